@@ -1,0 +1,1 @@
+"""Symbolic only: notation, the grammar, special functions, families and the paper's formulas."""

@@ -1,0 +1,218 @@
+"""Distribution text as laws, with every parameter checked against its domain."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import accumulate, pairwise
+
+import sympy as sp
+from sympy import Expr, Symbol
+
+from infogap.derive.catalogue import FAMILIES
+from infogap.derive.constants import compare, shown
+from infogap.derive.expressions import CONSTANTS, FUNCTIONS, expression, output_name
+from infogap.derive.family import POSITIVE, Family
+from infogap.derive.laws import Histogram, Law, Member, Mixture, Shifted, Truncated
+from infogap.derive.notation import x
+from infogap.derive.syntax import Call, Name, Node, children, names_in, parse
+from infogap.errors import InputError, quoted, unknown
+
+Symbols = Mapping[str, Symbol]
+
+MAX_PARTS = 100
+MAX_BINS = 1_000
+
+
+def read_laws(texts: Sequence[str], real: Collection[str] = ()) -> tuple[list[Law], dict[str, Symbol]]:
+    """The laws of several texts that share their symbols, and those symbols by the name as typed."""
+    trees = [parse(text) for text in texts]
+    symbols = symbols_of(trees, real)
+    return [law(tree, symbols) for tree in trees], symbols
+
+
+def symbols_of(trees: Sequence[Node], real: Collection[str] = ()) -> dict[str, Symbol]:
+    """A symbol for each free name: positive in a typed density or as a positive parameter, else real."""
+    names = set().union(*map(_parameter_names, trees)) - set(CONSTANTS)
+    for name in real:
+        if name not in names:
+            raise InputError(f"{quoted(name)} is named as real, but is not a symbol of the distributions")
+    positive = {name for tree in trees for name in _positive_names(tree)} - set(real)
+    symbols = {}
+    for name in sorted(names):
+        printed = output_name(name)
+        while printed != name and printed in names:
+            printed += "_"
+        symbols[name] = Symbol(printed, positive=True) if name in positive else Symbol(printed, real=True)
+    return symbols
+
+
+def law(node: Node, symbols: Symbols) -> Law:
+    """The law of a syntax tree."""
+    if isinstance(node, Name) and node.text in FAMILIES:
+        raise InputError(f"{node.text} needs its parameters: {FAMILIES[node.text].signature}")
+    if not isinstance(node, Call) or not (node.head.isidentifier() or node.head in "+*"):
+        raise InputError("expected a distribution, such as normal(0, 1)")
+    if node.head in _FORMS:
+        return _FORMS[node.head](node, symbols)
+    if node.head in ("mvnormal", "discrete"):
+        raise InputError(f"{node.head} has no threshold or tails; it is a class for `decide`")
+    if node.head not in FAMILIES:
+        raise unknown("family", node.head, [*FAMILIES, *filter(str.isidentifier, _FORMS)])
+    family = FAMILIES[node.head]
+    given = arguments_of(node, [name for name, _ in family.parameters])
+    return member(family, [expression(argument, symbols) for argument in given])
+
+
+def member(family: Family, arguments: Sequence[Expr]) -> Member:
+    """The member of a family with these arguments, if they are in its domain."""
+    for (name, domain), value in zip(family.parameters, arguments, strict=True):
+        if value.has(sp.oo, -sp.oo) or domain.condition(value) == sp.false:
+            wanted = "finite" if value.has(sp.oo, -sp.oo) else domain.value
+            raise InputError(f"{family.name}: {name} must be {wanted}, not {shown(value)}")
+    result = Member(family.name, family.shape(arguments), family.symbols, tuple(arguments))
+    values = dict(zip(family.symbols, arguments, strict=True))
+    for test in result.shape.conditions:
+        if test.xreplace(values) == sp.false:
+            raise InputError(f"{result}: the parameters must satisfy {test}")
+    return result
+
+
+def mixture(weights: Sequence[Expr], parts: Sequence[Law]) -> Law:
+    """A mixture, flattened, if its weights are probabilities."""
+    _check_masses(weights, "the weights of a mixture")
+    flat: dict[Law, Expr] = {}
+    for weight, part in zip(weights, parts, strict=True):
+        inner = zip(part.weights, part.parts, strict=True) if isinstance(part, Mixture) else [(1, part)]
+        for share, leaf in inner:
+            if weight != 0:
+                flat[leaf] = flat.get(leaf, 0) + weight * share
+    if len(flat) > MAX_PARTS:
+        raise InputError(f"a mixture is limited to {MAX_PARTS} parts")
+    return Mixture(tuple(flat.values()), tuple(flat)) if len(flat) > 1 else next(iter(flat))
+
+
+def arguments_of(call: Call, names: Sequence[str]) -> list[Node]:
+    """The arguments of a call in the order of `names`, whether given by position or by keyword."""
+    signature = f"{call.head}({', '.join(names)})"
+    if len(call.arguments) > len(names):
+        raise InputError(f"{signature} takes {len(names)} arguments, not {len(call.arguments)}")
+    given = dict(zip(names, call.arguments, strict=False))
+    for name, value in call.keywords:
+        if name not in names:
+            raise InputError(f"{signature} has no parameter {quoted(name)}")
+        if name in given:
+            raise InputError(f"{signature} is given {name} twice")
+        given[name] = value
+    if missing := [name for name in names if name not in given]:
+        raise InputError(f"{signature} is missing {' and '.join(missing)}")
+    return [given[name] for name in names]
+
+
+def items_of(node: Node, what: str) -> tuple[Node, ...]:
+    """The items of a [list]."""
+    if not isinstance(node, Call) or node.head != "[]":
+        raise InputError(f"{what} must be a list in square brackets")
+    return node.arguments
+
+
+def _mixture(node: Call, symbols: Symbols) -> Law:
+    terms = node.arguments if node.head == "+" else (node,)
+    if len(terms) > MAX_PARTS:
+        raise InputError(f"a mixture is limited to {MAX_PARTS} parts")
+    weights, parts = [], []
+    for term in terms:
+        if isinstance(term, Call) and term.head == "neg":
+            raise InputError("the weights of a mixture must not be negative")
+        factors = term.arguments if isinstance(term, Call) and term.head == "*" else (term,)
+        laws = [factor for factor in factors if _is_law(factor)]
+        if len(laws) != 1:
+            raise InputError("each term of a mixture must be a weight times one distribution")
+        weights.append(expression(Call("*", tuple(f for f in factors if f is not laws[0])), symbols))
+        parts.append(law(laws[0], symbols))
+    return mixture(weights, parts)
+
+
+def _is_law(node: Node) -> bool:
+    if not isinstance(node, Call) or node.head in ("neg", "piecewise"):
+        return False
+    if node.head in ("+", "*"):
+        return any(map(_is_law, node.arguments))
+    if node.head == "gamma":  # the function takes one argument, the family two
+        return len(children(node)) != 1
+    return node.head in FAMILIES or (node.head.isidentifier() and node.head not in FUNCTIONS)
+
+
+def _truncated(node: Call, symbols: Symbols) -> Law:
+    inner, low, high = arguments_of(node, ["distribution", "low", "high"])
+    result = Truncated(law(inner, symbols), expression(low, symbols), expression(high, symbols))
+    if sp.false in result.conditions:
+        raise InputError(f"{result} is empty: low must be below high, and the two must overlap the support")
+    return result
+
+
+def _shifted(node: Call, symbols: Symbols) -> Law:
+    inner, by = arguments_of(node, ["distribution", "by"])
+    result = Shifted(law(inner, symbols), expression(by, symbols))
+    if result.by.has(sp.oo, -sp.oo):
+        raise InputError("a shift must be finite")
+    return result
+
+
+def _histogram(node: Call, symbols: Symbols) -> Law:
+    lists = [items_of(item, "each argument of histogram") for item in arguments_of(node, ["edges", "masses"])]
+    if len(lists[1]) > MAX_BINS:
+        raise InputError(f"a histogram is limited to {MAX_BINS:,} bins")
+    edges, masses = (tuple(expression(item, symbols) for item in items) for items in lists)
+    if not masses or len(edges) != len(masses) + 1:
+        raise InputError(f"a histogram needs one more edge than masses, not {len(edges)} and {len(masses)}")
+    if any(edge.has(sp.oo, -sp.oo) for edge in edges) or any((s < t) == sp.false for s, t in pairwise(edges)):
+        raise InputError("the edges of a histogram must be finite and increasing")
+    _check_masses(masses, "the masses of a histogram")
+    below = tuple(accumulate(masses, initial=sp.S.Zero))
+    above = tuple(accumulate(reversed(masses), initial=sp.S.Zero))[::-1]
+    return Histogram(edges, masses, below, above)
+
+
+def _typed(node: Call, symbols: Symbols) -> Law:
+    from infogap.derive.typed import typed_law
+
+    formula, low, high = arguments_of(node, ["formula", "low", "high"])
+    inside = expression(formula, {**symbols, "x": x})
+    return typed_law(node.head, inside, expression(low, symbols), expression(high, symbols))
+
+
+_FORMS: dict[str, Callable[[Call, Symbols], Law]] = {
+    "+": _mixture,
+    "*": _mixture,
+    "truncated": _truncated,
+    "shifted": _shifted,
+    "histogram": _histogram,
+    "pdf": _typed,
+    "cdf": _typed,
+}
+
+
+def _check_masses(masses: Sequence[Expr], what: str) -> None:
+    if any(mass.is_extended_negative for mass in masses):
+        raise InputError(f"{what} must not be negative")
+    total = sp.Add(*masses)
+    if total.is_number and compare(total, sp.S.One) != 0:
+        raise InputError(f"{what} must sum to 1, not {shown(total)}")
+
+
+def _parameter_names(node: Node) -> set[str]:
+    if isinstance(node, Call) and node.head in ("pdf", "cdf"):
+        return names_in(node) - {"x"}
+    return {node.text} if isinstance(node, Name) else set().union(*map(_parameter_names, children(node)))
+
+
+def _positive_names(node: Node) -> Iterator[str]:
+    if not isinstance(node, Call):
+        return
+    if node.head in ("pdf", "cdf"):
+        yield from names_in(node)
+    elif node.head in FAMILIES:
+        domains = dict(FAMILIES[node.head].parameters)
+        for name, value in (*zip(domains, node.arguments, strict=False), *node.keywords):
+            if isinstance(value, Name) and domains.get(name) is POSITIVE:
+                yield value.text
+    for child in children(node):
+        yield from _positive_names(child)

@@ -1,0 +1,3 @@
+from infogap.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Claims, the checker that decides them, and the paper as printed."""
