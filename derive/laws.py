@@ -28,6 +28,18 @@ BELOW = Piece(S.Zero, S.One, S.Zero)
 ABOVE = Piece(S.One, S.Zero, S.Zero)
 
 
+@dataclass(frozen=True)
+class Blend(Piece):
+    """A piece of a mixture, which remembers the non-negative terms of its density."""
+
+    terms: tuple[Expr, ...]
+
+
+def density_terms(piece: Piece) -> tuple[Expr, ...]:
+    """Non-negative terms that sum to the density; none where it is 0."""
+    return tuple(term for term in (piece.terms if isinstance(piece, Blend) else (piece.pdf,)) if term != 0)
+
+
 def _anywhere(point: Expr, edges: Sequence[Expr]) -> None:
     return None
 
@@ -147,7 +159,9 @@ class Mixture(Law):
         if set(pieces) in ({BELOW}, {ABOVE}):
             return pieces[0]
         columns = zip(*((piece.cdf, piece.sf, piece.pdf) for piece in pieces), strict=True)
-        return Piece(*(sp.Add(*map(sp.Mul, self.weights, column)) for column in columns))
+        cdf, sf, pdf = (sp.Add(*map(sp.Mul, self.weights, column)) for column in columns)
+        shares = zip(self.weights, pieces, strict=True)
+        return Blend(cdf, sf, pdf, tuple(w * term for w, piece in shares for term in density_terms(piece)))
 
     def map_arguments(self, substitute: Substitute) -> Law:
         weights = tuple(substitute(weight, True) for weight in self.weights)
@@ -184,7 +198,10 @@ class Truncated(Law):
             high = ABOVE if self.high == sp.oo else self.inner.at(self.high, locate)
             here = self.inner.at(point, locate)
             mass = _between(low, high)
-            return Piece(_between(low, here) / mass, _between(here, high) / mass, here.pdf / mass)
+            if here in (BELOW, ABOVE):
+                return here
+            terms = tuple(term / mass for term in density_terms(here))
+            return Blend(_between(low, here) / mass, _between(here, high) / mass, here.pdf / mass, terms)
 
         return _select(point, (self.low, self.high), inside, locate)
 

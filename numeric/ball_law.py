@@ -16,6 +16,7 @@ from infogap.errors import InputError
 from infogap.numeric.backends.balls import BALLS
 from infogap.numeric.compiler import Backend, compile_formulas
 from infogap.numeric.exact import ball, is_zero, substitute
+from infogap.numeric.germs import Coefficient, Germ, NoExpansion, approach, expand
 from infogap.numeric.precision import recording
 from infogap.numeric.segments import Segments, distinct
 from infogap.numeric.values import Value, to_digits
@@ -79,6 +80,14 @@ class BallLaw:
         """One of this law's formulas at an exact point, as a sympy constant."""
         return substitute(formula, {**self.segments.values, x: point})
 
+    def germ(self, formula: Expr, variable: Germ) -> Germ:
+        """One of this law's formulas as x approaches an edge."""
+
+        def constant(part: Expr) -> Coefficient:
+            return Coefficient(self.evaluate((part,), arb(0))[0], substitute(part, self.segments.values))
+
+        return expand(formula, variable, constant)
+
     def pdf_at(self, point: Expr) -> arb:
         """At a jump, the limit from the right; at the top of the support, from the left."""
         if point in (sp.oo, -sp.oo):
@@ -95,8 +104,10 @@ class BallLaw:
         density = self.evaluate((formula,), ball(edge))[0]
         if density.is_finite() and not density.contains(0):
             return density
-        value = self.exactly(formula, edge)
-        return arb.pos_inf() if value.has(sp.zoo) else ball(value)
+        try:
+            return self.germ(formula, approach(edge, side)).limit().ball
+        except NoExpansion:
+            return density
 
     def balls_at(self, point: Expr, quantities: Sequence[str] = QUANTITIES) -> dict[str, arb]:
         found = {"pdf": self.pdf_at(point)} if "pdf" in quantities else {}

@@ -13,6 +13,7 @@ from infogap.errors import InputError
 
 MAX_DIGITS = 10_000
 SPARE_BITS = 8_192  # how far precision may rise past twice what the digits need
+_SERIES_TERMS = 10  # flint cuts every series at its global cap
 
 _lock = threading.RLock()  # Arb has one precision for the whole process
 _doubts: ContextVar[set[str] | None] = ContextVar("doubts", default=None)
@@ -22,11 +23,12 @@ _doubts: ContextVar[set[str] | None] = ContextVar("doubts", default=None)
 def working(bits: int) -> Iterator[None]:
     """Compute at `bits`, alone, and put the caller's precision back afterwards."""
     with _lock:
-        before, ctx.prec = ctx.prec, bits
+        before = ctx.prec, ctx.cap
+        ctx.prec, ctx.cap = bits, max(ctx.cap, _SERIES_TERMS)
         try:
             yield
         finally:
-            ctx.prec = before
+            ctx.prec, ctx.cap = before
 
 
 def bits_for(digits: int) -> int:

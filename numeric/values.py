@@ -74,7 +74,7 @@ def rounded(ball: arb, digits: int) -> Value | None:
     low, high = ((middle + side * radius + unit // 2) // unit for side in (-1, 1))
     if low != high and radius * 10**10 > unit:
         return None
-    figures = str((middle + unit // 2) // unit)
+    figures = str(high if low % 2 else low)  # a tie goes to the even neighbour
     text = sign + _decimal(figures[:digits], exponent + spare + len(figures) - digits)
     ends = [sign + _decimal(str(middle + side * radius), exponent) for side in (-1, 1)]
     lower, upper = reversed(ends) if sign else ends

@@ -1,0 +1,108 @@
+"""Taylor series with ball coefficients. Around a ball, they enclose the derivatives at all its points."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import sympy as sp
+from flint import arb, arb_series
+
+from infogap.derive import special
+from infogap.numeric.backends.balls import BALLS
+from infogap.numeric.compiler import STOCK_FUNCTIONS, Backend, Program, Unsupported, compile_formulas
+
+
+def coefficient(series: Any, order: int) -> arb:
+    """Of a series, or of a ball taken as a constant one."""
+    if isinstance(series, arb_series):
+        return series[order]
+    return series if order == 0 else arb(0)
+
+
+def _integer_power(base: arb_series, exponent: int) -> arb_series:
+    if exponent == 1:
+        return base
+    half = _integer_power(base, exponent // 2)
+    power = half * half * base if exponent % 2 else half * half
+    power[0] = _tight_power(base[0], exponent)
+    return power
+
+
+def _tight_power(base: arb, exponent: int) -> arb:
+    """A product of wide balls spills over zero; the ends do not."""
+    power = BALLS["integer_power"]
+    if base.contains(0):
+        return power(base, exponent)
+    return power(base.lower(), exponent).union(power(base.upper(), exponent))
+
+
+def _log(series: Any) -> Any:
+    return series.log()
+
+
+def _log_add_exp(first: Any, second: Any) -> arb_series:
+    if coefficient(first, 0).mid() < coefficient(second, 0).mid():
+        first, second = second, first
+    return first + (1 + (second - first).exp()).log()
+
+
+def _absolute(series: arb_series) -> arb_series:
+    return series if series[0] > 0 else -series if series[0] < 0 else series * arb.nan()
+
+
+@cache
+def _partial_derivative(name: str, count: int, index: int) -> Program:
+    function = getattr(special, name, None) or getattr(sp, name)
+    arguments = sp.symbols(f"z:{count}", real=True)
+    derivative = function(*arguments).diff(arguments[index])
+    return compile_formulas((special.unfold(derivative, only_elementary=True),), arguments)
+
+
+def _by_chain_rule(name: str) -> Callable[..., arb_series]:
+    """f(g) = f(g(0)) + ∫ f'(g)·g'. Each use of f inside f' needs one term fewer, so the recursion ends."""
+
+    def function(*arguments: Any) -> arb_series:
+        terms = min(argument.prec for argument in arguments if isinstance(argument, arb_series))
+        result = arb_series([BALLS[name](*(coefficient(argument, 0) for argument in arguments))], prec=terms)
+        if terms == 1:
+            return result
+        shorter = [
+            arb_series(a.coeffs(), prec=terms - 1) if isinstance(a, arb_series) else a for a in arguments
+        ]
+        for index, argument in enumerate(arguments):
+            if isinstance(argument, arb_series):
+                (rate,) = _partial_derivative(name, len(arguments), index).bind(SERIES)(*shorter)
+                result += (rate * argument.derivative()).integral()
+        return result
+
+    return function
+
+
+def _unsupported(*_: Any) -> arb_series:
+    raise Unsupported("no Taylor series")
+
+
+_DIRECT: dict[str, Callable[..., Any]] = {
+    **{name: getattr(arb_series, name) for name in ("exp", "log", "sqrt", "sin", "cos", "tan", "atan")},
+    "total": lambda *terms: sum(terms),
+    "power": lambda base, exponent: (exponent * _log(base)).exp(),
+    "integer_power": _integer_power,
+    "Abs": _absolute,
+    "LogAddExp": _log_add_exp,
+    **dict.fromkeys(("sign", "Min", "Max"), _unsupported),
+}
+
+
+def _entry(name: str) -> Callable[..., Any]:
+    smooth = name in STOCK_FUNCTIONS or hasattr(special, name)
+    on_series = _DIRECT.get(name) or (_by_chain_rule(name) if smooth else _unsupported)
+    on_balls = BALLS[name]
+
+    def function(*arguments: Any) -> Any:
+        values = arguments[1] + arguments[2:] if name == "integral" else arguments
+        return (on_series if arb_series in map(type, values) else on_balls)(*arguments)
+
+    return function
+
+
+SERIES: Backend = {name: _entry(name) for name in BALLS}

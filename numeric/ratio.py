@@ -1,0 +1,164 @@
+"""The log likelihood ratio L = log(p2/p1) on one segment: its limits, its range and its trend.
+
+Every optimum here is found from these. L − const has the sign of the nominal error's slope, and since
+c'(θ) = Q'(θ)·(a − b), Eq. 8 has at most one root wherever L is monotone and a − b keeps its sign.
+"""
+
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+import sympy as sp
+from flint import arb
+from sympy import Expr
+
+from infogap.derive.constants import compare
+from infogap.derive.laws import density_terms
+from infogap.derive.notation import x
+from infogap.numeric.ball_law import BallLaw
+from infogap.numeric.exact import ball, is_zero
+from infogap.numeric.germs import Coefficient, Germ, NoExpansion, approach
+from infogap.numeric.log_density import LogDensity
+from infogap.numeric.places import Place, sign_of, split
+
+_ORDER = 5  # of the Taylor forms; a high order lets nearly equal classes cancel over wide cells
+
+
+class Survey(NamedTuple):
+    """What is proved of L on an interval."""
+
+    lower: arb
+    upper: arb
+    trend: int | None  # 1 strictly rising, -1 strictly falling, 0 constant, None unknown
+
+
+UNKNOWN = Survey(arb.neg_inf(), arb.pos_inf(), None)
+
+
+class Ratio:
+    """L between two adjacent edges. A class of None has density 0."""
+
+    def __init__(self, class1: BallLaw | None, class2: BallLaw | None, low: Expr, high: Expr) -> None:
+        self.low, self.high = low, high
+        self._first, self._second = (_log_density(law, low) for law in (class1, class2))
+        self.is_empty = self._first is None and self._second is None  # neither class has mass here
+        self._one_sided = None
+        if self._first is None or self._second is None:
+            self._one_sided = sp.oo if self._first is None else -sp.oo
+
+    @property
+    def _pair(self) -> tuple[LogDensity, LogDensity]:
+        assert self._first is not None and self._second is not None
+        return self._first, self._second
+
+    def at(self, place: Place) -> arb:
+        """L at a place; at an edge, its limit from inside. nan if unknown."""
+        if self._one_sided is not None:
+            return ball(self._one_sided)
+        value = self._direct(place.ball())
+        return value if value.is_finite() or not self._is_edge(place) else self._limit(place.exact).ball
+
+    def exact_densities(self, point: Expr) -> tuple[Expr, Expr] | None:
+        """Two constants in the proportion p1 : p2 at an exact point, if they can be had."""
+        if self._one_sided is None and self._direct(ball(point)).is_finite():
+            first, second = (side.law.exactly(side.piece.pdf, point) for side in self._pair)
+            return first, second
+        at_edge = point in (self.low, self.high)
+        limit = self._one_sided or (self._limit(point).exact if at_edge else None)
+        return (
+            None if limit is None else (sp.S.Zero, sp.S.One) if limit == sp.oo else (sp.S.One, sp.exp(limit))
+        )
+
+    @cached_property
+    def is_constant(self) -> bool:
+        if self._one_sided is not None:
+            return True
+        sample = split(ball(self.low), ball(self.high))
+        if sample is not None and any(sign_of(term) for term in self._taylor(sample, 3, 0)[1:]):
+            return False
+        variable = sp.Dummy(positive=True) if compare(self.low, sp.S.Zero) >= 0 else x
+        first, second = (side.exact_derivative(variable) for side in self._pair)
+        return is_zero(second - first)
+
+    def survey(self, low: Place, high: Place) -> Survey:
+        s, t = low.ball(), high.ball()
+        found = self._taylor_form(s, t) if s.is_finite() and t.is_finite() else UNKNOWN
+        if found is UNKNOWN:
+            if self._is_edge(low) and t.is_finite():
+                found = self._germ_form(self.low, 1, -t if self.low == -sp.oo else t - s)
+            if found is UNKNOWN and self._is_edge(high) and s.is_finite():
+                found = self._germ_form(self.high, -1, s if self.high == sp.oo else t - s)
+        return self._plain_form(s, t) if found is UNKNOWN else found
+
+    def _is_edge(self, place: Place) -> bool:
+        return place.exact is not None and place.exact in (self.low, self.high)
+
+    def _direct(self, point: arb) -> arb:
+        first, second = self._pair
+        return second.at(point) - first.at(point) if point.is_finite() else arb.nan()
+
+    def _taylor(self, centre: arb, terms: int, scale: int) -> list[arb]:
+        first, second = (side.taylor(centre, terms, scale) for side in self._pair)
+        return [q - p for p, q in zip(first, second, strict=True)]
+
+    def _taylor_form(self, s: arb, t: arb) -> Survey:
+        scale = 1 if t > 8 * s > 0 else -1 if s < 8 * t < 0 else 0
+        cell = abs(s).log().union(abs(t).log()) if scale else s.union(t)
+        remainder = self._taylor(cell, _ORDER + 1, scale)
+        if not remainder[-1].is_finite():
+            return UNKNOWN
+        terms = [*self._taylor(cell.mid(), _ORDER, scale), remainder[-1]]
+        values = _polynomial(terms, cell.rad())
+        slopes = _polynomial([order * term for order, term in enumerate(terms)][1:], cell.rad())
+        if not values.is_finite():
+            return UNKNOWN
+        trend = sign_of(slopes) or sign_of(remainder[1])
+        lower, upper = values.lower(), values.upper()
+        if remainder[0].is_finite():
+            lower, upper = max(lower, remainder[0].lower()), min(upper, remainder[0].upper())
+        return Survey(lower, upper, trend * (scale or 1) if trend else None)
+
+    def _germ(self, variable: Germ, *, derivative: bool = False) -> Germ:
+        first, second = (side.germ(variable, derivative=derivative) for side in self._pair)
+        return second + -first
+
+    def _germ_form(self, edge: Expr, side: int, distance: arb) -> Survey:
+        with suppress(NoExpansion):
+            if trend := sign_of(self._germ(approach(edge, side, distance), derivative=True).factor):
+                return UNKNOWN._replace(trend=trend)
+        with suppress(NoExpansion):
+            return Survey(*self._germ(approach(edge, side, distance)).bounds(), None)
+        return UNKNOWN
+
+    def _limit(self, edge: Expr) -> Coefficient:
+        with suppress(NoExpansion):
+            return self._germ(approach(edge, 1 if edge == self.low else -1)).limit()
+        return Coefficient(arb.nan())
+
+    def _plain_form(self, s: arb, t: arb) -> Survey:
+        """From the densities themselves, which still bound L on one side where one of them vanishes."""
+        if not (s.is_finite() and t.is_finite()):
+            return UNKNOWN
+        first, second = (side.density(s.union(t)) for side in self._pair)
+        lower, upper = (second.lower() / first.upper()).log(), (second.upper() / first.lower()).log()
+        return Survey(
+            lower.lower() if lower.is_finite() else UNKNOWN.lower,
+            upper.upper() if upper.is_finite() and first > 0 else UNKNOWN.upper,
+            None,
+        )
+
+
+def _log_density(law: BallLaw | None, after: Expr) -> LogDensity | None:
+    if law is None:
+        return None
+    segment = law.segments.find(after)
+    return LogDensity(law, segment) if density_terms(law.segments.piece(segment)) else None
+
+
+def _polynomial(terms: list[arb], radius: arb) -> arb:
+    """Σ terms[k]·h^k for all |h| ≤ radius."""
+    total, power = terms[0], arb(1)
+    for order, term in enumerate(terms[1:], 1):
+        power *= radius
+        total += term * power.union(-power if order % 2 else arb(0))
+    return total
