@@ -55,7 +55,7 @@ def _convert(given: Any) -> Expr:
             raise InputError("nan is not a number")
         if given in (math.inf, -math.inf):
             return sp.oo if given == math.inf else -sp.oo
-        return expression(parse(str(given)), {})
+        return _convert(Fraction(str(given)) if isinstance(given, float) else str(given))
     raise InputError(f"expected a number, and found a {type(given).__name__}")
 
 

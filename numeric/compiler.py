@@ -84,6 +84,17 @@ def compile_formulas(
     return Program(outputs, variables, parameters, code, frozenset(printer.calls), tuple(printer.literals))
 
 
+def bound(formula: Expr, variables: tuple[Symbol, ...], backend: Backend) -> Callable[..., tuple[Any, ...]]:
+    """A formula with no parameters and only whole numbers in it, so that one binding serves any precision."""
+    key = (formula, variables, id(backend))
+    if key not in _bound:
+        _bound[key] = compile_formulas((formula,), variables).bind(backend)
+    return _bound[key]
+
+
+_bound: dict[tuple[Any, ...], Callable[..., tuple[Any, ...]]] = {}
+
+
 def _indent(lines: Sequence[str]) -> list[str]:
     return ["    " + line for line in lines]
 

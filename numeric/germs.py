@@ -281,7 +281,7 @@ def _bessel_i(order: Germ, z: Germ) -> Germ:
         raise NoExpansion("the order of a Bessel function is out of range")
     if z.growth == 0:
         return z.compose(sp.besseli(_p, _z), nu)
-    low, high = z.bounds()
+    low, _ = z.bounds()
     if z.growth < 0:
         # The series past its first term is at most y·exp(y), with y = z²/(4(ν + 1)).
         y = z * z * z.constant(1 / (4 * nu.exact + 4))

@@ -1,8 +1,5 @@
 """The two errors of a threshold in balls, and the two costs that thresholds minimise."""
 
-from collections.abc import Callable
-from functools import cache
-
 import sympy as sp
 from flint import arb
 from sympy import Expr
@@ -14,17 +11,11 @@ from infogap.derive.setting import Setting
 from infogap.numeric.backends.balls import BALLS
 from infogap.numeric.ball_law import BallLaw
 from infogap.numeric.cells import Goal
-from infogap.numeric.compiler import compile_formulas
+from infogap.numeric.compiler import bound
 from infogap.numeric.exact import ball
 from infogap.numeric.places import Place, sign_of
 from infogap.numeric.signs import Combination
 from infogap.numeric.values import is_infinite
-
-
-@cache
-def _compiled(formula: Expr, *variables: sp.Symbol) -> Callable[..., tuple[arb]]:
-    """The shorthand formulas hold only whole numbers, so one binding serves every precision."""
-    return compile_formulas((formula,), variables).bind(BALLS)
 
 
 def log_gap(first: arb, second: arb) -> arb:
@@ -48,11 +39,11 @@ class Errors:
         return first * a_at.tails(self.class1)[1], second * b_at.tails(self.class2)[0]
 
     def nominal(self, a_at: Place, b_at: Place) -> arb:
-        return _compiled(self._nominal, a, b, P)(*self.at(a_at, b_at), ball(self.setting.prior))[0]
+        return bound(self._nominal, (a, b, P), BALLS)(*self.at(a_at, b_at), ball(self.setting.prior))[0]
 
     def evaluate(self, formula: Expr, demand: Expr, a_at: Place, b_at: Place) -> arb:
         constants = map(ball, (self.setting.prior, self.width, demand))
-        return _compiled(formula, a, b, P, w, eps_c)(*self.at(a_at, b_at), *constants)[0]
+        return bound(formula, (a, b, P, w, eps_c), BALLS)(*self.at(a_at, b_at), *constants)[0]
 
     def curve_demand(self, log_ratio: arb, a_at: Place, b_at: Place) -> arb:
         """c(θ), where log(p2/p1) has the given value."""
@@ -61,7 +52,7 @@ class Errors:
         else:
             first, second = BALLS["Expit"](-log_ratio), BALLS["Expit"](log_ratio)
         weight1, weight2 = map(ball, self.setting.weights)
-        compiled = _compiled(formulas.curve_demand(), a, b, u, v)
+        compiled = bound(formulas.curve_demand(), (a, b, u, v), BALLS)
         return compiled(*self.at(a_at, b_at), weight1 * first, weight2 * second)[0]
 
     def exactly(self, formula: Expr, point: Expr, demand: Expr = eps_c) -> Expr:
@@ -78,9 +69,10 @@ class NominalError(Combination):
 
     def __init__(self, errors: Errors) -> None:
         setting, self.errors = errors.setting, errors
-        rate = formulas.slope(formulas.error()).xreplace({P: setting.prior})
+        rate = formulas.slope(formulas.error())
         coefficients = [
-            rate.coeff(name) * weight for name, weight in zip((u, v), setting.weights, strict=True)
+            rate.coeff(name).xreplace({P: setting.prior}) * weight
+            for name, weight in zip((u, v), setting.weights, strict=True)
         ]
         super().__init__(coefficients, [errors.class1, errors.class2])
 

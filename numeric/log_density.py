@@ -29,7 +29,7 @@ class LogDensity:
         return self.law.evaluate((self.piece.pdf,), point)[0]
 
     def taylor(self, centre: arb, terms: int, scale: int = 0) -> list[arb]:
-        """Taylor coefficients in x; or, if `scale` is ±1, in the y of x = ±exp(y). nan where there are none."""
+        """Taylor coefficients in x, or with a `scale` of ±1 in the y of x = ±exp(y); nan if none exist."""
         formula = _in_log_scale(self.formula, scale) if scale else self.formula
         try:
             (series,) = self.law.evaluate((formula,), arb_series([centre, 1], prec=terms), SERIES)

@@ -49,7 +49,7 @@ class Threshold(Answer):
 
 @dataclass(frozen=True, kw_only=True)
 class Robust(Answer):
-    """A threshold's robustness at a demand. What has no value is None."""
+    """A threshold's robustness at a demand. What has no value is None, or nan in float64."""
 
     regime: Any
     threshold: Any
@@ -57,8 +57,14 @@ class Robust(Answer):
     worst_prior: Any
 
     def _finding(self) -> str:
+        if not isinstance(self.regime, str):
+            counts = (
+                f"{(self.regime == name).sum():,} {name}" for name in (INFEASIBLE, TRADEOFF, GUARANTEED)
+            )
+            return f"The most robust thresholds for {self.regime.size:,} demands: {', '.join(counts)}."
         if self.regime == INFEASIBLE:
-            subject = "No threshold meets" if self.threshold is None else "This threshold does not meet"
+            is_absent = self.threshold is None or self.threshold != self.threshold
+            subject = "No threshold meets" if is_absent else "This threshold does not meet"
             return f"{subject} the demand, even if the nominal prior is right."
         if self.regime == GUARANTEED:
             return f"The threshold {_short(self.threshold)} meets the demand whatever the prior."

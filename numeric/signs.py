@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import sympy as sp
 from flint import arb
@@ -79,7 +80,7 @@ def likelihood_ratio_rises(class1: BallLaw, class2: BallLaw) -> bool | None:
         return False
     with working(SEARCH_BITS):
         cells = cells_between([Exact(edge) for edge in common_edges([class1, class2])], class1, class2)
-        jumps = [_jump(left, right) for left, right in zip(cells, cells[1:], strict=False)]
+        jumps = [_jump(left, right) for left, right in pairwise(cells)]
         for cell in cells:  # it grows as cells are split, so this is a breadth-first walk
             if cell.survey.trend in (0, -1) or -1 in jumps:
                 return False

@@ -38,7 +38,7 @@ class Solver:
         self._doubts: set[str] = set()
 
     @contextmanager
-    def _searching(self) -> Iterator[None]:
+    def searching(self) -> Iterator[None]:
         with working(SEARCH_BITS), recording(self._doubts):
             yield
 
@@ -50,7 +50,7 @@ class Solver:
     @cached_property
     def identical(self) -> bool:
         """Whether the classes are proved to have the same density."""
-        with self._searching():
+        with self.searching():
             return all(cell.ratio.is_empty or _has_equal_densities(cell) for cell in self.cells)
 
     @property
@@ -63,22 +63,22 @@ class Solver:
         return []
 
     def bayes(self, digits: int) -> Threshold:
-        with self._searching():
+        with self.searching():
             best = self.bayes_minimum
             return self._threshold(best.place, best.ties, best.doubts, digits)
 
     def limiting(self, digits: int) -> Threshold:
-        with self._searching():
+        with self.searching():
             low, high = self.balance
             return self._threshold(self.limiting_place, () if low is high else ((low, high),), (), digits)
 
     def nominal(self, threshold: Expr, digits: int) -> Threshold:
-        with self._searching():
+        with self.searching():
             return self._threshold(Exact(threshold), (), (), digits)
 
     def robust(self, demand: Expr, digits: int) -> Robust:
         """The threshold that maximises α̂ at a demand, Eq. 7."""
-        with self._searching():
+        with self.searching():
             bits_for(digits)
             bayes = self.bayes_minimum
             above_bayes, bits = self._versus(demand, formulas.error(), bayes.place, "the Bayes error")
@@ -97,7 +97,7 @@ class Solver:
 
     def robustness(self, demand: Expr, threshold: Expr, digits: int) -> Robust:
         """α̂ of a given threshold, Eq. 3."""
-        with self._searching():
+        with self.searching():
             place = Exact(threshold)
             above_nominal, _ = self._versus(demand, formulas.error(), place, "the nominal error")
             if above_nominal < 0:

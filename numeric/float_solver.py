@@ -1,0 +1,213 @@
+"""Robust thresholds and robustness for arrays of demands, in float64.
+
+Whatever float64 cannot decide (a regime within rounding, two optima that nearly tie, an underflow)
+goes to the certified solver, one value at a time.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+from sympy import Expr
+
+from infogap.derive import formulas
+from infogap.derive.constants import exact
+from infogap.derive.notation import P1, P, a, b, eps_c, u, v, w
+from infogap.errors import InputError
+from infogap.numeric.arrays import float_array
+from infogap.numeric.backends.float64 import FLOAT64, TINY, Array
+from infogap.numeric.compiler import bound
+from infogap.numeric.demand_table import DemandTable
+from infogap.numeric.float_law import FloatLaw, nearest_float
+from infogap.numeric.operating_curve import Arc, Band, Corner, OperatingCurve, operating_curve
+from infogap.numeric.results import GUARANTEED, INFEASIBLE, TRADEOFF, Robust
+from infogap.numeric.thresholds import Solver
+
+FLOAT_DIGITS = 17
+_CHUNK = 8_192  # keeps the temporaries in cache, and memory flat
+_ROUNDING = 2.0**-48
+_MAX_NEAR_TIES = 16  # in a chunk; when more demands tie, it is the problem that is symmetric
+_REGIMES = np.array([INFEASIBLE, TRADEOFF, GUARANTEED], dtype=object)
+_UNCERTIFIED = "computed in float64; pass digits for a certificate"
+
+# The demands for which it is one, and for those its threshold, robustness and worst prior.
+LocalMaximum = tuple[Any, Sequence[Any]]
+
+
+class FloatSolver:
+    def __init__(self, solver: Solver) -> None:
+        self._solver, setting = solver, solver.setting
+        self._laws = FloatLaw(solver.class1), FloatLaw(solver.class2)
+        self._weights = tuple(map(nearest_float, setting.weights))
+        self._constants = nearest_float(setting.prior), nearest_float(solver.errors.width)
+        self._tables: dict[Arc, DemandTable] = {}
+
+    def robust(self, given: Any) -> Robust:
+        demands = _numbers(given, "the demand")
+        rows = [np.empty(demands.size) for _ in range(3)]
+        doubts = dict.fromkeys([_UNCERTIFIED])
+        flat = demands.reshape(-1) if demands.flags.c_contiguous else demands.flat
+        with np.errstate(all="ignore"):
+            for part in _chunks(demands.size):
+                self._fill([row[part] for row in rows], flat[part], doubts)
+        codes = np.isinf(rows[1]).view(np.int8) - np.isnan(rows[0]).view(np.int8) + 1
+        threshold, robustness, worst_prior = (row.reshape(demands.shape)[()] for row in rows)
+        return Robust(
+            regime=_REGIMES.take(codes).reshape(demands.shape)[()],
+            threshold=threshold,
+            robustness=robustness,
+            worst_prior=worst_prior,
+            doubts=tuple(doubts),
+        )
+
+    def robustness(self, given_demands: Any, given_thresholds: Any) -> Any:
+        arrays = _numbers(given_demands, "the demand"), _numbers(given_thresholds, "the threshold")
+        try:
+            demands, thresholds = np.broadcast_arrays(*arrays)
+        except ValueError:
+            raise InputError(f"shapes {arrays[0].shape} and {arrays[1].shape} do not broadcast") from None
+        result = np.empty(demands.size)
+        with np.errstate(all="ignore"):
+            for part in _chunks(demands.size):
+                result[part] = self._robustness(demands.flat[part], thresholds.flat[part])
+        return result.reshape(demands.shape)[()]
+
+    @cached_property
+    def _curve(self) -> OperatingCurve:
+        return operating_curve(self._solver)
+
+    def _formula(self, formula: Expr, first: Any, second: Any, demands: Array) -> Array:
+        return bound(formula, (a, b, eps_c, P, w), FLOAT64)(first, second, demands, *self._constants)[0]
+
+    def _robustness(self, demands: Array, thresholds: Array) -> Array:
+        first = self._weights[0] * self._laws[0].evaluate("sf", thresholds)
+        second = self._weights[1] * self._laws[1].evaluate("cdf", thresholds)
+        result = np.array(self._formula(formulas.robustness(), first, second, demands))
+        larger = np.maximum(first, second)
+        for index in np.flatnonzero(np.abs(demands - larger) <= _ROUNDING * larger + TINY * _ROUNDING):
+            point = exact(float(thresholds[index]), "the threshold", infinite=True)
+            found = self._solver.robustness(exact(float(demands[index]), "the demand"), point, FLOAT_DIGITS)
+            result[index] = float(found.robustness)
+        return result
+
+    def _fill(self, rows: list[Array], demands: Array, doubts: dict[str, None]) -> None:
+        """Write the thresholds, the robustness and the worst priors of one chunk."""
+        curve = self._curve
+        least, greatest = (_widened(error, error) for error in (curve.bayes_error, curve.limiting_error))
+        tradeoff = (demands > least[1]) & (demands < greatest[0])
+        if tradeoff.all():
+            found, unsure = self._most_robust(demands)
+            _put(rows, slice(None), found)
+        else:
+            infeasible, guaranteed = demands < least[0], demands > greatest[1]
+            unsure = ~(infeasible | guaranteed)
+            found, unsure[tradeoff] = self._most_robust(demands[tradeoff])
+            _put(rows, tradeoff, found)
+            _put(rows, infeasible, (np.nan, 0, np.nan))
+            _put(rows, guaranteed, (curve.limiting_threshold, np.inf, np.nan))
+        if unsure.any():
+            hard, where = np.unique(demands[unsure], return_inverse=True)
+            _put(rows, unsure, np.array([self._certified(demand, doubts) for demand in hard]).T[:, where])
+
+    def _most_robust(self, demands: Array) -> tuple[Sequence[Any], Any]:
+        """The best local maximum for each demand, and where that is in doubt."""
+        maxima = list(self._local_maxima(demands))
+        if len(maxima) == 1 and isinstance(maxima[0][0], slice):
+            best, unsure = maxima[0][1], np.zeros(demands.size, dtype=bool)
+        else:
+            best, unsure = _greatest(maxima, demands.size)
+        for band in self._curve.unsure:
+            unsure |= _within(demands, band)
+        return best, unsure | ~((best[1] > 0) & (best[1] < np.inf))
+
+    def _local_maxima(self, demands: Array) -> Iterator[LocalMaximum]:
+        parts: list[Arc | Corner] = [*self._curve.corners, *self._curve.arcs]
+        for part in parts:
+            inside = _within(demands, part.band)
+            if not inside.any():
+                continue
+            chosen = slice(None) if inside.all() else inside  # a slice copies nothing
+            own = demands[chosen]
+            if isinstance(part, Arc):
+                threshold, prior = self._table(part).solve(own)
+            else:
+                threshold, prior = (
+                    part.threshold,
+                    self._formula(formulas.prior_at_demand(), *part.errors, own),
+                )
+            (robustness,) = bound(formulas.horizon(part.branch), (P1, P, w), FLOAT64)(prior, *self._constants)
+            yield chosen, (threshold, robustness, prior)
+
+    def _table(self, arc: Arc) -> DemandTable:
+        if arc not in self._tables:
+            self._tables[arc] = DemandTable(arc, partial(self._along, arc))
+        return self._tables[arc]
+
+    def _along(self, arc: Arc, thresholds: Array) -> tuple[Array, Array, Array]:
+        """c(θ), ε1 and ε2 at thresholds on an arc."""
+        (law1, law2), (weight1, weight2), (segment1, segment2) = self._laws, self._weights, arc.segments
+        first = weight1 * _quantity(law1, segment1, "sf", thresholds)
+        second = weight2 * _quantity(law2, segment2, "cdf", thresholds)
+        densities = _quantity(law1, segment1, "pdf", thresholds), _quantity(law2, segment2, "pdf", thresholds)
+        # Only the ratio of u and v matters, and a product of two small tails would underflow.
+        ratio = densities[1] / densities[0] * (weight2 / weight1)
+        ratio[np.minimum(*densities) < TINY] = np.nan
+        return (
+            bound(formulas.curve_demand(), (a, b, u, v), FLOAT64)(first, second, 1, ratio)[0],
+            first,
+            second,
+        )
+
+    def _certified(self, demand: float, doubts: dict[str, None]) -> list[float]:
+        found = self._solver.robust(exact(float(demand), "the demand"), FLOAT_DIGITS)
+        doubts.update(dict.fromkeys(found.doubts))
+        values = (found.threshold, found.robustness, found.worst_prior)
+        return [math.nan if value is None else float(value) for value in values]
+
+
+def _quantity(law: FloatLaw, segment: int, name: str, points: Array) -> Array:
+    values = law.raw(getattr(law.segments.piece(segment), name), points)
+    if not 0 < values.min() <= values.max() < np.inf:
+        failed = ~((values > 0) & (values < np.inf))
+        values = values.copy()
+        values[failed] = law.evaluate(name, points[failed])
+    return values
+
+
+def _numbers(given: Any, what: str) -> Array:
+    array = float_array(given, what)
+    if array.size and np.isnan(array.min()):
+        raise InputError(f"{what} is nan")
+    return array
+
+
+def _chunks(size: int) -> Iterator[slice]:
+    return (slice(start, start + _CHUNK) for start in range(0, size, _CHUNK))
+
+
+def _widened(low: float, high: float) -> Band:
+    return low * (1 - _ROUNDING), high * (1 + _ROUNDING)
+
+
+def _within(demands: Array, band: Band) -> Any:
+    low, high = _widened(*band)
+    return (demands >= low) & (demands <= high)
+
+
+def _put(rows: Sequence[Array], where: Any, values: Any) -> None:
+    for row, value in zip(rows, values, strict=True):
+        row[where] = value
+
+
+def _greatest(maxima: Sequence[LocalMaximum], size: int) -> tuple[Sequence[Any], Any]:
+    best = [np.full(size, -np.inf) for _ in range(3)]
+    runner_up, unsure = np.full(size, -np.inf), np.zeros(size, dtype=bool)
+    for chosen, found in maxima:
+        unsure[chosen] |= np.isnan(found[1])
+        runner_up[chosen] = np.maximum(runner_up[chosen], np.minimum(best[1][chosen], found[1]))
+        better = found[1] > best[1][chosen]
+        _put(best, chosen, [np.where(better, new, old[chosen]) for new, old in zip(found, best, strict=True)])
+    near_ties = best[1] - runner_up < 64 * _ROUNDING * np.maximum(best[1], 1)
+    return best, unsure | near_ties if np.count_nonzero(near_ties) <= _MAX_NEAR_TIES else unsure

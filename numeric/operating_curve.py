@@ -1,0 +1,162 @@
+"""The operating curve cut into the parts that can hold an optimum, for all demands at once.
+
+A local maximum of α̂ is either a root of Eq. 8 where the likelihood ratio rises (an arc) or an edge (a
+corner). Balls find these parts, so float64 chooses among the same candidates as the certified search.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from flint import arb
+
+from infogap.derive.formulas import Branch
+from infogap.numeric.cells import Cell, root_in
+from infogap.numeric.exact import ball, rational
+from infogap.numeric.goals import Fragility
+from infogap.numeric.optima import representative
+from infogap.numeric.places import Inner, Place, split
+from infogap.numeric.thresholds import Solver
+
+_MAX_SPLITS = 600
+_NARROW = 1e-7  # a band of demands this narrow, relatively, is left to the certified search
+_LARGEST = 1e300
+
+Band = tuple[float, float]  # the least and the greatest demand
+
+
+@dataclass(frozen=True)
+class Arc:
+    """c(θ) falls strictly from `near`, the end towards θl, to `far`."""
+
+    branch: Branch
+    band: Band
+    near: float
+    far: float
+    segments: tuple[int, int]  # of the two classes
+
+
+@dataclass(frozen=True)
+class Corner:
+    branch: Branch
+    band: Band
+    threshold: float
+    errors: tuple[float, float]
+
+
+@dataclass
+class OperatingCurve:
+    bayes_error: float
+    limiting_error: float
+    limiting_threshold: float
+    arcs: list[Arc] = field(default_factory=list)
+    corners: list[Corner] = field(default_factory=list)
+    unsure: list[Band] = field(default_factory=list)  # demands that may have an optimum elsewhere
+
+
+def operating_curve(solver: Solver) -> OperatingCurve:
+    with solver.searching():
+        return _Tracer(solver).trace()
+
+
+class _Tracer:
+    def __init__(self, solver: Solver) -> None:
+        self.solver, self.errors = solver, solver.errors
+        self.bayes, self.limiting = solver.bayes_minimum.place, solver.limiting_place
+        self.least, self.greatest = (
+            self.errors.nominal(place, place) for place in (self.bayes, self.limiting)
+        )
+        prior, (weight1, weight2) = solver.setting.prior, solver.setting.weights
+        self.level = ball(prior * weight1 / ((1 - prior) * weight2)).log()  # L at a root of Eq. 17
+
+    def trace(self) -> OperatingCurve:
+        curve = OperatingCurve(float(self.least), float(self.greatest), float(self.limiting.ball()))
+        if not self.least < self.greatest or curve.limiting_error == 0:
+            return curve
+        for branch, cells in self.solver.sides.items():
+            curve.corners += self._corners(branch, cells)
+            for cell in self._rising_cells(cells, curve.unsure):
+                curve.arcs += self._arc(branch, cell)
+        return curve
+
+    def _demand_at(self, cell: Cell, end: Place) -> arb:
+        return self.errors.curve_demand(cell.log_ratio(end), end, end)
+
+    def _rising_cells(self, roots: list[Cell], unsure: list[Band]) -> list[Cell]:
+        """The longest cells on which L is proved to rise, leaving out what meets no demand of interest."""
+        pending, found = [((index,), cell) for index, cell in enumerate(roots)], []
+        for path, cell in pending:  # it grows as cells are split, so this is a breadth-first walk
+            if self.errors.nominal(cell.high, cell.low) > self.greatest:
+                continue
+            if cell.survey.trend == 1:
+                found.append((path, cell))
+            elif cell.survey.trend is None and (band := self._band(cell)):
+                is_narrow = band[1] - band[0] < _NARROW * band[1]
+                if is_narrow or len(pending) > len(roots) + 2 * _MAX_SPLITS or not cell.halves():
+                    unsure.append(band)
+                else:
+                    pending += [((*path, index), half) for index, half in enumerate(cell.halves())]
+        joined: list[Cell] = []
+        for _, cell in sorted(found, key=lambda item: item[0]):
+            continues = joined and joined[-1].high is cell.low and joined[-1].ratio is cell.ratio
+            joined.append(Cell(cell.ratio, joined.pop().low, cell.high, 1) if continues else cell)
+        return joined
+
+    def _band(self, cell: Cell) -> Band | None:
+        """The demands of interest that may be stationary in a cell."""
+        corners = ((cell.low, cell.high), (cell.high, cell.low))
+        demands = [self.errors.curve_demand(value, *at) for value in cell.survey[:2] for at in corners]
+        if all(demand < self.least for demand in demands) or all(d > self.greatest for d in demands):
+            return None
+        if not all(demand.is_finite() for demand in demands):
+            return 0.0, float(self.greatest)
+        return min(float(demand.lower()) for demand in demands), max(float(d.upper()) for d in demands)
+
+    def _arc(self, branch: Branch, cell: Cell) -> list[Arc]:
+        near, far = (cell.low, cell.high) if branch is Branch.PAPER else (cell.high, cell.low)
+        top = self._demand_at(cell, near)
+        # Along an arc the worst prior moves away from θl's; past the nominal prior, α̂ is negative.
+        past_nominal = cell.log_ratio(near) - self.level
+        if top < self.least or (past_nominal > 0 if branch is Branch.PAPER else past_nominal < 0):
+            return []
+        if cell.low.ball() < self.bayes.ball() < cell.high.ball():
+            far, bottom = self.bayes, self.least
+        elif (bottom := self._demand_at(cell, far)) < self.least.mid():
+            far = root_in(cell, Fragility(self.errors, rational(self.least), branch), rises=True)
+            bottom = self.least
+        if bottom > self.greatest:
+            return []
+        band = (float(bottom) if bottom.is_finite() else 0.0, float(top))
+        segments = tuple(
+            law.segments.find(cell.ratio.low) for law in (self.solver.class1, self.solver.class2)
+        )
+        end = self._finite_end(cell, near, far, bottom)
+        return [Arc(branch, band, float(near.ball()), end, (segments[0], segments[1]))]
+
+    def _finite_end(self, cell: Cell, near: Place, far: Place, bottom: arb) -> float:
+        """The far end, or a point so far out that c(θ) has stopped changing in float64."""
+        if abs(far.ball()) < _LARGEST:
+            return float(far.ball())
+        direction = 1 if far.ball() > 0 else -1
+        point = near.ball() * direction
+        while (point := split(point, arb.pos_inf())) < _LARGEST:
+            place = Inner(point * direction, cell.ratio.low)
+            if self.errors.curve_demand(cell.ratio.at(place), place, place) < bottom * (1 + 2**-50):
+                return float(place.ball())
+        return direction * _LARGEST
+
+    def _corners(self, branch: Branch, cells: list[Cell]) -> Iterator[Corner]:
+        """An edge is a local maximum for the demands between c(θ) just beyond it and just before it."""
+        outward = branch is Branch.PAPER
+        live = [cell for cell in (cells if outward else cells[::-1]) if not cell.ratio.is_empty]
+        for before, beyond in zip(live, [*live[1:], None], strict=True):
+            edge = before.high if outward else before.low
+            if self.errors.nominal(edge, edge) > self.greatest:
+                continue
+            other = edge if beyond is None else beyond.low if outward else beyond.high
+            top = self._demand_at(before, edge)
+            bottom = arb(0) if beyond is None else self._demand_at(beyond, other)
+            band = (float(bottom) if bottom.is_finite() else 0.0, float(top) if top.is_finite() else math.inf)
+            if band[0] < band[1]:
+                first, second = map(float, self.errors.at(edge, edge))
+                yield Corner(branch, band, float(representative(edge, other).ball()), (first, second))
