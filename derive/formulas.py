@@ -139,7 +139,13 @@ def curve_prior() -> Expr:
 @cache
 def curve_robustness() -> Expr:
     """α̂ on the operating curve."""
-    return Abs(_root(unclipped_prior(Branch.MIRRORED) - curve_prior(), alpha) * w, evaluate=False) / w
+    return Abs(horizon(Branch.MIRRORED).xreplace({P1: curve_prior()}) * w, evaluate=False) / w
+
+
+@cache
+def horizon(branch: Branch) -> Expr:
+    """The α at which the worst prior reaches P1."""
+    return _root(unclipped_prior(branch) - P1, alpha)
 
 
 @cache
