@@ -18,6 +18,7 @@ from infogap.numeric.compiler import Backend, compile_formulas
 from infogap.numeric.exact import ball, is_zero, substitute
 from infogap.numeric.germs import Coefficient, Germ, NoExpansion, approach, expand
 from infogap.numeric.precision import recording
+from infogap.numeric.quadrature import exact_parameters
 from infogap.numeric.segments import Segments, distinct
 from infogap.numeric.values import Value, to_digits
 
@@ -48,7 +49,7 @@ class BallLaw:
     def evaluate(self, formulas: tuple[Expr, ...], point: Any, backend: Backend = BALLS) -> tuple[Any, ...]:
         """Formulas of one of this law's pieces, at a point of any backend whose constants are balls."""
         key = (formulas, ctx.prec, id(backend))
-        with recording(self.doubts):
+        with recording(self.doubts), exact_parameters(self.segments.values):
             if key not in self._bound:
                 program = compile_formulas(formulas, (x,))
                 values = (ball(self.segments.values[symbol]) for symbol in program.parameters)
