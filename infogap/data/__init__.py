@@ -1,0 +1,1 @@
+"""Users' tables: reading them, and fitting families to what they hold."""

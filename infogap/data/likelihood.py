@@ -1,0 +1,235 @@
+"""Maximum likelihood for any family, from its declaration alone.
+
+No family says where its search should start. Guesses made from the scales of the data are tried on a few
+hundred quantiles, the simplex method improves the best, and Newton's method finishes on all the data.
+"""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
+
+import numpy as np
+import sympy as sp
+from scipy.optimize import minimize
+
+from infogap.derive.family import COUNT, REAL, Family
+from infogap.derive.logarithms import log_of
+from infogap.derive.notation import x
+from infogap.errors import OutOfTime, Undecided
+from infogap.numeric.backends.float64 import FLOAT64, Array
+from infogap.numeric.compiler import Program, compile_formulas
+from infogap.worker import seconds_left
+
+_QUANTILES = 300
+_GUESSES = 600
+_CLIMBS = 3
+_BLOCK = 2**15  # points at a time, so that the temporaries stay in the cache
+_STEP = 1e-4  # of finite differences, where the Hessian is the identity
+_LEAST_DIGITS = 7
+_ROUNDING_LOSS = 1e-3  # of log-likelihood, at most
+_MOST_PIECES = 50
+
+Objective = Callable[[Array], float]
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    """Distinct values in rising order, and the share of the sample at each."""
+
+    points: Array
+    shares: Array
+    size: int
+
+    @classmethod
+    def of(cls, values: Array) -> "Observations":
+        points, counts = np.unique(values, return_counts=True)
+        return cls(points, counts / len(values), len(values))
+
+    def quantiles(self, levels: Array) -> Array:
+        return self.points[np.minimum(np.searchsorted(np.cumsum(self.shares), levels), len(self.points) - 1)]
+
+    def thinned(self, count: int) -> "Observations":
+        """Evenly spread quantiles, with both extremes so that the support still has to hold them."""
+        if len(self.points) <= count:
+            return self
+        points = np.r_[self.points[0], self.quantiles((np.arange(count) + 0.5) / count), self.points[-1]]
+        shares = np.r_[1 / self.size, np.full(count, (1 - 2 / self.size) / count), 1 / self.size]
+        return Observations(points, shares, self.size)
+
+
+class Likelihood:
+    """The log density of a family, as a function of its real parameters."""
+
+    def __init__(self, family: Family, count: int = 1) -> None:
+        kinds = [kind for _, kind in family.parameters]
+        shape = family.shape([sp.Integer(count)] * len(kinds))
+        self.count, self.kinds = count, kinds
+        self.symbols = [
+            symbol for symbol, kind in zip(family.symbols, kinds, strict=True) if kind is not COUNT
+        ]
+        self.is_real = np.array([kind is REAL for kind in kinds if kind is not COUNT], dtype=bool)
+        self._limits = compile_formulas((sp.And(*shape.conditions), *shape.edges), ())
+        self._pieces = [compile_formulas((log_of(piece.pdf),), (x,)) for piece in shape.pieces]
+        self._plain = [compile_formulas((piece.pdf,), (x,)) for piece in shape.pieces]
+
+    def log_densities(self, parameters: Array, points: Array) -> Array:
+        """At rising points; nan or -inf where the parameters are not allowed or give no density."""
+        values = dict(zip(self.symbols, parameters, strict=True))
+
+        def run(program: Program, *variables: Array) -> tuple[Array, ...]:
+            return program.bind(FLOAT64, *(values[symbol] for symbol in program.parameters))(*variables)
+
+        logs = np.full(points.shape, -np.inf)
+        allowed, *edges = run(self._limits)
+        if not (allowed and edges[0] <= points[0] and points[-1] <= edges[-1]):
+            return logs
+        cuts = [0, *np.searchsorted(points, edges[1:-1]), len(points)]
+        for piece, plain, (start, stop) in zip(
+            self._pieces, self._plain, itertools.pairwise(cuts), strict=True
+        ):
+            for first in range(start, stop, _BLOCK):
+                block = slice(first, min(first + _BLOCK, stop))
+                logs[block] = run(piece, points[block])[0]
+                # A factor that vanishes at a point can cancel another, or leave the logarithm undefined.
+                if (lost := np.isnan(logs[block])).any():
+                    logs[block][lost] = np.log(run(plain, points[block][lost])[0])
+        return logs
+
+    def loss(self, parameters: Array, data: Observations) -> float:
+        """Minus the log-likelihood per observation; infinite where there is none."""
+        if seconds_left() <= 0:
+            raise OutOfTime("the fit ran out of time; raise --timeout or name fewer families")
+        loss = -float((self.log_densities(parameters, data.points) * data.shares).sum())
+        return loss if math.isfinite(loss) else math.inf
+
+
+@dataclass(frozen=True)
+class Estimate:
+    arguments: tuple[Decimal, ...]
+    log_likelihood: float  # at the arguments as rounded
+    probes: dict[float, float]  # the log density at a few of the points, for a check in balls
+
+
+def maximise(family: Family, data: Observations) -> Estimate:
+    """The member of a family under which the data are likeliest."""
+    has_count = any(kind is COUNT for _, kind in family.parameters)
+    found: list[Estimate] = []
+    with np.errstate(all="ignore"):
+        for count in range(1, (_MOST_PIECES if has_count else 1) + 1):
+            if estimate := _estimate(Likelihood(family, count), data):
+                if found and estimate.log_likelihood <= found[-1].log_likelihood:
+                    break
+                found.append(estimate)
+    if not found:
+        span = f"{data.points[0]:g} to {data.points[-1]:g}"
+        raise Undecided(f"no member was found with a positive density at every value, from {span}")
+    return found[-1]
+
+
+def _estimate(likelihood: Likelihood, data: Observations) -> Estimate | None:
+    few = data.thinned(_QUANTILES)
+    tried = [(likelihood.loss(guess, few), guess, unit) for guess, unit in _guesses(likelihood.is_real, few)]
+    starts = sorted((trial for trial in tried if trial[0] < math.inf), key=lambda trial: trial[0])
+    if not starts:
+        return None
+    climbs = [(_climb(likelihood, few, guess, unit), unit) for _, guess, unit in starts[:_CLIMBS]]
+    best, unit = min(climbs, key=lambda climb: likelihood.loss(climb[0], few))
+    for part in dict.fromkeys([data.thinned(_BLOCK), data]):
+        best = _finish(likelihood, part, best, unit)
+    rounded, loss = _rounded(lambda parameters: likelihood.loss(parameters, data), best, data.size)
+    if loss == math.inf:
+        return None
+    points = np.unique(data.quantiles(np.array([0.1, 0.5, 0.9])))
+    logs = likelihood.log_densities(np.array(rounded, dtype=float), points)
+    rest = iter(rounded)
+    arguments = tuple(Decimal(likelihood.count) if kind is COUNT else next(rest) for kind in likelihood.kinds)
+    return Estimate(arguments, -loss * data.size, dict(zip(points.tolist(), logs.tolist(), strict=True)))
+
+
+def _guesses(is_real: Sequence[bool] | np.ndarray, data: Observations) -> Iterator[tuple[Array, Array]]:
+    """Parameters to try, each with the length of a sensible step in it."""
+    low, high = data.points[0], data.points[-1]
+    lower, middle, upper = data.quantiles(np.array([0.16, 0.5, 0.84]))
+    spread = (upper - lower) / 2 or (high - low) / 4
+    reals = [(middle, spread), (low - spread / 8, spread), (high + spread / 8, spread), (0.0, 1.0)]
+    positives = [1.0, 4.0, spread, high - low]
+    if high > 0:
+        size = middle if middle > 0 else high
+        ratio = size / spread
+        reals.append((math.log(size), min(1.0, 1 / ratio)))
+        positives += [size, 1 / size, size**2, ratio, 1 / ratio, ratio**2, spread / ratio, size * ratio**2]
+        positives += [0.99 * low] if low > 0 else []
+    positives += [1 / spread, 1.1 * max(-low, high)]
+    choices = [reals if real else [(value, 1.0) for value in positives] for real in is_real]
+    combinations = list(itertools.product(*choices))
+    for index in np.random.default_rng(0).permutation(len(combinations))[:_GUESSES]:
+        yield tuple(np.array(combinations[index], dtype=float).reshape(-1, 2).T)
+
+
+def _moved(likelihood: Likelihood, origin: Array, move: Array) -> Array:
+    return np.where(likelihood.is_real, origin + move, origin * np.exp(move))
+
+
+def _climb(likelihood: Likelihood, data: Observations, start: Array, unit: Array, size: float = 0.3) -> Array:
+    """The simplex method, which needs no smoothness. It is restarted, since a simplex can collapse early."""
+    best, count = likelihood.loss(start, data), len(start)
+    for _ in range(4 if count else 0):
+        simplex = size * np.vstack([np.zeros(count), np.eye(count)])
+        result = minimize(
+            lambda move, origin: likelihood.loss(_moved(likelihood, origin, unit * move), data),
+            simplex[0],
+            args=(start,),
+            method="Nelder-Mead",
+            options={"initial_simplex": simplex, "xatol": 1e-8, "fatol": 1e-11, "maxfev": 200 * count},
+        )
+        start, gain, best = _moved(likelihood, start, unit * result.x), best - result.fun, result.fun
+        if gain < 1e-9:
+            break
+    return start
+
+
+def _finish(likelihood: Likelihood, data: Observations, start: Array, unit: Array) -> Array:
+    move = _newton(lambda move: likelihood.loss(_moved(likelihood, start, move), data), np.diag(unit))
+    if move is None:  # the maximum is at a kink or at an edge of the support
+        return _climb(likelihood, data, start, unit, size=1e-2)
+    return _moved(likelihood, start, move)
+
+
+def _newton(loss: Objective, basis: Array) -> Array | None:
+    """The minimum near the origin, or None. The basis is bent at each step to make the Hessian the identity."""
+    point, here = np.zeros(len(basis)), loss(np.zeros(len(basis)))
+    for _ in range(6 if len(basis) else 0):
+        steps = _STEP * basis.T
+        ahead, behind = (np.array([loss(point + side * step) for step in steps]) for side in (1, -1))
+        hessian = np.diag(ahead + behind - 2 * here)
+        for i, j in itertools.combinations(range(len(steps)), 2):
+            bend = loss(point + steps[i] + steps[j]) + loss(point - steps[i] - steps[j]) - 2 * here
+            hessian[i, j] = hessian[j, i] = (bend - hessian[i, i] - hessian[j, j]) / 2
+        if not np.isfinite(hessian).all():
+            return None
+        curvatures, axes = np.linalg.eigh(hessian / _STEP**2)
+        if not curvatures[0] > 0:
+            return None
+        whitening = axes / np.sqrt(curvatures)
+        basis, move = basis @ whitening, -whitening.T @ (ahead - behind) / (2 * _STEP)
+        point, before = point + basis @ move, here
+        # At a kink the curvature depends on the step, so it never settles at 1.
+        if np.abs(move).max() < 1e-5 and np.abs(curvatures - 1).max() < 0.05:
+            return point
+        if not (here := loss(point)) < before + 1e-12:
+            return None
+    return None
+
+
+def _rounded(loss: Objective, parameters: Array, size: int) -> tuple[tuple[Decimal, ...], float]:
+    """Short decimals that lose next to no likelihood; an edge of the support is rounded outwards."""
+    enough = loss(parameters) + _ROUNDING_LOSS / size
+    for digits in range(_LEAST_DIGITS, 17):
+        contexts = [Context(digits, way) for way in (ROUND_HALF_EVEN, ROUND_FLOOR, ROUND_CEILING)]
+        options = [dict.fromkeys(context.normalize(Decimal(p)) for context in contexts) for p in parameters]
+        for decimals in itertools.product(*options):
+            if (value := loss(np.array(decimals, dtype=float))) <= enough:
+                return decimals, value
+    return tuple(Decimal(repr(float(p))) for p in parameters), loss(parameters)
