@@ -154,6 +154,12 @@ def prior_at_demand() -> Expr:
     return _root(error(P1) - eps_c, P1)
 
 
+def crossing(branch: Branch, first: tuple[Expr, Expr], second: tuple[Expr, Expr]) -> Expr:
+    """The α̂ at which the linear regions of two thresholds cross, Eq. 11. Each is given as (ε1, ε2)."""
+    demands = [error(unclipped_prior(branch)).xreplace({a: e1, b: e2}) for e1, e2 in (first, second)]
+    return _root(demands[0] - demands[1], alpha)
+
+
 def _by_region(unmet: Expr, linear: dict[Branch, Expr], always_met: Expr) -> Expr:
     return Piecewise(
         (unmet, eps_c < error()),
