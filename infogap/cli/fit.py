@@ -7,7 +7,7 @@ from typer import Option
 
 from infogap.cli.options import Json, Timeout
 from infogap.cli.output import console, print_json, time_limit
-from infogap.cli.reading import (
+from infogap.cli.rows import (
     DecimalMark,
     Encoding,
     File,

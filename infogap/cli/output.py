@@ -62,7 +62,7 @@ def time_limit(seconds: float, activity: str = "working") -> Iterator[None]:
     watchdog = threading.Timer(min(seconds + _GRACE_SECONDS, threading.TIMEOUT_MAX), give_up)
     watchdog.daemon = True
     with deadline(seconds), ExitStack() as stack:
-        if sys.stderr.isatty():
+        if activity and sys.stderr.isatty():
             from rich.console import Console
 
             stack.enter_context(Console(stderr=True).status(activity))

@@ -13,7 +13,7 @@ import numpy as np
 from infogap.data.likelihood import Estimate, Observations, maximise
 from infogap.data.samples import Sample, array_sample, read_sample
 from infogap.data.sheets import Skipped
-from infogap.derive.catalogue import FAMILIES
+from infogap.derive.catalogue import CATALOGUE, FAMILIES
 from infogap.distributions import Distribution, distribution
 from infogap.errors import InputError, OutOfTime, Undecided, quoted, unknown
 
@@ -97,11 +97,11 @@ def fit_file(
 def _families(given: str | Sequence[str] | None) -> list[str]:
     names = [given] if isinstance(given, str) else list(given or USUAL_FAMILIES)
     if names == ["all"]:
-        return list(dict.fromkeys(family.name for family in FAMILIES.values()))
+        return [family.name for family in CATALOGUE]
     for name in names:
-        if given and name not in FAMILIES:
+        if name not in FAMILIES:
             raise unknown("family", str(name), FAMILIES)
-    return [name for name in dict.fromkeys(names) if name in FAMILIES]
+    return list(dict.fromkeys(names))
 
 
 def _fit(families: Sequence[str], sample: Sample) -> Fit:

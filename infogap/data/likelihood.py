@@ -14,7 +14,7 @@ import numpy as np
 import sympy as sp
 from scipy.optimize import minimize
 
-from infogap.derive.family import COUNT, REAL, Family
+from infogap.derive.family import COUNT, REAL, WHOLE, Family
 from infogap.derive.logarithms import log_of
 from infogap.derive.notation import x
 from infogap.errors import OutOfTime, Undecided
@@ -60,23 +60,23 @@ class Observations:
 
 
 class Likelihood:
-    """The log density of a family, as a function of its real parameters."""
+    """The log density of a family. `whole`, if given, fixes a parameter that must be a whole number."""
 
-    def __init__(self, family: Family, count: int = 1) -> None:
-        kinds = [kind for _, kind in family.parameters]
-        shape = family.shape([sp.Integer(count)] * len(kinds))
-        self.count, self.kinds = count, kinds
-        self.symbols = [
-            symbol for symbol, kind in zip(family.symbols, kinds, strict=True) if kind is not COUNT
-        ]
-        self.is_real = np.array([kind is REAL for kind in kinds if kind is not COUNT], dtype=bool)
+    def __init__(self, family: Family, whole: int | None = None) -> None:
+        kinds = dict(zip(family.symbols, (kind for _, kind in family.parameters), strict=True))
+        self.fixed = {symbol: whole for symbol in kinds if whole and kinds[symbol] in (WHOLE, COUNT)}
+        self.family, self.symbols = family, [symbol for symbol in kinds if symbol not in self.fixed]
+        self.is_real = np.array([kinds[symbol] is REAL for symbol in self.symbols], dtype=bool)
+        shape = family.shape([sp.S(self.fixed.get(symbol, symbol)) for symbol in kinds])
         self._limits = compile_formulas((sp.And(*shape.conditions), *shape.edges), ())
         self._pieces = [compile_formulas((log_of(piece.pdf),), (x,)) for piece in shape.pieces]
         self._plain = [compile_formulas((piece.pdf,), (x,)) for piece in shape.pieces]
 
     def log_densities(self, parameters: Array, points: Array) -> Array:
         """At rising points; nan or -inf where the parameters are not allowed or give no density."""
-        values = dict(zip(self.symbols, parameters, strict=True))
+        values = dict(
+            zip([*self.symbols, *self.fixed], np.r_[parameters, list(self.fixed.values())], strict=True)
+        )
 
         def run(program: Program, *variables: Array) -> tuple[Array, ...]:
             return program.bind(FLOAT64, *(values[symbol] for symbol in program.parameters))(*variables)
@@ -114,11 +114,16 @@ class Estimate:
 
 def maximise(family: Family, data: Observations) -> Estimate:
     """The member of a family under which the data are likeliest."""
-    has_count = any(kind is COUNT for _, kind in family.parameters)
+    kinds = [kind for _, kind in family.parameters]
     found: list[Estimate] = []
     with np.errstate(all="ignore"):
-        for count in range(1, (_MOST_PIECES if has_count else 1) + 1):
-            if estimate := _estimate(Likelihood(family, count), data):
+        wholes: Sequence[int | None] = range(1, _MOST_PIECES + 1) if COUNT in kinds else [None]
+        if WHOLE in kinds:  # it lies next to the best real number
+            free = _estimate(Likelihood(family), data)
+            below = max(1, int(free.arguments[kinds.index(WHOLE)])) if free else 1
+            wholes = [below, below + 1]
+        for whole in wholes:
+            if estimate := _estimate(Likelihood(family, whole), data):
                 if found and estimate.log_likelihood <= found[-1].log_likelihood:
                     break
                 found.append(estimate)
@@ -143,8 +148,8 @@ def _estimate(likelihood: Likelihood, data: Observations) -> Estimate | None:
         return None
     points = np.unique(data.quantiles(np.array([0.1, 0.5, 0.9])))
     logs = likelihood.log_densities(np.array(rounded, dtype=float), points)
-    rest = iter(rounded)
-    arguments = tuple(Decimal(likelihood.count) if kind is COUNT else next(rest) for kind in likelihood.kinds)
+    values = dict(zip(likelihood.symbols, rounded, strict=True)) | likelihood.fixed
+    arguments = tuple(Decimal(values[symbol]) for symbol in likelihood.family.symbols)
     return Estimate(arguments, -loss * data.size, dict(zip(points.tolist(), logs.tolist(), strict=True)))
 
 
@@ -198,7 +203,7 @@ def _finish(likelihood: Likelihood, data: Observations, start: Array, unit: Arra
 
 
 def _newton(loss: Objective, basis: Array) -> Array | None:
-    """The minimum near the origin, or None. The basis is bent at each step to make the Hessian the identity."""
+    """The minimum near the origin, or None. Each step bends the basis to make the Hessian the identity."""
     point, here = np.zeros(len(basis)), loss(np.zeros(len(basis)))
     for _ in range(6 if len(basis) else 0):
         steps = _STEP * basis.T

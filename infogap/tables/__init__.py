@@ -1,0 +1,1 @@
+"""Tables of reference values, and the checking of other software against them."""

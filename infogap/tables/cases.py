@@ -1,0 +1,105 @@
+"""The columns of a table, and the true values for one row of inputs. `table` and `check` both ask here."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from infogap.distributions import Distribution, distribution
+from infogap.errors import InputError
+from infogap.numeric.ball_law import QUANTITIES
+from infogap.numeric.results import Answer
+from infogap.numeric.values import Value
+from infogap.problem import Problem
+from infogap.tables.inputs import number, parameter_names, with_values
+
+FORMAT = 1
+
+PROBLEM = ("class1", "class2", "prior", "weight1", "weight2", "uncertainty")
+INPUTS = ("distribution", "x", *PROBLEM, "demand", "given_threshold")
+WORDS = (
+    "distribution",
+    "class1",
+    "class2",
+    "uncertainty",
+    "regime",
+)  # the other inputs and results are numbers
+
+LANDMARKS = ("bayes_threshold", "bayes_error", "limiting_threshold", "limiting_error")
+ROBUST = ("regime", "threshold", "robustness", "worst_prior")
+RESULTS = (*QUANTITIES, *LANDMARKS, *ROBUST)
+
+ENDS = ("_lower", "_upper")
+VERDICT = ("certified", "status", "note")
+PROVENANCE = ("digits", "reading", "version", "format")
+RESERVED = (*INPUTS, *RESULTS, *(name + end for name in RESULTS for end in ENDS), *VERDICT, *PROVENANCE)
+
+Inputs = Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Truth:
+    values: dict[str, Value | str | None]  # None where there is no such value
+    doubts: tuple[str, ...]
+    ties: dict[str, tuple[tuple[Value, Value], ...]]  # for a threshold that is not unique, all that serve
+
+
+def results_for(inputs: Collection[str]) -> tuple[str, ...]:
+    """What a table with these inputs holds."""
+    if "distribution" in inputs:
+        return QUANTITIES
+    if "given_threshold" in inputs:
+        return tuple(name for name in ROBUST if name != "threshold")
+    return ROBUST if "demand" in inputs else LANDMARKS
+
+
+def truth(inputs: Inputs, results: Sequence[str], digits: int, reading: str) -> Truth:
+    found = subject(inputs, reading)
+    if isinstance(found, Distribution):
+        values = found._balls.values(number(inputs["x"], "x", reading), digits, results)
+        is_certified = all(value.certified for value in values.values())
+        return Truth(dict(values), () if is_certified else tuple(sorted(found._balls.doubts)), {})
+    answers: dict[str, Answer] = {}
+    for prefix, solve in (("bayes_", found.bayes), ("limiting_", found.limiting)):
+        if any(name.startswith(prefix) for name in results):
+            answers[prefix] = solve(digits)
+    if set(results) & set(ROBUST):
+        demand = number(inputs["demand"], "the demand", reading)
+        if demand.is_infinite:
+            raise InputError("the demand must be finite")
+        if "given_threshold" in inputs:
+            threshold = number(inputs["given_threshold"], "the threshold", reading)
+            answers[""] = found._solver.robustness(demand, threshold, digits)
+        else:
+            answers[""] = found.robust(demand, digits)
+    fields = {
+        prefix + name: item for prefix, answer in answers.items() for name, item in vars(answer).items()
+    }
+    return Truth(
+        {name: fields[name] for name in results},
+        tuple(dict.fromkeys(doubt for answer in answers.values() for doubt in answer.doubts)),
+        {prefix + "threshold": answer.ties for prefix, answer in answers.items() if answer.ties},
+    )
+
+
+def subject(inputs: Inputs, reading: str) -> Distribution | Problem:
+    """The distribution or problem of a row. Neighbouring rows share it, and so what has been learnt of it."""
+    fixed = (item for item in inputs.items() if item[0] not in ("x", "demand", "given_threshold"))
+    return _subject(tuple(fixed), reading)
+
+
+def law_text(inputs: Inputs, column: str, reading: str) -> str:
+    """A row's distribution or class, with the values of its parameters."""
+    names = parameter_names(inputs[column])
+    if missing := [name for name in names if name not in inputs]:
+        raise InputError(f"the parameter {missing[0]} has no value")
+    return with_values(inputs[column], {name: inputs[name] for name in names}, reading)
+
+
+@lru_cache(maxsize=32)
+def _subject(fixed: tuple[tuple[str, str], ...], reading: str) -> Distribution | Problem:
+    inputs = dict(fixed)
+    if "distribution" in inputs:
+        return distribution(law_text(inputs, "distribution", reading))
+    prior, *weights = (number(inputs[name], name, reading) for name in ("prior", "weight1", "weight2"))
+    class1, class2 = (law_text(inputs, name, reading) for name in ("class1", "class2"))
+    return Problem(class1, class2, prior, weights, inputs["uncertainty"])

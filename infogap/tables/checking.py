@@ -1,0 +1,206 @@
+"""Someone's results against the truth."""
+
+import math
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from infogap.data.sheets import Skipped
+from infogap.derive.setting import read_prior
+from infogap.errors import InputError, OutOfTime, Undecided
+from infogap.numeric.precision import MAX_DIGITS, bits_for
+from infogap.numeric.values import Value
+from infogap.tables import cases
+from infogap.tables.accuracy import (
+    FLOAT_DIGITS,
+    Accuracy,
+    accuracy,
+    lies_between,
+    overlaps,
+    significant_digits,
+)
+from infogap.tables.inputs import EXACT, FLOAT64, law_source, weight_texts, written
+from infogap.tables.results import Claim, Results
+from infogap.worker import seconds_left
+
+DEFAULT_DIGITS = 12
+_SPARE_DIGITS = 5
+_RIGHT, _WRONG = Accuracy(math.inf, 0, False), Accuracy(0, math.inf, False)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One reported value. `digits` counts its right significant digits; `ulps` is its error in float64."""
+
+    row: int
+    quantity: str
+    inputs: Mapping[str, str]
+    value: str
+    truth: str | None
+    digits: float
+    ulps: float
+    passed: bool
+    certified: bool
+    note: str = ""
+
+
+@dataclass(frozen=True, repr=False)
+class Check:
+    """Every comparison, and the rows for which there is none."""
+
+    comparisons: tuple[Comparison, ...]
+    tolerance: str
+    readings: tuple[str, ...]
+    skipped: tuple[Skipped, ...]  # rows that ask no sound question
+    undecided: tuple[Skipped, ...]  # rows whose truth could not be computed
+    warnings: tuple[str, ...]
+
+    @property
+    def passed(self) -> bool:
+        """Whether every value is known to be within the tolerance."""
+        return not self.undecided and all(one.passed for one in self.comparisons)
+
+    def worst(self, count: int = 10) -> list[Comparison]:
+        """Failures first, and then by falling error."""
+        return sorted(self.comparisons, key=lambda one: (one.passed, -one.ulps, one.digits))[:count]
+
+    def __repr__(self) -> str:
+        total, failed = len(self.comparisons), sum(not one.passed for one in self.comparisons)
+        verdict = f"{failed:,} of {total:,} values fail" if failed else f"{total:,} of {total:,} values meet"
+        left = [
+            (sum(len(group.lines) for group in getattr(self, kind)), kind)
+            for kind in ("skipped", "undecided")
+        ]
+        rest = "".join(f"; {count:,} row{'s' * (count > 1)} {kind}" for count, kind in left if count)
+        return f"{verdict} the tolerance of {self.tolerance}{rest}."
+
+
+def check(
+    path: str | os.PathLike[str],
+    *distributions: Any,
+    prior: Any = None,
+    weights: Sequence[Any] | None = None,
+    uncertainty: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    digits: int | None = None,
+    ulps: float | None = None,
+    exact: bool = False,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    progress: Callable[[int, int], object] | None = None,
+) -> Check:
+    """Compare the results in a CSV, xlsx or JSON file with certified values.
+
+    Give the distribution, or the classes and the prior, unless the file has columns for them. `columns` maps
+    our name for a column to the file's. The tolerance is `digits` right digits or `ulps`; by default 12
+    digits, or as many as a table records. Inputs are read as float64, unless `exact` or a table says so.
+    """
+    if digits is not None:
+        bits_for(digits)
+    if ulps is not None and not ulps >= 0:
+        raise InputError(f"the tolerance in ULP must be at least 0, not {ulps}")
+    given = _given(distributions, prior, weights, uncertainty)
+    results = Results(path, given, columns or {}, decimal=decimal, encoding=encoding, sheet=sheet)
+    comparisons: list[Comparison] = []
+    skipped: dict[str, list[int]] = defaultdict(list)
+    undecided: dict[str, list[int]] = defaultdict(list)
+    readings, demanded = set(), set()
+    for done, claim in enumerate(results, 1):
+        if seconds_left() <= 0:
+            raise OutOfTime(f"the time ran out after {done - 1:,} of {len(results):,} rows; raise --timeout")
+        reading = EXACT if exact else claim.reading or FLOAT64
+        wanted = digits or (None if ulps is not None else claim.digits or DEFAULT_DIGITS)
+        try:
+            found = list(_compare(claim, reading, wanted, ulps))
+        except OutOfTime:
+            raise
+        except (InputError, Undecided) as error:
+            (skipped if isinstance(error, InputError) else undecided)[str(error)].append(claim.row)
+        else:
+            comparisons += found
+            readings.add(reading)
+            demanded.add(wanted)
+        if progress:
+            progress(done, len(results))
+    left_out, unknown = (
+        tuple(Skipped(reason, tuple(rows)) for reason, rows in groups.items())
+        for groups in (skipped, undecided)
+    )
+    if not comparisons:
+        raise (Undecided if unknown else InputError)(f"no row could be checked ({(unknown or left_out)[0]})")
+    limits = (
+        [f"{' or '.join(map(str, counts))} right digits"]
+        if (counts := sorted(filter(None, demanded)))
+        else []
+    )
+    tolerance = " and ".join(limits + ([] if ulps is None else [f"{ulps:g} ULP"]))
+    return Check(
+        tuple(comparisons), tolerance, tuple(sorted(readings)), left_out, unknown, tuple(results.notes)
+    )
+
+
+def _given(
+    distributions: Sequence[Any], prior: Any, weights: Sequence[Any] | None, uncertainty: str | None
+) -> dict[str, str]:
+    if len(distributions) > 2:
+        raise InputError(f"give one distribution or two classes, not {len(distributions)}")
+    names = ["distribution"] if len(distributions) == 1 else ["class1", "class2"]
+    given = dict(zip(names, map(law_source, distributions), strict=False))
+    if prior is not None:
+        given["prior"] = written(read_prior(prior), "the prior", EXACT)
+    if weights is not None:
+        given["weight1"], given["weight2"] = weight_texts(weights, EXACT)
+    return given | ({} if uncertainty is None else {"uncertainty": uncertainty})
+
+
+def _compare(claim: Claim, reading: str, digits: int | None, ulps: float | None) -> Iterator[Comparison]:
+    if claim.failed:
+        raise InputError("the table marks it as failed")
+    if not any(claim.results.values()):
+        raise InputError("there is no result")
+    for name, text in claim.inputs.items():
+        if not text:
+            raise InputError(f"there is no {name}")
+    longest = max(FLOAT_DIGITS, digits or 0, *map(significant_digits, claim.results.values()))
+    truth = cases.truth(claim.inputs, list(claim.results), min(longest + _SPARE_DIGITS, MAX_DIGITS), reading)
+    for name, reported in claim.results.items():
+        true = truth.values[name]
+        if true is None and reported in ("", "nan"):
+            continue
+        found, note = _accuracy(reported, true, truth.ties.get(name, ()))
+        # A table claims its digits at any size; a program can do no better than the nearest float64.
+        is_excused = found.is_best_float and (claim.digits is None or reported in ("0", "0.0", "inf", "-inf"))
+        passed = (digits is None or found.digits >= digits or is_excused) and (
+            ulps is None or found.ulps <= ulps
+        )
+        if is_excused:
+            note = "the nearest float64 to a value outside its normal range"
+        if (
+            isinstance(true, Value)
+            and name in claim.enclosures
+            and not overlaps(*claim.enclosures[name], true)
+        ):
+            passed, note = False, "its enclosure excludes the truth"
+        shown = None if true is None else str(true)
+        yield Comparison(
+            *(claim.row, name, claim.inputs, claim.cells[name], shown, found.digits, found.ulps),
+            *(passed, not truth.doubts, note),
+        )
+
+
+def _accuracy(
+    reported: str, true: Value | str | None, ties: Sequence[tuple[Value, Value]]
+) -> tuple[Accuracy, str]:
+    if true is None:
+        return _WRONG, "there is no such value"
+    if not reported:
+        return _WRONG, "the value is missing"
+    if isinstance(true, str):
+        return _RIGHT if reported == true else _WRONG, ""
+    if any(lies_between(reported, low, high) for low, high in ties):
+        return _RIGHT, "one of several thresholds that do equally well"
+    candidates = [true, *(end for pair in ties for end in pair)]
+    return max((accuracy(reported, one) for one in candidates), key=lambda one: (one.digits, -one.ulps)), ""

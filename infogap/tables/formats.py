@@ -1,0 +1,105 @@
+"""A table as CSV, JSON or a pytest file, a row at a time. docs/tables.md defines the format."""
+
+import csv
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TextIO
+
+from infogap.tables.cases import INPUTS, PROVENANCE, RESERVED, RESULTS, WORDS, law_text
+from infogap.tables.inputs import EXACT
+
+Row = dict[str, Any]
+Writer = Callable[[TextIO, Sequence[str], Mapping[str, Any], Iterable[Row]], None]
+
+_TEST_HEAD = '''\
+"""Reference values from infogap {version}: {digits} digits, inputs read as {reading}, format {format}.
+
+Put a call of your own code in `under_test`, set the tolerance, and run this file with pytest.
+"""
+
+import math
+
+import pytest
+
+RELATIVE_TOLERANCE = 1e-9
+
+
+def under_test(quantity, inputs):
+    """The value of `quantity`. As written, this tests the float64 path of infogap."""
+    import infogap
+
+    if "distribution" in inputs:
+        return getattr(infogap.distribution(inputs["distribution"]), quantity)(inputs["x"])
+    classes, weights = (inputs["class1"], inputs["class2"]), (inputs["weight1"], inputs["weight2"])
+    problem = infogap.Problem(*classes, inputs["prior"], weights, inputs["uncertainty"])
+    if "given_threshold" in inputs:
+        return problem.robustness(inputs["demand"], inputs["given_threshold"])
+    if "demand" in inputs:
+        return getattr(problem.robust(inputs["demand"]), quantity)
+    which, field = quantity.split("_")
+    return getattr(getattr(problem, which)(), field)
+
+
+# The inputs, the true values, and the reason if the row is not fit to test against.
+ROWS = [
+'''
+
+_TEST_TAIL = """]
+
+CASES = [
+    pytest.param(name, inputs, value, id=f"{row}-{name}", marks=[pytest.mark.skip(why)] if why else [])
+    for row, (inputs, values, why) in enumerate(ROWS, 1)
+    for name, value in values.items()
+]
+
+
+@pytest.mark.parametrize(("quantity", "inputs", "value"), CASES)
+def test_against_reference(quantity, inputs, value):
+    found, truth = float(under_test(quantity, inputs)), float(value)
+    assert math.isclose(found, truth, rel_tol=RELATIVE_TOLERANCE, abs_tol=5e-324), f"the truth is {value}"
+"""
+
+
+def write_csv(
+    file: TextIO, columns: Sequence[str], provenance: Mapping[str, Any], rows: Iterable[Row]
+) -> None:
+    # The provenance is in every row, so that it survives sorting, filtering and any CSV reader.
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow([*columns, *PROVENANCE])
+    for row in rows:
+        cells = {**row, **provenance, "certified": "true" if row["certified"] else "false"}
+        writer.writerow([cells[name] for name in (*columns, *PROVENANCE)])
+
+
+def write_json(
+    file: TextIO, columns: Sequence[str], provenance: Mapping[str, Any], rows: Iterable[Row]
+) -> None:
+    file.write(
+        json.dumps({name: str(provenance[name]) for name in reversed(PROVENANCE)})[:-1] + ', "rows": ['
+    )
+    for index, row in enumerate(rows):
+        file.write(("," if index else "") + "\n" + json.dumps({name: row[name] for name in columns}))
+    file.write("\n]}\n")
+
+
+def write_pytest(
+    file: TextIO, columns: Sequence[str], provenance: Mapping[str, Any], rows: Iterable[Row]
+) -> None:
+    file.write(_TEST_HEAD.format(**provenance))
+    names = [name for name in columns if name in INPUTS or name not in RESERVED]
+    tested = [name for name in columns if name in RESULTS and name not in WORDS]
+    tested = ["robustness"] if "given_threshold" in columns else tested
+    for row in rows:
+        inputs = {name: row[name] for name in names}
+        failed = row["status"] != "ok"
+        if not failed and set(names) - set(RESERVED):
+            laws = [name for name in ("distribution", "class1", "class2") if name in inputs]
+            inputs |= {name: law_text(inputs, name, EXACT) for name in laws}
+        values = {name: row[name] for name in tested if failed or row[name] is not None}
+        # `ascii` writes a literal, so whatever the texts hold stays text.
+        file.write(f"    {(inputs, values, row['note'] or '')!a},\n")
+    file.write(_TEST_TAIL)
+
+
+WRITERS: dict[str, Writer] = {"csv": write_csv, "json": write_json, "pytest": write_pytest}
+SUFFIXES = {".csv": "csv", ".json": "json", ".py": "pytest"}

@@ -1,0 +1,47 @@
+"""The rows that are finished so far, kept beside the output so that an interrupted run can go on."""
+
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from infogap.errors import InputError
+
+
+class Journal:
+    """A line that identifies the table, and then a numbered line of JSON for each row."""
+
+    def __init__(self, output: Path, fingerprint: str) -> None:
+        self.path = output.with_name(output.name + ".partial")
+        self._heading = f"infogap table {fingerprint}\n".encode()
+
+    def open(self) -> int:
+        """Start the file, or find how many rows it already holds."""
+        if not self.path.exists() or self.path.stat().st_size == 0:
+            self.path.write_bytes(self._heading)
+        with self.path.open("rb") as file:
+            if file.readline(len(self._heading)) != self._heading:
+                raise InputError(f"{self.path} is not from this table; finish its run, or delete it")
+        return sum(1 for _ in self.rows())
+
+    def extend(self, rows: Iterable[dict[str, Any]], start: int) -> Iterator[dict[str, Any]]:
+        """Pass rows on, each once it is in the file."""
+        with self.path.open("ab") as file:
+            file.write(b"\n")  # ends a line that an interruption cut short
+            for index, row in enumerate(rows, start):
+                file.write(json.dumps([index, row]).encode() + b"\n")
+                file.flush()
+                yield row
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        """The rows in order, passing over a broken line or a repeat from a second run at once."""
+        expected = 0
+        with self.path.open("rb") as file:
+            for line in file:
+                try:
+                    index, row = json.loads(line)
+                except (ValueError, TypeError):
+                    continue
+                if index == expected:
+                    expected += 1
+                    yield row

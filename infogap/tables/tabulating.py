@@ -1,0 +1,281 @@
+"""A grid of reference values, computed as it is read or written."""
+
+import hashlib
+import itertools
+import json
+import math
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, TextIO
+
+from infogap import __version__
+from infogap.derive.constants import exact as exact_number
+from infogap.derive.uncertainty import width
+from infogap.errors import InfogapError, InputError, OutOfTime, quoted, unknown
+from infogap.files import replacing
+from infogap.numeric.precision import bits_for
+from infogap.numeric.values import Value
+from infogap.tables import cases
+from infogap.tables.cases import ENDS, RESERVED, WORDS, Inputs
+from infogap.tables.formats import SUFFIXES, WRITERS, Row
+from infogap.tables.grid import axis
+from infogap.tables.inputs import (
+    EXACT,
+    FLOAT64,
+    law_source,
+    parameter_names,
+    weight_texts,
+    with_values,
+    written,
+)
+from infogap.tables.journal import Journal
+from infogap.tables.parallel import Workers, in_order
+from infogap.worker import seconds_left
+
+MAX_ROWS = 10_000_000
+MAX_JOBS = 1_024
+_TRIALS = 200  # rows that may all be invalid before the whole table is refused
+
+Progress = Callable[[int, int], object]
+
+
+@dataclass(frozen=True)
+class Written:
+    """The rows written, and how many of them failed, are not certified, or came from an earlier run."""
+
+    rows: int
+    failed: int
+    uncertified: int
+    resumed: int
+
+
+@dataclass(frozen=True, repr=False)
+class Table:
+    """What `table` returns. Iterate over it for the rows as dictionaries, or `write` it."""
+
+    _axes: dict[str, tuple[str, ...]]  # the last varies fastest
+    digits: int
+    reading: str
+    _jobs: int | None = field(compare=False)
+    _executor: Executor | None = field(compare=False)
+
+    @property
+    def columns(self) -> list[str]:
+        results = cases.results_for(self._axes)
+        ends = [name + end for name in results if name not in WORDS for end in ENDS]
+        return [*self._axes, *results, *ends, *cases.VERDICT]
+
+    def __len__(self) -> int:
+        return math.prod(map(len, self._axes.values()))
+
+    def __iter__(self) -> Iterator[Row]:
+        return self._rows(0)
+
+    def __repr__(self) -> str:
+        results = ", ".join(cases.results_for(self._axes))
+        return (
+            f"<Table of {len(self):,} rows: {results}; {self.digits} digits, inputs read as {self.reading}>"
+        )
+
+    def write(
+        self, to: str | os.PathLike[str] | TextIO, format: str | None = None, progress: Progress | None = None
+    ) -> Written:
+        """Write "csv", "json" or "pytest" to a path or an open file. A path's suffix implies the format.
+
+        A path is replaced only when the table is whole. Until then the rows go to PATH.partial, from which
+        the same call resumes. `progress` is called with the numbers of rows done and in all.
+        """
+        path = Path(to) if isinstance(to, str | os.PathLike) else None
+        format = format or ("csv" if path is None else SUFFIXES.get(path.suffix.lower()))
+        if format is None:
+            raise InputError(
+                f"cannot tell the format of {path}: end it in .csv, .json or .py, or name a format"
+            )
+        if format not in WRITERS:
+            raise unknown("format", format, WRITERS)
+        if not isinstance(to, str | os.PathLike):
+            return self._emit(to, format, self._reported(self._rows(0), 0, progress), 0)
+        return self._save(Path(to), format, progress)
+
+    def _save(self, path: Path, format: str, progress: Progress | None) -> Written:
+        if not path.name or (path.exists() and not path.is_file()):
+            raise InputError(f"cannot write {path}: it is not a regular file")
+        identity = json.dumps([self._axes, self._provenance])
+        journal = Journal(path, hashlib.sha256(identity.encode()).hexdigest())
+        try:
+            done = journal.open()
+            for _ in self._reported(journal.extend(self._rows(done), done), done, progress):
+                pass
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror or error}") from None
+        with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+            summary = self._emit(file, format, journal.rows(), done)
+            if summary.rows != len(self):
+                raise InputError(f"{journal.path} was changed during the run; run again")
+        journal.path.unlink(missing_ok=True)
+        return summary
+
+    @property
+    def _provenance(self) -> dict[str, Any]:
+        return {
+            "digits": self.digits,
+            "reading": self.reading,
+            "version": __version__,
+            "format": cases.FORMAT,
+        }
+
+    def _emit(self, file: TextIO, format: str, rows: Iterable[Row], resumed: int) -> Written:
+        counts = {"rows": 0, "failed": 0, "uncertified": 0}
+
+        def counted() -> Iterator[Row]:
+            for row in rows:
+                counts["rows"] += 1
+                counts["failed" if row["status"] != "ok" else "uncertified"] += not row["certified"]
+                yield row
+                file.flush()
+
+        WRITERS[format](file, self.columns, self._provenance, counted())
+        return Written(**counts, resumed=resumed)
+
+    def _reported(self, rows: Iterable[Row], start: int, progress: Progress | None) -> Iterator[Row]:
+        for done, row in enumerate(rows, start + 1):
+            yield row
+            if progress:
+                progress(done, len(self))
+
+    def _inputs(self, start: int = 0) -> Iterator[Inputs]:
+        for values in itertools.islice(itertools.product(*self._axes.values()), start, None):
+            yield dict(zip(self._axes, values, strict=True))
+
+    def _rows(self, start: int) -> Iterator[Row]:
+        compute = partial(_compute, columns=self.columns, digits=self.digits, reading=self.reading)
+        inputs, jobs = self._inputs(start), self._jobs or os.cpu_count() or 1
+        if self._executor is None and self._jobs in (None, 1):
+            batches: Iterator[list[Row]] = (compute([one]) for one in inputs)
+        else:
+            # Large enough to be worth sending, and small enough to keep every worker busy.
+            most = (3_000 if "distribution" in self._axes else 300) // max(self.digits, 30)
+            size = max(1, min(most, (len(self) - start) // (4 * jobs)))
+            tasks = iter(lambda: list(itertools.islice(inputs, size)), [])
+            batches = in_order(self._executor or Workers(jobs), compute, tasks, 4 * jobs)
+        for batch in batches:
+            yield from batch
+
+
+def table(
+    *distributions: Any,
+    at: Any = None,
+    vary: Mapping[str, Any] | None = None,
+    prior: Any = None,
+    weights: Sequence[Any] | None = None,
+    uncertainty: str | None = None,
+    demand: Any = None,
+    threshold: Any = None,
+    digits: int = 15,
+    exact: bool = False,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+) -> Table:
+    """Certified values of one distribution `at` points, or of a problem with two classes, over a grid.
+
+    `at`, `prior`, `demand`, `threshold` and each value of `vary` take a number, a list, or a range such as
+    "0:1:11". `vary` gives values to the names in the distributions and the weights. Inputs are rounded to
+    float64, unless `exact`. Rows are computed by `jobs` processes, or by `executor`, which `jobs` then sizes.
+    """
+    bits_for(digits)
+    if jobs is not None and not (isinstance(jobs, int) and 1 <= jobs <= MAX_JOBS):
+        raise InputError(f"jobs must be a whole number from 1 to {MAX_JOBS:,}, not {jobs}")
+    reading, texts = EXACT if exact else FLOAT64, [law_source(source) for source in distributions]
+    axes: dict[str, tuple[str, ...]]
+    if len(texts) == 1:
+        if any(option is not None for option in (prior, weights, uncertainty, demand, threshold)):
+            raise InputError("a prior, weights, demands and thresholds need two classes")
+        if at is None:
+            raise InputError("give the points with --at, such as --at 0:10:11")
+        axes = {"distribution": (texts[0],), **_varied(texts, vary, reading), "x": axis(at, "x", reading)}
+    elif len(texts) == 2:
+        if at is not None or prior is None or (threshold is not None and demand is None):
+            raise InputError(
+                "two classes take --prior, and then --demand, alone or with --threshold; not --at"
+            )
+        width(uncertainty := uncertainty or "fractional")
+        shares = weight_texts(weights, reading)
+        axes = {"class1": (texts[0],), "class2": (texts[1],), **_varied([*texts, *shares], vary, reading)}
+        axes |= {"prior": axis(prior, "the prior", reading), "weight1": shares[:1], "weight2": shares[1:]}
+        axes |= {"uncertainty": (uncertainty,)}
+        axes |= {} if threshold is None else {"given_threshold": axis(threshold, "the threshold", reading)}
+        axes |= {} if demand is None else {"demand": axis(demand, "the demand", reading)}
+    else:
+        raise InputError(f"a table is of one distribution or of two classes, not of {len(texts)}")
+    if (size := math.prod(map(len, axes.values()))) > MAX_ROWS:
+        raise InputError(f"the grid has {size:,} rows, and the limit is {MAX_ROWS:,}")
+    _refuse_if_all_invalid(axes, reading)
+    return Table(axes, int(digits), reading, jobs, executor)
+
+
+def _varied(texts: Sequence[str], vary: Mapping[str, Any] | None, reading: str) -> dict[str, tuple[str, ...]]:
+    names, vary = parameter_names(*texts), vary or {}
+    for name in vary:
+        if name not in names:
+            raise InputError(
+                f"{quoted(str(name))} is given values, but is not a parameter of the distributions"
+            )
+        if name.lower() in RESERVED:
+            raise InputError(f"{quoted(name)} is a column of the table; give the parameter another name")
+    if missing := [name for name in names if name not in vary]:
+        raise InputError(f"the parameter {missing[0]} needs values, such as --vary {missing[0]}=1,2,3")
+    return {name: axis(values, name, reading) for name, values in vary.items()}
+
+
+def _refuse_if_all_invalid(axes: Mapping[str, Sequence[str]], reading: str) -> None:
+    """A parameter outside its domain fails its own rows, but a misspelt family would fail every one."""
+    fixed = {name: values for name, values in axes.items() if name not in ("x", "demand", "given_threshold")}
+    errors = []
+    for values in itertools.islice(itertools.product(*fixed.values()), _TRIALS + 1):
+        try:
+            cases.subject(_resolved(dict(zip(fixed, values, strict=True)), reading), reading)
+        except InputError as error:
+            errors.append(error)
+        else:
+            return
+    if len(errors) <= _TRIALS or len(set(map(str, errors))) == 1:
+        raise errors[0]
+
+
+def _resolved(inputs: Inputs, reading: str) -> dict[str, str]:
+    """The inputs with numbers for weights that are given in terms of parameters."""
+    resolved = dict(inputs)
+    for column in {"weight1", "weight2"} & inputs.keys():
+        if names := parameter_names(inputs[column]):
+            text = with_values(inputs[column], {name: inputs[name] for name in names}, EXACT)
+            resolved[column] = written(exact_number(text, "a weight"), "a weight", reading)
+    return resolved
+
+
+def _compute(batch: Sequence[Inputs], *, columns: Sequence[str], digits: int, reading: str) -> list[Row]:
+    return [dict.fromkeys(columns) | _row(inputs, digits, reading) for inputs in batch]
+
+
+def _row(inputs: Inputs, digits: int, reading: str) -> Row:
+    try:
+        if seconds_left() <= 0:
+            raise OutOfTime("the time ran out")
+        inputs = _resolved(inputs, reading)
+        truth = cases.truth(inputs, cases.results_for(inputs), digits, reading)
+    except Exception as error:  # whatever goes wrong in one row, the others are still worth having
+        if isinstance(error, OutOfTime) and seconds_left() <= 0:
+            raise
+        cause = str(error) if isinstance(error, InfogapError) else f"{type(error).__name__}: {error}"
+        return {**inputs, "certified": False, "status": "failed", "note": f"not computed: {cause}"}
+    row: Row = {**inputs, "certified": not truth.doubts, "status": "ok"}
+    for name, value in truth.values.items():
+        row[name] = None if value is None else str(value)
+        if isinstance(value, Value):
+            row |= {name + end: text for end, text in zip(ENDS, value.enclosure, strict=True)}
+    notes = [f"not certified: {doubt}" for doubt in truth.doubts]
+    notes += [f"{name} is not unique" for name in truth.ties]
+    return row | {"note": "; ".join(notes) or None}
