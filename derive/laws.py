@@ -198,8 +198,8 @@ class Truncated(Law):
             high = ABOVE if self.high == sp.oo else self.inner.at(self.high, locate)
             here = self.inner.at(point, locate)
             mass = _between(low, high)
-            if here in (BELOW, ABOVE):
-                return here
+            if mass == 0 or here in (BELOW, ABOVE):  # with no mass at all, numerics refuse the law
+                return BELOW if mass == 0 else here
             terms = tuple(term / mass for term in density_terms(here))
             return Blend(_between(low, here) / mass, _between(here, high) / mass, here.pdf / mass, terms)
 

@@ -1,7 +1,6 @@
 """A law's density, tails and log tails in balls."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any
 
 import sympy as sp
@@ -36,15 +35,17 @@ class BallLaw:
         self.segments = Segments(law)
         self.doubts: set[str] = set()  # why its balls are only estimates; empty while they are rigorous
         self._bound: dict[tuple[Any, ...], Callable[..., tuple[Any, ...]]] = {}
+        self.support = self._support()
 
-    @cached_property
-    def support(self) -> tuple[Expr, Expr]:
+    def _support(self) -> tuple[Expr, Expr]:
         """The ends of the interval outside which the density is 0."""
-        segments = self.segments
-        live = [index for index in range(len(segments)) if segments.piece(index).pdf != 0]
-        if not live:
+        segments, indices = self.segments, range(len(self.segments))
+        first, last = (
+            next((i for i in order if segments.piece(i).pdf != 0), -1) for order in (indices, indices[::-1])
+        )
+        if first < 0:
             raise InputError(f"{self.law} has no mass")
-        return segments.edges[live[0]], segments.edges[live[-1] + 1]
+        return segments.edges[first], segments.edges[last + 1]
 
     def evaluate(self, formulas: tuple[Expr, ...], point: Any, backend: Backend = BALLS) -> tuple[Any, ...]:
         """Formulas of one of this law's pieces, at a point of any backend whose constants are balls."""

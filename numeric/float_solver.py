@@ -28,7 +28,7 @@ from infogap.numeric.thresholds import Solver
 FLOAT_DIGITS = 17
 _CHUNK = 8_192  # keeps the temporaries in cache, and memory flat
 _ROUNDING = 2.0**-48
-_MAX_NEAR_TIES = 16  # in a chunk; when more demands tie, it is the problem that is symmetric
+_NEAR_TIE = 2.0**-44
 _REGIMES = np.array([INFEASIBLE, TRADEOFF, GUARANTEED], dtype=object)
 _UNCERTIFIED = "computed in float64; pass digits for a certificate"
 
@@ -117,10 +117,30 @@ class FloatSolver:
         if len(maxima) == 1 and isinstance(maxima[0][0], slice):
             best, unsure = maxima[0][1], np.zeros(demands.size, dtype=bool)
         else:
-            best, unsure = _greatest(maxima, demands.size)
+            best, unsure = self._greatest(maxima, demands)
         for band in self._curve.unsure:
             unsure |= _within(demands, band)
         return best, unsure | ~((best[1] > 0) & (best[1] < np.inf))
+
+    def _greatest(self, maxima: Sequence[LocalMaximum], demands: Array) -> tuple[Sequence[Any], Any]:
+        best = [np.full(demands.size, -np.inf) for _ in range(3)]
+        unsure = np.zeros(demands.size, dtype=bool)
+        for chosen, found in maxima:
+            held = [row[chosen] for row in best]
+            lead = found[1] - held[1]
+            unsure[chosen] |= np.isnan(lead)
+            better = lead > 0
+            level = np.flatnonzero(np.abs(lead) < _NEAR_TIE * np.maximum(held[1], 1))
+            if level.size:
+                # Two maxima that agree over many demands differ by a far tail, which one solve can weigh.
+                middle = level[level.size // 2]
+                winner = self._certified(demands[chosen][middle], {})[0]
+                challenger = np.broadcast_to(found[0], lead.shape)[middle]
+                better[level] = winner == challenger or abs(winner - challenger) < abs(
+                    winner - held[0][middle]
+                )
+            _put(best, chosen, [np.where(better, new, old) for new, old in zip(found, held, strict=True)])
+        return best, unsure
 
     def _local_maxima(self, demands: Array) -> Iterator[LocalMaximum]:
         parts: list[Arc | Corner] = [*self._curve.corners, *self._curve.arcs]
@@ -199,15 +219,3 @@ def _within(demands: Array, band: Band) -> Any:
 def _put(rows: Sequence[Array], where: Any, values: Any) -> None:
     for row, value in zip(rows, values, strict=True):
         row[where] = value
-
-
-def _greatest(maxima: Sequence[LocalMaximum], size: int) -> tuple[Sequence[Any], Any]:
-    best = [np.full(size, -np.inf) for _ in range(3)]
-    runner_up, unsure = np.full(size, -np.inf), np.zeros(size, dtype=bool)
-    for chosen, found in maxima:
-        unsure[chosen] |= np.isnan(found[1])
-        runner_up[chosen] = np.maximum(runner_up[chosen], np.minimum(best[1][chosen], found[1]))
-        better = found[1] > best[1][chosen]
-        _put(best, chosen, [np.where(better, new, old[chosen]) for new, old in zip(found, best, strict=True)])
-    near_ties = best[1] - runner_up < 64 * _ROUNDING * np.maximum(best[1], 1)
-    return best, unsure | near_ties if np.count_nonzero(near_ties) <= _MAX_NEAR_TIES else unsure
