@@ -17,6 +17,7 @@ class Domain(Enum):
     REAL = "a real number"
     POSITIVE = "positive"
     NONNEGATIVE = "at least 0"
+    WHOLE = "a positive whole number"
     COUNT = "a whole number from 1 to 50"  # it sets the number of pieces, so it cannot be a symbol
 
     def symbol(self, name: str) -> Symbol:
@@ -26,12 +27,14 @@ class Domain(Enum):
     def condition(self, value: Expr) -> Boolean:
         if self is Domain.COUNT:
             return sp.S(bool(value.is_Integer and 1 <= value <= 50))
+        if self is Domain.WHOLE and value.is_number:
+            return sp.S(bool(value.is_Integer and value > 0))
         if self is Domain.REAL:
             return sp.true
         return value > 0 if self is Domain.POSITIVE else value >= 0
 
 
-REAL, POSITIVE, NONNEGATIVE, COUNT = Domain
+REAL, POSITIVE, NONNEGATIVE, WHOLE, COUNT = Domain
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,11 @@ class Family:
     about: str
     parameters: tuple[tuple[str, Domain], ...]
     declare: Callable[..., Shape]
+    synonyms: tuple[str, ...] = ()
+
+    def __call__(self, *arguments: Expr | int) -> Shape:
+        """The shape at these arguments, which is how a special case reuses a declaration."""
+        return self.declare(*map(sp.S, arguments))
 
     @property
     def symbols(self) -> tuple[Symbol, ...]:
@@ -84,11 +92,15 @@ class Family:
         return f"{self.name}({', '.join(name for name, _ in self.parameters)})"
 
     def shape(self, arguments: Sequence[Expr]) -> Shape:
-        """The shape in terms of `symbols`. Of the arguments, only counts enter it."""
+        """The shape in terms of `symbols`. The arguments only fix counts and drop pieces of no width."""
         slots = zip(self.parameters, self.symbols, arguments, strict=True)
-        return _declared(
-            self, tuple(given if kind is COUNT else symbol for (_, kind), symbol, given in slots)
-        )
+        shape = _declared(self, tuple(given if kind is COUNT else name for (_, kind), name, given in slots))
+        if len(shape.pieces) == 1:
+            return shape
+        edges = [edge.xreplace(dict(zip(self.symbols, arguments, strict=True))) for edge in shape.edges]
+        kept = [i for i in range(len(shape.pieces)) if edges[i] != edges[i + 1]]
+        ends = (shape.edges[0], *(shape.edges[i + 1] for i in kept))
+        return Shape(ends, tuple(shape.pieces[i] for i in kept), shape.conditions)
 
 
 @cache
@@ -96,6 +108,8 @@ def _declared(family: Family, arguments: tuple[Expr, ...]) -> Shape:
     return family.declare(*arguments)
 
 
-def family(**parameters: Domain) -> Callable[[Callable[..., Shape]], Family]:
+def family(*synonyms: str, **parameters: Domain) -> Callable[[Callable[..., Shape]], Family]:
     """Make a Family of a function from parameters to a Shape. Its docstring is the help text."""
-    return lambda declare: Family(declare.__name__, getdoc(declare) or "", tuple(parameters.items()), declare)
+    return lambda declare: Family(
+        declare.__name__, getdoc(declare) or "", tuple(parameters.items()), declare, synonyms
+    )

@@ -5,7 +5,19 @@ from functools import reduce
 import sympy as sp
 from sympy import Expr
 
-from infogap.derive.special import Expit, LogAddExp, LogPhi, Phi
+from infogap.derive.special import (
+    BetaKernel,
+    Expit,
+    ExpPhi,
+    GammaKernel,
+    Log1p,
+    LogAddExp,
+    LogPhi,
+    Phi,
+    Pow1p,
+)
+
+_POSITIVE = (Phi, Expit, sp.exp, GammaKernel, BetaKernel, ExpPhi, Pow1p)
 
 
 def log_of(formula: Expr) -> Expr:
@@ -22,6 +34,10 @@ def log_of(formula: Expr) -> Expr:
         return LogPhi(*formula.args)
     if isinstance(formula, Expit):
         return -LogAddExp(0, -formula.args[0])
+    if isinstance(formula, GammaKernel | BetaKernel | ExpPhi):
+        return log_of(formula.definition())
+    if isinstance(formula, Pow1p):
+        return formula.args[1] * Log1p(formula.args[0])
     if isinstance(formula, sp.gamma) and formula.args[0].is_positive:
         return sp.loggamma(*formula.args, evaluate=False)
     if formula.is_Rational:
@@ -32,4 +48,4 @@ def log_of(formula: Expr) -> Expr:
 def _is_positive(formula: Expr) -> bool:
     if formula.is_Mul:
         return all(map(_is_positive, formula.args))
-    return isinstance(formula, Phi | Expit | sp.exp) or bool(formula.is_positive)
+    return isinstance(formula, _POSITIVE) or bool(formula.is_positive)

@@ -14,7 +14,7 @@ class Atom(sp.Function):
     """A real function that sympy leaves alone. It is differentiated through `derivative` alone."""
 
     is_extended_real = True
-    elementary = False  # True if the definition needs nothing but elementary functions
+    elementary = False  # True if it only guards the digits of a formula that algebra may as well see
 
     def definition(self) -> Expr:
         raise NotImplementedError
@@ -83,6 +83,154 @@ class BetaI(Atom):
     def derivative(self, index: int) -> Expr:
         p, q, z, rest = self.args
         return z ** (p - 1) * rest ** (q - 1) / sp.beta(p, q) if index == 2 else super().derivative(index)
+
+
+class SkewPhi(Atom):
+    """The standard skew-normal cdf, as SkewPhi(shape, z). It is Φ(z) − 2·T(z, shape), with Owen's T."""
+
+    def definition(self) -> Expr:
+        return _integral_of(self, -sp.oo, self.args[1])
+
+    def derivative(self, index: int) -> Expr:
+        shape, z = self.args
+        if index == 0:
+            return -sp.exp(-(z**2) * (1 + shape**2) / 2) / (sp.pi * (1 + shape**2))
+        return 2 * Phi(z).derivative(0) * Phi(shape * z)
+
+
+class MarcumP(Atom):
+    """The mean of GammaP(shape + J, z) over J ~ Poisson(mean), as MarcumP(shape, mean, z)."""
+
+    def definition(self) -> Expr:
+        return _integral_of(self, 0, self.args[2])
+
+    def derivative(self, index: int) -> Expr:
+        shape, mean, z = self.args
+        if index < 2:
+            return super().derivative(index)
+        if mean == 0:
+            return GammaP(shape, z).derivative(1)
+        bessel = sp.besseli(shape - 1, 2 * sp.sqrt(mean * z))
+        return (z / mean) ** ((shape - 1) / 2) * sp.exp(-z - mean) * bessel
+
+
+class MarcumQ(Atom):
+    """1 − MarcumP(shape, mean, z): Marcum's Q function of that order, at √(2·mean) and √(2z)."""
+
+    def definition(self) -> Expr:
+        return _integral_of(self, self.args[2], sp.oo, sign=-1)
+
+    def derivative(self, index: int) -> Expr:
+        return -MarcumP(*self.args).derivative(index)
+
+
+class NoncentralBetaP(Atom):
+    """The mean of BetaI(p + J, q, z, 1 − z) over J ~ Poisson(mean), as NoncentralBetaP(p, q, mean, z)."""
+
+    def definition(self) -> Expr:
+        return _integral_of(self, 0, self.args[3])
+
+    def derivative(self, index: int) -> Expr:
+        p, q, mean, z = self.args
+        if index < 3:
+            return super().derivative(index)
+        return BetaI(p, q, z, 1 - z).derivative(2) * sp.exp(-mean) * Kummer(p + q, p, mean * z)
+
+
+class NoncentralBetaQ(Atom):
+    """1 − NoncentralBetaP(p, q, mean, z)."""
+
+    def definition(self) -> Expr:
+        return _integral_of(self, self.args[3], 1, sign=-1)
+
+    def derivative(self, index: int) -> Expr:
+        return -NoncentralBetaP(*self.args).derivative(index)
+
+
+class PlanckP(Atom):
+    """The share of ∫ t^(n−1)/(exp(t) − 1) dt over t > 0 that lies below z, as PlanckP(n, z)."""
+
+    def definition(self) -> Expr:
+        return _integral_of(self, 0, self.args[1])
+
+    def derivative(self, index: int) -> Expr:
+        n, z = self.args
+        return z ** (n - 1) / (Expm1(z) * sp.gamma(n) * sp.zeta(n)) if index else super().derivative(index)
+
+
+class PlanckQ(Atom):
+    """1 − PlanckP(n, z)."""
+
+    def definition(self) -> Expr:
+        return _integral_of(self, self.args[1], sp.oo, sign=-1)
+
+    def derivative(self, index: int) -> Expr:
+        return -PlanckP(*self.args).derivative(index)
+
+
+def _integral_of(tail: Atom, low: Expr | int, high: Expr | int, sign: int = 1) -> Expr:
+    """A tail with no closed form, as the integral of its derivative in its last argument."""
+    t = sp.Dummy("t", real=True)
+    slope = tail.func(*tail.args[:-1], t).derivative(len(tail.args) - 1)
+    return sp.Integral(sign * slope, (t, low, high))
+
+
+class Kummer(Atom):
+    """The confluent hypergeometric function 1F1(p; q; z)."""
+
+    def definition(self) -> Expr:
+        return sp.hyper(self.args[:1], self.args[1:2], self.args[2])
+
+    def derivative(self, index: int) -> Expr:
+        p, q, z = self.args
+        return p / q * Kummer(p + 1, q + 1, z) if index == 2 else super().derivative(index)
+
+
+class GammaKernel(Atom):
+    """z^shape·exp(−z)/Γ(shape), whose factors overflow long before it does."""
+
+    elementary = True
+
+    def definition(self) -> Expr:
+        shape, z = self.args
+        return z**shape * sp.exp(-z) / sp.gamma(shape)
+
+
+class BetaKernel(Atom):
+    """z^p·(1 − z)^q/B(p, q), as BetaKernel(p, q, z, 1 − z)."""
+
+    elementary = True
+
+    def definition(self) -> Expr:
+        p, q, z, rest = self.args
+        return z**p * rest**q / sp.beta(p, q)
+
+
+class ExpPhi(Atom):
+    """exp(c)·Φ(w), as ExpPhi(c, w, c − w²/2). The caller can have the last without a subtraction."""
+
+    elementary = True
+
+    def definition(self) -> Expr:
+        return sp.exp(self.args[0]) * Phi(self.args[1])
+
+
+class ScaledBesselI(Atom):
+    """exp(−z)·I(order, z)."""
+
+    elementary = True
+
+    def definition(self) -> Expr:
+        return sp.exp(-self.args[1]) * sp.besseli(*self.args)
+
+
+class Pow1p(Atom):
+    """(1 + z)^p."""
+
+    elementary = True
+
+    def definition(self) -> Expr:
+        return (1 + self.args[0]) ** self.args[1]
 
 
 class Expit(Atom):

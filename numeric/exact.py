@@ -6,6 +6,7 @@ import sympy as sp
 from flint import arb, fmpq
 from sympy import Basic, Expr, Symbol
 
+from infogap.derive import special
 from infogap.derive.special import BetaI, CauchyCdf, Expit, GammaP, GammaQ, Phi, unfold
 from infogap.numeric.backends.balls import BALLS
 from infogap.numeric.compiler import compile_formulas
@@ -22,6 +23,13 @@ _COMPLEMENTS: dict[type, Callable[..., Expr]] = {
     GammaP: GammaQ,
     GammaQ: GammaP,
     BetaI: lambda p, q, z, rest: BetaI(q, p, rest, z),
+    special.SkewPhi: lambda shape, z: special.SkewPhi(-shape, -z),
+    special.MarcumP: special.MarcumQ,
+    special.MarcumQ: special.MarcumP,
+    special.NoncentralBetaP: special.NoncentralBetaQ,
+    special.NoncentralBetaQ: special.NoncentralBetaP,
+    special.PlanckP: special.PlanckQ,
+    special.PlanckQ: special.PlanckP,
 }
 
 

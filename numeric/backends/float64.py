@@ -4,14 +4,19 @@ Callers recompute those entries in balls, so nan here means "ask Arb", and never
 """
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
+from flint import arb
 from numpy.typing import NDArray
 from scipy import special
 
+from infogap.numeric.backends import float_special
+from infogap.numeric.backends.balls import BALLS
 from infogap.numeric.compiler import Backend
+from infogap.numeric.precision import rising, working
+from infogap.numeric.quadrature import float_integral
 
 Array = NDArray[np.float64]
 
@@ -44,8 +49,72 @@ def _choose(*cases: Callable[[], Any]) -> Array:
     return np.select([test() for test in cases[::2]], [value() for value in cases[1::2]], np.nan)
 
 
+def as_float(ball: arb) -> float | None:
+    """The float that a ball fixes to within a unit in the last place, if it does."""
+    if ball.is_finite() and ball.rel_accuracy_bits() >= 60:
+        return float(ball)
+    if ball.is_nan() or not (ball.is_finite() or ball.is_exact()):
+        return None
+    low, high = float(ball.lower()), float(ball.upper())
+    return float(ball) if low == high else None
+
+
+def _from_balls(name: str, *arguments: Any) -> Array:
+    """Entry by entry, for what scipy lacks."""
+
+    def entry(*numbers: float) -> float:
+        for bits in rising(80):
+            with working(bits):
+                value = BALLS[name](*(arb(float(number)) for number in numbers))
+                if value.is_nan() or (found := as_float(value)) is not None:
+                    return np.nan if value.is_nan() else found
+        return np.nan
+
+    return np.vectorize(entry, otypes=[np.float64])(*arguments)[()]
+
+
+def _incomplete_gamma(name: str, regularised: Callable[..., Array], shape: Array, z: Array) -> Array:
+    share = regularised(shape, z)
+    ordinary = (shape > 0) & (shape < 170) & (share > TINY)
+    return float_special.patched(
+        share * special.gamma(shape), ~ordinary, partial(_from_balls, name), shape, z
+    )
+
+
+def _beta(p: Array, q: Array) -> Array:
+    """scipy subtracts large log-gammas."""
+    return float_special.patched(special.beta(p, q), np.abs(p + q) > 170, partial(_from_balls, "beta"), p, q)
+
+
+def _expint(order: Array, z: Array) -> Array:
+    return float_special.patched(special.exp1(z), order != 1, partial(_from_balls, "expint"), order, z)
+
+
+def _lambert_w(z: Array, branch: Any = 0) -> Array:
+    value = special.lambertw(z, int(branch), tol=1e-15)
+    # Near the branch point at −1/e, scipy's iteration stalls.
+    return np.where((value.imag == 0) & (np.abs(np.e * z + 1) > 1e-4), value.real, np.nan)
+
+
+def _reciprocal(function: Callable[[Array], Array]) -> Callable[[Array], Array]:
+    return lambda z: 1 / function(z)
+
+
+_AS_IN_NUMPY = "exp sqrt power less sign sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh"
+_RECIPROCALS = {
+    "cot": np.tan,
+    "sec": np.cos,
+    "csc": np.sin,
+    "coth": np.tanh,
+    "sech": np.cosh,
+    "csch": np.sinh,
+}
+
 FLOAT64: Backend = {
-    **{name: getattr(np, name) for name in ("exp", "sqrt", "sin", "cos", "tan", "atan", "power", "less")},
+    **{name: getattr(np, name) for name in _AS_IN_NUMPY.split()},
+    **{name: _reciprocal(function) for name, function in _RECIPROCALS.items()},
+    **{name: getattr(special, name) for name in ("erf", "erfc", "erfi", "zeta")},
+    "integral": float_integral,
     "number": _number,
     "pi": lambda: np.float64(np.pi),
     "euler": lambda: np.float64(np.euler_gamma),
@@ -65,16 +134,62 @@ FLOAT64: Backend = {
     "Max": lambda *values: reduce(np.maximum, values),
     "gamma": special.gamma,
     "loggamma": special.gammaln,
-    "beta": special.beta,
+    "beta": _beta,
+    "lowergamma": partial(_incomplete_gamma, "lowergamma", float_special.gamma_p),
+    "uppergamma": partial(_incomplete_gamma, "uppergamma", float_special.gamma_q),
+    "besseli": special.iv,
+    "besselk": special.kv,
+    "expint": _expint,
+    "Ei": special.expi,
+    "LambertW": _lambert_w,
     "Phi": special.ndtr,
     "LogPhi": special.log_ndtr,
-    "GammaP": special.gammainc,
-    "GammaQ": special.gammaincc,
-    "BetaI": lambda p, q, z, rest: special.betainc(p, q, z),
+    "ExpPhi": float_special.exp_phi,
+    "SkewPhi": float_special.skew_phi,
+    "GammaP": float_special.gamma_p,
+    "GammaQ": float_special.gamma_q,
+    "GammaKernel": float_special.gamma_kernel,
+    "BetaI": float_special.beta_i,
+    "BetaKernel": float_special.beta_kernel,
+    "MarcumP": float_special.marcum_p,
+    "MarcumQ": float_special.marcum_q,
+    "NoncentralBetaP": float_special.noncentral_beta_p,
+    "NoncentralBetaQ": float_special.noncentral_beta_q,
+    "PlanckP": float_special.planck_p,
+    "PlanckQ": float_special.planck_q,
+    "Kummer": special.hyp1f1,
+    "ScaledBesselI": float_special.scaled_bessel_i,
     "Expit": special.expit,
     "CauchyCdf": lambda z: np.arctan2(1, -z) / np.pi,
     "Expm1": np.expm1,
     "Log1p": np.log1p,
+    "Pow1p": float_special.pow1p,
     "LogAddExp": np.logaddexp,
     "Between": _between,
 }
+
+
+def _away_from_minus_one(z: Array) -> Array:
+    return np.where(z > 1 / (2 * _TOLERATED_CANCELLATION) - 1, z, np.nan)
+
+
+# For formulas compiled with `guarded`: 1 + z is one more sum that can cancel.
+GUARDED: Backend = {
+    **FLOAT64,
+    "Log1p": lambda z: np.log1p(_away_from_minus_one(z)),
+    "Pow1p": lambda z, exponent: float_special.pow1p(_away_from_minus_one(z), exponent),
+}
+
+
+def _in_range(value: Any) -> Any:
+    if not (isinstance(value, np.ndarray) and value.ndim and value.dtype == np.float64):
+        return value
+    return np.copysign(np.clip(np.abs(value), 1e-307, 1e307), value)
+
+
+def _clamped(function: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda *arguments: _in_range(function(*map(_in_range, arguments)))
+
+
+# Moves whatever underflowed or overflowed. A result that this changes depended on digits that were lost.
+CLAMPED: Backend = {name: _clamped(function) for name, function in GUARDED.items()}

@@ -1,0 +1,238 @@
+"""Special functions on float64 arrays, for where scipy has none or loses digits. nan means "ask Arb"."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.polynomial.polynomial import polyval
+from scipy import special
+
+_SMALL = 1e-290
+_EPSILON = 2.0**-56
+_LARGE_SHAPE = 1e5  # past it scipy's series for P stops before it has converged
+_MAX_MEAN = 600  # of a Poisson weight, whose first term must not underflow
+_PLANCK_SEAM = 2.0
+
+_STIRLING = (1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360, 1 / 156)
+_ATANH = 1 / np.arange(3, 39, 2)
+# The Taylor coefficients in η of Temme's c0, c1 and c2 (DLMF 8.12).
+_TEMME = (
+    (
+        -1 / 3,
+        1 / 12,
+        -2 / 135,
+        1 / 864,
+        1 / 2835,
+        -139 / 777600,
+        1 / 25515,
+        -571 / 261273600,
+        -281 / 151559100,
+    ),
+    (-1 / 540, -1 / 288, 1 / 378, -77 / 77760, 1 / 4860),
+    (25 / 6048, -139 / 51840),
+)
+
+
+def patched(values: Any, where: Any, function: Callable[..., Any], *arguments: Any) -> Any:
+    """`values`, with `function` of the arguments in the chosen places. It is run on those alone."""
+    if not np.any(where):
+        return values
+    values, where, *arrays = np.broadcast_arrays(values, where, *arguments)
+    result = values.astype(np.float64)
+    result[where] = function(*(array[where] for array in arrays))
+    return result[()]
+
+
+def _log1p_minus(t: Any) -> Any:
+    """log(1 + t) − t, for |t| ≤ 1/2."""
+    r = t / (2 + t)
+    return r * (2 * r * r * polyval(r * r, _ATANH) - t)
+
+
+def _peak(a: Any) -> Any:
+    """a^a·exp(−a)/Γ(a)."""
+    low, high = np.minimum(a, 10), np.maximum(a, 10)
+    stirling = np.sqrt(high / (2 * np.pi)) * np.exp(-polyval(1 / high / high, _STIRLING) / high)
+    return np.where(a < 10, low**low * np.exp(-low) / special.gamma(low), stirling)
+
+
+def _off_peak(a: Any, excess: Any, ratio: Any) -> Any:
+    """(ratio·exp(−excess))^a, where ratio = 1 + excess and each has its own digits."""
+    logarithm = np.where(excess <= 0.5, _log1p_minus(np.clip(excess, -0.5, 0.5)), np.log(ratio) - excess)
+    return np.where(excess < -0.5, (ratio * np.exp(-excess)) ** a, np.exp(a * logarithm))
+
+
+def gamma_kernel(shape: Any, z: Any) -> Any:
+    if np.max(shape) <= 100:
+        z = np.minimum(z, 1150)  # from here on it is 0, and the power would overflow
+        half = np.exp(-0.5 * z)
+        return z**shape / special.gamma(shape) * half * half
+    return _peak(shape) * _off_peak(shape, (z - shape) / shape, z / shape)
+
+
+def beta_kernel(p: Any, q: Any, z: Any, rest: Any) -> Any:
+    gap, total = z * q - rest * p, p + q
+    peak = _peak(p) * _peak(q) / _peak(total)
+    return peak * _off_peak(p, gap / p, z * total / p) * _off_peak(q, -gap / q, rest * total / q)
+
+
+def gamma_p(shape: Any, z: Any) -> Any:
+    return patched(special.gammainc(shape, z), shape > _LARGE_SHAPE, _temme, shape, z, -1)
+
+
+def gamma_q(shape: Any, z: Any) -> Any:
+    return patched(special.gammaincc(shape, z), shape > _LARGE_SHAPE, _temme, shape, z, 1)
+
+
+def _temme(shape: Any, z: Any, side: Any) -> Any:
+    """Q for side 1 and P for side -1, by the uniform expansion in 1/shape."""
+    excess = np.clip((z - shape) / shape, -0.5, 0.5)  # far past underflow
+    exponent = _log1p_minus(excess)
+    eta = np.sign(excess) * np.sqrt(-2 * exponent)
+    series = sum(polyval(eta, row) / shape**k for k, row in enumerate(_TEMME))
+    correction = np.exp(shape * exponent) * series / np.sqrt(2 * np.pi * shape)
+    return special.ndtr(-side * eta * np.sqrt(shape)) + side * correction
+
+
+def beta_i(p: Any, q: Any, z: Any, rest: Any) -> Any:
+    value = patched(special.betainc(p, q, z), z > 0.5, special.betaincc, q, p, rest)
+    # Boost's factors underflow before their product does, and it then returns too few digits.
+    return np.where((value > 0) & (value < 1e-240), np.nan, value)
+
+
+def scaled_bessel_i(order: Any, z: Any) -> Any:
+    return special.i0e(z) if np.ndim(order) == 0 and order == 0 else special.ive(order, z)
+
+
+def exp_phi(c: Any, w: Any, reduced: Any) -> Any:
+    deep = np.exp(reduced) * special.erfcx(np.abs(w) / np.sqrt(2)) / 2
+    return np.where(w < 0, deep, np.exp(np.where(w < 0, 0, c)) * special.ndtr(w))
+
+
+def pow1p(z: Any, exponent: Any) -> Any:
+    return np.where(np.abs(z) < 0.5, np.exp(exponent * np.log1p(z)), (1 + z) ** exponent)
+
+
+def skew_phi(shape: Any, z: Any) -> Any:
+    """From the wedge, the cdf at −|z| for the shape |shape|, in ways that never cancel."""
+    depth, slope = np.abs(z), np.abs(shape)
+    other = depth * slope
+    steep = _steep_wedge(np.minimum(depth, other), np.maximum(depth, other), np.minimum(slope, 1 / slope))
+    wedge = np.where(slope >= 1, steep, 2 * special.ndtr(-depth) * special.ndtr(-other) - steep)
+    positive = np.where(z < 0, wedge, special.erf(depth / np.sqrt(2)) + wedge)
+    return np.where(shape >= 0, positive, np.where(z < 0, 2 * special.ndtr(z) - wedge, 1 - wedge))
+
+
+def _steep_wedge(near: Any, far: Any, ratio: Any) -> Any:
+    """Twice the mass of a standard normal pair with X > near and ratio·Y > X, where near = ratio·far."""
+    owen = 2 * special.owens_t(far, ratio) - special.ndtr(-far) * special.erf(near / np.sqrt(2))
+    return patched(owen, far > 1, _deep_wedge, near, far)
+
+
+def _deep_wedge(near: Any, far: Any) -> Any:
+    square = near * near + far * far
+    total = sum(weight / ((square + 2 * s) * np.sqrt(far * far + 2 * s)) for s, weight in _laplace_rule())
+    return near * total * np.exp(-square / 2) / np.pi
+
+
+@cache
+def _laplace_rule() -> list[tuple[float, float]]:
+    """Nodes and weights for ∫ exp(−s)·g(s) over s > 0: the trapezoidal rule after s = exp(t − exp(−t))."""
+    t = np.arange(-30, 32) / 8
+    s = np.exp(t - np.exp(-t))
+    return list(zip(s, s * (1 + np.exp(-t)) * np.exp(-s) / 8, strict=True))
+
+
+def marcum_p(shape: Any, mean: Any, z: Any) -> Any:
+    return _marcum(shape, mean, z, lower=True)
+
+
+def marcum_q(shape: Any, mean: Any, z: Any) -> Any:
+    return _marcum(shape, mean, z, lower=False)
+
+
+def _marcum(shape: Any, mean: Any, z: Any, *, lower: bool) -> Any:
+    def below(shape: Any, mean: Any, z: Any) -> Any:
+        return _poisson_sum(shape, z, 1.0, mean)
+
+    def above(shape: Any, mean: Any, z: Any) -> Any:
+        return _poisson_sum(0.0, mean, shape, z)
+
+    is_below = z < shape + mean
+    smaller = patched(patched(np.nan, is_below, below, shape, mean, z), ~is_below, above, shape, mean, z)
+    vanishes = (z > 4 * shape) & (np.sqrt(z) / 2 - np.sqrt(mean) > 30)
+    smaller = np.where(vanishes, 0, smaller)
+    return np.where(is_below == lower, smaller, 1 - smaller)
+
+
+def _poisson_sum(alpha: Any, u: Any, beta: Any, v: Any) -> Any:
+    """Σ d(alpha + n, u)·Q(beta + n, v), where d(s, u) = u^s·exp(−u)/Γ(s + 1), from just below its peak."""
+    peak = np.maximum(np.maximum(u - alpha, np.sqrt((alpha - beta) ** 2 / 4 + u * v) - (alpha + beta) / 2), 0)
+    reach = np.sqrt(80 * (alpha + peak)) + 10
+    first = np.where(reach < 5_000, np.floor(np.maximum(peak - reach, 0)), np.nan)
+    s, t = alpha + first, beta + first
+    weight = np.where(s == 0, np.exp(-u), gamma_kernel(s, u) / s)
+    step, mass = gamma_kernel(t, v) / t, gamma_q(t, v)
+    total = term = np.where((weight > _SMALL) & (mass > _SMALL), weight * mass, np.nan)
+    while np.any(term > _EPSILON / 64 * total):
+        s, t, mass = s + 1, t + 1, mass + step
+        weight, step = weight * (u / s), step * (v / t)
+        term = weight * mass
+        total = total + term
+    # A first term that underflowed would have ended the sum before its peak.
+    return np.where(s - alpha >= peak - 1, total, np.nan)
+
+
+def noncentral_beta_p(p: Any, q: Any, mean: Any, z: Any) -> Any:
+    """Σ (I(p + j, q) − I(p + j + 1, q))·P(J ≤ j), in which nothing cancels."""
+    if np.max(mean) > _MAX_MEAN:
+        return np.nan * z
+    last = int(np.max(mean + 9 * np.sqrt(mean)) + 12)
+    weights = _poisson_weights(mean, last)
+    total, below, step = 0.0, 0.0, beta_kernel(p, q, z, 1 - z) / p
+    start = step
+    for j, weight in enumerate(weights):
+        below = below + weight
+        total, step = total + step * below, step * (z * (p + q + j) / (p + j + 1))
+    return np.where(start > _SMALL, total + beta_i(p + last, q, z, 1 - z), np.nan)
+
+
+def noncentral_beta_q(p: Any, q: Any, mean: Any, z: Any) -> Any:
+    peak = np.max(mean + np.sqrt(mean * q))
+    if peak > _MAX_MEAN:
+        return np.nan * z
+    total, above, step = 0.0, beta_i(q, p, 1 - z, z), beta_kernel(p, q, z, 1 - z) / p
+    start = above
+    for j, weight in enumerate(_poisson_weights(mean, int(peak + 9 * np.sqrt(peak)) + 12)):
+        total, above, step = total + weight * above, above + step, step * (z * (p + q + j) / (p + j + 1))
+    return np.where(start > _SMALL, total, np.nan)
+
+
+def _poisson_weights(mean: Any, count: int) -> list[Any]:
+    weights = [np.exp(-mean)]
+    for j in range(1, count):
+        weights.append(weights[-1] * mean / j)
+    return weights
+
+
+def planck_p(n: Any, z: Any) -> Any:
+    middle = _planck_head(n, np.minimum(z, _PLANCK_SEAM))
+    for k in range(1, 21):
+        end = k * np.maximum(z, _PLANCK_SEAM)
+        middle = middle + k**-n * (gamma_p(n, end) - gamma_p(n, k * _PLANCK_SEAM)) / special.zeta(n)
+    return middle
+
+
+def planck_q(n: Any, z: Any) -> Any:
+    end = np.maximum(z, _PLANCK_SEAM)
+    beyond = sum(k**-n * gamma_q(n, k * end) for k in range(20, 0, -1)) / special.zeta(n)
+    head = _planck_head(n, np.minimum(z, _PLANCK_SEAM))
+    return np.where(z < _PLANCK_SEAM, np.where(head < 0.95, 1 - head, np.nan), beyond)
+
+
+def _planck_head(n: Any, z: Any) -> Any:
+    """B_2k/(2k)! is −2·ζ(2k)·(−1)^k/(2π)^2k."""
+    ratio = -((z / (2 * np.pi)) ** 2)
+    series = sum(-2 * special.zeta(2 * k) * ratio**k / (2 * k + n - 1) for k in range(18, 0, -1))
+    return (series - z / (2 * n) + 1 / (n - 1)) * z ** (n - 1) * special.rgamma(n) / special.zeta(n)
