@@ -12,6 +12,7 @@ from infogap.derive.expressions import CONSTANTS, FUNCTIONS, expression, output_
 from infogap.derive.family import POSITIVE, Family
 from infogap.derive.laws import Histogram, Law, Member, Mixture, Shifted, Truncated
 from infogap.derive.notation import x
+from infogap.derive.scaled import Scaled
 from infogap.derive.syntax import Call, Name, Node, children, names_in, parse
 from infogap.errors import InputError, quoted, unknown
 
@@ -156,6 +157,14 @@ def _shifted(node: Call, symbols: Symbols) -> Law:
     return result
 
 
+def _scaled(node: Call, symbols: Symbols) -> Law:
+    inner, by = arguments_of(node, ["distribution", "by"])
+    result = Scaled(law(inner, symbols), expression(by, symbols))
+    if result.by.has(sp.oo, -sp.oo) or sp.false in result.conditions:
+        raise InputError("a scale factor must be positive and finite")
+    return result
+
+
 def _histogram(node: Call, symbols: Symbols) -> Law:
     lists = [items_of(item, "each argument of histogram") for item in arguments_of(node, ["edges", "masses"])]
     if len(lists[1]) > MAX_BINS:
@@ -184,6 +193,7 @@ _FORMS: dict[str, Callable[[Call, Symbols], Law]] = {
     "*": _mixture,
     "truncated": _truncated,
     "shifted": _shifted,
+    "scaled": _scaled,
     "histogram": _histogram,
     "pdf": _typed,
     "cdf": _typed,

@@ -1,6 +1,7 @@
 """One distribution, as users meet it."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -8,8 +9,9 @@ from sympy import Symbol
 
 from infogap.derive.constants import exact
 from infogap.derive.laws import Law
-from infogap.derive.reading import read_laws
-from infogap.errors import InputError
+from infogap.derive.reading import law as read_law
+from infogap.derive.reading import symbols_of
+from infogap.foreign import Description, describe
 from infogap.numeric.ball_law import BallLaw
 
 if TYPE_CHECKING:
@@ -23,8 +25,8 @@ class Distribution:
     point and returns a `Value`.
     """
 
-    def __init__(self, law: Law) -> None:
-        self._law = law
+    def __init__(self, law: Law, description: Description | None = None) -> None:
+        self._law, self._description = law, description
 
     def pdf(self, x: Any, digits: int | None = None) -> Any:
         """The density."""
@@ -53,7 +55,7 @@ class Distribution:
         return f"distribution({str(self)!r})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Distribution, (self._law,)
+        return Distribution, (self._law, self._description)
 
     @cached_property
     def _balls(self) -> BallLaw:
@@ -74,17 +76,47 @@ class Distribution:
         return self._floats.evaluate(quantity, points.ravel()).reshape(points.shape)[()]
 
 
-def distribution(source: Any, *, real: Collection[str] = ()) -> Distribution:
-    """A distribution from text such as "gamma(5, 1)".
+def distribution(
+    source: Any, *, real: Collection[str] = (), support: tuple[Any, Any] | None = None
+) -> Distribution:
+    """A distribution from text such as "gamma(5, 1)", or from an object of sympy or scipy.
 
-    `real` names the symbols of a typed density that may be negative.
+    The objects are a density as a sympy expression, a sympy.stats variable, and a frozen scipy.stats
+    distribution. `support` gives the two ends for a sympy expression, and `real` names the symbols of a
+    typed density that may be negative.
     """
-    return Distribution(laws_of([source], real)[0][0])
+    if isinstance(source, Distribution) and not real and support is None:
+        return source
+    description = _describe(source, support)
+    (law,), _ = _read([description], real)
+    return Distribution(law, replace(description, real=description.real | set(_names(real))))
 
 
 def laws_of(sources: Sequence[Any], real: Collection[str] = ()) -> tuple[list[Law], dict[str, Symbol]]:
     """The laws of anything that stands for a distribution, and their symbols by the name as typed."""
-    for source in sources:
-        if not isinstance(source, str | Distribution):
-            raise InputError(f"expected a distribution, and found a {type(source).__name__}")
-    return read_laws([str(source) for source in sources], real)
+
+    def is_ready(source: Any) -> bool:
+        """Only a law with symbols is read again, so that it can share them with the others."""
+        return isinstance(source, Distribution) and not source._law.free_symbols
+
+    laws, symbols = _read([_describe(source) for source in sources if not is_ready(source)], real)
+    return [source._law if is_ready(source) else laws.pop(0) for source in sources], symbols
+
+
+def _describe(source: Any, support: tuple[Any, Any] | None = None) -> Description:
+    if isinstance(source, Distribution) and support is None:
+        return source._description or describe(str(source))
+    return describe(source, support)
+
+
+def _read(descriptions: Sequence[Description], real: Collection[str]) -> tuple[list[Law], dict[str, Symbol]]:
+    trees = [description.tree for description in descriptions]
+    signed = set(_names(real)).union(*(description.real for description in descriptions))
+    symbols = symbols_of(trees, sorted(signed))
+    for name in set().union(*(description.positive for description in descriptions)) - signed:
+        symbols[name] = Symbol(symbols[name].name, positive=True)
+    return [read_law(tree, symbols) for tree in trees], symbols
+
+
+def _names(real: Collection[str]) -> list[str]:
+    return [real] if isinstance(real, str) else [str(name) for name in real]

@@ -10,6 +10,7 @@ from sympy import Expr
 from infogap.derive.constants import compare
 from infogap.derive.family import Piece
 from infogap.derive.laws import Law
+from infogap.derive.logarithms import log_of
 from infogap.derive.notation import x
 from infogap.errors import InputError
 from infogap.numeric.backends.balls import BALLS
@@ -116,6 +117,10 @@ class BallLaw:
         if set(quantities) - {"pdf"}:
             cdf, sf = self.tails_at(point)
             found |= {"cdf": cdf, "sf": sf, "logcdf": _log_tail(cdf, sf), "logsf": _log_tail(sf, cdf)}
+            for name in {"logcdf", "logsf"}.intersection(quantities):
+                if not found[name].is_finite() and not found[name[3:]].is_zero():  # too small even for a ball
+                    formula = log_of(getattr(self.piece_at(point), name[3:]))
+                    found[name] = self.evaluate((formula,), ball(point))[0]
         return {name: found[name] for name in quantities}
 
     def values(self, point: Expr, digits: int, quantities: Sequence[str] = QUANTITIES) -> dict[str, Value]:

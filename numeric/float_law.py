@@ -7,7 +7,6 @@ tried again in logarithms, and then in balls.
 from bisect import bisect_left
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -17,7 +16,7 @@ from sympy import Basic, Expr, Symbol
 from infogap.derive.logarithms import log_of
 from infogap.derive.notation import x
 from infogap.errors import Undecided
-from infogap.numeric.backends.float64 import CLAMPED, FLOAT64, GUARDED, TINY, Array, as_float
+from infogap.numeric.backends.float64 import CLAMPED, FLOAT64, GUARDED, TINY, WATCHED, Array, as_float
 from infogap.numeric.ball_law import BallLaw
 from infogap.numeric.compiler import Backend, Program, compile_formulas
 from infogap.numeric.exact import ball
@@ -90,13 +89,13 @@ class FloatLaw:
 
     def _checked(self, formula: Expr, points: Array) -> Array:
         """As `raw`, and also nan where a factor that left the range of float64 mattered."""
-        strays: list[Any] = []
-        with np.errstate(under="call", over="call", call=lambda *event: strays.append(event)):
+        try:
+            with np.errstate(under="raise", over="raise"):
+                return self._run(formula, points, WATCHED)
+        except FloatingPointError:
             value = self._run(formula, points, GUARDED)
-        if strays:
             moved = np.abs(self._run(formula, points, CLAMPED) - value)
             return np.where(moved <= 2.0**-52 * np.abs(value), value, np.nan)
-        return value
 
     def _in_segment(self, quantity: str, segment: int, points: Array) -> Array:
         formula = getattr(self.segments.piece(segment), quantity.removeprefix("log"))
@@ -113,7 +112,7 @@ class FloatLaw:
         return result
 
     def _in_balls(self, quantity: str, points: list[float]) -> Array:
-        """At increasing points. A tail that is 0 at one point is 0 beyond it, which spares most far points."""
+        """At increasing points. A tail that is 0 at one point is 0 beyond it, which spares the rest."""
         result = np.zeros(len(points))
         order = list(range(len(points)))[:: -1 if quantity in ("sf", "logcdf") else 1]
         if quantity != "pdf" and len(order) > 16:

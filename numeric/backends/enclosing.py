@@ -39,7 +39,7 @@ def within(bound: arb) -> arb:
 
 
 def monotone(function: Callable[[arb], arb], z: arb) -> arb:
-    """A rising or falling function on a ball. Arb's own bound on the spread can be useless; the ends are not."""
+    """A rising or falling function on a ball: from its ends, where Arb's own bound is too loose."""
     if is_narrow(z):
         value = function(z)
         if z.is_exact() or accuracy(value) >= accuracy(z) - _TOLERATED_LOSS:

@@ -21,6 +21,7 @@ from infogap.numeric.quadrature import float_integral
 Array = NDArray[np.float64]
 
 TINY = 1e-290  # below this, a factor may have been subnormal
+_LEAST = 1e-307
 _TOLERATED_CANCELLATION = 8
 
 
@@ -181,15 +182,25 @@ GUARDED: Backend = {
 }
 
 
-def _in_range(value: Any) -> Any:
-    if not (isinstance(value, np.ndarray) and value.ndim and value.dtype == np.float64):
-        return value
-    return np.copysign(np.clip(np.abs(value), 1e-307, 1e307), value)
+def _is_array(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.ndim > 0 and value.dtype == np.float64
 
 
-def _clamped(function: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda *arguments: _in_range(function(*map(_in_range, arguments)))
+def _watched(function: Callable[..., Any], *arguments: Any) -> Any:
+    value = function(*arguments)
+    if _is_array(value) and ((np.abs(value) < _LEAST) | np.isinf(value)).any():
+        raise FloatingPointError
+    return value
 
 
-# Moves whatever underflowed or overflowed. A result that this changes depended on digits that were lost.
-CLAMPED: Backend = {name: _clamped(function) for name, function in GUARDED.items()}
+def _clamped(function: Callable[..., Any], *arguments: Any) -> Any:
+    def in_range(value: Any) -> Any:
+        return np.copysign(np.clip(np.abs(value), _LEAST, 1 / _LEAST), value) if _is_array(value) else value
+
+    return in_range(function(*map(in_range, arguments)))
+
+
+# Raises when a function leaves the range of float64, as numpy can for arithmetic and scipy cannot.
+WATCHED: Backend = {name: partial(_watched, function) for name, function in GUARDED.items()}
+# Moves whatever left the range. A result that this changes depended on digits that were lost.
+CLAMPED: Backend = {name: partial(_clamped, function) for name, function in GUARDED.items()}

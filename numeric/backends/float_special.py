@@ -11,7 +11,7 @@ from scipy import special
 _SMALL = 1e-290
 _EPSILON = 2.0**-56
 _LARGE_SHAPE = 1e5  # past it scipy's series for P stops before it has converged
-_MAX_MEAN = 600  # of a Poisson weight, whose first term must not underflow
+_MAX_MEAN = 600  # of Poisson weights, the first of which must not underflow
 _PLANCK_SEAM = 2.0
 
 _STIRLING = (1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360, 1 / 156)
@@ -36,7 +36,7 @@ _TEMME = (
 
 def patched(values: Any, where: Any, function: Callable[..., Any], *arguments: Any) -> Any:
     """`values`, with `function` of the arguments in the chosen places. It is run on those alone."""
-    if not np.any(where):
+    if not np.any(where) and np.ndim(values) >= np.ndim(where):
         return values
     values, where, *arrays = np.broadcast_arrays(values, where, *arguments)
     result = values.astype(np.float64)
@@ -78,7 +78,16 @@ def beta_kernel(p: Any, q: Any, z: Any, rest: Any) -> Any:
 
 
 def gamma_p(shape: Any, z: Any) -> Any:
-    return patched(special.gammainc(shape, z), shape > _LARGE_SHAPE, _temme, shape, z, -1)
+    value = patched(special.gammainc(shape, z), z < shape / 64, _gamma_near_zero, shape, z)
+    return patched(value, shape > _LARGE_SHAPE, _temme, shape, z, -1)
+
+
+def _gamma_near_zero(shape: Any, z: Any) -> Any:
+    """scipy takes z^shape through its logarithm, and loses as many units as that is large."""
+    series = 1.0
+    for k in range(10, 0, -1):
+        series = 1 + series * z / (shape + k)
+    return gamma_kernel(shape, z) / shape * series
 
 
 def gamma_q(shape: Any, z: Any) -> Any:
@@ -96,7 +105,9 @@ def _temme(shape: Any, z: Any, side: Any) -> Any:
 
 
 def beta_i(p: Any, q: Any, z: Any, rest: Any) -> Any:
-    value = patched(special.betainc(p, q, z), z > 0.5, special.betaincc, q, p, rest)
+    value = patched(
+        patched(np.nan, z <= 0.5, special.betainc, p, q, z), z > 0.5, special.betaincc, q, p, rest
+    )
     # Boost's factors underflow before their product does, and it then returns too few digits.
     return np.where((value > 0) & (value < 1e-240), np.nan, value)
 
@@ -185,35 +196,31 @@ def _poisson_sum(alpha: Any, u: Any, beta: Any, v: Any) -> Any:
 
 
 def noncentral_beta_p(p: Any, q: Any, mean: Any, z: Any) -> Any:
-    """Σ (I(p + j, q) − I(p + j + 1, q))·P(J ≤ j), in which nothing cancels."""
-    if np.max(mean) > _MAX_MEAN:
-        return np.nan * z
-    last = int(np.max(mean + 9 * np.sqrt(mean)) + 12)
-    weights = _poisson_weights(mean, last)
-    total, below, step = 0.0, 0.0, beta_kernel(p, q, z, 1 - z) / p
-    start = step
-    for j, weight in enumerate(weights):
-        below = below + weight
-        total, step = total + step * below, step * (z * (p + q + j) / (p + j + 1))
-    return np.where(start > _SMALL, total + beta_i(p + last, q, z, 1 - z), np.nan)
+    below, above = _noncentral_beta(p, q, mean, z)
+    return np.where(above < 0.5, 1 - above, below)
 
 
 def noncentral_beta_q(p: Any, q: Any, mean: Any, z: Any) -> Any:
+    below, above = _noncentral_beta(p, q, mean, z)
+    return np.where(below < 0.5, 1 - below, above)
+
+
+def _noncentral_beta(p: Any, q: Any, mean: Any, z: Any) -> tuple[Any, Any]:
+    """Both tails from the steps I(p + j, q) − I(p + j + 1, q), so that nothing cancels."""
     peak = np.max(mean + np.sqrt(mean * q))
-    if peak > _MAX_MEAN:
-        return np.nan * z
-    total, above, step = 0.0, beta_i(q, p, 1 - z, z), beta_kernel(p, q, z, 1 - z) / p
-    start = above
-    for j, weight in enumerate(_poisson_weights(mean, int(peak + 9 * np.sqrt(peak)) + 12)):
-        total, above, step = total + weight * above, above + step, step * (z * (p + q + j) / (p + j + 1))
-    return np.where(start > _SMALL, total, np.nan)
-
-
-def _poisson_weights(mean: Any, count: int) -> list[Any]:
-    weights = [np.exp(-mean)]
-    for j in range(1, count):
-        weights.append(weights[-1] * mean / j)
-    return weights
+    if not peak <= _MAX_MEAN:
+        return np.nan * z, np.nan * z
+    count = int(peak + 9 * np.sqrt(peak)) + 12
+    first = step = beta_kernel(p, q, z, 1 - z) / p
+    weight, weights, mass = np.exp(-mean), 0.0, beta_i(q, p, 1 - z, z)
+    below, above = beta_i(p + count, q, z, 1 - z), 0.0
+    for j in range(count):
+        weights = weights + weight
+        below, above, mass = below + step * weights, above + weight * mass, mass + step
+        weight, step = weight * mean / (j + 1), step * (z * (p + q + j) / (p + j + 1))
+    # The first step's error is as many units as its logarithm is large, and every step inherits it.
+    is_sound = first > np.maximum(_SMALL, 1e-12 * np.minimum(below, above))
+    return np.where(is_sound, below, np.nan), np.where(is_sound, above, np.nan)
 
 
 def planck_p(n: Any, z: Any) -> Any:

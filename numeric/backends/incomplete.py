@@ -1,13 +1,13 @@
 """The incomplete gamma and beta functions, and Bessel's I, in balls and for parameters of any size.
 
-Arb's own choice of method fails from shapes of about 1,000. The series here have positive terms and are
-summed by Arb, which bounds what it leaves out: floats only guess how many terms to ask for.
+Arb's own choice of method fails from shapes of about 1,000. The series here have positive terms, and what
+they leave out is bounded in balls: floats only guess how many terms to ask for.
 """
 
 import math
 from collections.abc import Callable, Sequence
 
-from flint import acb, arb, ctx
+from flint import acb, arb, arb_poly, ctx
 
 from infogap.numeric.backends.enclosing import (
     accuracy,
@@ -69,7 +69,20 @@ def _gamma_below(shape: arb, z: arb) -> arb:
     if not affordable(count / _QUICKER) and ctx.prec <= 512:
         return z.gamma_lower(shape, regularized=1)  # by quadrature
     afford(count / _QUICKER, "the incomplete gamma function")
-    return gamma_kernel(shape, z) / shape * _series([arb(1)], [shape + 1], z, count)
+    return gamma_kernel(shape, z) / shape * _gamma_series(shape, z, count)
+
+
+def _gamma_series(shape: arb, z: arb, count: float) -> arb:
+    """Arb cannot bound the rest of this one, so it sums blocks of terms, each a ratio of polynomials."""
+    length = min(int(math.sqrt(count)) + 1, 64)
+    numerator, power = arb_poly([]), arb(1)
+    for k in range(length):
+        numerator, power = (numerator + power) * arb_poly([k + 1, 1]), power * z
+    total, term, start = arb(0), arb(1), shape
+    for _ in range(int(count) // length + 1):
+        term /= (start + 1).rising(length)
+        total, term, start = total + term * numerator(start), term * power, start + length
+    return total + within(term / (1 - z / (start + 1))) if z < start + 1 else arb.nan()
 
 
 def _gamma_above(shape: arb, z: arb) -> arb:

@@ -176,7 +176,7 @@ def noncentral_beta_q(p: arb, q: arb, mean: arb, z: arb) -> arb:
 
 
 def _noncentral_beta(p: arb, q: arb, mean: arb, z: arb, *, lower: bool) -> arb:
-    """With Poisson weights w_j and steps g_j = I(p + j, q) − I(p + j + 1, q), so that nothing is subtracted."""
+    """With Poisson weights w_j and the steps I(p + j, q) − I(p + j + 1, q), so that nothing cancels."""
     if not (p > 0 and q > 0 and mean >= 0):
         return arb.nan()
     afford(2 * (size(mean) + math.sqrt(size(mean * q)) + ctx.prec / 4), "the noncentral beta tail")
