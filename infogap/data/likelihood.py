@@ -9,6 +9,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
+from functools import partial
 
 import numpy as np
 import sympy as sp
@@ -74,13 +75,7 @@ class Likelihood:
 
     def log_densities(self, parameters: Array, points: Array) -> Array:
         """At rising points; nan or -inf where the parameters are not allowed or give no density."""
-        values = dict(
-            zip([*self.symbols, *self.fixed], np.r_[parameters, list(self.fixed.values())], strict=True)
-        )
-
-        def run(program: Program, *variables: Array) -> tuple[Array, ...]:
-            return program.bind(FLOAT64, *(values[symbol] for symbol in program.parameters))(*variables)
-
+        run = partial(self._run, parameters)
         logs = np.full(points.shape, -np.inf)
         allowed, *edges = run(self._limits)
         if not (allowed and edges[0] <= points[0] and points[-1] <= edges[-1]):
@@ -96,6 +91,21 @@ class Likelihood:
                 if (lost := np.isnan(logs[block])).any():
                     logs[block][lost] = np.log(run(plain, points[block][lost])[0])
         return logs
+
+    def has_moving_pole(self, parameters: Array, middle: float) -> bool:
+        """Whether the density is infinite at an end of the support that could be put on an observation."""
+        edges = self._run(parameters, self._limits)[1:]
+        for end in (0, -1):
+            if self._limits.outputs[1:][end].free_symbols:
+                approach = edges[end] + (middle - edges[end]) * np.array([1e-8, 1e-11])
+                near, nearer = (self.log_densities(parameters, point[None])[0] for point in approach)
+                if nearer > near + 0.01:
+                    return True
+        return False
+
+    def _run(self, parameters: Array, program: Program, *variables: Array) -> tuple[Array, ...]:
+        values = dict(zip(self.symbols, parameters, strict=True)) | self.fixed
+        return program.bind(FLOAT64, *(np.float64(values[name]) for name in program.parameters))(*variables)
 
     def loss(self, parameters: Array, data: Observations) -> float:
         """Minus the log-likelihood per observation; infinite where there is none."""
@@ -141,8 +151,13 @@ def _estimate(likelihood: Likelihood, data: Observations) -> Estimate | None:
         return None
     climbs = [(_climb(likelihood, few, guess, unit), unit) for _, guess, unit in starts[:_CLIMBS]]
     best, unit = min(climbs, key=lambda climb: likelihood.loss(climb[0], few))
+    if likelihood.has_moving_pole(best, few.points[len(few.points) // 2]):
+        raise Undecided("its likelihood has no maximum: an end of the support has an infinite density")
     for part in dict.fromkeys([data.thinned(_BLOCK), data]):
         best = _finish(likelihood, part, best, unit)
+    zeroed = np.where(likelihood.is_real & (np.abs(best) < 1e-9 * unit), 0.0, best)  # noise around 0
+    if (zeroed != best).any() and likelihood.loss(zeroed, data) < likelihood.loss(best, data) + 1e-12:
+        best = zeroed
     rounded, loss = _rounded(lambda parameters: likelihood.loss(parameters, data), best, data.size)
     if loss == math.inf:
         return None

@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -124,7 +125,7 @@ def _split(
     names: dict[str, list[str]] = defaultdict(list)  # the commonest spelling first
     for spelling in sorted(spellings, key=lambda spelling: (-spellings[spelling], spelling)):
         if keys[spelling] in chosen:
-            names[keys[spelling]].append(spelling.strip())
+            names[keys[spelling]].append(unicodedata.normalize("NFC", spelling.strip()))
     merged = [list(dict.fromkeys(group)) for group in names.values()]
     notes = [
         *notes,

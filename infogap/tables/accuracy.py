@@ -41,7 +41,8 @@ def accuracy(number: str, truth: Value) -> Accuracy:
     with working(_bits(number, truth)):
         true = _enclosure(truth)
         size = true.abs_upper()
-        is_best_float = not _SMALLEST <= size <= _LARGEST and nearest == float(truth)
+        is_float = "inf" in number or _is_held(nearest) or _ball(number) == 0
+        is_best_float = is_float and not _SMALLEST <= size <= _LARGEST and nearest == float(truth)
         if "inf" in number:
             return Accuracy(0, 0 if is_best_float else math.inf, is_best_float)
         reported = _ball(number)

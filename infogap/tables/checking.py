@@ -166,13 +166,14 @@ def _compare(claim: Claim, reading: str, digits: int | None, ulps: float | None)
             raise InputError(f"there is no {name}")
     longest = max(FLOAT_DIGITS, digits or 0, *map(significant_digits, claim.results.values()))
     truth = cases.truth(claim.inputs, list(claim.results), min(longest + _SPARE_DIGITS, MAX_DIGITS), reading)
+    # A table claims its digits at any size; a program can do no better than the nearest float64.
+    is_recorded = digits is not None and digits == claim.digits
     for name, reported in claim.results.items():
         true = truth.values[name]
         if true is None and reported in ("", "nan"):
             continue
         found, note = _accuracy(reported, true, truth.ties.get(name, ()))
-        # A table claims its digits at any size; a program can do no better than the nearest float64.
-        is_excused = found.is_best_float and (claim.digits is None or reported in ("0", "0.0", "inf", "-inf"))
+        is_excused = found.is_best_float and not is_recorded
         passed = (digits is None or found.digits >= digits or is_excused) and (
             ulps is None or found.ulps <= ulps
         )

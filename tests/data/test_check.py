@@ -1,0 +1,136 @@
+import json
+import math
+from pathlib import Path
+
+import mpmath
+import pytest
+
+from infogap import InputError, Undecided
+from infogap.tables import cases
+from infogap.tables.checking import check
+from infogap.tables.tabulating import table
+
+NORMALS = ("normal(0, 1)", "normal(2, 1)")
+# Written once, by version 0.1.0. They must open for good, so they are never written again.
+FORMAT_1 = sorted((Path(__file__).parent / "format1").iterdir())
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(text, encoding="utf-8"):
+        (tmp_path / "mine.csv").write_text(text, encoding)
+        return tmp_path / "mine.csv"
+
+    return write
+
+
+def nearest_exp(argument):
+    with mpmath.workdps(50):
+        return float(mpmath.exp(argument))
+
+
+@pytest.mark.parametrize("path", FORMAT_1, ids=lambda path: path.name)
+def test_tables_of_format_1_still_open(path):
+    report = check(path)
+    assert report.passed
+    assert len(report.comparisons) >= 4
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.json"])
+@pytest.mark.parametrize("exact", [True, False])
+def test_a_table_passes_under_the_reading_that_it_records(tmp_path, name, exact):
+    table("gamma(k, 0.1)", vary={"k": "0, 1/3"}, at="-1, 0, 0.7, 1e3, inf", digits=25, exact=exact).write(
+        tmp_path / name
+    )
+    report = check(tmp_path / name)
+    assert (report.passed, len(report.comparisons), len(report.skipped[0].lines)) == (True, 25, 5)
+    assert check(tmp_path / name, exact=True).passed == exact
+
+
+@pytest.mark.parametrize(
+    ("column", "text"), [("sf", "2.5e-1000"), ("sf", "0"), ("sf_upper", "0"), ("pdf", None)]
+)
+def test_a_table_that_was_tampered_with_fails(tmp_path, column, text):
+    path = tmp_path / "t.json"
+    table("normal(0, 1)", at=[1, 60], digits=20).write(path)
+    document = json.loads(path.read_text())
+    document["rows"][1][column] = text
+    path.write_text(json.dumps(document))
+    assert [one.row for one in check(path).comparisons if not one.passed] == [2]
+
+
+def test_one_wrong_last_digit_fails(file):
+    assert check(file("x,sf\n1,0.36787944117144232160"), "exponential(1)", digits=20).passed
+    (one,) = check(file("x,sf\n1,0.36787944117144232161"), "exponential(1)", digits=20).comparisons
+    assert (one.passed, one.digits) == (False, 19)
+
+
+def test_errors_in_units_of_the_last_place(file):
+    right = nearest_exp(-3)
+    rows = "".join(f"3,{right + steps * math.ulp(right)!r}\n" for steps in (0, 2, -100))
+    report = check(file(f"x,sf\n{rows}3,{right.hex()}\n3,nan\n"), "exponential(1)", ulps=4)
+    assert [one.ulps for one in report.comparisons] == pytest.approx([0, 2, 100, 0, math.inf], abs=0.5)
+    assert [(one.row, one.passed) for one in report.worst(3)] == [(6, False), (4, False), (3, True)]
+
+
+def test_inputs_are_what_the_program_saw_unless_exact(file):
+    path = file(f"x,sf\n700.1,{nearest_exp(-700.1)!r}\n")
+    assert check(path, "exponential(1)", ulps=0.5).passed
+    assert check(path, "exponential(1)", ulps=100, exact=True).passed is False
+
+
+def test_underflow_is_right_but_an_infinite_logarithm_is_not(file):
+    report = check(file("x,sf,logsf\n800,0,-inf\n"), "exponential(1)")
+    assert [one.passed for one in report.comparisons] == [True, False]
+
+
+def test_a_file_as_a_spreadsheet_saves_it(file):
+    path = file(
+        "Mes résultats\r\n\r\nTaux;Point;Queue\r\n1/s;s;\r\n0,5;2;0,367879441171442\r\n;;\r\n", "utf-16"
+    )
+    report = check(path, "exponential(taux)", columns={"x": "point", "sf": "queue"})
+    assert (report.passed, report.comparisons[0].row, report.skipped[0].lines) == (True, 5, (4,))
+
+
+def test_any_of_several_best_thresholds_is_right(file):
+    path = file("demand,threshold\n0.1,1.2\n0.1,2\n0.1,2.5\n")
+    report = check(path, "uniform(0, 1)", "uniform(2, 3)", prior=0.5)
+    assert [one.passed for one in report.comparisons] == [True, True, False]
+
+
+def test_exit_status(cli, file, monkeypatch):
+    path = file("demand,threshold,regime\n0.07,1.408937,Tradeoff\n0.01,,infeasible\n")
+    arguments = ("check", path, *NORMALS, "--prior", "0.8")
+    assert cli(*arguments, "--digits", 7).status == 0
+    run = cli(*arguments, "--json")
+    assert (run.status, run.json["worst"][0]["digits"]) == (1, "7")
+    assert "FAILS" in cli(*arguments).out
+
+    def undecided_at_first(inputs, *rest, truth=cases.truth):
+        if inputs["demand"] == "0.07":
+            raise Undecided("too hard")
+        return truth(inputs, *rest)
+
+    monkeypatch.setattr(cases, "truth", undecided_at_first)
+    assert cli(*arguments).status == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "cause"),
+    [
+        ("x,tail\n1,0.1\n", ["normal(0, 1)"], "--column"),
+        ("x,sf\n1,0.1\n", [], "no column 'distribution'"),
+        ("x,sf\n1,0.1\n", ["normal(m, 1)"], "parameter 'm'"),
+        ("x,sf\n1,0.1\n", ["norml(0, 1)"], "did you mean"),
+        ("x,sf,SF\n1,0.1,0.2\n", ["normal(0, 1)"], "two columns"),
+        ("x,sf\nabc,0.1\n", ["normal(0, 1)"], "no row could be checked"),
+        ('x,sf,distribution\n1,0.1,"normal(0, 2)"\n', ["normal(0, 1)"], "leave one out"),
+        ("x,sf,reading,format\n1,0.1,exact,2\n", ["normal(0, 1)"], "format '2'"),
+        ('{"format": "2", "rows": []}', [], "format '2'"),
+        ('{"rows": [{"x": 1', [], "not sound JSON"),
+    ],
+)
+def test_bad_input(file, text, given, cause):
+    with pytest.raises(InputError) as refusal:
+        check(file(text), *given)
+    assert cause in str(refusal.value)
