@@ -12,7 +12,7 @@ import numpy as np
 
 from infogap.derive import formulas
 from infogap.derive.notation import a, b, eps_c
-from infogap.numeric.backends.float64 import FLOAT64, Array
+from infogap.numeric.backends.float64 import FLOAT64, TINY, Array
 from infogap.numeric.compiler import bound
 from infogap.numeric.operating_curve import Arc
 
@@ -100,7 +100,7 @@ class DemandTable:
     @cached_property
     def _brackets(self) -> tuple[Array, Array]:
         near, far = self._arc.near, self._arc.far
-        closing_in = (far - near) * 2.0 ** -np.arange(10, 1000 if far == 0 or abs(far) > 1e15 else 54)
+        closing_in = (far - near) * 2.0 ** -np.arange(10, 1000 if near * far == 0 or abs(far) > 1e15 else 54)
         nodes = np.unique(np.concatenate([self._nodes, near + closing_in, far - closing_in]))
         return self._profile(nodes if near < far else nodes[::-1])
 
@@ -109,13 +109,16 @@ class DemandTable:
 
         nodes, depths = self._brackets
         index = np.searchsorted(depths, self._depth(demands))
-        ends = nodes.take([index - 2, index + 1], mode="clip")
+        # Where a density is singular, the root can be nearer to the end of the arc than any float is.
+        before, after = np.append(nodes, self._arc.far).take([index - 1, index], mode="clip")
+        pinned = np.abs(after - before) <= 4 * np.spacing(np.abs(after)) + TINY
+        ends = nodes.take([np.maximum(index - 2, index > 1), index + 1], mode="clip")
         found = find_root(
             lambda threshold, demand: self._curve(threshold)[0] / demand - 1,
             (ends.min(axis=0), ends.max(axis=0)),
             args=(demands,),
         )
-        return np.where(found.success, found.x, np.nan)
+        return np.where(pinned, np.where(index > 1, after, before), np.where(found.success, found.x, np.nan))
 
 
 def _cubics(table: Array) -> Array:

@@ -115,6 +115,7 @@ class Root(Inner):
         self._ends = list(bracket)
         self._values = [arb.nan(), arb.nan()]
         self._bits = 0
+        self._streak = 0  # bisections in a row that moved the same end; negative for the low one
         self._rejected: set[Expr] = set()
 
     def ball(self) -> arb:
@@ -173,7 +174,12 @@ class Root(Inner):
         point = split(low, high)
         if point is None:
             return False
-        if self._probe(point, min(ctx.prec, 128)) is not None:
+        if abs(self._streak) > 6:  # the root hugs one end, so stride towards that
+            kept = low if self._streak > 0 else high
+            stride = (kept + (point - kept) / 2 ** abs(self._streak)).mid()
+            point = stride if low < stride < high else point
+        if side := self._probe(point, min(ctx.prec, 128)):
+            self._streak = self._streak + side if self._streak * side > 0 else side
             return True
         # The point may be the root itself, to working precision, so move in from both sides.
         others = (split(low, point), split(point, high))
