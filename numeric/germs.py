@@ -18,14 +18,15 @@ from infogap.derive.special import Atom, LogAddExp, LogPhi, Phi
 from infogap.errors import Undecided
 from infogap.numeric import monomials
 from infogap.numeric.backends.balls import BALLS
-from infogap.numeric.compiler import compile_formulas
+from infogap.numeric.compiler import Unsupported, compile_formulas
 from infogap.numeric.exact import ball, is_zero, rational, substitute
 from infogap.numeric.monomials import ONE, Monomial, ceiling, fastest_first, growth, over, times
 
 _TERMS = 8  # kept in a germ
 _ORDER = 3  # of the Taylor polynomial of a function of a bounded argument
 _VERY_FAR = arb(2) ** 2**24
-_z, _p = sp.symbols("z p", real=True)
+_z, *_PARAMETERS = sp.symbols("z p:4", real=True)
+_p = _PARAMETERS[0]
 
 
 class NoExpansion(Undecided):
@@ -118,18 +119,18 @@ class Germ:
         lead = self.terms[0][1].ball
         return _exactly(sp.oo) if lead > 0 else _exactly(-sp.oo) if lead < 0 else Coefficient(arb.nan())
 
-    def compose(self, function: Expr, parameter: Coefficient | None = None) -> "Germ":
-        """A smooth function of z and p, at this bounded germ: Taylor's theorem with Lagrange's remainder."""
+    def compose(self, function: Expr, *parameters: Coefficient) -> "Germ":
+        """A smooth function of z, at this bounded germ: Taylor's theorem with Lagrange's remainder."""
         if self.growth > 0:
             raise NoExpansion(f"{function} of an unbounded argument")
-        centre, parameter = self.limit(), parameter or _exactly(0)
+        centre = self.limit()
         small = Germ([term for term in self.terms if term[0] != ONE], self.start)
-        values = centre.ball + small._relative_to(ONE, small.terms)
-        result = self.constant(
-            _taylor(function, _ORDER, Coefficient(values), parameter) if small.terms else 0
-        )
-        for order in reversed(range(_ORDER if small.terms else 1)):
-            result = result * small + self.constant(_taylor(function, order, centre, parameter))
+        if not small.terms:
+            return self.constant(_taylor(function, 0, centre, *parameters))
+        values = Coefficient(centre.ball + small._relative_to(ONE, small.terms))
+        result = self.constant(_taylor(function, _ORDER, values, *parameters))
+        for order in reversed(range(_ORDER)):
+            result = result * small + self.constant(_taylor(function, order, centre, *parameters))
         return result
 
     def _leading(self) -> tuple[Monomial, "Germ"]:
@@ -180,12 +181,15 @@ def _scaled_derivative(function: Expr, order: int) -> Expr:
     return sp.powsimp(function.diff(_z, order)) / sp.factorial(order)
 
 
-def _taylor(function: Expr, order: int, point: Coefficient, parameter: Coefficient) -> Coefficient:
-    formula = _scaled_derivative(function, order)
-    (value,) = compile_formulas((formula,), (_z, _p)).bind(BALLS)(point.ball, parameter.ball)
-    if point.exact is None:
-        return Coefficient(value)
-    return Coefficient(value, substitute(formula, {_z: point.exact, _p: parameter.exact}))
+def _taylor(function: Expr, order: int, *arguments: Coefficient) -> Coefficient:
+    """At z and then the parameters."""
+    formula, names = _scaled_derivative(function, order), (_z, *_PARAMETERS)[: len(arguments)]
+    try:
+        (value,) = compile_formulas((formula,), names).bind(BALLS)(*(given.ball for given in arguments))
+    except Unsupported:
+        raise NoExpansion(f"{function} is not smooth") from None
+    exact = {name: given.exact for name, given in zip(names, arguments, strict=True)}
+    return Coefficient(value, None if None in exact.values() else substitute(formula, exact))
 
 
 def approach(edge: Expr, side: int, distance: arb | None = None) -> Germ:
@@ -228,10 +232,9 @@ def expand(formula: Expr, variable: Germ, constant: Callable[[Expr], Coefficient
             return germ(tail if node.func is sp.erfc else 1 - tail)
         if isinstance(node, sp.functions.elementary.hyperbolic.HyperbolicFunction):
             return germ(node.func(_z).rewrite(sp.exp).xreplace({_z: node.args[0]}))
-        if node.is_Function and len(node.args) == 1:
-            return germ(node.args[0]).compose(node.func(_z))
-        if node.is_Function and len(node.args) == 2 and not node.args[0].has(x):
-            return germ(node.args[1]).compose(node.func(_p, _z), constant(node.args[0]))
+        *fixed, last = node.args
+        if node.is_Function and not any(part.has(x) for part in fixed):
+            return germ(last).compose(node.func(*_PARAMETERS[: len(fixed)], _z), *map(constant, fixed))
         raise NoExpansion(f"no rule for {node.func.__name__}")
 
     return germ(formula)
@@ -277,7 +280,7 @@ def _oscillating(function: Callable[[Expr], Expr]) -> Callable[[Germ], Germ]:
 
 def _bessel_i(order: Germ, z: Germ) -> Germ:
     nu = order.limit()
-    if nu.exact is None or any(monomial for monomial, _ in order.terms) or compare(nu.exact, -sp.S.Half) < 0:
+    if nu.exact is None or any(monomial for monomial, _ in order.terms) or compare(nu.exact, -sp.S.One) <= 0:
         raise NoExpansion("the order of a Bessel function is out of range")
     if z.growth == 0:
         return z.compose(sp.besseli(_p, _z), nu)
@@ -290,8 +293,9 @@ def _bessel_i(order: Germ, z: Germ) -> Germ:
         return first * (z.constant(1) + rest)
     if not low >= 1:
         raise NoExpansion("the argument of a Bessel function is not yet large")
-    # √z·exp(−z)·I_ν(z) rises to 1/√(2π) for ν ≥ 1/2; for smaller |ν| it lies between that for 1/2 and 0.6.
-    at_start = low.sqrt() * low.bessel_i(nu.ball.max(arb(0.5)), scaled=True)
+    # √z·exp(−z)·I_ν(z) rises to 1/√(2π) for ν ≥ 1/2; for −1 < ν < 1/2 it lies between 0.6 and that for
+    # max(|ν|, 1/2).
+    at_start = low.sqrt() * low.bessel_i(abs(nu.ball).max(arb(0.5)), scaled=True)
     scaled = at_start.union(arb(0.4) if compare(nu.exact, sp.S.Half) >= 0 else arb(0.6))
     return z.exp() * z.power(_exactly(-sp.S.Half)) * z.constant(Coefficient(scaled))
 

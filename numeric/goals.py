@@ -42,8 +42,7 @@ class Errors:
         return bound(self._nominal, (a, b, P), BALLS)(*self.at(a_at, b_at), ball(self.setting.prior))[0]
 
     def evaluate(self, formula: Expr, demand: Expr, a_at: Place, b_at: Place) -> arb:
-        constants = map(ball, (self.setting.prior, self.width, demand))
-        return bound(formula, (a, b, P, w, eps_c), BALLS)(*self.at(a_at, b_at), *constants)[0]
+        return self._evaluate(formula, demand, *self.at(a_at, b_at))
 
     def curve_demand(self, log_ratio: arb, a_at: Place, b_at: Place) -> arb:
         """c(θ), where log(p2/p1) has the given value."""
@@ -55,21 +54,50 @@ class Errors:
         compiled = bound(formulas.curve_demand(), (a, b, u, v), BALLS)
         return compiled(*self.at(a_at, b_at), weight1 * first, weight2 * second)[0]
 
+    def anchored(self, formula: Expr, demand: Expr, place: Place) -> tuple[Expr, arb]:
+        """A formula's exact value with each tail rounded to 0 or 1, and a ball for the rest of it.
+
+        The rest keeps its digits where it is too small to show in the sum at any precision.
+        """
+        tails = place.tails(self.class1)[::-1], place.tails(self.class2)
+        anchors, offsets = [], []
+        for weight, (tail, other) in zip(self.setting.weights, tails, strict=True):
+            anchors.append(weight if tail > other else sp.S.Zero)
+            offsets.append(ball(weight) * (-other if tail > other else tail))
+        between = [
+            ball(anchor) + offset.union(arb(0)) for anchor, offset in zip(anchors, offsets, strict=True)
+        ]
+        rates = (self._evaluate(formula.diff(name), demand, *between) for name in (a, b))
+        return self._substitute(formula, demand, *anchors), sum(map(arb.__mul__, rates, offsets))
+
     def exactly(self, formula: Expr, point: Expr, demand: Expr = eps_c) -> Expr:
-        first, second = self.setting.weights
-        values = {
-            a: first * self.class1.exactly(self.class1.piece_at(point).sf, point),
-            b: second * self.class2.exactly(self.class2.piece_at(point).cdf, point),
-        }
-        return formula.xreplace({**values, P: self.setting.prior, w: self.width, eps_c: demand})
+        sf = self.class1.exactly(self.class1.piece_at(point).sf, point)
+        cdf = self.class2.exactly(self.class2.piece_at(point).cdf, point)
+        return self._substitute(formula, demand, *map(sp.Mul, self.setting.weights, (sf, cdf)))
+
+    def _evaluate(self, formula: Expr, demand: Expr, *errors: arb) -> arb:
+        constants = map(ball, (self.setting.prior, self.width, demand))
+        return bound(formula, (a, b, P, w, eps_c), BALLS)(*errors, *constants)[0]
+
+    def _substitute(self, formula: Expr, demand: Expr, *errors: Expr) -> Expr:
+        values = (*errors, self.setting.prior, self.width, demand)
+        return formula.xreplace(dict(zip((a, b, P, w, eps_c), values, strict=True)))
 
 
-class NominalError(Combination):
+class Cost(Goal):
+    """A goal whose cost is a derived formula in the two errors."""
+
+    errors: Errors
+    formula: Expr
+    demand: Expr = sp.S.Zero
+
+
+class NominalError(Combination, Cost):
     """Eq. 4, which the Bayes threshold minimises."""
 
     def __init__(self, errors: Errors) -> None:
-        setting, self.errors = errors.setting, errors
-        rate = formulas.slope(formulas.error())
+        setting, self.errors, self.formula = errors.setting, errors, formulas.error()
+        rate = formulas.slope(self.formula)
         coefficients = [
             rate.coeff(name).xreplace({P: setting.prior}) * weight
             for name, weight in zip((u, v), setting.weights, strict=True)
@@ -80,11 +108,12 @@ class NominalError(Combination):
         return self.errors.nominal(a_at, b_at)
 
 
-class Fragility(Goal):
+class Fragility(Cost):
     """−α̂ on one side of θl, which the robust-satisficing threshold minimises."""
 
     def __init__(self, errors: Errors, demand: Expr, branch: Branch) -> None:
         self.errors, self.demand, self.branch = errors, demand, branch
+        self.formula = -formulas.linear_robustness(branch)
 
     def slope(self, log_ratio: arb, a_at: Place, b_at: Place) -> arb:
         gap = log_gap(ball(self.demand), self.errors.curve_demand(log_ratio, a_at, b_at))
@@ -98,4 +127,4 @@ class Fragility(Goal):
     def cost(self, a_at: Place, b_at: Place) -> arb:
         if self.errors.nominal(a_at, b_at) > ball(self.demand):
             return arb.pos_inf()
-        return -self.errors.evaluate(formulas.linear_robustness(self.branch), self.demand, a_at, b_at)
+        return self.errors.evaluate(self.formula, self.demand, a_at, b_at)

@@ -59,10 +59,9 @@ def _log_formula(piece: Piece) -> Expr:
 
 @lru_cache(maxsize=1024)
 def _derivative(formula: Expr) -> Expr:
-    def is_log_of_abs(node: Expr) -> bool:
-        return isinstance(node, sp.log) and isinstance(node.args[0], sp.Abs)
-
-    return formula.replace(is_log_of_abs, lambda node: sp.log(node.args[0].args[0], evaluate=False)).diff(x)
+    """The derivative of log |f| is that of log f, and sympy's would bring in sign(f)."""
+    logs = (node for node in formula.atoms(sp.log) if isinstance(node.args[0], sp.Abs))
+    return formula.xreplace({node: sp.log(node.args[0].args[0], evaluate=False) for node in logs}).diff(x)
 
 
 @lru_cache(maxsize=1024)

@@ -1,14 +1,15 @@
 """From the runs of a search to the global minimum, with its ties."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import sympy as sp
 from flint import arb
 from sympy import Expr
 
-from infogap.numeric.cells import SEARCH_BITS, Goal, Run
+from infogap.numeric.cells import SEARCH_BITS, Run
 from infogap.numeric.exact import is_zero
+from infogap.numeric.goals import Cost
 from infogap.numeric.places import Exact, Place
 from infogap.numeric.precision import working
 from infogap.numeric.signs import brief, span
@@ -22,16 +23,23 @@ class Candidate:
 
     low: Place
     high: Place
-    goal: Goal
+    goal: Cost
 
     def cost(self) -> arb:
         return self.goal.cost(self.low, self.low)
+
+    def anchored_cost(self) -> tuple[Expr, arb]:
+        return self.goal.errors.anchored(self.goal.formula, self.goal.demand, self.low)
+
+    def exact_cost(self) -> Expr | None:
+        point = self.low.recognise()
+        return None if point is None else self.goal.errors.exactly(self.goal.formula, point, self.goal.demand)
 
 
 @dataclass(frozen=True)
 class Minimum:
     place: Place
-    goal: Goal
+    goal: Cost
     ties: tuple[
         tuple[Place, Place], ...
     ]  # every optimal point and interval; empty if `place` is the only one
@@ -46,14 +54,10 @@ def representative(low: Place, high: Place) -> Place:
     return Exact(sp.Add(*finite) / max(len(finite), 1))
 
 
-def minimum(
-    searches: Sequence[tuple[Goal, Sequence[Run]]],
-    exact_cost: Callable[[Goal, Expr], Expr],
-    bits: int = SEARCH_BITS,
-) -> Minimum:
+def minimum(searches: Sequence[tuple[Cost, Sequence[Run]]], bits: int = SEARCH_BITS) -> Minimum:
     """The least of the local minima that the searches leave."""
     candidates = [candidate for goal, runs in searches for candidate in _local_minima(goal, runs)]
-    candidates, tied = _least(candidates, exact_cost, bits)
+    candidates, tied = _least(candidates, bits)
     with working(bits):
         best = candidates[0].cost()
         doubts = [
@@ -71,7 +75,7 @@ def minimum(
     return Minimum(representative(first.low, first.high), first.goal, () if unique else ties, tuple(doubts))
 
 
-def _local_minima(goal: Goal, runs: Sequence[Run]) -> Iterator[Candidate]:
+def _local_minima(goal: Cost, runs: Sequence[Run]) -> Iterator[Candidate]:
     """Beside a dropped cell the cost is not least, so such a border may count as a minimum without harm."""
     for index, run in enumerate(runs):
         before = runs[index - 1].sign if index and runs[index - 1].high is run.low else -1
@@ -87,27 +91,24 @@ def _local_minima(goal: Goal, runs: Sequence[Run]) -> Iterator[Candidate]:
             yield Candidate(run.high, run.high, goal)
 
 
-def _least(
-    candidates: list[Candidate], exact_cost: Callable[[Goal, Expr], Expr], bits: int
-) -> tuple[list[Candidate], bool]:
+def _least(candidates: list[Candidate], bits: int) -> tuple[list[Candidate], bool]:
     """The candidates that may be least, and whether they are proved to tie."""
     for extra in _TIE_BITS:
-        if len(candidates) == 1:
-            break
         with working(bits + extra):
-            costs = [candidate.cost() for candidate in candidates]
-            best = min((cost.upper() for cost in costs if cost.is_finite()), default=arb.pos_inf())
-            candidates = [
-                candidate for candidate, cost in zip(candidates, costs, strict=True) if not cost > best
-            ]
-            if len(candidates) > 1 and _tie_exactly(candidates, exact_cost):
+            if len(candidates) > 1:
+                candidates = _not_beaten(candidates, [candidate.cost() for candidate in candidates])
+            if len(candidates) > 1:
+                anchors, rests = zip(*(candidate.anchored_cost() for candidate in candidates), strict=True)
+                candidates = _not_beaten(candidates, rests) if _all_equal(anchors) else candidates
+            if len(candidates) == 1 or _all_equal([candidate.exact_cost() for candidate in candidates]):
                 return candidates, True
-    return candidates, len(candidates) == 1
+    return candidates, False
 
 
-def _tie_exactly(candidates: Sequence[Candidate], exact_cost: Callable[[Goal, Expr], Expr]) -> bool:
-    points = [candidate.low.recognise() for candidate in candidates]
-    if None in points:
-        return False
-    first, *rest = (exact_cost(c.goal, point) for c, point in zip(candidates, points, strict=True))
-    return all(is_zero(cost - first) for cost in rest)
+def _not_beaten(candidates: Sequence[Candidate], costs: Sequence[arb]) -> list[Candidate]:
+    best = min((cost.upper() for cost in costs if cost.is_finite()), default=arb.pos_inf())
+    return [candidate for candidate, cost in zip(candidates, costs, strict=True) if not cost > best]
+
+
+def _all_equal(constants: Sequence[Expr]) -> bool:
+    return None not in constants and all(is_zero(value - constants[0]) for value in constants[1:])

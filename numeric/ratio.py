@@ -104,19 +104,19 @@ class Ratio:
     def _taylor_form(self, s: arb, t: arb) -> Survey:
         scale = 1 if t > 8 * s > 0 else -1 if s < 8 * t < 0 else 0
         cell = abs(s).log().union(abs(t).log()) if scale else s.union(t)
-        remainder = self._taylor(cell, _ORDER + 1, scale)
-        if not remainder[-1].is_finite():
+        remainders = self._taylor(cell, _ORDER + 1, scale)
+        if not remainders[1].is_finite():
             return UNKNOWN
-        terms = [*self._taylor(cell.mid(), _ORDER, scale), remainder[-1]]
-        values = _polynomial(terms, cell.rad())
-        slopes = _polynomial([order * term for order, term in enumerate(terms)][1:], cell.rad())
-        if not values.is_finite():
-            return UNKNOWN
-        trend = sign_of(slopes) or sign_of(remainder[1])
-        lower, upper = values.lower(), values.upper()
-        if remainder[0].is_finite():
-            lower, upper = max(lower, remainder[0].lower()), min(upper, remainder[0].upper())
-        return Survey(lower, upper, trend * (scale or 1) if trend else None)
+        centred = self._taylor(cell.mid(), _ORDER, scale)
+        lower, upper, _ = UNKNOWN
+        for order, remainder in enumerate(remainders):  # every order is valid, and any may be the tightest
+            terms = [*centred[:order], remainder]
+            slopes = [power * term for power, term in enumerate(terms)][1:]
+            if slopes and (trend := sign_of(_polynomial(slopes, cell.rad()))):
+                return UNKNOWN._replace(trend=trend * (scale or 1))
+            if (values := _polynomial(terms, cell.rad())).is_finite():
+                lower, upper = max(lower, values.lower()), min(upper, values.upper())
+        return Survey(lower, upper, None)
 
     def _germ(self, variable: Germ, *, derivative: bool = False) -> Germ:
         first, second = (side.germ(variable, derivative=derivative) for side in self._pair)

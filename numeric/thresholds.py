@@ -16,7 +16,7 @@ from infogap.derive.notation import a, b, eps_c
 from infogap.derive.setting import Setting
 from infogap.errors import Undecided
 from infogap.numeric.ball_law import BallLaw, common_edges
-from infogap.numeric.cells import SEARCH_BITS, Cell, Goal, cells_between, search
+from infogap.numeric.cells import SEARCH_BITS, Cell, cells_between, search
 from infogap.numeric.exact import ball, is_zero
 from infogap.numeric.goals import Errors, Fragility, NominalError, log_gap
 from infogap.numeric.optima import Minimum, minimum, representative
@@ -113,9 +113,7 @@ class Solver:
         cells = (
             self.cells if goal.sides == (self.class1, self.class2) else cells_between(self.edges, *goal.sides)
         )
-        return minimum(
-            [(goal, search(cells, goal))], lambda _, point: self.errors.exactly(formulas.error(), point)
-        )
+        return minimum([(goal, search(cells, goal))])
 
     @cached_property
     def balance(self) -> tuple[Place, Place]:
@@ -159,13 +157,9 @@ class Solver:
         return {Branch.MIRRORED: left, Branch.PAPER: right}
 
     def _most_robust(self, demand: Expr, bits: int) -> Minimum:
-        def exact_cost(goal: Goal, point: Expr) -> Expr:
-            assert isinstance(goal, Fragility)
-            return self.errors.exactly(formulas.linear_robustness(goal.branch), point, demand)
-
-        goals = {branch: Fragility(self.errors, demand, branch) for branch in self.sides}
+        goals = {branch: Fragility(self.errors, demand, branch) for branch in Branch}
         return minimum(
-            [(goal, search(self.sides[side], goal, bits)) for side, goal in goals.items()], exact_cost, bits
+            [(goals[side], search(cells, goals[side], bits)) for side, cells in self.sides.items()], bits
         )
 
     def _versus_limiting_error(self, demand: Expr) -> tuple[int, int]:

@@ -78,6 +78,17 @@ def _by_chain_rule(name: str) -> Callable[..., arb_series]:
     return function
 
 
+def _log_phi(series: arb_series) -> arb_series:
+    """log Φ and its first two derivatives are monotone, so a wide ball needs only its ends."""
+    generic, z = _by_chain_rule("LogPhi"), series[0]
+    if not z.rad() * (1 + abs(z)) > 1 / 64:
+        return generic(series)
+    low, high = (generic(arb_series([end, 1], prec=3)) for end in (z.lower(), z.upper()))
+    step = arb_series([0, *series.coeffs()[1:3]], prec=min(series.prec, 3))
+    first, second, third = (low[order].union(high[order]) for order in range(3))
+    return arb_series((first + step * (second + step * third)).coeffs(), prec=step.prec)
+
+
 def _unsupported(*_: Any) -> arb_series:
     raise Unsupported("no Taylor series")
 
@@ -89,6 +100,7 @@ _DIRECT: dict[str, Callable[..., Any]] = {
     "integer_power": _integer_power,
     "Abs": _absolute,
     "LogAddExp": _log_add_exp,
+    "LogPhi": _log_phi,
     **dict.fromkeys(("sign", "Min", "Max"), _unsupported),
 }
 

@@ -117,6 +117,11 @@ def test_a_threshold_that_is_not_unique_says_so():
     assert "not unique" in str(reversed_classes)
 
 
+def test_optima_that_differ_by_a_far_tail_are_told_apart():
+    found = ig.Problem("normal(2, 1)", "normal(0, 1.001)", 0.5).bayes()
+    assert found.certified and 2000 < found.threshold < 2004
+
+
 def test_a_tie_that_algebra_cannot_settle_is_not_certified():
     found = ig.Problem(
         "0.5*normal(-3, 1) + 0.5*normal(1, 1)", "0.5*normal(-1, 1) + 0.5*normal(3, 1)", 0.5
