@@ -13,6 +13,7 @@ from infogap.derive.reading import law as read_law
 from infogap.derive.reading import symbols_of
 from infogap.foreign import Description, describe
 from infogap.numeric.ball_law import BallLaw
+from infogap.numeric.conditions import doubts_about
 
 if TYPE_CHECKING:
     from infogap.numeric.float_law import FloatLaw
@@ -115,7 +116,10 @@ def _read(descriptions: Sequence[Description], real: Collection[str]) -> tuple[l
     symbols = symbols_of(trees, sorted(signed))
     for name in set().union(*(description.positive for description in descriptions)) - signed:
         symbols[name] = Symbol(symbols[name].name, positive=True)
-    return [read_law(tree, symbols) for tree in trees], symbols
+    laws = [read_law(tree, symbols) for tree in trees]
+    for law in laws:
+        doubts_about(law)  # refuses a typed density whose fault only balls can find
+    return laws, symbols
 
 
 def _names(real: Collection[str]) -> list[str]:

@@ -15,6 +15,7 @@ from infogap.derive.notation import x
 from infogap.errors import InputError
 from infogap.numeric.backends.balls import BALLS
 from infogap.numeric.compiler import Backend, compile_formulas
+from infogap.numeric.conditions import doubts_about
 from infogap.numeric.exact import ball, is_zero, substitute
 from infogap.numeric.germs import Coefficient, Germ, NoExpansion, approach, expand
 from infogap.numeric.precision import recording
@@ -34,7 +35,7 @@ class BallLaw:
     def __init__(self, law: Law) -> None:
         self.law = law
         self.segments = Segments(law)
-        self.doubts: set[str] = set()  # why its balls are only estimates; empty while they are rigorous
+        self.doubts = doubts_about(law)  # why its balls are only estimates; empty while they are rigorous
         self._bound: dict[tuple[Any, ...], Callable[..., tuple[Any, ...]]] = {}
         self.support = self._support()
 

@@ -9,13 +9,15 @@ from sympy import Expr
 
 from infogap.derive.notation import x
 from infogap.derive.special import Atom
-from infogap.errors import Undecided
+from infogap.errors import InputError, Undecided
 from infogap.numeric.backends.balls import BALLS
 from infogap.numeric.backends.complex_balls import ANALYTIC, COMPLEX_BALLS, tight_exp
 from infogap.numeric.compiler import Program, compile_formulas
 from infogap.numeric.exact import ball, rational, substitute
 from infogap.numeric.germs import Coefficient, Germ, NoExpansion, approach, expand
 from infogap.numeric.monomials import LOG_LOG_T, LOG_T, Monomial, T, ceiling, growth, raised, times
+
+_BORDER = times(T, LOG_T)  # the integral of its reciprocal diverges
 
 
 class Integrand:
@@ -38,7 +40,7 @@ class Integrand:
     @cached_property
     def _complex(self) -> Callable[[acb], tuple[acb, ...]] | None:
         def unknown(node: Expr) -> bool:
-            is_call = node.is_Function or isinstance(node, sp.Integral | sp.Min | sp.Max)
+            is_call = isinstance(node, sp.Function | sp.Integral) and not isinstance(node, sp.Piecewise)
             return is_call and node.func.__name__ not in ANALYTIC and node.has(x)
 
         formula = self._formula
@@ -74,6 +76,13 @@ class Integrand:
         return Coefficient(value, substitute(part, self._exact))
 
     def _has_expansion(self, edge: Expr, side: int) -> bool:
+        """Whether `remainder` is finite close enough to the edge. An integral that diverges is refused."""
+        try:
+            germ = self.germ(edge, side)
+        except Undecided:
+            return False
+        if germ.terms and not germ.factor.contains(0) and growth(times(germ.terms[0][0], _BORDER)) >= 0:
+            raise InputError(f"the density has no finite mass: its integral diverges near {named(edge)}")
         return self.remainder(edge, side, None).is_finite()
 
     def remainder(self, edge: Expr, side: int, distance: arb | None) -> arb:
@@ -83,6 +92,10 @@ class Integrand:
             return sum((c.ball * _onwards(monomial, germ.start) for monomial, c in germ.terms), arb(0))
         except Undecided:
             return arb.nan()
+
+
+def named(edge: Expr) -> str:
+    return "a singular point" if edge == 0 else "infinity"
 
 
 def _onwards(monomial: Monomial, start: arb) -> arb:

@@ -13,7 +13,7 @@ import sympy as sp
 from flint import acb, arb
 
 from infogap.errors import Undecided
-from infogap.numeric.integrand import Integrand
+from infogap.numeric.integrand import Integrand, named
 from infogap.numeric.precision import doubt, working
 
 MAX_STEPS = 12_000  # improvements in one integral
@@ -166,12 +166,12 @@ class Panels:
         else:
             return
         if abs(_magnitude(distance)) > 2**20:
-            raise Undecided(f"the integral of the density may diverge near {_named(edge)}")
+            raise Undecided(f"the integral of the density may diverge near {named(edge)}")
         if self.integrand.has_expansion(edge, side):
             panel.value = self.integrand.remainder(edge, side, distance)
         elif remote:
             panel.value = self._extrapolated(sign * distance, arb(0.5 if edge == 0 else 2))
-            panel.doubt = f"the integral near {_named(edge)} is extrapolated, not bounded"
+            panel.doubt = f"the integral near {named(edge)} is extrapolated, not bounded"
 
     def _extrapolated(self, start: arb, ratio: arb) -> arb:
         """The integral onwards from `start`, as the power law through three points would have it."""
@@ -251,7 +251,3 @@ def _is_compact(low: arb, high: arb) -> bool:
 def _magnitude(point: arb) -> int:
     mantissa, exponent = point.man_exp()
     return int(mantissa).bit_length() + int(exponent) - 1
-
-
-def _named(edge: sp.Expr) -> str:
-    return "a singular point" if edge == 0 else "infinity"

@@ -4,6 +4,7 @@ Poles make a result infinite by themselves; branch cuts are checked here, which 
 """
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 from flint import acb, arb
@@ -47,6 +48,17 @@ def _bessel_i(order: Any, z: Any) -> acb:
     return _cut_along_reals(acb.bessel_i, lambda real: entire or real > 0)(order, z)
 
 
+def _by_real_parts(comparison: Callable[[arb, arb], bool | None]) -> Callable[..., Any]:
+    return lambda left, right: comparison(left.real, right.real)
+
+
+def _choose(*cases: Callable[[], Any]) -> Any:
+    for test, value in zip(cases[::2], cases[1::2], strict=True):
+        if (holds := test()) is not False:
+            return value() if holds else _NOT_ANALYTIC
+    return _NOT_ANALYTIC
+
+
 _MEROMORPHIC = "sin cos tan cot sec csc sinh cosh tanh coth sech csch erf erfc erfi gamma"
 _CUT_BELOW_ZERO = {
     "log": acb.log,
@@ -75,6 +87,10 @@ ANALYTIC: dict[str, Callable[..., acb]] = {
     "Expm1": acb.expm1,
     "Phi": lambda z: (-z / arb(2).sqrt()).erfc() / 2,
     "Abs": lambda z: z.real_abs(analytic=True),
+    "sign": lambda z: z.real_sgn(analytic=True),
+    "Min": lambda *values: reduce(lambda y, z: y.real_min(z, analytic=True), map(acb, values)),
+    "Max": lambda *values: reduce(lambda y, z: y.real_max(z, analytic=True), map(acb, values)),
+    **{name: _by_real_parts(BALLS[name]) for name in ("less", "less_equal", "equal", "unequal")},
     "besseli": _bessel_i,
     "beta": lambda p, q: p.gamma() * q.gamma() * (p + q).rgamma(),
     "power": lambda base, exponent: acb(base).pow(exponent, analytic=True),
@@ -87,4 +103,4 @@ def _entry(name: str) -> Callable[..., Any]:
     return lambda *arguments: (on_boxes if acb in map(type, arguments) else on_reals)(*arguments)
 
 
-COMPLEX_BALLS: Backend = {name: _entry(name) for name in BALLS}
+COMPLEX_BALLS: Backend = {name: _entry(name) for name in BALLS} | {"choose": _choose}

@@ -1,0 +1,295 @@
+"""The ladder: standardise, try the kernels, substitute, expand, integrate by parts, and last ask sympy."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import sympy as sp
+from sympy import Expr, S, Symbol
+from sympy.functions.elementary.hyperbolic import HyperbolicFunction
+from sympy.integrals.manualintegrate import manualintegrate
+
+from infogap.derive.notation import x
+from infogap.derive.special import Phi, unfold
+from infogap.derive.typed.effort import attempt
+from infogap.derive.typed.ends import INFINITIES, in_atoms
+from infogap.derive.typed.kernels import KERNELS, Frame, Product, as_product, is_small, linear, rational
+from infogap.derive.typed.regions import Region
+from infogap.derive.typed.sampling import mp, value_of
+from infogap.derive.typed.splitting import KINKS, Cell, domain_of
+
+_DEPTH = 5  # of rules inside rules
+_PRODUCTS = 120  # that one search may look at
+_MAX_TERMS = 40
+_CANONICAL = {True: sp.Dummy(positive=True), None: sp.Dummy(real=True)}
+
+# What a result of sympy's may hold, so that its limits can be found and every backend can evaluate it.
+_USABLE = (
+    *(sp.exp, sp.log, sp.sin, sp.cos, sp.tan, sp.asin, sp.acos, sp.atan, HyperbolicFunction),
+    *(sp.asinh, sp.acosh, sp.atanh, sp.erf, sp.erfc, sp.erfi, sp.gamma, sp.lowergamma, sp.uppergamma),
+    *(sp.expint, sp.Ei, sp.besseli, sp.besselk),
+)
+
+
+def by_rules(cell: Cell) -> Expr | None:
+    """An antiderivative on the cell."""
+    if cell.formula.has(*KINKS):
+        return None
+    frame, formula = _standardised(cell)
+    result = _Search().integrate(formula, frame, _DEPTH)
+    return None if result is None else result.xreplace({frame.variable: frame.in_x})
+
+
+def by_sympy(cell: Cell, seconds: float) -> Expr | None:
+    """One of sympy's, if it is proved to have the right derivative and no singular point in the cell."""
+    if cell.formula.has(*KINKS):
+        return None
+    frame, formula = _standardised(cell)
+    t, formula = frame.variable, unfold(formula)
+
+    def proved(method: Callable[[Expr, Symbol], Expr]) -> Expr | None:
+        found = method(formula, t).replace(sp.Piecewise, lambda *cases: cases[0][0])
+        if found.has(sp.Integral, sp.I, sp.RootSum, sp.zoo, sp.nan, *INFINITIES):
+            return None
+        found = found.replace(sp.log, lambda z: frame.log(z) if z.has(t) else sp.log(z))
+        if not all(isinstance(call, _USABLE) for call in found.atoms(sp.Function)):
+            return None
+        result = found.xreplace({t: frame.in_x})
+        for inner, positive in (need for node in sp.preorder_traversal(result) for need in domain_of(node)):
+            if inner.has(x) and cell.region.sign(inner) not in ((1,) if positive else (1, -1)):
+                return None
+        residue = found.diff(t) - formula
+        is_zero = sp.simplify(residue) == 0 or sp.simplify(residue.rewrite(sp.exp)) == 0
+        return in_atoms(result, cell.region.facts) if is_zero else None
+
+    methods = (manualintegrate, partial(sp.integrate, meijerg=True), partial(sp.integrate, meijerg=False))
+    results = (attempt(seconds / len(methods), proved, method) for method in methods)
+    return next((result for result in results if result is not None), None)
+
+
+def centres(cell: Cell) -> Iterator[Expr]:
+    """Linear parts at whose zeros a cut may help: x − m in exp(−(x − m)⁴), or x + 1 in x² + 2x + 5."""
+    for node in sp.preorder_traversal(cell.formula):
+        if node.is_Pow and node.exp.is_Integer and abs(node.exp) > 1 and linear(node.base, x):
+            yield node.base
+        elif node.is_Add and (vertex := _vertex(node, x)) is not None:
+            yield vertex
+
+
+def _vertex(node: Expr, t: Symbol) -> Expr | None:
+    """t minus the place of the vertex of a quadratic."""
+    line = linear(node.diff(t), t) if node.is_polynomial(t) else None
+    return None if line is None else t + sp.cancel(line[0] / line[1])
+
+
+def _standardised(cell: Cell) -> tuple[Frame, Expr]:
+    """The formula in a positive variable where there is one: the distance from an end, or else |x|."""
+    region = cell.region
+    lines = [line for node in cell.formula.atoms(sp.Add) if (line := linear(node, x))]
+    origins = [(end.point, end.side) for end in region.ends if end.point not in INFINITIES]
+    origins = [(e, side) for e, side in origins if e == 0 or any(sp.expand(a + b * e) == 0 for a, b in lines)]
+    origin, side = origins[0] if origins else (S.Zero, region.sign(x))
+    t = sp.Dummy("t", positive=True) if side else sp.Dummy("t", real=True)
+    formula = substituted(cell.formula, x, origin + (side or 1) * t, t)
+    return Frame(t, (side or 1) * (x - origin), region), (side or 1) * formula
+
+
+def substituted(formula: Expr, old: Symbol, new: Expr, variable: Symbol) -> Expr:
+    """With each linear part collected, so that constants cancel."""
+
+    def rebuilt(node: Expr) -> Expr:
+        if node == old or not node.has(old):
+            return new if node == old else node
+        result = node.func(*map(rebuilt, node.args))
+        if isinstance(result, sp.log) and variable.is_positive:
+            return sp.expand_log(result)
+        if isinstance(result, sp.exp) and result.has(sp.log):
+            return sp.Mul(*map(_exp_of, sp.Add.make_args(sp.expand_mul(result.args[0]))))
+        if result.is_Add and (line := linear(result, variable)):
+            return sp.expand(line[0]) + sp.factor_terms(line[1]) * variable
+        return result
+
+    return rebuilt(formula)
+
+
+def _exp_of(term: Expr) -> Expr:
+    """exp(c·log(y)) is y^c."""
+    logs = [factor for factor in sp.Mul.make_args(term) if isinstance(factor, sp.log) and factor.free_symbols]
+    return (
+        logs[0].args[0] ** (term / logs[0]) if len(logs) == 1 and logs[0].args[0].is_Dummy else sp.exp(term)
+    )
+
+
+class _Search:
+    def __init__(self) -> None:
+        self._seen: set[Expr] = set()
+
+    def integrate(self, formula: Expr, frame: Frame, depth: int) -> Expr | None:
+        t = frame.variable
+        if formula.is_Add and not formula.is_rational_function(t):
+            whole = self._product(as_product(formula, frame), 0)
+            return whole if whole is not None else self._termwise(formula, frame, depth)
+        return self._product(as_product(formula, frame), depth)
+
+    def _termwise(self, total: Expr, frame: Frame, depth: int) -> Expr | None:
+        parts = []
+        for term in total.args:
+            parts.append(self._product(as_product(term, frame), depth))
+            if parts[-1] is None:
+                return None
+        return sp.Add(*parts)
+
+    def _product(self, product: Product, depth: int) -> Expr | None:
+        if product.constant == 0:
+            return S.Zero
+        t = product.frame.variable
+        key = product.formula.xreplace({t: _CANONICAL[t.is_positive]})
+        if key in self._seen or len(self._seen) > _PRODUCTS:
+            return None
+        self._seen.add(key)
+        results = (result for result in self._candidates(product, depth) if result is not None)
+        result = next(results, None)
+        if result is not None or not depth:
+            self._seen.remove(key)
+        return None if result is None else product.constant * result
+
+    def _candidates(self, product: Product, depth: int) -> Iterator[Expr | None]:
+        """Those that keep the most digits come first."""
+        frame, formula, t = product.frame, product.formula, product.frame.variable
+        yield from (kernel(product) for kernel in KERNELS)
+        if not depth:
+            return
+        if formula.has(HyperbolicFunction):
+            plain = formula.replace(
+                lambda node: isinstance(node, HyperbolicFunction), lambda node: node.rewrite(sp.exp)
+            )
+            yield self.integrate(plain, frame, depth)
+        for inner, rest in _divided(product):
+            yield self._in_terms_of(inner, rest, frame, depth)
+        yield rational(product, 2)
+        expanded = _expanded(product)
+        adds_up = expanded is not None and len({frame.seen(term) for term in expanded.args}) == 1
+        if expanded is not None and adds_up:
+            yield self._termwise(expanded, frame, depth - 1)
+        for inner, inverse in _invertible(product):
+            yield self._in_terms_of(inner, partial(_pulled_back, formula, t, inverse), frame, depth)
+        if expanded is not None and not adds_up:
+            yield self._termwise(expanded, frame, depth - 1)
+        polynomials = {
+            base: sp.factor(base) for base in product.powers if base.is_Add and base.is_polynomial(t)
+        }
+        yield self.integrate(formula.xreplace(polynomials), frame, depth - 1)
+        yield rational(product)
+        yield self._by_parts(product, depth)
+
+    def _in_terms_of(
+        self, inner: Expr, integrand: Callable[[Expr], Expr], frame: Frame, depth: int
+    ) -> Expr | None:
+        side = frame.sign(inner)
+        u = sp.Dummy("u", positive=True) if side else sp.Dummy("u", real=True)
+        inner *= side or 1
+        new = Frame(u, inner.xreplace({frame.variable: frame.in_x}), frame.region)
+        result = self.integrate((side or 1) * integrand((side or 1) * u), new, depth - 1)
+        return None if result is None else result.xreplace({u: inner})
+
+    def _by_parts(self, product: Product, depth: int) -> Expr | None:
+        frame, t = product.frame, product.frame.variable
+        for base, power in product.powers.items():
+            if isinstance(base, sp.log | sp.atan | sp.erf | sp.erfc | Phi) and power == 1:
+                other = self.integrate(product.formula / base, frame, depth - 1)
+                if other is None or other.has(sp.log, sp.atan, sp.uppergamma) or unfold(other) != other:
+                    continue
+                rest = self.integrate(other * base.diff(t), frame, depth - 1)
+                return None if rest is None else other * base - rest
+        return None
+
+
+def _pulled_back(formula: Expr, t: Symbol, inverse: Callable[[Expr], Expr], value: Expr) -> Expr:
+    (u,) = value.free_symbols
+    return substituted(formula, t, inverse(value), u) * inverse(value).diff(u) / value.diff(u)
+
+
+def _inner_parts(product: Product) -> list[Expr]:
+    """Every part of the formula that holds the variable, the largest first."""
+    t = product.frame.variable
+    tops = [*product.powers, *map(sp.exp, sp.Add.make_args(product.exponent))]
+    parts = {
+        node for top in tops for node in sp.preorder_traversal(top) if isinstance(node, Expr) and node.has(t)
+    }
+    return sorted(parts - {t}, key=lambda node: (-sp.count_ops(node), str(node)))
+
+
+def _invertible(product: Product) -> Iterator[tuple[Expr, Callable[[Expr], Expr]]]:
+    """A linear function of the variable, or a power, exponential or logarithm of one; with its inverse."""
+    frame, t, lines = product.frame, product.frame.variable, []
+
+    def inverse(line: tuple[Expr, Expr], undo: Callable[[Expr], Expr]) -> Callable[[Expr], Expr]:
+        return lambda u: (undo(u) - line[0]) / line[1]
+
+    parts = _inner_parts(product)
+    for node in reversed(parts):
+        if node.is_Add and (line := linear(node, t)):
+            lines.append((node, inverse(line, lambda u: u)))
+        elif node.is_Add and (vertex := _vertex(node, t)) not in (None, t):
+            lines.append((vertex, inverse(linear(vertex, t), lambda u: u)))  # type: ignore[arg-type]
+    yield from lines
+    for node in reversed(parts):
+        if (
+            node.is_Pow
+            and not node.exp.has(t)
+            and (line := linear(node.base, t))
+            and frame.sign(node.base) == 1
+        ):
+            yield node, inverse(line, partial(lambda power, u: u ** (1 / power), node.exp))
+        elif isinstance(node, sp.exp | sp.log) and (line := linear(node.args[0], t)):
+            yield node, inverse(line, sp.log if isinstance(node, sp.exp) else sp.exp)
+
+
+def _divided(product: Product) -> Iterator[tuple[Expr, Callable[[Expr], Expr]]]:
+    """Each g for which the formula is h(g)·g′, with h."""
+    frame, formula, t, u = product.frame, product.formula, product.frame.variable, sp.Dummy(real=True)
+    terms = sp.Add.make_args(product.exponent)
+    groups = [product.exponent, *(product.exponent - term for term in terms)]
+    trials = [
+        (g, formula * sp.Mul(*(sp.exp(-term) for term in g.args)) * sp.exp(u)) for g in groups if g.is_Add
+    ]
+    for power in dict.fromkeys(product.powers.values()):
+        bases = [base for base in product.powers if product.powers[base] == power]
+        if len(bases) > 1 and power != 1:
+            trials.append((sp.Mul(*bases), formula / sp.Mul(*(base**power for base in bases)) * u**power))
+    for node in _inner_parts(product):
+        g = node.as_independent(t, as_Add=False)[1]
+        if not linear(g, t) and not (g.is_Pow and linear(g.base, t)):
+            trials.append((g, formula.subs(g, u) if g.is_Mul else formula.xreplace({g: u})))
+    for g, replaced in dict.fromkeys(trials):
+        ratio = replaced / g.diff(t).xreplace({g: u})
+        if not linear(g, t) and _is_free_of(ratio, frame, u, g):
+            constant, varying = ratio.as_independent(t, as_Add=False)
+            for tidy in (lambda f: sp.powsimp(sp.factor(sp.expand_power_base(f))), sp.simplify):
+                plain = attempt(1, tidy, varying)
+                if plain is not None and not plain.has(t):
+                    yield g, partial(lambda h, value: h.xreplace({u: value}), constant * plain)
+                    break
+
+
+def _is_free_of(ratio: Expr, frame: Frame, u: Symbol, inner: Expr) -> bool:
+    """A quick look, which spares most simplifications."""
+    region: Region = frame.region
+    points = region.points(region.facts.witnesses[0], 9)[3:5]
+    points = [{**point, frame.variable: value_of(frame.in_x, point)} for point in points]
+    varying, level = ratio.as_independent(frame.variable, as_Add=False)[1], value_of(inner, points[0])
+    first, second = (value_of(varying, {**point, u: level}) for point in points)
+    return bool(mp.isfinite(first) and abs(first - second) <= abs(first) * 1e-30)
+
+
+def _expanded(product: Product) -> Expr | None:
+    """With its small whole powers of sums multiplied out."""
+    sums = {base: power for base, power in product.powers.items() if base.is_Add and is_small(power)}
+    if not sums:
+        return None
+    t = product.frame.variable
+    names = {term: sp.Dummy() for base in sums for term in base.args if not term.is_polynomial(t)}
+    total = sp.expand(sp.Mul(*(sp.Add(*(names.get(a, a) for a in b.args)) ** p for b, p in sums.items())))
+    total = total.xreplace({name: term for term, name in names.items()})
+    rest = product.formula / sp.Mul(*(base**power for base, power in sums.items()))
+    result = sp.Add(*(term * rest for term in sp.Add.make_args(total)))
+    return result if result.is_Add and len(result.args) <= _MAX_TERMS else None

@@ -1,0 +1,69 @@
+"""A second look at every closed tail before it is used, at sample parameters and points."""
+
+from typing import Any
+
+from sympy import Expr
+
+from infogap.derive.family import Piece
+from infogap.derive.notation import x
+from infogap.derive.typed.regions import Region
+from infogap.derive.typed.sampling import Values, mp, value_of
+
+_POINTS = 6
+_STEP = mp.mpf(10) ** -25
+_TOLERANCE = mp.mpf(10) ** -20
+
+
+def is_right(piece: Piece, below: Expr, above: Expr, region: Region) -> bool:
+    """Whether the tails have the density as slope, sum to 1, and tend to `below` and `above` at the ends."""
+    witnesses = region.facts.witnesses
+    return bool(witnesses) and all(
+        _agrees_inside(piece, region.points(values, _POINTS))
+        and _tends_to(piece.cdf, below, region.low, 1, region, values)
+        and _tends_to(piece.sf, above, region.high, -1, region, values)
+        for values in witnesses
+    )
+
+
+def _agrees_inside(piece: Piece, points: list[Values]) -> bool:
+    usable = 0
+    scale = min(points[1][x] - points[0][x], 1)
+    for point in points:
+        cdf, sf, pdf = (value_of(formula, point) for formula in (piece.cdf, piece.sf, piece.pdf))
+        if not mp.isfinite(pdf):
+            continue  # it overflows on the way
+        if not abs(cdf + sf - 1) <= _TOLERANCE * max(1, abs(cdf)):
+            return False
+        tail, size, side = (piece.cdf, cdf, 1) if abs(cdf) < abs(sf) else (piece.sf, sf, -1)
+        step = _STEP * min(scale, abs(size / pdf) if size and pdf else 1)
+        left, right = (value_of(tail, {**point, x: point[x] + shift}) for shift in (-step, step))
+        noise = _STEP**3 / step
+        if not abs(side * (right - left) / (2 * step) - pdf) <= _TOLERANCE * abs(pdf) + noise:
+            return False
+        usable += 1
+    return usable > 0
+
+
+def _tends_to(tail: Expr, limit: Expr, end: Expr, side: int, region: Region, values: Values) -> bool:
+    """The gap to the limit must vanish, or, where the approach is very slow, keep shrinking."""
+    edge, target = value_of(end, values), value_of(limit, values)
+    width = min(value_of(region.high - region.low, values), max(abs(edge), 1) if mp.isfinite(edge) else 1)
+    gaps: list[Any] = []
+    for digits in (
+        1,
+        2,
+        4,
+        8,
+        16,
+        32,
+        64,
+        *((2**n for n in range(7, 15)) if not edge or mp.isinf(edge) else ()),
+    ):
+        distance = mp.mpf(10) ** digits
+        point = edge + side * width / distance if mp.isfinite(edge) else -side * distance
+        gap = abs(value_of(tail, {**values, x: point}) - target)
+        if gap < _TOLERANCE:
+            return True
+        if mp.isfinite(gap):
+            gaps.append(gap)
+    return len(gaps) > 1 and gaps[-1] < 0.99 * gaps[-2]

@@ -1,0 +1,178 @@
+"""The shape of a typed density: its cells, the mass and tails of each, and their sum."""
+
+from dataclasses import dataclass
+
+import sympy as sp
+from sympy import Expr, S
+
+from infogap.derive.family import Piece, Shape
+from infogap.derive.notation import x
+from infogap.derive.typed.antiderivatives import by_rules, by_sympy, centres, substituted
+from infogap.derive.typed.checking import is_right
+from infogap.derive.typed.effort import attempt
+from infogap.derive.typed.ends import INFINITIES, End
+from infogap.derive.typed.facts import Facts
+from infogap.derive.typed.regions import Region
+from infogap.derive.typed.splitting import Cell, cells_of, domain_of, zeros_inside
+from infogap.derive.typed.stable import divided, finished, neat, polished
+from infogap.derive.typed.validity import has_finite_mass, infinite_mass, require_nonnegative
+from infogap.errors import InputError
+
+_t = sp.Dummy("t", real=True)
+
+
+@dataclass(frozen=True)
+class Part:
+    """One cell of a density that is not yet normalised. Its tails reach to its own ends."""
+
+    low: Expr
+    high: Expr
+    density: Expr
+    lower: Expr
+    upper: Expr
+    mass: Expr
+
+
+def density_shape(formula: Expr, low: Expr, high: Expr, seconds: float, facts: Facts) -> Shape:
+    """`seconds` is the processor time that may go to the search for closed tails."""
+    cells = cells_of(formula, low, high, facts)
+    for cell in cells:
+        require_nonnegative(cell, "the density is negative")
+    live = [i for i, cell in enumerate(cells) if cell.formula != 0]
+    if not live:
+        raise InputError("the density is 0 everywhere, so its support is empty")
+    cells = cells[live[0] : live[-1] + 1]
+    parts = [part for cell in cells for part in _parts(cell, seconds / len(live))]
+    shape = normalised(parts)
+    return Shape(shape.edges, shape.pieces, (*facts.conditions, *_defined(shape, facts)))
+
+
+def normalised(parts: list[Part]) -> Shape:
+    masses = [part.mass for part in parts]
+    mass = neat(sp.Add(*masses))
+    pieces = (
+        _piece(part, sp.Add(*masses[:i]), sp.Add(*masses[i + 1 :]), mass) for i, part in enumerate(parts)
+    )
+    return Shape((*(part.low for part in parts), parts[-1].high), tuple(pieces))
+
+
+def _piece(part: Part, below: Expr, above: Expr, mass: Expr) -> Piece:
+    constant, varying = part.density.as_independent(x, as_Add=False)
+    pdf = neat(constant / mass) * varying
+    if mass.has(sp.Integral):
+        return Piece((below + part.lower) / mass, (above + part.upper) / mass, pdf)
+    cdf, sf = divided(below + part.lower, mass), divided(above + part.upper, mass)
+    return Piece(finished(cdf), finished(sf), pdf)
+
+
+def _parts(cell: Cell, seconds: float) -> list[Part]:
+    region = cell.region
+    if cell.formula == 0:
+        return [Part(region.low, region.high, *[S.Zero] * 4)]
+    if parts := attempt(seconds / 2, _by_rules, cell):
+        return parts
+    finite = has_finite_mass(cell)
+    # Numbers are served as well by quadrature, so they wait less for sympy.
+    patience = min(seconds / 2, 6 if region.facts.symbols else 1.2)
+    if part := attempt(patience + 1, lambda: _closed(cell, by_sympy(cell, patience))):
+        return [part]
+    part = by_quadrature(cell)
+    if not finite:
+        region.facts.claims.append(sp.Lt(part.mass, sp.oo, evaluate=False))
+    return [part]
+
+
+def _by_rules(cell: Cell) -> list[Part] | None:
+    if part := _closed(cell, by_rules(cell)):
+        return [part]
+    region = cell.region
+    for centre in dict.fromkeys(centres(cell)):
+        for cut in zeros_inside(centre, region):
+            halves = [Region(region.low, cut, region.facts), Region(cut, region.high, region.facts)]
+            left = _closed(first := Cell(halves[0], cell.formula), by_rules(first))
+            right = left and _closed(second := Cell(halves[1], cell.formula), by_rules(second))
+            if left and right:
+                return [left, right]
+    return None
+
+
+def _closed(cell: Cell, antiderivative: Expr | None) -> Part | None:
+    if antiderivative is None:
+        return None
+    region, (start, stop) = cell.region, cell.region.ends
+    antiderivative = polished(antiderivative, region)
+    left, right = start.near(antiderivative), stop.near(antiderivative)
+    for end, near in ((start, left), (stop, right)):
+        if near.limit == -end.side * sp.oo:
+            raise infinite_mass(end)
+    if not (left.is_finite and right.is_finite):
+        return None
+    lower, upper = left.rest, -right.rest
+    # Each of these is the mass, but the difference of the limits cancels if the cell lies in a far tail.
+    if left.limit == 0 or right.limit == 0 or region.low in INFINITIES and region.high in INFINITIES:
+        mass = right.limit - left.limit
+    else:
+        mass = start.limit(upper) if region.high in INFINITIES else _value_at(lower, stop)
+    if mass.has(sp.nan, *INFINITIES):
+        mass = right.limit - left.limit
+    part = Part(region.low, region.high, _density(cell), lower, upper, neat(finished(mass)))
+    return part if is_right(_piece(part, S.Zero, S.Zero, part.mass), S.Zero, S.Zero, region) else None
+
+
+def _value_at(tail: Expr, end: End) -> Expr:
+    """Its limit, in the same atoms if a plain substitution gives it."""
+    if end.point not in INFINITIES and not _is_singular(tail, end):
+        value = tail.xreplace({x: end.point})
+        if not any(part in (0, *INFINITIES) for call in value.atoms(sp.Function) for part in call.args):
+            return value
+    return end.limit(tail)
+
+
+def _density(cell: Cell) -> Expr:
+    return attempt(2, polished, cell.formula, cell.region) or cell.formula
+
+
+def by_quadrature(cell: Cell) -> Part:
+    """With a singular end moved to 0, where quadrature can bound it."""
+    low, high = cell.region.low, cell.region.high
+    density = _density(cell)
+    moved = [
+        end for end in cell.region.ends if end.point not in INFINITIES and _is_singular(cell.formula, end)
+    ]
+
+    def integral(start: Expr, stop: Expr, ends: list[End]) -> Expr:
+        if not ends or ends[0].point == 0:
+            return sp.Integral(density.xreplace({x: _t}), (_t, start, stop))
+        origin, side = ends[0].point, ends[0].side
+        limits = [side * (start - origin), side * (stop - origin)][::side]
+        return sp.Integral(substituted(density, x, origin + side * _t, _t), (_t, *limits))
+
+    middle = (low + high) / 2
+    halves = [integral(low, middle, moved), integral(middle, high, moved[::-1])] if len(moved) == 2 else []
+    mass = sp.Add(*halves or [integral(low, high, moved)])
+    return Part(low, high, density, integral(low, x, moved), integral(x, high, moved[::-1]), mass)
+
+
+def as_typed(formula: Expr, low: Expr, high: Expr) -> Part:
+    """With no algebra at all."""
+
+    def integral(start: Expr, stop: Expr) -> Expr:
+        return sp.Integral(formula.xreplace({x: _t}), (_t, start, stop))
+
+    return Part(low, high, formula, integral(low, x), integral(x, high), integral(low, high))
+
+
+def _is_singular(formula: Expr, end: End) -> bool:
+    needs = {inner for node in sp.preorder_traversal(formula) for inner, _ in domain_of(node) if inner.has(x)}
+    return any(
+        near is None or near.limit in (0, sp.nan) for near in (attempt(1, end.glimpse, n) for n in needs)
+    )
+
+
+def _defined(shape: Shape, facts: Facts) -> list[sp.Basic]:
+    """A closed form may divide by a constant that the density lets be 0."""
+    powers = {power for piece in shape.pieces for power in (piece.cdf + piece.sf * x).atoms(sp.Pow)}
+    bases = {power.base for power in powers if power.exp.is_negative and not power.base.has(x, _t)}
+    factors = {factor for base in bases for factor in sp.Mul.make_args(base) if factor.free_symbols}
+    open_ones = (f for f in factors if f.is_rational_function() and facts.sign(f) is None)
+    return [sp.Ne(factor, 0) for factor in sorted(open_ones, key=sp.default_sort_key)]

@@ -1,0 +1,183 @@
+"""A formula cut into cells on each of which it is analytic: at kinks, jumps, poles and branch points."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+import sympy as sp
+from sympy import Expr
+from sympy.core.relational import Relational
+from sympy.logic.boolalg import Boolean
+
+from infogap.derive.constants import shown
+from infogap.derive.notation import x
+from infogap.derive.typed.claims import throughout
+from infogap.derive.typed.effort import attempt
+from infogap.derive.typed.ends import INFINITIES
+from infogap.derive.typed.facts import Facts
+from infogap.derive.typed.regions import Region
+from infogap.derive.typed.text import written
+from infogap.errors import InputError
+
+MAX_CELLS = 100
+KINKS = (sp.Abs, sp.sign, sp.Piecewise, sp.Min, sp.Max)
+
+
+@dataclass(frozen=True)
+class Cell:
+    region: Region
+    formula: Expr
+
+
+class _Cut(Exception):
+    """The region must be split at this point first."""
+
+
+def cells_of(formula: Expr, low: Expr, high: Expr, facts: Facts) -> list[Cell]:
+    """In rising order. A kink whose place has no closed form stays inside its cell."""
+    cells: list[Cell] = []
+    waiting = [(low, high)]
+    while waiting:
+        region, claimed = Region(*waiting.pop(), facts), len(facts.claims)
+        try:
+            cells.append(Cell(region, _resolved(formula, region)))
+        except _Cut as cut:
+            del facts.claims[claimed:]
+            waiting += [(cut.args[0], region.high), (region.low, cut.args[0])]
+        if len(cells) + len(waiting) > MAX_CELLS:
+            raise InputError(f"a typed formula is limited to {MAX_CELLS} pieces")
+    return cells
+
+
+def domain_of(node: Expr) -> Iterator[tuple[Expr, bool]]:
+    """What must not vanish for this one operation to be analytic, and whether it must also be positive."""
+    z = node.args[-1] if node.args else node
+    if node.is_Pow and not (node.exp.is_Integer and node.exp > 0):
+        yield node.base, not node.exp.is_integer
+    elif isinstance(node, sp.log | sp.loggamma | sp.gamma | sp.lowergamma | sp.uppergamma | sp.besselk):
+        yield z, True
+    elif isinstance(node, sp.expint) or (isinstance(node, sp.besseli) and not node.args[0].is_integer):
+        yield z, True
+    elif isinstance(node, sp.asin | sp.acos | sp.atanh):
+        yield from ((1 - z, True), (1 + z, True))
+    elif isinstance(node, sp.acosh | sp.LambertW):
+        yield z - 1 if isinstance(node, sp.acosh) else node.args[0] + sp.exp(-1), True
+    elif isinstance(node, sp.tan | sp.sec | sp.cot | sp.csc):
+        yield sp.cos(z) if isinstance(node, sp.tan | sp.sec) else sp.sin(z), False
+    elif isinstance(node, sp.coth | sp.csch | sp.Ei):
+        yield z, False
+
+
+def zeros_inside(formula: Expr, region: Region) -> Iterator[Expr]:
+    """Those that have a closed form. Where the parameters decide, a zero is first assumed to be inside."""
+    facts = region.facts
+    for root in attempt(1, _roots, formula, region) or ():
+        gaps = [root - region.low, region.high - root]
+        gaps = [
+            gap for gap, end in zip(gaps, (region.low, region.high), strict=True) if end not in INFINITIES
+        ]
+        if not {0, -1} & {*map(facts.sign, gaps)} and all(facts.settle(gap) > 0 for gap in gaps):
+            yield root
+
+
+def _roots(formula: Expr, region: Region) -> list[Expr]:
+    factors = sp.Mul.make_args(sp.together(formula).as_numer_denom()[0])
+    bases = [factor.base if factor.is_Pow else factor for factor in factors]
+    roots = []
+    for base in bases:
+        if not base.has(x) or region.sign(base) or base.has(*KINKS):
+            continue
+        if base.has(sp.sin, sp.cos, sp.tan):
+            found = sp.solveset(base, x, sp.Interval.open(region.low, region.high))
+            roots += found if isinstance(found, sp.FiniteSet) else []
+        elif base.is_polynomial(x):
+            roots += sp.roots(base, x, cubics=False, quartics=False)
+        else:
+            roots += sp.solve(base, x)
+    return [root for root in roots if root.is_extended_real or (1 / root).is_extended_real or _is_ratio(root)]
+
+
+def _is_ratio(root: Expr) -> bool:
+    return bool(root.free_symbols) and root.is_rational_function() and not root.has(sp.I)
+
+
+def _resolved(node: Expr, region: Region) -> Expr:
+    if not node.args or not node.has(x):
+        return node
+    if isinstance(node, sp.Piecewise):
+        for index, (value, test) in enumerate(node.args):
+            holds = _truth(test, region)
+            if holds == sp.true:
+                return _resolved(value, region)
+            if holds != sp.false:
+                return sp.Piecewise(*node.args[index:])
+        return sp.S.Zero
+    parts = [_resolved(part, region) for part in node.args]
+    if isinstance(node, sp.Abs | sp.sign) and (side := _side(parts[0], region)) is not None:
+        return sp.S(side) if isinstance(node, sp.sign) else parts[0] if side > 0 else _negated(parts[0])
+    if isinstance(node, sp.Min | sp.Max):
+        for first, second in combinations(parts, 2):
+            if first in parts and second in parts and (side := _side(first - second, region)) is not None:
+                parts.remove(second if (side > 0) == isinstance(node, sp.Max) else first)
+    node = node.func(*parts)
+    if node.has(sp.zoo, sp.nan, sp.I):
+        raise InputError(f"the formula is not a real number {between(region)}")
+    for inner, positive in domain_of(node):
+        side = _side(inner, region, "root" if positive else "divisor") if inner.has(x) else 1
+        if positive and side is not None and side <= 0:
+            raise InputError(f"{written(node)} is not a real number {between(region)}")
+        if side is None and not inner.has(*KINKS):
+            region.facts.claims.append(
+                throughout((sp.Gt if positive else sp.Ne)(inner, 0), region.low, region.high)
+            )
+    return node
+
+
+def _truth(test: Boolean, region: Region) -> Boolean:
+    decided = {}
+    for relation in sorted(test.atoms(Relational), key=sp.default_sort_key):
+        gap = _resolved(relation.lhs - relation.rhs, region)
+        side = 1 if relation.rel_op in ("==", "!=") and gap.has(x) else _side(gap, region)
+        if side is not None:
+            decided[relation] = relation.func(side, 0)
+    return test.xreplace(decided)
+
+
+def _side(formula: Expr, region: Region, purpose: str = "kink") -> int | None:
+    """The sign of a formula here: proved, or else seen at samples and claimed. None if it changes."""
+    facts = region.facts
+    if not formula.has(x):
+        return facts.settle(formula)
+    if (sign := region.sign(formula)) is not None:
+        return sign
+    if facts.symbols and purpose != "kink" and (limits := attempt(2, region.monotone_limits, formula)):
+        # A monotone divisor keeps its sign if both limits have it, which is a plainer condition than most.
+        sign = 1 if purpose == "root" else next(filter(None, map(facts.sign, limits)), 1)
+        if sp.nan not in limits and all(facts.settle(sign * limit) >= 0 for limit in limits):
+            region.assume(formula, sign)
+            return sign
+    for root in zeros_inside(formula, region):
+        raise _Cut(root)
+    if formula.has(*KINKS) or (purpose == "kink" and not facts.symbols):  # quadrature needs no guess
+        return None
+    seen = [sign for values in facts.witnesses if (sign := region.seen(formula, values, 60))]
+    if not seen:
+        return None
+    sign = 1 if purpose == "root" and facts.symbols else seen[0]
+    facts.claims.append(throughout(sp.Gt(sign * formula, 0), region.low, region.high))
+    region.assume(formula, sign)
+    return sign
+
+
+def _negated(formula: Expr) -> Expr:
+    """With the sign taken into a sum, so that |x − m|/s becomes (m − x)/s."""
+    sums = [factor for factor in sp.Mul.make_args(formula) if factor.is_Add and factor.has(x)]
+    return (
+        sp.Mul(*(-part if part in sums[:1] else part for part in sp.Mul.make_args(formula)))
+        if sums
+        else -formula
+    )
+
+
+def between(region: Region) -> str:
+    return f"between {shown(region.low)} and {shown(region.high)}"

@@ -1,0 +1,137 @@
+"""Tails that keep their digits where they are small, and that are tidy enough to print."""
+
+import sympy as sp
+from sympy import Expr, S
+
+from infogap.derive.notation import x
+from infogap.derive.special import BetaI, Expm1, GammaP, GammaQ, Log1p, Phi, Pow1p
+from infogap.derive.typed.effort import attempt
+from infogap.derive.typed.ends import in_atoms
+from infogap.derive.typed.facts import Facts
+from infogap.derive.typed.regions import Region
+from infogap.derive.typed.sampling import LargeGamma
+
+_SHORT = 6  # the most terms of a finite sum that replaces a special function
+
+
+def stable(formula: Expr, low: Expr = -sp.oo, high: Expr = sp.oo) -> Expr:
+    """A formula in x and stock sympy functions, rewritten in atoms so that nothing cancels at either end.
+
+    It must be analytic between `low` and `high`. For example, 1 − exp(−x²) becomes −Expm1(−x²) on (0, ∞).
+    """
+    symbols = (formula.free_symbols | low.free_symbols | high.free_symbols) - {x}
+    facts = Facts(symbols, (high - low,) if (high - low).free_symbols else ())
+    result = finished(polished(formula, Region(low, high, facts)))
+    return result.replace(LargeGamma, lambda shape: LargeGamma(shape).definition())
+
+
+def polished(formula: Expr, region: Region) -> Expr:
+    """Each sum that vanishes at an end is replaced by its rest there, from the inside out."""
+
+    def rebuilt(node: Expr) -> Expr:
+        if not node.args or not node.has(x) or isinstance(node, sp.Piecewise):
+            return node
+        node = node.func(*map(rebuilt, node.args))
+        for end in region.ends if node.is_Add or isinstance(node, sp.log) else ():
+            if (near := end.glimpse(node)).limit == 0:
+                return near.rest
+        return node
+
+    return rebuilt(in_atoms(formula, region.facts))
+
+
+def finished(formula: Expr) -> Expr:
+    """Special functions that are short sums of positive terms are written out, and like powers gathered."""
+
+    def rebuilt(node: Expr) -> Expr:
+        if not node.args or isinstance(node, sp.Integral):
+            return node
+        parts = [*map(rebuilt, node.args)]
+        if tuple(parts) != node.args:
+            node = node.func(*parts)
+        return _gathered(node) if node.is_Mul else _collected(node) if node.is_Add else _special_case(node)
+
+    return rebuilt(formula)
+
+
+def _special_case(node: Expr) -> Expr:
+    if isinstance(node, GammaP | GammaQ):
+        shape, z = node.args
+        if shape == S.Half and not sp.sqrt(z).has(sp.Abs):
+            return sp.erf(sp.sqrt(z)) if isinstance(node, GammaP) else 2 * Phi(-sp.sqrt(2 * z))
+        if isinstance(node, GammaQ) and shape.is_Integer and shape <= _SHORT:
+            return sp.exp(-z) * sp.Add(*(z**j / sp.factorial(j) for j in range(shape)))
+        if shape == 1:
+            return -Expm1(-z)
+    elif isinstance(node, BetaI):
+        p, q, z, rest = node.args
+        if q.is_Integer and q <= _SHORT:
+            return z**p * sp.Add(*(sp.rf(p, j) / sp.factorial(j) * rest**j for j in range(q)))
+        if p == 1:
+            return -Expm1(-q * Log1p(z / rest))
+    elif isinstance(node, sp.exp):
+        power, logarithm = node.args[0].as_independent(x, as_Add=False)
+        if isinstance(logarithm, sp.log | Log1p):
+            return (Pow1p if isinstance(logarithm, Log1p) else sp.Pow)(logarithm.args[0], power)
+    elif isinstance(node, Expm1) and isinstance(node.args[0], Log1p):
+        return node.args[0].args[0]
+    elif isinstance(node, Log1p) and isinstance(node.args[0], Expm1):
+        return node.args[0].args[0]
+    elif isinstance(node, Expm1 | Log1p) and node.args[0] == 0:
+        return S.Zero
+    return node
+
+
+def _gathered(product: Expr) -> Expr:
+    """x^k/s^k as (x/s)^k, which does not overflow."""
+    powers = [factor for factor in product.args if factor.is_Pow and not factor.exp.is_Number]
+    for power in powers:
+        scales = [p for p in powers if p.exp == -power.exp and p.base.is_positive and not p.has(x)]
+        if power.base.has(x) and scales:
+            others = (factor for factor in product.args if factor not in (power, scales[0]))
+            return sp.Mul(*others, (power.base / scales[0].base) ** power.exp)
+    return product
+
+
+def _collected(total: Expr) -> Expr:
+    """With each exponential written once."""
+    groups: dict[Expr, list[Expr]] = {}
+    for term in total.args:
+        shared = sp.Mul(*(f for f in sp.Mul.make_args(term) if isinstance(f, sp.exp) and f.has(x)))
+        groups.setdefault(shared, []).append(term / shared)
+    if all(len(terms) == 1 or shared == 1 for shared, terms in groups.items()):
+        return total
+    sums = {shared: sp.Add(*terms) for shared, terms in groups.items()}
+    return sp.Add(*(shared * (s if s.has(sp.Function) else sp.together(s)) for shared, s in sums.items()))
+
+
+def divided(total: Expr, mass: Expr) -> Expr:
+    """total/mass, with one tidy constant for each part that depends on x."""
+    constants: dict[Expr, Expr] = {}
+
+    def gather(node: Expr, factor: Expr) -> None:
+        for term in sp.Add.make_args(node):
+            constant, part = term.as_independent(x, as_Add=False)
+            content, part = part.as_content_primitive() if part.is_Mul else (1, part)
+            constant *= content
+            if part.is_Add and not part.is_polynomial(x):
+                gather(part, factor * constant)
+            else:
+                constants[part] = constants.get(part, S.Zero) + factor * constant
+
+    gather(total, S.One)
+    return sp.Add(*(neat(constant / mass) * part for part, constant in constants.items()))
+
+
+def neat(constant: Expr) -> Expr:
+    if constant.is_Rational or constant.has(sp.Integral):
+        return constant
+    if constant.is_number:
+        return sp.factor_terms(constant)
+
+    def tidy() -> Expr:
+        plain = sp.powsimp(sp.factor(sp.expand_power_base(sp.expand_func(constant))))
+        return plain.replace(lambda node: node.is_Pow, lambda node: node.base ** sp.factor(node.exp))
+
+    result = attempt(1, tidy) or constant
+    return result if sp.count_ops(result) <= sp.count_ops(constant) + 4 else sp.factor_terms(constant)

@@ -1,0 +1,106 @@
+"""Whether a formula can be a density: nowhere negative, and of finite mass."""
+
+import sympy as sp
+from sympy import Expr
+
+from infogap.derive.constants import shown
+from infogap.derive.notation import x
+from infogap.derive.special import unfold
+from infogap.derive.typed.claims import throughout
+from infogap.derive.typed.effort import attempt
+from infogap.derive.typed.ends import INFINITIES, End
+from infogap.derive.typed.sampling import mp, value_of
+from infogap.derive.typed.splitting import Cell, between
+from infogap.errors import InputError
+
+_SAMPLES = 200
+
+
+def require_nonnegative(cell: Cell, complaint: str) -> None:
+    """Prove it, refuse the formula with `complaint`, or leave a condition."""
+    region, facts = cell.region, cell.region.facts
+    factors = sp.Mul.make_args(cell.formula)
+    signs = [attempt(2, lambda f=factor: region.sign(f, weak=True)) for factor in factors]
+    open_part = sp.Mul(*(sign or factor for sign, factor in zip(signs, factors, strict=True)))
+    if not open_part.has(x):
+        if facts.settle(open_part) < 0:
+            raise InputError(f"{complaint} {between(region)}")
+        return
+    if (points := region.polynomial_zeros(open_part)) is not None:
+        for point in points:
+            if open_part.xreplace({x: point}) < 0:
+                raise InputError(f"{complaint} at x = {_short(point, open_part)}")
+        return
+    if not cell.formula.free_symbols - {x} and not facts.symbols:
+        for sample in region.points({}, _SAMPLES):
+            terms = [value_of(term, sample) for term in sp.Add.make_args(open_part)]
+            if mp.fsum(terms) < -1e-40 * max(1, *map(abs, terms)):
+                raise InputError(f"{complaint} at x = {mp.nstr(sample[x], 6)}")
+    limits = attempt(2, region.monotone_limits, open_part)
+    if limits is None or sp.nan in limits:
+        facts.claims.append(throughout(sp.Ge(open_part, 0), region.low, region.high))
+        return
+    for limit, end in zip(limits, region.ends, strict=True):
+        if facts.sign(limit) == -1:
+            raise InputError(f"{complaint} as x nears {shown(end.point)}")
+        if facts.sign(limit) is None:
+            facts.claims.append(sp.Ge(unfold(limit), 0))
+
+
+def _short(point: Expr, polynomial: Expr) -> str:
+    """The point to as few digits as keep the polynomial negative."""
+    for digits in (3, 6, 12, 24, 48):
+        if polynomial.xreplace({x: sp.Rational(text := f"{point.evalf(digits)}")}) < 0:
+            return shown(sp.Rational(text))
+    return shown(point)
+
+
+def infinite_mass(end: End) -> InputError:
+    return InputError(f"the density has no finite mass: its integral diverges as x nears {shown(end.point)}")
+
+
+def has_finite_mass(cell: Cell) -> bool:
+    """True if it has, given the facts; False if that is undecided. One that has not is refused."""
+    return all([_converges(cell, end) for end in cell.region.ends])  # noqa: C419 (either end may refuse)
+
+
+def _converges(cell: Cell, end: End) -> bool:
+    """By comparison with 1/t, and then with 1/(t·log t), as t → ∞."""
+    facts = cell.region.facts
+    if end.point not in INFINITIES and attempt(1, lambda: end.glimpse(cell.formula).is_finite):
+        return True
+    t = sp.Dummy(positive=True)
+    moved, slope = (-end.side * t, 1) if end.point in INFINITIES else (end.point + end.side / t, t**-2)
+    factors = sp.Mul.make_args(facts.renamed(unfold(cell.formula).xreplace({x: moved}) * slope * t))
+    for scale, offset in ((sp.log(t), 0), (sp.log(sp.log(t)), 1)):
+        orders = [attempt(1, _order, factor, scale, t) for factor in factors if factor.has(t)]
+        order = sp.nan if None in orders else sp.Add(*orders)
+        if order is sp.nan and None not in orders:
+            order = attempt(2, _order, sp.Mul(*factors), scale, t)
+        if order is None or order is sp.nan:
+            return False
+        side = facts.settle(sp.expand(-facts.restored(order) - offset))
+        if side < 0:
+            raise infinite_mass(end)
+        if side > 0:
+            return True
+    if attempt(2, sp.limit, sp.Mul(*factors) * sp.log(t), t, sp.oo) not in (None, 0):
+        raise infinite_mass(end)
+    return False
+
+
+def _order(factor: Expr, scale: Expr, t: Expr) -> Expr | None:
+    """The limit of log|factor|/scale."""
+    base, power = factor.as_base_exp()
+    if power.has(t):
+        limit = sp.limit(power * sp.log(base) / scale, t, sp.oo)
+    elif base.has(sp.sin, sp.cos) and any(
+        sp.limit(w.args[0], t, sp.oo).is_infinite for w in base.atoms(sp.sin, sp.cos)
+    ):
+        return None
+    else:
+        limit = sp.limit(sp.log(base**2) / 2 / scale, t, sp.oo)
+        limit = limit * power if limit != 0 else limit
+    if limit.has(t, sp.Limit, sp.AccumBounds, sp.zoo, sp.nan, sp.I):
+        return None
+    return None if limit.has(*INFINITIES) and limit not in INFINITIES else limit
