@@ -81,8 +81,9 @@ def compare(left: Expr, right: Expr) -> int:
 
 def shown(value: Expr) -> str:
     """A short form of an exact value, for messages and labels."""
-    if any(max(abs(number.p), number.q).bit_length() > 200 for number in value.atoms(sp.Rational)):
-        return str(value.evalf(15))
+    if long := [number for number in value.atoms(sp.Rational) if max(abs(number.p), number.q) >> 200]:
+        # evalf alone leaves the numbers inside a function of a symbol, and str refuses very long ones.
+        return str(value.evalf(15).xreplace({number: number.evalf(15) for number in long}))
     if value.is_Rational and value.q > 1 and 10**60 % value.q == 0:
         digits = str(abs(value.p) * 10**60 // value.q).rjust(61, "0")
         return f"{'-' * (value.p < 0)}{digits[:-60]}.{digits[-60:].rstrip('0')}"

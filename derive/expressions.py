@@ -1,11 +1,13 @@
 """Syntax trees as sympy expressions, with limits on the exact arithmetic that they may start."""
 
 import keyword
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from fractions import Fraction
 
 import sympy as sp
-from sympy import Expr, Symbol
+from mpmath.libmp import NoConvergence
+from sympy import Basic, Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
 from infogap.derive.notation import OUTPUT_SYMBOLS
@@ -16,6 +18,8 @@ from infogap.errors import InputError, quoted, unknown
 MAX_BITS = 140_000  # of an exact numerator or denominator
 MAX_ROOT_BITS = 2_000  # sympy tries to factor a number before it takes a root
 MAX_SYMBOLIC_POWER = 10**7
+MAX_TERMS = 1_000  # of one sum or product
+MAX_CONSTANT_DEPTH = 10  # of an irrational constant: sympy's time to evaluate one doubles with each level
 
 CONSTANTS = {"pi": sp.pi, "π": sp.pi, "inf": sp.oo, "oo": sp.oo}
 
@@ -44,6 +48,7 @@ _ARGUMENT_LIMITS = {
     **dict.fromkeys(("exp", "expm1", "sinh", "cosh", "sech", "csch", "besseli", "besselk"), 45_000),
     **dict.fromkeys(("gamma", "loggamma", "beta"), 5_000),
     **dict.fromkeys(("lowergamma", "uppergamma"), 200),
+    **dict.fromkeys(("erf", "erfc", "Phi"), 10**9),
 }
 
 COMPARISONS = {"<": sp.Lt, "<=": sp.Le, ">": sp.Gt, ">=": sp.Ge, "==": sp.Eq, "!=": sp.Ne}
@@ -71,18 +76,33 @@ def expression(node: Node, symbols: Mapping[str, Symbol]) -> Expr:
         raise InputError(f"expected a value, and found a {'list' if node.head == '[]' else 'condition'}")
     if node.keywords:
         raise InputError(f"{quoted(node.head)} takes no keyword arguments")
-    if node.head == "piecewise":
-        return _piecewise(node, symbols)
-    return _checked(_apply(node.head, [expression(child, symbols) for child in node.arguments]))
+    if len(node.arguments) > MAX_TERMS:
+        raise InputError(f"a sum, product or call is limited to {MAX_TERMS:,} terms")
+    with _refusing_failures():
+        if node.head == "piecewise":
+            return _piecewise(node, symbols)
+        return _checked(_apply(node.head, [expression(child, symbols) for child in node.arguments]))
 
 
 def condition(node: Node, symbols: Mapping[str, Symbol]) -> Boolean:
     """The truth value of a tree."""
     if isinstance(node, Call) and node.head in COMPARISONS:
-        return COMPARISONS[node.head](*(expression(side, symbols) for side in node.arguments))
+        with _refusing_failures():
+            return COMPARISONS[node.head](*(expression(side, symbols) for side in node.arguments))
     if isinstance(node, Call) and node.head in _CONNECTIVES:
         return _CONNECTIVES[node.head](*(condition(part, symbols) for part in node.arguments))
     raise InputError("expected a condition, such as x < 1")
+
+
+@contextmanager
+def _refusing_failures() -> Iterator[None]:
+    """sympy evaluates constants as it builds an expression, and mpmath gives up in several ways."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (ArithmeticError, AttributeError, NoConvergence, RuntimeError, TypeError, ValueError):
+        raise InputError("a constant in the expression is undefined, or too extreme to evaluate") from None
 
 
 def _apply(head: str, arguments: list[Expr]) -> Expr:
@@ -90,6 +110,8 @@ def _apply(head: str, arguments: list[Expr]) -> Expr:
         case "+" | "*":
             if sum(_bits(argument) for argument in arguments) > 4 * MAX_BITS:
                 raise _too_large()
+            if head == "*" and sum(map(_radicand_bits, arguments)) > MAX_ROOT_BITS:  # sympy merges the roots
+                raise _root_too_large()
             return (sp.Add if head == "+" else sp.Mul)(*arguments)
         case "neg":
             return -arguments[0]
@@ -104,6 +126,8 @@ def _apply(head: str, arguments: list[Expr]) -> Expr:
         raise InputError(f"{head} takes {counts[0]} argument{'s' * (counts[0] > 1)}, not {len(arguments)}")
     if head in ("sqrt", "cbrt"):
         return _power(arguments[0], sp.Rational(1, 2 if head == "sqrt" else 3))
+    if len(arguments) == 2 and head not in ("min", "max"):
+        _check_pair(head, *arguments)
     if head in _ARGUMENT_LIMITS:
         _limit_arguments(head, arguments)
     try:
@@ -112,8 +136,23 @@ def _apply(head: str, arguments: list[Expr]) -> Expr:
         raise InputError(f"{head} is undefined for these arguments") from None
 
 
+def _check_pair(head: str, first: Expr, second: Expr) -> None:
+    """Refuse the arguments at which sympy returns a complex number in disguise, or never returns."""
+    is_incomplete = head in ("lowergamma", "uppergamma")
+    if first.has(sp.oo, -sp.oo) or (second.has(sp.oo, -sp.oo) and not (is_incomplete and second is sp.oo)):
+        raise InputError(f"the arguments of {head} must be finite")
+    if is_incomplete and second.is_number and second.is_negative:
+        raise InputError(f"the second argument of {head} must not be negative")
+    if head == "lambertw" and second not in (0, -1):
+        raise InputError("lambertw is real only on the branches 0 and -1")
+
+
 def _limit_arguments(head: str, arguments: list[Expr]) -> None:
     limit = _ARGUMENT_LIMITS[head]
+    # At a whole or half order, sympy expands these into a polynomial of that degree.
+    is_expanded = head in ("lowergamma", "uppergamma") and (2 * arguments[0]).is_Integer
+    if is_expanded and abs(arguments[0]) * _bits(arguments[1]) > MAX_ROOT_BITS:
+        raise _too_large()
     for argument in arguments:
         if argument.is_number and argument.is_finite and _size(argument) > limit:
             raise InputError(f"a constant argument of {head} is past the limit of ±{limit:,}")
@@ -125,9 +164,11 @@ def _limit_arguments(head: str, arguments: list[Expr]) -> None:
 
 
 def _power(base: Expr, exponent: Expr) -> Expr:
+    if base.has(-sp.oo) and not exponent.is_Integer:
+        raise InputError("the expression is not a real number")
     if exponent.is_number and exponent.is_finite:
         if not exponent.is_Integer and _bits(base) > MAX_ROOT_BITS:
-            raise InputError(f"a root of a number of more than {MAX_ROOT_BITS:,} bits is past the limit")
+            raise _root_too_large()
         factor = base.as_independent(*base.free_symbols, as_Add=False)[0] if base.free_symbols else base
         bits = max(_bits(factor) - 1, 0 if factor.is_Rational else 1)
         if _size(exponent) * bits > MAX_BITS or _size(exponent) > MAX_SYMBOLIC_POWER:
@@ -151,10 +192,17 @@ def _checked(value: Expr) -> Expr:
     if _bits(value) > MAX_BITS:
         raise _too_large()
     if value.is_number and not value.is_Rational:
-        if value.is_extended_real is False:
+        if _depth(value) > MAX_CONSTANT_DEPTH:
+            raise InputError(
+                f"an irrational constant is nested past the limit of {MAX_CONSTANT_DEPTH} levels"
+            )
+        estimate = value.evalf(5)
+        if estimate.has(sp.I, sp.zoo, sp.nan) or (estimate.is_infinite and not value.has(sp.oo, -sp.oo)):
             raise InputError("the expression is not a real number")
-        if value.is_finite and _size(value) > sp.Integer(2) ** MAX_BITS:
+        if estimate.is_Float and abs(estimate) > sp.Float(2) ** MAX_BITS:
             raise _too_large()
+    elif (value.is_Pow or value.is_Function or value.has(sp.I)) and value.is_extended_real is False:
+        raise InputError("the expression is not a real number")
     return value
 
 
@@ -166,6 +214,18 @@ def _size(number: Expr) -> Expr:
 def _bits(value: Expr) -> int:
     rationals = (value,) if value.is_Rational else value.atoms(sp.Rational)
     return max((max(abs(number.p), number.q).bit_length() for number in rationals), default=0)
+
+
+def _radicand_bits(value: Expr) -> int:
+    return sum(_bits(part.base) for part in sp.Mul.make_args(value) if part.is_Pow and part.base.is_Rational)
+
+
+def _depth(value: Basic) -> int:
+    return max((1 + _depth(part) for part in value.args), default=0)
+
+
+def _root_too_large() -> InputError:
+    return InputError(f"a root of a number of more than {MAX_ROOT_BITS:,} bits is past the limit")
 
 
 def _too_large() -> InputError:

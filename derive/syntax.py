@@ -18,6 +18,7 @@ MAX_LENGTH = 200_000
 MAX_DEPTH = 40
 MAX_DIGITS = 20_000
 MAX_EXPONENT = 20_000
+MAX_EXPONENT_SUM = 2_000_000  # over a whole text, since each number is written out in full
 
 _GRAMMAR = r"""
 ?start: either
@@ -83,6 +84,8 @@ def parse(text: str) -> Node:
     if len(text) > MAX_LENGTH:
         raise InputError(f"the text is too long: {len(text):,} characters, and the limit is {MAX_LENGTH:,}")
     text = text.translate(_TYPOGRAPHY)
+    if sum(map(int, re.findall(r"[0-9.][eE][+-]?0*([0-9]{1,5})", text))) > MAX_EXPONENT_SUM:
+        raise InputError(f"the exponents in the text add up to more than the limit of {MAX_EXPONENT_SUM:,}")
     try:
         tree: Any = _parser().parse(text)
     except UnexpectedInput as error:
