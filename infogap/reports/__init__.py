@@ -1,0 +1,40 @@
+"""Writing an audit: as a report in Markdown, LaTeX or HTML, and as SMT-LIB."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from infogap.errors import InputError
+from infogap.files import replacing
+from infogap.proofs.verdicts import Audit
+from infogap.reports import html, latex, markdown
+from infogap.reports.document import Block, full_report
+
+_FORMATS: dict[str, Callable[[list[Block]], str]] = {
+    ".md": markdown.render,
+    ".tex": latex.render,
+    ".html": html.render,
+}
+
+
+def check_destination(path: Path) -> None:
+    """Refuse early what `write_report` would refuse after the work is done."""
+    if path.suffix.lower() not in _FORMATS:
+        raise InputError(f"the name of a report must end in .md, .tex or .html, and {path} does not")
+    if not path.parent.is_dir():
+        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+
+
+def write_report(audit: Audit, path: Path) -> None:
+    check_destination(path)
+    text = _FORMATS[path.suffix.lower()](full_report(audit))
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")
+
+
+def write_scripts(audit: Audit, folder: Path) -> None:
+    """ID.STEP.smt2 for each problem that the solver decided."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for verdict in (*audit.claims, *audit.supporting):
+        for step, script in verdict.scripts.items():
+            with replacing(folder / f"{verdict.id}.{step}.smt2") as draft:
+                draft.write_text(script, encoding="ascii")

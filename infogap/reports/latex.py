@@ -1,0 +1,87 @@
+"""A report as LaTeX that pdflatex compiles with standard packages."""
+
+from infogap.proofs.verdicts import Formula
+from infogap.reports.document import Aside, Block, Cell, Heading, Inline, Link, Paragraph, Status
+
+_PREAMBLE = r"""\documentclass[10pt]{article}
+\usepackage[a4paper,margin=2cm]{geometry}
+\usepackage{amsmath,amssymb,array,longtable,xcolor}
+\usepackage[colorlinks,linkcolor=blue!50!black]{hyperref}
+\setcounter{secnumdepth}{0}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{5pt}
+\setlength{\LTpre}{2pt}
+\setlength{\LTpost}{2pt}
+\setlength{\emergencystretch}{4em}
+\renewcommand{\arraystretch}{1.3}
+\begin{document}
+"""
+_COLOURS = {"proved": "green!45!black", "undecided": "orange!80!black"}
+_MATHEMATICS = {
+    "α": r"\alpha",
+    "ε": r"\varepsilon",
+    "θ": r"\theta",
+    "λ": r"\lambda",
+    "ρ": r"\rho",
+    "Γ": r"\Gamma",
+    "Δ": r"\Delta",
+    "∂": r"\partial",
+    "∞": r"\infty",
+    "≤": r"\le",
+    "≥": r"\ge",
+    "≠": r"\ne",
+    "·": r"\cdot",
+    "−": "-",
+    "½": r"\tfrac12",
+    "\\": r"\backslash",
+    "~": r"\sim",
+    **{sign: sign for sign in "<>|"},
+}
+_TEXT = {
+    **{letter: f"${command}$" for letter, command in _MATHEMATICS.items()},
+    **{letter: "\\" + letter for letter in "#$%&_{}"},
+    **{"“": "``", "”": "''", "^": r"\^{}", "…": r"\dots{}", "[": "{[}", "]": "{]}", "\0": r"$\hat\alpha$"},
+}
+
+
+def render(blocks: list[Block]) -> str:
+    return _PREAMBLE + "\n\n".join(map(_block, blocks)) + "\n\\end{document}\n"
+
+
+def _block(block: Block) -> str:
+    if isinstance(block, Heading):
+        if block.level == 1:
+            return rf"{{\LARGE\bfseries {_escaped(block.text)}\par}}\medskip"
+        label = rf"\label{{{block.anchor}}}" * bool(block.anchor)
+        return rf"\{'sub' * (block.level - 2)}section{{{_escaped(block.text)}}}{label}"
+    if isinstance(block, Paragraph):
+        return _cell(block.parts)
+    columns = "".join(
+        rf">{{\raggedright\arraybackslash}}p{{\dimexpr{share}\linewidth-2\tabcolsep}}"
+        for share in block.shares
+    )
+    header = " & ".join(rf"\makebox[0pt][l]{{\textbf{{{_escaped(name)}}}}}" for name in block.header)
+    rows = "".join(" & ".join(map(_cell, row)) + " \\\\\n" for row in block.rows)
+    return f"\\begin{{longtable}}{{{columns}}}\n{header} \\\\* \\hline\n{rows}\\end{{longtable}}"
+
+
+def _cell(parts: Cell) -> str:
+    return "".join(map(_inline, parts))
+
+
+def _inline(part: Inline) -> str:
+    if isinstance(part, Formula):
+        return f"${part.latex}$"
+    if isinstance(part, Link):
+        return rf"\hyperref[{part.id}]{{{_escaped(part.id)}}}"
+    if isinstance(part, Status):
+        return rf"\textbf{{\textcolor{{{_COLOURS.get(part.verdict, 'red!75!black')}}}{{{part.verdict}}}}}"
+    if isinstance(part, Aside):
+        return rf"\newline\textcolor{{black!55}}{{\small {_escaped(part.text)}}}"
+    return _escaped(part)
+
+
+def _escaped(text: str) -> str:
+    """A letter that pdflatex may lack is given by its code point."""
+    letters = text.replace("α̂", "\0")
+    return "".join(_TEXT.get(each, each if each.isascii() else f"(U+{ord(each):04X})") for each in letters)

@@ -1,0 +1,103 @@
+"""Running claims, each under its own deadline in a worker that can be killed."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from infogap import worker
+from infogap.errors import InputError, OutOfTime, Undecided, unknown
+from infogap.proofs import jobs
+from infogap.proofs.verdicts import Audit, Verdict
+
+if TYPE_CHECKING:
+    from infogap.proofs.claims import Claim
+
+_GRACE_SECONDS = 1.5  # for a check to stop by itself, which saves starting a new worker
+
+
+def verify(*ids: str | Iterable[str], problem: Any = None, timeout: float = 60.0) -> Audit:
+    """Check the named claims of the paper and the slides, or all of them, with all that they rest on.
+
+    With a `Problem`, check instead the paper's identities for its two classes, and whether they satisfy
+    hypothesis H. `timeout` is for each claim: one that runs past it is undecided, and the rest still run.
+    """
+    wanted = [name for each in ids for name in ([each] if isinstance(each, str) else each)]
+    with worker.deadline(timeout):  # refuses a timeout that is not positive
+        pass
+    if problem is None:
+        return _audit(wanted, timeout)
+    if wanted:
+        raise InputError("give either the ids of claims or a pair of classes, not both")
+    from infogap.proofs import pair
+
+    if not hasattr(problem, "_setting"):
+        raise InputError(f"expected an infogap.Problem, and found a {type(problem).__name__}")
+    found = []
+    for name, (section, title, _) in pair.checks(problem._setting).items():
+        verdict = _timed(name, timeout, "pair", pair.run, problem._setting, name)
+        found.append(replace(verdict, section=section, title=title))
+    return Audit((*found, pair.conclusion(found)))
+
+
+def prove(goal: "Claim | Any", given: Sequence[Any] | Any = (), *, timeout: float = 60.0) -> Verdict:
+    """Is `goal` true for all real values of its symbols that satisfy `given`?
+
+    Each statement is text, such as "x^2 + y^2 >= 2*x*y", or a sympy relation; or pass one `Claim`.
+    """
+    from infogap.proofs.claims import Claim
+
+    if isinstance(goal, Claim) and given:
+        raise InputError("a Claim brings its own hypotheses")
+    claim = goal if isinstance(goal, Claim) else Claim(goal, given)
+    with worker.deadline(timeout):
+        pass
+    return _timed(claim.id, timeout, "reading", jobs.check_own, claim)
+
+
+def _timed(name: str, seconds: float, module: str, job: Callable[..., Verdict], *arguments: Any) -> Verdict:
+    """The clock starts once the worker has imported `module`."""
+    undecided = Verdict(name, "undecided")
+    worker.call(jobs.load, f"infogap.proofs.{module}")
+    try:
+        with worker.deadline(seconds + _GRACE_SECONDS):
+            return worker.call(job, *arguments, seconds)
+    except OutOfTime:
+        return replace(undecided, reason=f"no verdict within {seconds:g} s")
+    except Undecided as doubt:
+        return replace(undecided, reason=str(doubt))
+
+
+def _audit(wanted: Sequence[str], seconds: float) -> Audit:
+    outline = worker.call(jobs.outline)
+    for name in wanted:
+        if name not in outline.entries:
+            raise unknown("claim", str(name), outline.entries)
+    shown = list(dict.fromkeys(wanted or outline.listed))
+    needed = list(shown)
+    for name in needed:  # it grows as it is read
+        entry = outline.entries[name]
+        needed += [other for other in (*entry.lemmas, *entry.corrections) if other not in needed]
+    found: dict[str, Verdict] = {}
+    for name, entry in outline.entries.items():
+        if name in needed:
+            found[name] = _checked(entry, found, seconds)
+    supporting = (verdict for name, verdict in found.items() if name not in shown)
+    return Audit(tuple(found[name] for name in shown), tuple(supporting), outline.definitions)
+
+
+def _checked(entry: jobs.Entry, found: dict[str, Verdict], seconds: float) -> Verdict:
+    lemmas = [found[name] for name in entry.lemmas]
+    if all(lemmas):
+        verdict = _timed(entry.id, seconds, "catalogue", jobs.check_listed, entry.id, entry.lemmas)
+    else:
+        missing = ", ".join(lemma.id for lemma in lemmas if not lemma)
+        verdict = Verdict(entry.id, "undecided", reason=f"it rests on {missing}, which is not proved")
+    if verdict:
+        methods = {method for each in (verdict, *lemmas) for method in each.methods}
+        verdict = replace(
+            verdict,
+            methods=tuple(sorted(methods)),
+            lemmas=tuple(dict.fromkeys(name for lemma in lemmas for name in (*lemma.lemmas, lemma.id))),
+            facts=tuple(dict.fromkeys(fact for each in (*lemmas, verdict) for fact in each.facts)),
+        )
+    return replace(verdict, title=entry.title, section=entry.section)

@@ -1,0 +1,306 @@
+"""Statements about real numbers and functions.
+
+Terms are sympy expressions. The connectives are ours, because sympy's reorder their parts and decide what
+they can on construction, and a statement must reach the checker as it was written.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any, ClassVar
+
+import sympy as sp
+from sympy import Basic, Expr, Symbol
+from sympy.core.function import AppliedUndef
+from sympy.functions.elementary.piecewise import ExprCondPair
+from sympy.logic.boolalg import Boolean
+
+# A symbol maps to a term, and a function to a Lambda.
+Meanings = Mapping[Any, Any]
+
+x = Symbol("x", real=True)  # bound by every integral and every property of a function
+
+
+class End(Symbol):
+    """An end of the support, which may be infinite.
+
+    The solver accepts one only as a whole side of a comparison. A solver step speaks of finitely many
+    points, so whatever it shows for all finite ends holds for infinite ones too.
+    """
+
+
+low, high = End("x_min", real=True), End("x_max", real=True)
+
+
+class Statement(Boolean):
+    def __new__(cls, *parts: Any) -> Any:
+        return Basic.__new__(cls, *map(sp.S, parts))
+
+
+class Both(Statement):
+    """All of the parts."""
+
+
+class Either(Statement):
+    """At least one of the parts."""
+
+
+class Untrue(Statement):
+    """The negation of its one part."""
+
+
+class If(Statement):
+    """If(condition, consequence)."""
+
+
+class Iff(Statement):
+    """Two statements that hold together or fail together."""
+
+
+class Typed(Statement):
+    """Typed(statement, *operations): also the operations as typed, which sympy may since have cancelled."""
+
+
+class Quantifier(Statement):
+    """Quantifier(variable, …, body)."""
+
+    @property
+    def variables(self) -> tuple[Symbol, ...]:
+        return self.args[:-1]
+
+    @property
+    def body(self) -> Boolean:
+        return self.args[-1]
+
+
+class ForAll(Quantifier):
+    pass
+
+
+class Exists(Quantifier):
+    pass
+
+
+class Property(Statement):
+    """What the solver cannot look into. Its arguments are functions on the support, written in x."""
+
+
+class Continuous(Property):
+    pass
+
+
+class Integrable(Property):
+    pass
+
+
+class HasDerivative(Property):
+    """HasDerivative(function, its derivative)."""
+
+
+class Symmetric(Property):
+    """Of a matrix."""
+
+
+class Abbreviation:
+    """A name for a longer formula, so that statements read as they do on paper."""
+
+    args: tuple[Expr, ...]
+    parameters: ClassVar[tuple[Symbol, ...]]
+    body: ClassVar[Basic]
+    text: ClassVar[str]  # with #0, #1, … for the arguments
+    latex: ClassVar[str]
+
+    def unfolded(self) -> Basic:
+        return _unfolded(self)
+
+
+ABBREVIATIONS: list[Any] = []  # for a report to define them all
+
+
+@lru_cache(maxsize=4096)
+def _unfolded(short: Abbreviation) -> Basic:
+    return substitute(short.body, dict(zip(short.parameters, short.args, strict=True)))
+
+
+def abbreviation(name: str, parameters: tuple[Symbol, ...], body: Basic, text: str, latex: str) -> Any:
+    """A function, or a predicate if `body` is a statement."""
+    fields = {"parameters": parameters, "body": body, "text": text, "latex": latex}
+    if isinstance(body, Expr):
+        ABBREVIATIONS.append(type(name, (Abbreviation, sp.Function), fields | {"is_extended_real": True}))
+    else:
+        ABBREVIATIONS.append(type(name, (Abbreviation, Statement), fields))
+    return ABBREVIATIONS[-1]
+
+
+@lru_cache(maxsize=1 << 14)
+def abbreviations_in(node: Basic) -> frozenset[str]:
+    found = frozenset().union(*map(abbreviations_in, node.args))
+    return (
+        found | {type(node).__name__} | abbreviations_in(node.body)
+        if isinstance(node, Abbreviation)
+        else found
+    )
+
+
+def equal(left: Any, right: Any) -> Boolean:
+    return sp.Eq(left, right, evaluate=False)
+
+
+def unequal(left: Any, right: Any) -> Boolean:
+    return sp.Ne(left, right, evaluate=False)
+
+
+def rising(*terms: Any) -> Boolean:
+    """first < second < …"""
+    return _chain(sp.Lt, terms)
+
+
+def ordered(*terms: Any) -> Boolean:
+    """first ≤ second ≤ …"""
+    return _chain(sp.Le, terms)
+
+
+def _chain(relation: Callable[..., Boolean], terms: tuple[Any, ...]) -> Boolean:
+    links = [relation(terms[i], terms[i + 1], evaluate=False) for i in range(len(terms) - 1)]
+    return links[0] if len(links) == 1 else Both(*links)
+
+
+def size(term: Expr) -> Expr:
+    return sp.Abs(term, evaluate=False)
+
+
+def largest(*terms: Any) -> Expr:
+    return sp.Max(*terms, evaluate=False)
+
+
+def least(*terms: Any) -> Expr:
+    return sp.Min(*terms, evaluate=False)
+
+
+def cases(*pairs: tuple[Expr, Boolean]) -> Expr:
+    """A Piecewise whose conditions stay as they are; even unevaluated, its constructor rewrites them."""
+    value, test = pairs[0]
+    if test == sp.true:
+        return value
+    if len(pairs) > 1 and test.is_Relational and test.lhs.is_Rational and test.rhs.is_Rational:
+        return value if test.func(*test.args) else cases(*pairs[1:])
+    return Basic.__new__(sp.Piecewise, *(Basic.__new__(ExprCondPair, *pair) for pair in pairs))
+
+
+def conjuncts(statement: Boolean) -> Iterator[Boolean]:
+    if isinstance(statement, Both | sp.And):
+        for part in statement.args:
+            yield from conjuncts(part)
+    elif isinstance(statement, Abbreviation):
+        yield from conjuncts(statement.unfolded())
+    else:
+        yield statement
+
+
+@lru_cache(maxsize=1 << 16)
+def names(node: Basic) -> frozenset[Any]:
+    """The free symbols and the unspecified functions, also those that an abbreviation hides."""
+    if isinstance(node, Symbol | sp.MatrixSymbol):
+        return frozenset([node])
+    if isinstance(node, Abbreviation):
+        return names(node.unfolded())
+    found = frozenset().union(*map(names, node.args))
+    if isinstance(node, AppliedUndef):
+        return found | {node.func}
+    if isinstance(node, Property):
+        return (found | {low, high}) - {x}
+    if isinstance(node, sp.Integral):
+        return names(node.function) - {x} | names(sp.Tuple(*node.limits[0][1:]))
+    return found - set(node.variables) if isinstance(node, Quantifier | sp.Lambda) else found
+
+
+def fresh(wanted: Symbol, taken: Any) -> Symbol:
+    """`wanted`, or the same with primes if that name is taken."""
+    used = {symbol.name for symbol in taken}
+    name = wanted.name
+    while name in used:
+        name += "'"
+    return Symbol(name, real=True)
+
+
+def substitute(node: Basic, meanings: Meanings) -> Any:
+    """Replace free symbols and functions all at once, capturing no variable and deciding no statement."""
+    meanings = {name: sp.S(meanings[name]) for name in names(node) & meanings.keys()}
+    meanings = {name: meaning for name, meaning in meanings.items() if meaning != name}
+    if not meanings:
+        return node
+    if node in meanings:
+        return meanings[node]
+    if isinstance(node, Quantifier):
+        incoming = frozenset().union(*map(names, meanings.values()))
+        taken = incoming | names(node.body) | set(node.variables)
+        renamed = {}
+        for old in node.variables:
+            renamed[old] = fresh(old, taken) if old in incoming else old
+            taken |= {renamed[old]}
+        return node.func(*renamed.values(), substitute(node.body, {**meanings, **renamed}))
+    if isinstance(node, Abbreviation) and (names(node.body) - set(node.parameters)) & meanings.keys():
+        return substitute(node.unfolded(), meanings)
+    if isinstance(node, Property | sp.Integral):
+        return _under_x(node, meanings)
+    parts = [substitute(part, meanings) for part in node.args]
+    if isinstance(node, AppliedUndef) and node.func in meanings:
+        function = meanings[node.func]
+        return substitute(function.expr, dict(zip(function.variables, parts, strict=True)))
+    return rebuilt(node, parts)
+
+
+def _under_x(node: Basic, meanings: Meanings) -> Basic:
+    inner = {name: meaning for name, meaning in meanings.items() if name != x}
+    if any(x in names(meaning) for meaning in inner.values()):
+        raise ValueError("x is reserved for integrals and for properties of functions")
+    if isinstance(node, Property):
+        return node.func(*(substitute(part, inner) for part in node.args))
+    ends = (substitute(end, meanings) for end in node.limits[0][1:])
+    return sp.Integral(substitute(node.function, inner), (x, *ends))
+
+
+def rebuilt(node: Basic, parts: list[Any]) -> Basic:
+    """A node like `node`, with other parts."""
+    if isinstance(node, sp.And | sp.Or):
+        return (Both if isinstance(node, sp.And) else Either)(*parts)
+    if isinstance(node, ExprCondPair):
+        return Basic.__new__(ExprCondPair, *parts)
+    if isinstance(node, sp.Piecewise):
+        return cases(*(part.args for part in parts))
+    if node.is_Relational or isinstance(node, sp.Abs | sp.Max | sp.Min):
+        return node.func(*parts, evaluate=False)
+    return node.func(*parts)
+
+
+@lru_cache(maxsize=1 << 14)
+def expanded(node: Basic) -> Any:
+    """With every abbreviation written out."""
+    if isinstance(node, Abbreviation):
+        return expanded(node.unfolded())
+    parts = [expanded(part) for part in node.args]
+    return node if tuple(parts) == node.args else rebuilt(node, parts)
+
+
+def plain(formula: Basic) -> Any:
+    """In real symbols with no further assumptions, under which sympy would decide hypotheses unseen."""
+    symbols = (name for name in names(formula) if type(name) is Symbol)
+    return substitute(formula, {symbol: Symbol(symbol.name, real=True) for symbol in symbols})
+
+
+inside = abbreviation("inside", (x,), rising(low, x, high), "#0 ∈ S", r"#0 \in S")
+
+
+def everywhere(variable: Symbol, statement: Boolean) -> Boolean:
+    """At every point inside the support."""
+    return ForAll(variable, If(inside(variable), statement))
+
+
+def between(first: Expr, middle: Expr, last: Expr, *, strictly: bool = True) -> Boolean:
+    """In either order."""
+    chain = rising if strictly else ordered
+    return Either(chain(first, middle, last), chain(last, middle, first))
+
+
+def total(integrand: Expr) -> Expr:
+    """The integral over the support."""
+    return sp.Integral(integrand, (x, low, high))

@@ -1,0 +1,221 @@
+"""The paper for one pair of classes: its identities on their own formulas, and whether H holds."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import pairwise
+
+import sympy as sp
+from flint import arb
+from sympy import Expr
+
+from infogap.derive import formulas
+from infogap.derive.closed.facts import Facts
+from infogap.derive.closed.stretches import cuttings
+from infogap.derive.closed.sums import NoForm
+from infogap.derive.closed.thresholds import trend
+from infogap.derive.constants import compare, shown
+from infogap.derive.formulas import Branch, Classes
+from infogap.derive.notation import P, eps_c, lambda1, lambda2, theta, w
+from infogap.derive.setting import Setting
+from infogap.errors import Undecided
+from infogap.numeric.ball_law import BallLaw, common_edges
+from infogap.numeric.exact import ball, is_zero
+from infogap.numeric.precision import working
+from infogap.numeric.signs import likelihood_ratio_rises
+from infogap.numeric.thresholds import Solver
+from infogap.proofs import printed
+from infogap.proofs.chain import SYMPY
+from infogap.proofs.simplification import vanishes
+from infogap.proofs.verdicts import Counterexample, Verdict
+from infogap.worker import deadline
+
+IDENTITIES, HYPOTHESIS = "The identities, on these densities", "Hypothesis H"
+
+# A check returns its method if the statement holds.
+Check = Callable[[Setting], str]
+
+
+class _Fails(Exception):
+    """The statement is false for this pair, for the reason given."""
+
+
+def checks(setting: Setting) -> dict[str, tuple[str, str, Check]]:
+    """By id: the section, the title and the check."""
+    identities = {
+        "slopes": ("ε1' = −λ1·p1 and ε2' = λ2·p2", _slopes),
+        "eq13": ("Eqs. 13 to 15: ∂α̂/∂θ = f1/f2", partial(_eq13, Branch.PAPER)),
+        "eq13-mirrored": ("The mirrored branch: ∂α̂/∂θ = −f1/f2", partial(_eq13, Branch.MIRRORED)),
+        "eq17": ("Eq. 17 is ∂e/∂θ = 0", _eq17),
+    }
+    found = {
+        name: (IDENTITIES, title, partial(_identity, each)) for name, (title, each) in identities.items()
+    }
+    parts: dict[str, tuple[str, Check]] = {
+        "support": ("The classes share one interval of support", _support),
+        "continuous": ("Both densities are continuous inside it", _continuous),
+        "mlr": ("They are positive, and p2/p1 strictly rises", _mlr),
+    }
+    if _is_numeric(setting) and not any(each.free_symbols for each in (setting.prior, *setting.weights)):
+        parts["interior"] = ("θb lies inside the support", _interior)
+    return found | {name: (HYPOTHESIS, *part) for name, part in parts.items()}
+
+
+def run(setting: Setting, name: str, seconds: float) -> Verdict:
+    with deadline(seconds):
+        try:
+            return Verdict(name, "proved", methods=(checks(setting)[name][2](setting),))
+        except _Fails as failure:
+            return Verdict(
+                name, "refuted", counterexample=Counterexample({}, str(failure)), methods=("counterexample",)
+            )
+
+
+def conclusion(found: Sequence[Verdict]) -> Verdict:
+    """Whether H holds, from the verdicts on its parts."""
+    parts = {each.id: each for each in found if each.section == HYPOTHESIS}
+    title = "H holds, so the corrected Props. 2 to 4 apply"
+    title += " wherever θb is inside the support" * ("interior" not in parts)
+    if failed := [name for name, each in parts.items() if each.verdict == "refuted"]:
+        why = Counterexample(
+            {}, f"H fails ({', '.join(failed)}), so Props. 2 to 4 are not guaranteed for this pair"
+        )
+        return Verdict("H", "refuted", title, HYPOTHESIS, counterexample=why, methods=("its parts",))
+    if unsure := [name for name, each in parts.items() if not each]:
+        return Verdict("H", "undecided", title, HYPOTHESIS, reason=f"undecided: {', '.join(unsure)}")
+    return Verdict("H", "proved", title, HYPOTHESIS, methods=("its parts",), lemmas=tuple(parts))
+
+
+def _is_numeric(setting: Setting) -> bool:
+    return not setting.class1.free_symbols | setting.class2.free_symbols
+
+
+@lru_cache(maxsize=4)
+def _stretches(setting: Setting) -> list[tuple[Expr, Expr, Classes]]:
+    """The intervals on which both classes are analytic, with their formulas in θ."""
+    laws = setting.class1, setting.class2
+    if not _is_numeric(setting):
+        try:
+            _, found = cuttings(laws, Facts(*laws[0].conditions, *laws[1].conditions))
+        except NoForm:
+            raise Undecided("there are too many ways to order the breaks of the two classes") from None
+        return [(each.low, each.high, each.classes) for cutting in found for each in cutting.stretches]
+    first, second = sides = [BallLaw(law) for law in laws]
+    stretches = []
+    for start, end in pairwise(common_edges(sides)):
+        one, two = (law.segments.piece(law.segments.find(start)) for law in (first, second))
+        parts = ((first, one.sf), (second, two.cdf), (first, one.pdf), (second, two.pdf))
+        stretches.append((start, end, Classes(*(law.exactly(formula, theta) for law, formula in parts))))
+    return stretches
+
+
+def _identity(differences: Callable[[Classes], Iterator[Expr]], setting: Setting) -> str:
+    for start, end, classes in _stretches(setting):
+        # Measured from an edge, θ has a known sign, which powers and logarithms need.
+        offset = sp.Dummy(positive=True)
+        place = start + offset if start != -sp.oo else end - offset if end != sp.oo else theta
+        for difference in differences(classes):
+            if not vanishes(difference.xreplace({theta: place}), _assumptions):
+                raise Undecided(f"a residue is left between {shown(start)} and {shown(end)}")
+    return SYMPY
+
+
+def _assumptions(symbol: sp.Symbol) -> dict[str, bool]:
+    return {name: True for name in ("positive", "nonnegative") if symbol.assumptions0.get(name)}
+
+
+def _slopes(classes: Classes) -> Iterator[Expr]:
+    yield classes.sf1.diff(theta) + classes.pdf1
+    yield classes.cdf2.diff(theta) - classes.pdf2
+
+
+def _as_printed(formula: Expr, classes: Classes) -> Expr:
+    """The densities are taken as the derivatives of the tails; `slopes` ties those to the declared ones."""
+    meanings = {printed.P: P, printed.eps_c: eps_c, printed.lambda1: lambda1, printed.lambda2: lambda2}
+    meanings |= {printed.eps1: lambda1 * classes.sf1, printed.eps2: lambda2 * classes.cdf2}
+    return formula.xreplace(
+        meanings | {printed.p1: -classes.sf1.diff(theta), printed.p2: classes.cdf2.diff(theta)}
+    )
+
+
+def _eq13(branch: Branch, classes: Classes) -> Iterator[Expr]:
+    if classes.sf1 == 0 == classes.cdf2:
+        return  # between separable classes α̂ is infinite
+    robustness = classes.substitute(formulas.linear_robustness(branch).xreplace({w: P}))
+    sign = 1 if branch is Branch.PAPER else -1
+    yield robustness.diff(theta) - sign * _as_printed(printed.EQ14 / printed.F2, classes)
+
+
+def _eq17(classes: Classes) -> Iterator[Expr]:
+    relation = _as_printed(printed.EQ17.rhs - printed.EQ17.lhs, classes)
+    yield classes.substitute(formulas.error()).diff(theta) - lambda1 * P * relation
+
+
+def _support(setting: Setting) -> str:
+    if not _is_numeric(setting):
+        if setting.class1.support == setting.class2.support and all(
+            c.pdf1 != 0 != c.pdf2 for *_, c in _stretches(setting)
+        ):
+            return SYMPY
+        raise Undecided("it depends on the parameters; give them values")
+    for start, end, classes in _stretches(setting):
+        for number, density in enumerate((classes.pdf1, classes.pdf2), 1):
+            if density == 0:
+                raise _Fails(f"class {number} has no mass between {shown(start)} and {shown(end)}")
+    return "exact arithmetic"
+
+
+def _continuous(setting: Setting) -> str:
+    """Each formula is analytic on its stretch, so only the joins are in question."""
+    for (_, join, left), (start, _, right) in pairwise(_stretches(setting)):
+        if join != start:
+            raise Undecided("it depends on the parameters; give them values")
+        for number, pair in enumerate(((left.pdf1, right.pdf1), (left.pdf2, right.pdf2)), 1):
+            below, above = (_limit(formula, join, side) for formula, side in zip(pair, "-+", strict=True))
+            if sp.oo in (below, above):
+                raise _Fails(f"the density of class {number} is unbounded at {shown(join)}")
+            if below == above or is_zero(below - above):
+                continue
+            with working(256):
+                if not (below - above).free_symbols and abs(ball(below - above)) > arb(0):
+                    raise _Fails(f"the density of class {number} jumps at {shown(join)}")
+            raise Undecided(f"cannot tell whether the density of class {number} jumps at {shown(join)}")
+    return "exact arithmetic"
+
+
+def _limit(formula: Expr, edge: Expr, side: str) -> Expr:
+    value = formula.xreplace({theta: edge})
+    return sp.limit(formula, theta, edge, side) if value.has(sp.nan, sp.zoo, sp.oo) else value
+
+
+def _mlr(setting: Setting) -> str:
+    for (_, join, left), _ in pairwise(_stretches(setting)):
+        for number, density in enumerate((left.pdf1, left.pdf2), 1):
+            if is_zero(_limit(density, join, "-")):
+                raise _Fails(f"the density of class {number} is 0 at {shown(join)}")
+    if _is_numeric(setting):
+        rises = likelihood_ratio_rises(BallLaw(setting.class1), BallLaw(setting.class2))
+        if rises is None:
+            raise Undecided("the balls do not settle the sign of the ratio's slope")
+        if not rises:
+            raise _Fails("p2/p1 is undefined, constant or falling somewhere")
+        return "balls"
+    found = trend(setting)
+    if found.verdict == "never":
+        raise _Fails("p2/p1 rises strictly for no values of the parameters")
+    if found.verdict == "conditional":
+        raise Undecided(f"it holds {'exactly when' if found.is_exact else 'if'} {found.rises}")
+    if found.verdict != "always":
+        raise Undecided("it is not known for which parameters it holds; give them values")
+    return SYMPY
+
+
+def _interior(setting: Setting) -> str:
+    solver = Solver(setting)
+    with solver.searching():
+        best = solver.bayes_minimum
+    if best.doubts:
+        raise Undecided("; ".join(best.doubts))
+    for edge in (solver.edges[0], solver.edges[-1]):
+        if best.place.exact is not None and compare(best.place.exact, edge.exact) == 0:
+            raise _Fails(f"θb = {shown(edge.exact)}, an end of the support")
+    return "balls"

@@ -1,0 +1,63 @@
+"""Identities by sympy simplification. The caller must have shown that both sides are defined."""
+
+from collections.abc import Callable, Collection, Iterator
+from typing import Any
+
+import sympy as sp
+from sympy import Expr, Symbol
+from sympy.core.function import AppliedUndef
+
+from infogap.derive.special import unfold
+from infogap.proofs.logic import expanded
+
+# Simplifying these needs case splits, which are the solver's job, or is not to be trusted.
+_FROZEN = (sp.Piecewise, sp.sign, sp.Max, sp.Min, sp.Integral, AppliedUndef)
+
+
+def vanishes(
+    difference: Expr, sign_of: Callable[[Symbol], dict[str, bool]], symmetric: Collection[Expr] = ()
+) -> bool:
+    """True if the difference simplifies to 0. `sign_of` gives the assumptions that are proved of a symbol."""
+    difference = expanded(difference)
+    difference = difference.xreplace({each: _scalar(each, symmetric) for each in difference.atoms(sp.Trace)})
+    frozen = difference.atoms(*_FROZEN, sp.Trace, sp.Determinant)
+    difference = unfold(difference.xreplace({term: sp.Dummy(real=True) for term in frozen}))
+    if _is_rational(difference):
+        return bool(sp.cancel(sp.together(difference)) == 0)
+    signed = {symbol: sp.Dummy(real=True, **sign_of(symbol)) for symbol in difference.free_symbols}
+    return any(form == 0 for form in _forms(difference.xreplace(signed)))
+
+
+def _is_rational(term: Expr) -> bool:
+    if term.is_Add or term.is_Mul or (term.is_Pow and term.exp.is_Integer):
+        return all(map(_is_rational, term.args))
+    return bool(term.is_Symbol or term.is_Rational)
+
+
+def _forms(term: Expr) -> Iterator[Expr]:
+    """Cheapest first. No `force`: each rewriting holds on the branch that the assumptions allow."""
+    term = term.replace(sp.erfc, lambda z: 1 - sp.erf(z))
+    term = term.replace(sp.uppergamma, lambda s, z: sp.gamma(s) - sp.lowergamma(s, z))
+    yield (opened := sp.expand(sp.expand_func(term)))
+    yield sp.expand(sp.together(opened).as_numer_denom()[0])
+    yield sp.simplify(term)
+    yield sp.simplify(opened)
+    if term.has(sp.loggamma):
+        yield sp.simplify(sp.expand(sp.gammasimp(term.rewrite(sp.gamma))))
+    yield sp.simplify(sp.expand_trig(term).rewrite(sp.exp))
+    if term.has(sp.asinh, sp.acosh, sp.atanh, sp.acos):
+        yield sp.simplify(term.rewrite(sp.asin) if term.has(sp.acos) else term.rewrite(sp.log))
+
+
+def _scalar(trace: Any, symmetric: Collection[Expr]) -> Expr:
+    """A 1×1 matrix product, multiplied out. Each term equals its transpose, so one of the two is chosen."""
+    if trace.arg.shape != (1, 1):
+        return trace
+    untransposed = {sp.Transpose(matrix): matrix for matrix in symmetric}
+    product = trace.arg.doit().expand().doit()
+    result = sp.S.Zero
+    for term in product.args if isinstance(product, sp.MatAdd) else [product]:
+        factor, matrices = term.as_coeff_mmul()
+        both = (each.doit().xreplace(untransposed) for each in (matrices, matrices.T))
+        result += factor * sp.Trace(min(both, key=sp.default_sort_key))
+    return result

@@ -1,0 +1,198 @@
+"""Statements as SMT-LIB, and Z3's answer. Z3 reads the very text that `verify --smt` exports.
+
+Whatever is not polynomial becomes a variable, tied down by a few true axioms. That loses models' meaning
+but never soundness: `Answer.exact` says whether a model is one of the original statements.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import combinations
+from typing import Any
+
+import sympy as sp
+import z3
+from sympy import Basic, Expr, Symbol
+from sympy.logic.boolalg import Boolean
+
+from infogap.errors import OutOfTime, Undecided
+from infogap.proofs.axioms import bounds, relations
+from infogap.proofs.grounding import Grounder, Points
+from infogap.proofs.logic import Abbreviation, Both, Either, End, If, Iff, Property, Typed, Untrue
+from infogap.worker import seconds_left
+
+MAX_DEGREE = 200
+
+_CONNECTIVES = {
+    **dict.fromkeys((Both, sp.And), "and"),
+    **dict.fromkeys((Either, sp.Or), "or"),
+    **dict.fromkeys((Untrue, sp.Not), "not"),
+    **dict.fromkeys((If, sp.Implies), "=>"),
+    **dict.fromkeys((Iff, sp.Equivalent), "="),
+    sp.ITE: "ite",
+    sp.Xor: "xor",
+}
+_RELATIONS = {"==": "=", "!=": "distinct"}
+
+# Z3's two engines fail on different problems, so they take turns, with budgets in its own units of work.
+_ATTEMPTS = [(engine, 30_000 * 8**turn) for turn in range(5) for engine in ("smt", "qfnra-nlsat")]
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: str  # sat, unsat or unknown
+    script: str
+    exact: bool
+    model: dict[Symbol, Expr] = field(default_factory=dict)
+
+
+def solve(statements: Sequence[Boolean], points: Points | None = None, *, effort: int = 5) -> Answer:
+    """Can the statements all hold?"""
+    grounder = Grounder(statements, points or {})
+    script = _Script(grounder.statements)
+    status, values = _run(script.body, effort)
+    head = f"(set-info :smt-lib-version 2.6)\n(set-logic QF_NRA)\n(set-info :status {status})\n"
+    model = {
+        symbol: _number(values.get(name.strip("|")))
+        for symbol, name in script.variables.items()
+        if status == "sat" and isinstance(symbol, Symbol)
+    }
+    return Answer(status, f"{head}{script.body}(check-sat)\n", script.exact and not grounder.weakened, model)
+
+
+def _run(body: str, effort: int) -> tuple[str, dict[str, Any]]:
+    assertions = z3.parse_smt2_string(body)
+    for engine, budget in _ATTEMPTS[: 2 * effort]:
+        if seconds_left() <= 0:
+            raise OutOfTime("the time ran out")
+        solver = z3.SimpleSolver() if engine == "smt" else _tactic(engine).solver()
+        solver.set(rlimit=budget, timeout=min(int(1000 * seconds_left()) + 1, 2**31))
+        solver.add(assertions)
+        status = solver.check()
+        if status == z3.unsat:
+            return "unsat", {}
+        if status == z3.sat:
+            model = solver.model()
+            return "sat", {name.name(): model[name] for name in model.decls()}
+    if seconds_left() <= 0:
+        raise OutOfTime("the time ran out")
+    return "unknown", {}
+
+
+@lru_cache
+def _tactic(name: str) -> Any:
+    return z3.Tactic(name)
+
+
+def _number(value: Any) -> Expr:
+    if value is None:
+        return sp.S.Zero
+    if z3.is_rational_value(value):
+        return sp.Rational(value.numerator_as_long(), value.denominator_as_long())
+    polynomial = sp.Poly([_number(each) for each in reversed(value.poly())], Symbol("r"))
+    return polynomial.real_roots(multiple=False)[value.index() - 1][0]
+
+
+class _Script:
+    def __init__(self, statements: Sequence[Boolean]) -> None:
+        self.variables: dict[Basic, str] = {}
+        self.exact = True
+        self.declarations: list[str] = []
+        self.opaque: list[Expr] = []
+        self.known: dict[Basic, str] = {}
+        lines = [self.statement(statement) for statement in statements]
+        # An axiom may bring in new terms; those get their own bounds, and no more.
+        lines += [self.statement(each) for term in list(self.opaque) for each in bounds(term)]
+        pairs = combinations(list(self.opaque), 2)
+        lines += [self.statement(each) for pair in pairs for each in relations(*pair)]
+        self.body = "".join([*self.declarations, *(f"(assert {line})\n" for line in lines)])
+
+    def statement(self, node: Any) -> str:
+        if node in (sp.true, sp.false):
+            return "true" if node == sp.true else "false"
+        if isinstance(node, Abbreviation):
+            return self.statement(node.unfolded())
+        if isinstance(node, Typed):
+            return self.statement(node.args[0])
+        if isinstance(node, Property):
+            self.exact = False
+            return self._variable(node, "Bool")
+        if node.is_Relational:
+            sides = (self._variable(side) if isinstance(side, End) else self.term(side) for side in node.args)
+            return f"({_RELATIONS.get(node.rel_op, node.rel_op)} {' '.join(sides)})"
+        if node.func not in _CONNECTIVES:
+            raise Undecided(f"the solver does not take {type(node).__name__} as a statement")
+        head, parts = _CONNECTIVES[node.func], [self.statement(part) for part in node.args]
+        if head in ("and", "or") and len(parts) < 2:
+            return parts[0] if parts else "true" if head == "and" else "false"
+        return f"({head} {' '.join(parts)})"
+
+    def term(self, node: Expr) -> str:
+        if node not in self.known:
+            self.known[node] = self._term(node)
+        return self.known[node]
+
+    def _term(self, node: Any) -> str:
+        if node.is_Rational:
+            text = f"{abs(node.p)}.0" if node.q == 1 else f"(/ {abs(node.p)}.0 {node.q}.0)"
+            return f"(- {text})" if node.p < 0 else text
+        if isinstance(node, End) or node.is_Number or node in (sp.zoo, sp.I):
+            raise Undecided(f"{node} may not be a real number, so the solver cannot compute with it")
+        if node.is_Symbol:
+            return self._variable(node)
+        if isinstance(node, Abbreviation):
+            return self.term(node.unfolded())
+        if node.is_Add:
+            return f"(+ {' '.join(map(self.term, node.args))})"
+        if node.is_Mul or (node.is_Pow and node.exp.is_Integer and abs(node.exp) <= MAX_DEGREE):
+            return self._product(node)
+        if node.is_Pow and node.exp.is_Rational and 1 < abs(node.exp.p) <= MAX_DEGREE and node.exp.q > 1:
+            root = sp.Pow(node.base, sp.Rational(1, node.exp.q), evaluate=False)
+            return self.term(sp.Pow(root, node.exp.p, evaluate=False))
+        if node.is_Pow and node.exp.is_Rational and node.exp.p == -1:
+            return f"(/ 1.0 {self.term(sp.Pow(node.base, -node.exp, evaluate=False))})"
+        if isinstance(node, sp.Abs | sp.sign):
+            inner = self.term(node.args[0])
+            if isinstance(node, sp.Abs):
+                return f"(ite (< {inner} 0.0) (- {inner}) {inner})"
+            return f"(ite (< {inner} 0.0) (- 1.0) (ite (> {inner} 0.0) 1.0 0.0))"
+        if isinstance(node, sp.Max | sp.Min):
+            best, *rest = map(self.term, node.args)
+            for other in rest:
+                best = f"(ite ({'>' if isinstance(node, sp.Max) else '<'} {other} {best}) {other} {best})"
+            return best
+        if isinstance(node, sp.Piecewise) and node.args[-1].cond == sp.true:
+            text = self.term(node.args[-1].expr)
+            for value, condition in reversed(node.args[:-1]):
+                text = f"(ite {self.statement(condition)} {self.term(value)} {text})"
+            return text
+        self.exact &= bool(node.is_Pow and node.exp.is_Rational and 1 < node.exp.q <= MAX_DEGREE)
+        self.exact &= not node.is_Pow or node.exp.as_numer_denom()[0] == 1
+        self.opaque.append(node)
+        return self._variable(node)
+
+    def _product(self, node: Expr) -> str:
+        above: list[str] = []
+        below: list[str] = []
+        for factor in sp.Mul.make_args(node):
+            if factor.is_Pow and factor.exp.is_Integer and abs(factor.exp) <= MAX_DEGREE:
+                (above if factor.exp > 0 else below).extend([self.term(factor.base)] * abs(int(factor.exp)))
+            else:
+                above.append(self.term(factor))
+        top, bottom = (
+            f"(* {' '.join(side)})" if len(side) > 1 else "".join(side) or "1.0" for side in (above, below)
+        )
+        return f"(/ {top} {bottom})" if below else top
+
+    def _variable(self, node: Basic, sort: str = "Real") -> str:
+        if node not in self.variables:
+            # The number keeps apart terms that print alike, and keeps all clear of reserved words.
+            name = self.variables[node] = f"|{_label(node)} {len(self.variables)}|"
+            self.declarations.append(f"(declare-const {name} {sort})\n")
+        return self.variables[node]
+
+
+@lru_cache(maxsize=4096)
+def _label(node: Basic) -> str:
+    text = str(node)[:60].encode("ascii", "replace").decode()
+    return "".join(each if each.isprintable() and each not in "|\\@." else "?" for each in text)
