@@ -18,6 +18,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from importlib import import_module
 from typing import IO, Any, TypeVar
 
 from infogap.errors import InputError, OutOfTime, Undecided
@@ -69,9 +70,15 @@ def call(function: Callable[..., T], *arguments: Any, seconds: float = math.inf)
     return outcome
 
 
+def prepare(module: str) -> None:
+    """Start a worker that imports a module of ours now, while the caller does its own imports."""
+    if not _idle:
+        _idle.append(_Worker(module))
+
+
 class _Worker:
-    def __init__(self) -> None:
-        self.owner = os.getpid()
+    def __init__(self, *modules: str) -> None:
+        self.owner, self.modules = os.getpid(), modules
         self.replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
         # Linux ties a child's life to the thread that started it, so that thread must be ours.
         threading.Thread(target=self._start_and_listen, daemon=True).start()
@@ -82,7 +89,7 @@ class _Worker:
 
     def _start_and_listen(self) -> None:
         # -P keeps the user's folder, which may hold a `sympy.py` or an `infogap.py`, off the path.
-        command = [sys.executable, "-P", "-c", "from infogap.worker import _serve; _serve()"]
+        command = [sys.executable, "-P", "-c", "from infogap.worker import _serve; _serve()", *self.modules]
         home = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
         path = os.pathsep.join([*filter(os.path.isabs, sys.path[1:]), home])
         try:
@@ -161,6 +168,8 @@ def _serve() -> None:
         os._exit(0)  # the parent is gone
 
     threading.Thread(target=listen, daemon=True).start()
+    for module in sys.argv[1:]:
+        import_module(module)
     while True:
         request = requests.get()
         try:

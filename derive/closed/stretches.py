@@ -1,0 +1,140 @@
+"""The axis cut at the breaks of both classes. With symbolic breaks there is one cutting for each order."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import sympy as sp
+from sympy import Expr, S
+from sympy.logic.boolalg import Boolean
+
+from infogap.derive.closed.facts import Facts, relation
+from infogap.derive.closed.sums import NoForm
+from infogap.derive.family import Piece
+from infogap.derive.formulas import Classes
+from infogap.derive.laws import Law
+from infogap.derive.notation import theta
+from infogap.derive.special import BetaI, GammaP, GammaQ, unfold
+
+MAX_BREAKS = 24
+MAX_ORDERS = 6
+_MAX_SHAPE = 4  # a tail of a larger whole shape has too many terms to be solved
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """An open interval on which both classes are analytic."""
+
+    low: Expr
+    high: Expr
+    classes: Classes
+
+    @property
+    def is_shared(self) -> bool:
+        return self.classes.pdf1 != 0 and self.classes.pdf2 != 0
+
+    @property
+    def is_empty(self) -> bool:
+        return self.classes.pdf1 == 0 and self.classes.pdf2 == 0
+
+    def holds(self, point: Expr) -> tuple[Boolean, ...]:
+        """That a point lies inside."""
+        below = [relation(point, ">", self.low)] if self.low != -sp.oo else []
+        return (*below, *([relation(point, "<", self.high)] if self.high != sp.oo else []))
+
+
+@dataclass(frozen=True)
+class Cutting:
+    order: Boolean  # when the breaks lie in this order, ties included
+    facts: Facts  # with the order strict
+    stretches: tuple[Stretch, ...]
+
+
+def smooth_piece(law: Law) -> Piece | None:
+    """The formulas of a law whose breaks are all in its tails, and none in its density."""
+    if law.support != (-sp.oo, sp.oo) or not 2 < len(set(law.breaks)) <= MAX_BREAKS:
+        return None
+    piece = law.at(theta)
+    return None if piece.pdf.has(sp.Piecewise) else piece
+
+
+def cuttings(laws: Sequence[Law], facts: Facts, for_tails: bool) -> tuple[Boolean, list[Cutting]]:
+    """What was assumed of the order of the breaks, and a cutting for each order that remains.
+
+    Unless it is `for_tails`, the axis is not cut where the densities go on smoothly.
+    """
+    whole = [None if for_tails else smooth_piece(law) for law in laws]
+    breaks = (() if piece else law.breaks for law, piece in zip(laws, whole, strict=True))
+    finite = [[point for point in dict.fromkeys(own) if point.is_finite is not False] for own in breaks]
+    points = list(dict.fromkeys(finite[0] + finite[1]))
+    if len(points) > MAX_BREAKS:
+        raise NoForm
+    # Class 2 is the class above the threshold, so its breaks are taken to be the later ones.
+    assumed = []
+    pairs = zip(*finite, strict=True) if len(finite[0]) == len(finite[1]) else []
+    for test in (relation(first, "<=", second) for first, second in pairs):
+        if not facts.holds(test) and facts.possible(sp.Lt(*test.args, evaluate=False) if test.args else test):
+            assumed.append(test)
+            facts = facts.assuming(test)
+    found = []
+    for order, strict in _orders(points, [], facts):
+        if len(found) == MAX_ORDERS:
+            raise NoForm
+        weak = facts.simplify(sp.And(*(relation(s, "<=", t) for s, t in pairwise(order))))
+        found.append(Cutting(weak, strict, _stretches(laws, whole, order, strict)))
+    return sp.And(*assumed), found
+
+
+def _orders(points: list[Expr], placed: list[Expr], facts: Facts) -> Iterator[tuple[list[Expr], Facts]]:
+    if not points:
+        yield placed, facts
+    elif any(facts.holds(relation(points[0], "==", other)) for other in placed):
+        yield from _orders(points[1:], placed, facts)
+    else:
+        for index, (before, after) in enumerate(pairwise([-sp.oo, *placed, sp.oo])):
+            tests = [relation(s, "<", t) for s, t in ((before, points[0]), (points[0], after))]
+            tests = [test for test in tests if not test.has(sp.oo, -sp.oo)]
+            if facts.possible(sp.And(*tests)):
+                order = [*placed[:index], points[0], *placed[index:]]
+                yield from _orders(points[1:], order, facts.assuming(*tests))
+
+
+def _stretches(
+    laws: Sequence[Law], whole: list[Piece | None], order: list[Expr], facts: Facts
+) -> tuple[Stretch, ...]:
+    found = []
+    for low, high in pairwise([-sp.oo, *order, sp.oo]):
+
+        def locate(point: Expr, edges: Sequence[Expr], low: Expr = low) -> int:
+            here, operation = point.xreplace({theta: low}), "<=" if point.has(theta) else "<"
+            finite = [edge for edge in edges if edge.is_finite is not False] if here != -sp.oo else []
+            passed = sum(facts.holds(relation(edge, operation, here)) for edge in finite)
+            at_top = edges[-1] != sp.oo and here != -sp.oo and facts.holds(relation(edges[-1], "<=", here))
+            return len(edges) - 1 if at_top else passed - (edges[0] != -sp.oo)
+
+        first, second = (piece or law.at(theta, locate) for law, piece in zip(laws, whole, strict=True))
+        found.append(Stretch(low, high, Classes(*map(_plain, (first.sf, second.cdf, first.pdf, second.pdf)))))
+    live = [index for index, stretch in enumerate(found) if not stretch.is_empty]
+    return tuple(found[live[0] : live[-1] + 1]) if live else ()
+
+
+def _plain(formula: Expr) -> Expr:
+    """In elementary functions wherever that is possible, as it is for a tail of whole shape."""
+
+    def is_whole(shape: Expr) -> bool:
+        return bool(shape.is_Integer and shape <= _MAX_SHAPE)
+
+    def elementary(tail: Expr) -> Expr:
+        if isinstance(tail, BetaI):
+            p, q, z, rest = tail.args
+            if not is_whole(q):
+                return 1 - elementary(BetaI(q, p, rest, z)) if is_whole(p) else tail
+            return z**p * sum(sp.rf(p, n) / sp.factorial(n) * rest**n for n in range(q))
+        shape, z = tail.args
+        if not is_whole(shape):
+            return tail
+        upper = sp.exp(-z) * sum(z**n / sp.factorial(n) for n in range(shape))
+        return upper if isinstance(tail, GammaQ) else 1 - upper
+
+    formula = unfold(S(formula), only_elementary=True)
+    return formula.replace(lambda node: isinstance(node, GammaP | GammaQ | BetaI), elementary)

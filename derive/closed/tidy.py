@@ -1,0 +1,124 @@
+"""Short forms of constants. Functions are masked first, so that sympy only ever sees small polynomials."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import lru_cache, reduce
+
+import sympy as sp
+from sympy import Expr, S
+
+from infogap.derive.closed.facts import Facts
+from infogap.derive.notation import eps_c
+
+_MAX_DEGREE = 12
+_MAX_OPERATIONS = 400
+
+
+@lru_cache(maxsize=4096)
+def factored(value: Expr) -> Expr:
+    """`value` as a product, each factor in the shortest of a few groupings."""
+    if value.is_Atom or sp.count_ops(value) > _MAX_OPERATIONS:
+        return value
+    masked, meanings = _masked(value)
+    logs = [mask for mask, meaning in meanings.items() if isinstance(meaning, sp.log | sp.loggamma)]
+
+    def grouped(factor: Expr) -> Expr:
+        base, power = factor.as_base_exp()
+        if not base.is_Add:
+            return factor.xreplace(meanings)
+        if base.has(*logs) and sp.Poly(base, *logs).is_linear:
+            return _merged_logs(base, logs, meanings) ** power
+        pivots = sorted(base.free_symbols, key=lambda symbol: (symbol != eps_c, symbol.name))
+        forms = [base, *(_collected(base, pivot) for pivot in pivots[:6] if len(base.args) > 2)]
+        return min(forms, key=sp.count_ops).xreplace(meanings) ** power
+
+    product = sp.Mul(*map(grouped, sp.Mul.make_args(sp.factor(masked))))
+    return product if product == 0 or sp.count_ops(product) <= 2 * sp.count_ops(value) + 2 else value
+
+
+def log_sum(value: Expr) -> Expr:
+    """A sum of multiples of logarithms, with those of equal multiples merged."""
+    masked, meanings = _masked(value)
+    logs = [mask for mask, meaning in meanings.items() if isinstance(meaning, sp.log | sp.loggamma)]
+    if not logs or not masked.is_polynomial(*logs) or any(masked.diff(log).has(*logs) for log in logs):
+        return factored(value)
+    return _merged_logs(masked, logs, meanings)
+
+
+def upright(value: Expr, facts: Facts) -> Expr:
+    """With each difference in a product turned so that it is positive, and no minus sign left in front."""
+    if not value.args or isinstance(value, sp.Piecewise):
+        return value
+    parts = [upright(part, facts) for part in value.args]
+    if not value.is_Mul:
+        lazy = {"evaluate": False} if isinstance(value, sp.LambertW | sp.exp | sp.loggamma) else {}
+        return value if parts == list(value.args) else value.func(*parts, **lazy)
+    sign, powers = S.One, [part.as_base_exp() for part in parts]
+    sums = {i: facts.sign(base) for i, (base, power) in enumerate(powers) if base.is_Add and power.is_odd}
+    turned = [index for index, known in sums.items() if known == -1]
+    is_negative = parts[0].is_negative is True and parts[0].is_number
+    if is_negative != (len(turned) % 2 == 1):
+        turned += [index for index, known in sums.items() if known is None][:1]
+    for index in turned:
+        parts[index], sign = (-powers[index][0]) ** powers[index][1], -sign
+    return sp.Mul(sign, *parts)
+
+
+def _merged_logs(linear: Expr, logs: Sequence[Expr], meanings: dict[Expr, Expr]) -> Expr:
+    total = sp.factor(linear.xreplace(dict.fromkeys(logs, S.Zero))).xreplace(meanings)
+    products: dict[Expr, Expr] = defaultdict(lambda: S.One)
+    for mask in logs:
+        multiple, meaning = sp.factor(linear.diff(mask)), meanings[mask]
+        if isinstance(meaning, sp.loggamma):
+            total += multiple.xreplace(meanings) * meaning
+        elif multiple != 0 and (opposite := sp.factor(-multiple)) in products:
+            products[opposite] /= meaning.args[0]
+        elif multiple != 0:
+            products[multiple] *= meaning.args[0]
+    for multiple, inside in products.items():
+        if multiple.could_extract_minus_sign() and inside.as_numer_denom()[1] != 1:
+            multiple, inside = -multiple, 1 / inside
+        total += multiple.xreplace(meanings) * sp.log(inside)
+    return total
+
+
+def _collected(polynomial: Expr, pivot: Expr) -> Expr:
+    return sp.collect(polynomial, pivot, sp.factor)
+
+
+def _masked(value: Expr) -> tuple[Expr, dict[Expr, Expr]]:
+    """A rational function of masks, and their meanings. Related powers share a mask: e^2d is (e^d)²."""
+    multiples: dict[tuple[Expr, Expr], set[Expr]] = defaultdict(set)
+
+    def note(base: Expr, multiple: Expr, rest: Expr) -> Expr:
+        multiples[base, rest].add(multiple)
+        return S.One
+
+    masks: dict[Expr, Expr] = {}
+
+    def mask(meaning: Expr) -> Expr:
+        return masks.setdefault(meaning, sp.Symbol(f"_m{len(masks):02}"))
+
+    def power(base: Expr, multiple: Expr, rest: Expr) -> Expr:
+        unit = reduce(sp.gcd, multiples[base, rest], S.Zero)
+        if max(map(abs, multiples[base, rest])) > _MAX_DEGREE * unit:
+            unit = abs(multiple)
+        if rest == 1 and unit.is_Integer and unit <= _MAX_DEGREE and base.is_Symbol:
+            return base**multiple
+        return mask(base ** (unit * rest)) ** (multiple / unit)
+
+    _rebuilt(value, note, lambda function: function)
+    masked = _rebuilt(value, power, mask)
+    return masked, {symbol: meaning for meaning, symbol in masks.items()}
+
+
+def _rebuilt(node: Expr, power: Callable[[Expr, Expr, Expr], Expr], function: Callable[[Expr], Expr]) -> Expr:
+    if node.is_Rational:
+        return node
+    if node.is_Add or node.is_Mul:
+        return node.func(*(_rebuilt(part, power, function) for part in node.args))
+    base, exponent = node.as_base_exp()
+    if exponent.is_Integer and abs(exponent) <= _MAX_DEGREE and not (base.is_Symbol or base is S.Exp1):
+        return function(node) if exponent == 1 else _rebuilt(base, power, function) ** exponent
+    terms = sp.Add.make_args(sp.expand_mul(exponent) if exponent.is_polynomial() else exponent)
+    return sp.Mul(*(power(base, *term.as_coeff_Mul(rational=True)) for term in terms))

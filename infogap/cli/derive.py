@@ -1,0 +1,55 @@
+"""`infogap derive`."""
+
+import sys
+from typing import Annotated
+
+from typer import Option
+
+from infogap import worker
+from infogap.cli.options import Class1, Class2, Json, Uncertainty, weight_pair
+from infogap.cli.output import time_limit
+from infogap.errors import InputError, unknown
+
+_FORMATS = ("text", "latex", "python", "c")
+_TIME_TO_PRINT = 20  # seconds; a search that runs out of time is a null, and must not cost the rest
+
+
+def command(
+    class1: Class1,
+    class2: Class2,
+    prior: Annotated[str | None, Option(metavar="P", help="The nominal prior; a symbol if omitted.")] = None,
+    weights: Annotated[
+        str | None, Option(metavar="L1,L2", help="The weights of the two errors; symbols if omitted.")
+    ] = None,
+    uncertainty: Uncertainty = "fractional",
+    real: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A symbol that may be negative. Repeatable.")
+    ] = None,
+    form: Annotated[str, Option("--format", metavar="F", help="text, latex, python or c.")] = "text",
+    as_json: Json = False,
+    timeout: Annotated[
+        float, Option(metavar="SECONDS", help="Stop searching after this long, and print what was found.")
+    ] = 60,
+) -> None:
+    """Derive the errors, robustness and thresholds in closed form.
+
+    \b
+    Example:
+      infogap derive "logistic(m1, s)" "logistic(m2, s)" --format latex
+    """
+    if form not in _FORMATS:
+        raise unknown("format", form, _FORMATS)
+    if as_json and form != "text":
+        raise InputError("choose either --json or --format")
+    with time_limit(timeout + _TIME_TO_PRINT, "deriving") if timeout > 0 else worker.deadline(timeout):
+        with worker.deadline(timeout):
+            worker.prepare("infogap.numeric.substitution")
+            from infogap.closed_forms import closed_forms
+            from infogap.derive.reading import read_laws
+            from infogap.derive.setting import Setting, read_prior, read_weights
+
+            numbers = read_prior(prior), read_weights(None if weights is None else weight_pair(weights))
+            (first, second), typed = read_laws([class1, class2], real or ())
+            forms = closed_forms(Setting(first, second, *numbers, uncertainty), None, typed)
+        output = forms.export("json" if as_json else form)
+    sys.stdout.write(output)

@@ -1,0 +1,1 @@
+"""A derivation, and its renderings as text, LaTeX, JSON, Python and C."""

@@ -1,0 +1,158 @@
+"""Everything that was derived for one setting, in the form that each rendering starts from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any
+
+import sympy as sp
+from sympy import Expr, Symbol
+from sympy.logic.boolalg import Boolean
+
+from infogap import worker
+from infogap.derive.closed.results import Condition, Equation, Solved, Trend, odds, odds_of, y
+from infogap.derive.held import held, released
+from infogap.derive.named import EXPLICIT, THRESHOLDS, in_order, in_quantities, written_out
+from infogap.derive.notation import alpha, eps_c, theta
+from infogap.derive.setting import Setting
+from infogap.derive.stock import filled, plain_text, stock
+from infogap.errors import OutOfTime, Undecided
+from infogap.numeric.recipes import Recipe
+from infogap.numeric.substitution import Held, checked_threshold, checked_trend
+
+_CURVE = ("curve_demand", "curve_robustness")
+_SHARE = 0.45  # of the time that is left, for any one search: a slow one must not starve the rest
+_OWN_CONDITIONS = {
+    "worst_error": "alpha >= 0",
+    "robustness_derivative": "both densities are continuous at theta, and eps_c is neither the nominal "
+    "error nor the larger of the two errors",
+}
+
+
+@dataclass(frozen=True)
+class Derivation:
+    setting: Setting
+    thresholds: Mapping[str, tuple[Solved, Held]]
+    trend: Trend
+    renamed: Mapping[str, str]  # from the name as typed
+    _formulas: dict[str, Expr | str] = field(default_factory=dict, compare=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Derivation, (self.setting, self.thresholds, self.trend, self.renamed)
+
+    @property
+    def symbols(self) -> tuple[Symbol, ...]:
+        setting = self.setting
+        parts = (setting.class1, setting.class2, setting.prior, *setting.weights)
+        return in_order({theta, eps_c, alpha}.union(*(part.free_symbols for part in parts)))
+
+    def formula(self, name: str) -> Expr | None:
+        """In stock sympy, with nothing abbreviated."""
+        if name not in self._formulas:
+            self._formulas[name] = self._written_out(name)
+        found = self._formulas[name]
+        return None if isinstance(found, str) else found
+
+    def why_none(self, name: str) -> str:
+        return "" if self.formula(name) is not None else str(self._formulas[name])
+
+    def condition(self, name: str) -> Boolean:
+        return self.finished(self.thresholds[name][0].test, name)
+
+    def equations(self, name: str) -> list[Equation]:
+        def each(part: Expr | None) -> Expr | None:
+            return None if part is None else self.finished(filled(part, {y: self.fresh("y")}), name)
+
+        found = self.thresholds[name][0].equations
+        return [Equation(*map(each, (own.zero, own.y, own.low, own.high))) for own in found]
+
+    def finished(self, formula: Any, name: str, *, odds_as: Expr | None = None) -> Any:
+        """Part of a threshold's solution, in stock sympy and the user's own symbols."""
+        formula = filled(formula, {odds: odds_of(self.setting) if odds_as is None else odds_as})
+        return released(stock(formula), self.thresholds[name][1])
+
+    def fresh(self, name: str) -> Symbol:
+        """A symbol for an abbreviation, which clashes with none of the user's."""
+        while any(symbol.name == name for symbol in self.symbols):
+            name += "_"
+        return Symbol(name, real=True)
+
+    @property
+    def domain(self) -> list[Boolean]:
+        """What the parameters must satisfy for the classes to be distributions."""
+        laws = (self.setting.class1, self.setting.class2)
+        own = in_order(set().union(*(law.free_symbols for law in laws)))
+        positive = [sp.Gt(symbol, 0, evaluate=False) for symbol in own if symbol.is_positive]
+        return list(dict.fromkeys([*positive, *(stock(test) for law in laws for test in law.conditions)]))
+
+    def conditions(self, name: str) -> list[Condition]:
+        """Beyond the domain of the parameters."""
+        if name in THRESHOLDS:
+            return list({c.says or c.test: c for c in self.thresholds[name][0].conditions}.values())
+        says = self._curve_condition() if name in _CURVE else _OWN_CONDITIONS.get(name)
+        return [Condition(None, says)] if says else []
+
+    def valid_when(self, name: str) -> str:
+        own = {theta: Symbol(name)} if name in THRESHOLDS else {}
+        texts = [
+            c.says or plain_text(filled(self.finished(c.test, name), own)) for c in self.conditions(name)
+        ]
+        return "; ".join([*map(plain_text, self.domain), *texts]) or "always"
+
+    def _curve_condition(self) -> str:
+        between, monotone = "theta lies between the Bayes and the limiting threshold", self.trend.never_falls
+        if monotone == sp.true:
+            return f"{between}; there it is the optimum, because p2/p1 never falls"
+        if monotone in (None, sp.false):
+            return (
+                f"{between}, and is a Bayes threshold of its own worst prior; p2/p1 is not known to be "
+                "monotone, so otherwise this is only a stationary branch and not the optimum"
+            )
+        return (
+            f"{between}, and p2/p1 never falls ({plain_text(monotone)}); "
+            "otherwise this is only a stationary branch, and may not be the optimum"
+        )
+
+    def _written_out(self, name: str) -> Expr | str:
+        if name in THRESHOLDS:
+            solved = self.thresholds[name][0]
+            return solved.note if solved.value is None else self.finished(solved.value, name)
+        symbolic, values = held(self.setting)
+        try:
+            return released(stock(written_out(name, symbolic)), values)
+        except Undecided as reason:
+            return str(reason)
+
+
+def derived(setting: Setting, typed: Mapping[str, Symbol]) -> Derivation:
+    thresholds = {}
+    for name in THRESHOLDS:
+        try:
+            thresholds[name] = worker.call(checked_threshold, setting, name, seconds=_budget())
+        except Undecided as reason:
+            note = (
+                "none found in the time allowed" if isinstance(reason, OutOfTime) else f"none found: {reason}"
+            )
+            thresholds[name] = Solved(None, note=note), {}
+    try:
+        trend, values = worker.call(checked_trend, setting, seconds=_budget())
+    except Undecided:
+        trend, values = Trend(None, None, False), {}
+    tests = {name: getattr(trend, name) for name in ("rises", "never_falls")}
+    trend = replace(trend, **{name: released(stock(t), values) for name, t in tests.items() if t is not None})
+    renamed = {name: symbol.name for name, symbol in typed.items() if name != symbol.name}
+    return Derivation(setting, thresholds, trend, renamed)
+
+
+@lru_cache(maxsize=64)
+def threshold_of(setting: Setting, name: str) -> tuple[Solved, Held]:
+    return worker.call(checked_threshold, setting, name)
+
+
+@lru_cache(maxsize=256)
+def explicit_recipe(setting: Setting, name: str) -> Recipe:
+    return Recipe(setting, in_quantities(EXPLICIT[name](), setting), is_on_curve=name in _CURVE)
+
+
+def _budget() -> float:
+    return _SHARE * worker.seconds_left()

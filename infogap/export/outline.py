@@ -1,0 +1,159 @@
+"""The formulas as a paper would set them out: the errors first, the rest in terms of those."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import sympy as sp
+from sympy import Basic, Expr, Symbol
+
+from infogap.derive import formulas
+from infogap.derive.closed.results import Equation, odds, odds_of
+from infogap.derive.held import held, released
+from infogap.derive.named import EXPLICIT, THRESHOLDS, pdf1, pdf2, quantities, with_numbers
+from infogap.derive.notation import a, b, lambda1, lambda2, theta, u, v
+from infogap.derive.stock import filled, stock
+from infogap.export.derivation import Derivation
+
+# name: (its title, its symbol in text, its symbol in LaTeX)
+NOTATION = {
+    "pdf1": ("Density of class 1", "p1", r"p_1(\theta)"),
+    "pdf2": ("Density of class 2", "p2", r"p_2(\theta)"),
+    "error1": ("Weighted error on class 1", "error1", r"\varepsilon_1(\theta)"),
+    "error2": ("Weighted error on class 2", "error2", r"\varepsilon_2(\theta)"),
+    "error": ("Nominal error (Eq. 4)", "error", r"\tilde{\varepsilon}(\theta)"),
+    "worst_error": ("Worst error at horizon alpha", "worst_error", r"\max_{P_1} \varepsilon(\theta, P_1)"),
+    "robustness": ("Robustness (Eq. 5)", "robustness", r"\hat{\alpha}(\varepsilon_c, \theta)"),
+    "robustness_derivative": (
+        "Its derivative (Eq. 13)",
+        "robustness_derivative",
+        r"\frac{\partial \hat{\alpha}}{\partial \theta}",
+    ),
+    "stationarity": ("Stationarity (Eq. 8): zero at the robust threshold", "stationarity", r"f_1(\theta)"),
+    "curve_demand": ("Operating curve: the demand", "curve_demand", r"\varepsilon_c(\theta)"),
+    "curve_robustness": ("Operating curve: the robustness", "curve_robustness", r"\hat{\alpha}_{rs}(\theta)"),
+    "bayes_threshold": ("Bayes threshold", "theta_b", r"\theta_b"),
+    "limiting_threshold": ("Limiting threshold", "theta_l", r"\theta_l"),
+    "robust_threshold": ("Robust-satisficing threshold", "theta_rs", r"\theta_{rs}"),
+}
+
+_ABBREVIATIONS = "ABCDFGHJ"
+_WORTH_NAMING = 8  # operations saved
+
+
+class Named(Symbol):
+    """Stands for the formula of that name; each rendering has its own notation for it."""
+
+
+@dataclass
+class Entry:
+    name: str
+    value: Expr | None
+    where: list[tuple[Symbol, Expr]] = field(default_factory=list)
+    conditions: list[Basic | str] = field(default_factory=list)
+    equations: list[Equation] = field(default_factory=list)
+    note: str = ""
+
+
+def entries(derivation: Derivation) -> Iterator[Entry]:
+    symbolic, values = held(derivation.setting)
+    for quantity, density in quantities(symbolic, {pdf1, pdf2}).items():
+        yield Entry(quantity.name.lstrip("_"), released(stock(density), values))
+    short = {a: Named("error1"), b: Named("error2"), u: lambda1 * Named("pdf1"), v: lambda2 * Named("pdf2")}
+    for name, formula in EXPLICIT.items():
+        if name in ("error1", "error2"):
+            value = derivation.formula(name)
+        else:
+            rule = {**short, formulas.error(): Named("error"), -formulas.error(): -Named("error")}
+            whole = formula() if name == "error" else _with_nominal_error(formula())
+            value = with_numbers(filled(whole, short if name == "error" else rule), derivation.setting)
+        says = [condition.says for condition in derivation.conditions(name)]
+        yield Entry(name, value, conditions=["as above"] if name == "curve_robustness" else list(says))
+    for name in THRESHOLDS:
+        yield _threshold(derivation, name)
+
+
+def trend_in_words(derivation: Derivation) -> list[Basic | str]:
+    """A sentence, as words and conditions in turn."""
+    trend, ratio = derivation.trend, "The likelihood ratio p2/p1"
+    if trend.verdict == "always":
+        return [f"{ratio} strictly rises."]
+    if trend.verdict == "conditional":
+        return [
+            f"{ratio} strictly rises {'exactly when' if trend.is_exact else 'at least when'} ",
+            trend.rises,
+            ".",
+        ]
+    strictly = "it does not strictly rise" if trend.verdict == "never" else "it is not shown to rise strictly"
+    if trend.never_falls == sp.true:
+        return [f"{ratio} never falls, but {strictly} on one shared support."]
+    if trend.never_falls not in (None, sp.false):
+        return [f"{ratio} never falls when ", trend.never_falls, f", but {strictly} on one shared support."]
+    return [
+        f"{ratio} is not monotone rising." if trend.verdict == "never" else f"{ratio} has an undecided trend."
+    ]
+
+
+def flattened(value: Expr) -> list[tuple[Expr, Any]]:
+    """The cases of a formula, nested ones included. The first whose condition holds applies."""
+    if not isinstance(value, sp.Piecewise):
+        return [(value, sp.true)]
+    return [(part, outer & inner) for case, outer in value.args for part, inner in flattened(case)]
+
+
+def _with_nominal_error(formula: Expr) -> Expr:
+    """sympy has merged the terms of the nominal error into the sums that hold it."""
+    for sign in (1, -1):
+        terms = set(sign * term for term in formulas.error().args)
+        whole = {
+            s: s - sp.Add(*terms) + sign * Named("error")
+            for s in formula.atoms(sp.Add)
+            if terms < set(s.args)
+        }
+        formula = filled(formula, whole)
+    return formula
+
+
+def _threshold(derivation: Derivation, name: str) -> Entry:
+    solved, level = derivation.thresholds[name][0], derivation.fresh("K")
+    if solved.value is None:
+        return Entry(name, None, equations=derivation.equations(name), note=solved.note)
+
+    def finished(formula: Any) -> Any:
+        return filled(derivation.finished(formula, name, odds_as=level), {theta: Named(name)})
+
+    conditions = [condition.says or finished(condition.test) for condition in derivation.conditions(name)]
+    parts = [finished(solved.value), *(test for test in conditions if not isinstance(test, str))]
+    where = [(level, odds_of(derivation.setting))] if solved.value.has(odds) or solved.test.has(odds) else []
+    where = where if any(part.has(level) for part in parts) else []
+    value, conditions, abbreviations = _abbreviated(parts[0], conditions, derivation)
+    checks = f"checked by substitution at {solved.checks} point{'s' * (solved.checks > 1)}"
+    note = f"{solved.note}; {checks}" if solved.checks else solved.note
+    return Entry(name, value, abbreviations + where, conditions, note=note)
+
+
+def _abbreviated(
+    value: Expr, conditions: list[Any], derivation: Derivation
+) -> tuple[Expr, list[Any], list[Any]]:
+    """Name the repeated parts that save the most."""
+    where: list[tuple[Symbol, Expr]] = []
+    for letter in _ABBREVIATIONS:
+        texts = [
+            value,
+            *(meaning for _, meaning in where),
+            *(c for c in conditions if not isinstance(c, str)),
+        ]
+        counts = Counter(node for text in texts for node in sp.preorder_traversal(text))
+        savings = {
+            node: (count - 1) * (sum(1 for _ in sp.preorder_traversal(node)) - 3)
+            for node, count in counts.items()
+            if count > 1 and isinstance(node, Expr) and not node.has(sp.Piecewise, Named)
+        }
+        if max(savings.values(), default=0) < _WORTH_NAMING:
+            break
+        best, symbol = max(savings, key=savings.__getitem__), derivation.fresh(letter)
+        value = filled(value, {best: symbol})
+        where = [*((name, filled(meaning, {best: symbol})) for name, meaning in where), (symbol, best)]
+        conditions = [test if isinstance(test, str) else filled(test, {best: symbol}) for test in conditions]
+    return value, conditions, where

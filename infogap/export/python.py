@@ -1,0 +1,154 @@
+"""The formulas as a Python module that needs only numpy and scipy."""
+
+import re
+import textwrap
+
+from infogap.export.code import TOLERANCE, functions, preamble
+from infogap.export.derivation import Derivation
+from infogap.export.writer import Function, Language, Writer
+
+_TEMPLATES = {
+    **{
+        name: f"np.{name}({{}})"
+        for name in ("exp", "log", "sqrt", "sin", "cos", "tan", "sinh", "cosh", "tanh", "sign")
+    },
+    **{f"a{name}": f"np.arc{name}({{}})" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
+    **{name: f"special.{name}({{}})" for name in ("erf", "erfc", "erfi", "gamma", "zeta")},
+    **{"cot": "1 / np.tan({})", "sec": "1 / np.cos({})", "csc": "1 / np.sin({})"},
+    **{"coth": "1 / np.tanh({})", "sech": "1 / np.cosh({})", "csch": "1 / np.sinh({})"},
+    **{"oo": "np.inf", "-oo": "-np.inf", "nan": "np.nan", "True": "True", "False": "False"},
+    "power": "np.power({}, {})",
+    "where": "np.where({}, {}, {})",
+    "And": "{0:()} & {1:()}",
+    "Or": "{0:()} | {1:()}",
+    "Not": "np.logical_not({})",
+    "Abs": "np.abs({})",
+    "Min": "np.minimum({}, {})",
+    "Max": "np.maximum({}, {})",
+    "atan2": "np.arctan2({}, {})",
+    "loggamma": "special.gammaln({})",
+    "beta": "special.beta({}, {})",
+    "lowergamma": "special.gammainc({0}, {1}) * special.gamma({0})",
+    "uppergamma": "special.gammaincc({0}, {1}) * special.gamma({0})",
+    "besseli": "special.iv({}, {})",
+    "besselk": "special.kv({}, {})",
+    "Ei": "special.expi({})",
+    "expint": "_quad(lambda w, n, z: np.exp(-z * w) / w**n, 1.0, np.inf, {}, {})",
+    "Integral": "_quad(lambda {}: {}, {}, {}{})",
+    "lambert": "_lambert({}, {}, {})",
+    "Phi": "special.ndtr({})",
+    "LogPhi": "special.log_ndtr({})",
+    "ExpPhi": "_exp_phi({}, {}, {})",
+    "GammaP": "special.gammainc({}, {})",
+    "GammaQ": "special.gammaincc({}, {})",
+    "BetaI": "_beta_i({}, {}, {}, {})",
+    "GammaKernel": "np.exp(special.xlogy({0}, {1}) - {1:()} - special.gammaln({0}))",
+    "BetaKernel": "np.exp(special.xlogy({0}, {2}) + special.xlogy({1}, {3}) - special.betaln({0}, {1}))",
+    "ScaledBesselI": "special.ive({}, {})",
+    "Kummer": "special.hyp1f1({}, {}, {})",
+    "SkewPhi": "stats.skewnorm.cdf({1}, {0})",
+    "MarcumP": "stats.ncx2.cdf(2 * {2:()}, 2 * {0:()}, 2 * {1:()})",
+    "MarcumQ": "stats.ncx2.sf(2 * {2:()}, 2 * {0:()}, 2 * {1:()})",
+    "Expit": "special.expit({})",
+    "CauchyCdf": "np.arctan2(1.0, -{0:()}) / np.pi",
+    "Expm1": "np.expm1({})",
+    "Log1p": "np.log1p({})",
+    "Pow1p": "np.exp(special.xlog1py({1}, {0}))",
+    "LogAddExp": "np.logaddexp({}, {})",
+    "Between": "_between({}, {}, {}, {})",
+}
+
+_HELPERS = {
+    "_lambert": '''
+def _lambert(sign, size, branch):
+    """Lambert's W of sign*exp(size), which may itself overflow."""
+    side = np.where(sign > 0, 0.0, np.where(branch == 0, np.pi, -np.pi))
+    is_real = np.where(sign > 0, branch == 0, size <= -1)
+    return np.where(is_real, special.wrightomega(size + 1j * side).real, np.nan)
+''',
+    "_exp_phi": '''
+def _exp_phi(c, w, reduced):
+    """exp(c)*Phi(w), where reduced is c - w^2/2."""
+    return np.where(w < 0, np.exp(reduced) * special.erfcx(-w / np.sqrt(2)) / 2, np.exp(c) * special.ndtr(w))
+''',
+    "_beta_i": '''
+def _beta_i(p, q, z, rest):
+    """The regularised incomplete beta function, from the smaller of z and rest = 1 - z."""
+    return np.where(z <= rest, special.betainc(p, q, z), special.betaincc(q, p, rest))
+''',
+    "_between": '''
+def _between(cdf_left, sf_left, cdf_right, sf_right):
+    """The mass between two points, from the smaller pair of tails."""
+    return np.where(cdf_right < sf_left, cdf_right - cdf_left, sf_left - sf_right)
+''',
+    "_quad": '''
+def _quad(integrand, low, high, *parameters):
+    """An integral with no closed form; nan if the quadrature does not converge."""
+
+    def one(low, high, *parameters):
+        value, error, *_ = integrate.quad(
+            lambda z: integrand(np.float64(z), *parameters), low, high, epsabs=0, epsrel=1e-12, limit=200, full_output=1
+        )
+        return value if error <= 1e-9 * abs(value) else np.nan
+
+    return np.vectorize(one, otypes=[float])(low, high, *parameters)
+''',
+}
+
+_ON_ARRAYS = '''
+def _on_arrays(function):
+    """Take float64 arrays, and stay quiet about the branches that are not taken."""
+
+    @functools.wraps(function)
+    def wrapped(*arguments, **keywords):
+        arguments = [np.asarray(value, dtype=float) for value in arguments]
+        keywords = {name: np.asarray(value, dtype=float) for name, value in keywords.items()}
+        with np.errstate(all="ignore"):
+            return np.asarray(function(*arguments, **keywords), dtype=float)[()]
+
+    return wrapped
+'''
+
+_SELF_TEST = f'''
+def self_test():
+    """Compare with the reference values, and return how many there are."""
+    for function, arguments, expected in REFERENCE:
+        np.testing.assert_allclose(function(*arguments), expected, rtol={TOLERANCE}, err_msg=function.__name__)
+    return len(REFERENCE)
+
+
+if __name__ == "__main__":
+    print(self_test(), "reference values agree")
+'''
+
+_PYTHON = Language(
+    _TEMPLATES, "{} = {}", frozenset(["np", "special", "stats", "sf1", "cdf2", "pdf1", "pdf2"])
+)
+
+
+def render(derivation: Derivation) -> str:
+    found = functions(derivation)
+    code = "\n\n".join(map(_definition, found))
+    helpers = "".join(f"{text}\n" for name, text in _HELPERS.items() if f"{name}(" in code)
+    modules = [
+        name for name in ("integrate", "special", "stats") if re.search(rf"\b{name}\.", helpers + code)
+    ]
+    rows = (f"    ({own.name}, {point!r}, {value!r}),\n" for own in found for point, value in own.references)
+    return (
+        "".join(f"# {line}\n" for line in preamble(derivation))
+        + "\nimport functools\n\nimport numpy as np\n"
+        + f"from scipy import {', '.join(modules)}\n" * bool(modules)
+        + f"\n{_ON_ARRAYS}\n{helpers}\n{code}\n\n"
+        + "# (function, arguments, value), each value computed in ball arithmetic and then rounded.\n"
+        + f"REFERENCE = [\n{''.join(rows)}]\n\n{_SELF_TEST}"
+    )
+
+
+def _definition(function: Function) -> str:
+    body = Writer(_PYTHON, function).body
+    lines = [f"# {line}" for line in textwrap.wrap(function.about, 100)]
+    if body.missing:
+        lines.append(f"raise NotImplementedError({'scipy has no ' + ', '.join(sorted(body.missing))!r})")
+    lines += [*body.lines, f"return {body.result}"]
+    head = f"@_on_arrays\ndef {function.name}({', '.join(body.arguments)}):\n"
+    return head + "".join(f"    {line}\n" for line in lines)

@@ -1,0 +1,147 @@
+"""Closed-form thresholds, checked by substitution before anyone sees them.
+
+The check shares no algebra with the solver. At seeded parameters where the formula claims to be valid, the
+threshold's own equation must change sign across it, the right way, in balls. That is a test, not a proof.
+"""
+
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+import sympy as sp
+from flint import arb
+from sympy import Expr, Symbol
+
+from infogap.derive import formulas
+from infogap.derive.closed import thresholds
+from infogap.derive.closed.results import Solved, Trend, odds, odds_of
+from infogap.derive.held import MODERATE, SMALL, held, released
+from infogap.derive.named import BAYES, LIMITING, ROBUST, in_order, in_quantities
+from infogap.derive.notation import P, a, b, eps_c, lambda1, lambda2, theta
+from infogap.derive.setting import Setting
+from infogap.derive.stock import filled
+from infogap.numeric.backends.balls import BALLS
+from infogap.numeric.ball_law import BallLaw
+from infogap.numeric.compiler import Unsupported
+from infogap.numeric.exact import ball, rational
+from infogap.numeric.precision import working
+from infogap.numeric.recipes import Recipe
+from infogap.numeric.signs import likelihood_ratio_rises
+
+Held = dict[Symbol, Expr]
+
+_BITS, _STEP_BITS = 256, 80
+_TRIES, _WANTED = 200, 4
+
+# Each is negative just left of its threshold, and positive just right of it.
+_RISING = {
+    BAYES: formulas.slope(formulas.error()),
+    LIMITING: b - a,
+    ROBUST: (a - b) * formulas.stationarity(),
+}
+
+
+def checked_threshold(setting: Setting, name: str) -> tuple[Solved, Held]:
+    """A threshold, and the numbers that its formula holds as symbols."""
+    solved, values = _solved(setting, name)
+    if solved.value is None:
+        return solved, values
+    recipe = recipe_of(setting, solved, values)
+    try:
+        with working(_BITS):
+            if name == BAYES and not recipe.arguments and recipe.exactly({}, 64).is_nan():
+                return _best_rival(setting, solved, values), values
+            outcomes = list(islice(_outcomes(recipe, name), _WANTED if recipe.arguments else 1))
+    except Unsupported:
+        return solved, values
+    if False in outcomes:
+        return Solved(None, equations=solved.equations, note="none found: a root failed its check"), values
+    if not recipe.arguments and not outcomes and recipe.exactly({}, 64).is_nan():
+        return Solved(None, equations=solved.equations, note="none found"), values
+    return replace(
+        solved, checks=len(outcomes), conditions=solved.conditions if recipe.arguments else ()
+    ), values
+
+
+def checked_trend(setting: Setting) -> tuple[Trend, Held]:
+    """For classes with no symbols, balls decide what algebra left open."""
+    symbolic, values = held(setting)
+    trend = thresholds.trend(symbolic, _known(values))
+    laws = (setting.class1, setting.class2)
+    if trend.verdict in ("always", "never") or any(law.free_symbols for law in laws):
+        return trend, values
+    rises = likelihood_ratio_rises(*map(BallLaw, laws))
+    if rises is None:
+        return trend, values
+    return Trend(sp.S(rises), sp.true if rises or trend.never_falls == sp.true else None), values
+
+
+def recipe_of(setting: Setting, solved: Solved, values: Held) -> Recipe:
+    value, test = (
+        released(filled(part, {odds: odds_of(setting)}), values) for part in (solved.value, solved.test)
+    )
+    return Recipe(setting, value, test, is_threshold=True)
+
+
+def samples(setting: Setting, seed: int = 0) -> Iterator[dict[Symbol, Expr]]:
+    """Seeded values of the setting's symbols that its laws allow. Whole eighths are exact as floats too."""
+    laws, generator = (setting.class1, setting.class2), random.Random(seed)
+    symbols = in_order({P, lambda1, lambda2}.union(*(law.free_symbols for law in laws)))
+    for _ in range(_TRIES):
+        values = {s: sp.Rational(generator.randint(2 if s.is_positive else -16, 40), 8) for s in symbols}
+        for symbol in symbols:  # a weight of a mixture must be small
+            if symbol in (P, lambda1, lambda2) or (generator.random() < 0.25 and not symbol.is_positive):
+                values[symbol] = sp.Rational(generator.randint(3, 13), 16)
+        for test in (test for law in laws for test in law.conditions if isinstance(test, sp.Eq)):
+            last = in_order(test.free_symbols)[-1]
+            gap = test.lhs - test.rhs
+            values[last] = (last - gap / gap.diff(last)).xreplace(values)
+        if all(test.xreplace(values) == sp.true for law in laws for test in law.conditions):
+            weight = min(weight.xreplace(values) for weight in setting.weights)
+            share = generator.uniform(0, 0.9) ** generator.choice((1, 2, 6))
+            yield {**values, eps_c: sp.Rational(float(weight) * share)}
+
+
+def _known(values: Held) -> tuple[sp.Eq, ...]:
+    return tuple(sp.Eq(symbol, value, evaluate=False) for symbol, value in values.items())
+
+
+def _solved(setting: Setting, name: str) -> tuple[Solved, Held]:
+    """Shapes held as symbols make the safer formula, but only as numbers do they show a polynomial."""
+    attempts = []
+    for symbolic, values in dict(held(setting, limit) for limit in (SMALL, MODERATE)).items():
+        attempts.append((thresholds.threshold(symbolic, name, _known(values)), values))
+        if attempts[-1][0].value is not None:
+            return attempts[-1]
+    return attempts[0]
+
+
+def _outcomes(recipe: Recipe, name: str) -> Iterator[bool]:
+    equation = Recipe(recipe.setting, in_quantities(_RISING[name], recipe.setting))
+    for values in samples(recipe.setting):
+        balls = {symbol: ball(value) for symbol, value in values.items()}
+        if (point := recipe.enclosure(balls)).is_finite():
+            step = (abs(point) + 4 * point.rad()).upper() * arb(2) ** -_STEP_BITS + 4 * point.rad()
+            step = step if step > 0 else arb(2) ** -_STEP_BITS
+            before, after = (equation.at({**balls, theta: point.mid() + s}, BALLS) for s in (-step, step))
+            if before > 0 or after < 0:
+                yield False
+            elif before <= 0 <= after:
+                yield True
+        if not recipe.arguments:
+            return
+
+
+def _best_rival(setting: Setting, solved: Solved, values: Held) -> Solved:
+    """With numbers throughout, the least of all the local minima can simply be picked."""
+    error = Recipe(setting, in_quantities(formulas.error(), setting))
+    errors = {}
+    for rival in solved.rivals:
+        point = recipe_of(setting, Solved(rival), values).exactly({}, _BITS)
+        if not point.is_nan():
+            errors[rival] = error.exactly(
+                {theta: rational(point) if point.is_finite() else sp.S(float(point))}, _BITS
+            )
+    best = next(rival for rival in errors if not any(other < errors[rival] for other in errors.values()))
+    return Solved(best, equations=solved.equations, note="the least of the local minima, ends included")
