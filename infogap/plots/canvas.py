@@ -3,9 +3,11 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -22,11 +24,12 @@ INK, FAINT = "#222222", "#888888"
 
 # No date, so that the same figure gives the same bytes.
 _METADATA: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_LEGEND: dict[str, Any] = {"fontsize": "small", "frameon": False}
 _SIGN = np.int64(-(2**63))
 
 
 def prepared(ax: Axes | None, xlabel: str, ylabel: str) -> Axes:
-    """The caller's axes, or new ones from pyplot so that a notebook shows them. No global style is touched."""
+    """The caller's axes, or new ones from pyplot so that a notebook shows them."""
     if ax is None:
         from matplotlib import pyplot
 
@@ -37,12 +40,18 @@ def prepared(ax: Axes | None, xlabel: str, ylabel: str) -> Axes:
     return ax
 
 
-def add_legend(ax: Axes, place: str = "best") -> None:
-    ax.legend(loc=place, fontsize="small", framealpha=0.9, edgecolor="none")  # type: ignore[call-overload]
+def legend_inside(ax: Axes) -> None:
+    """In the upper left corner, which a robustness curve never reaches."""
+    ax.legend(loc="upper left", **_LEGEND)
 
 
-def legend_above(ax: Axes, columns: int) -> None:
-    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=columns, fontsize="small", frameon=False)
+def legend_beside(ax: Axes) -> None:
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1), **_LEGEND)
+
+
+def legend_above(ax: Axes, columns: int, handles: Sequence[Artist] | None = None) -> None:
+    shown = handles or ax.get_legend_handles_labels()[0]
+    ax.legend(handles=shown, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=columns, **_LEGEND)
 
 
 def quantiles(distribution: Distribution, levels: Array) -> Array:
@@ -91,4 +100,4 @@ def save(figure: Figure, path: str | os.PathLike[str], dpi: int = 300) -> None:
     kind = picture_format(path)
     # Journals ask for TrueType fonts in a PDF, not matplotlib's default of Type 3.
     with replacing(path) as draft, rc_context({"pdf.fonttype": 42, "svg.hashsalt": "infogap"}):
-        figure.savefig(draft, format=kind, dpi=dpi, metadata=_METADATA[kind])
+        figure.savefig(draft, format=kind, dpi=dpi, bbox_inches="tight", metadata=_METADATA[kind])

@@ -19,8 +19,9 @@ from infogap.plots.canvas import (
     FAINT,
     INK,
     abscissae,
-    add_legend,
     legend_above,
+    legend_beside,
+    legend_inside,
     prepared,
     quantiles,
 )
@@ -83,7 +84,7 @@ def crossing(problem: Problem, *, thresholds: Any = None, ax: Axes | None = None
         ax.plot([point[0]] * 2, [0, point[1]], ":", color=FAINT, lw=1)
         ax.plot(*point, "o", color=INK, ms=4.5, label=rf"$\varepsilon_\times$ = {point[0]:.4g}")
     ax.set(xlim=(demands[0], demands[-1]), ylim=(-0.01 * top, top))
-    add_legend(ax, "upper left")
+    legend_inside(ax)
     return ax
 
 
@@ -109,7 +110,7 @@ def envelope(problem: Problem, *, curves: int = 9, ax: Axes | None = None) -> Ax
     upper = _off_the_top(np.r_[bayes.error, along, limiting.error], np.r_[0, best.robustness, np.inf], top)
     ax.plot(*upper, "--", color=INK, lw=1.8, label=r"envelope: the most robust $\theta_{rs}$")
     ax.set(xlim=(demands[0], demands[-1]), ylim=(-0.01 * top, top))
-    add_legend(ax, "upper left")
+    legend_inside(ax)
     return ax
 
 
@@ -136,7 +137,7 @@ def operating_curves(
         ax.plot(along[-1], cuts[-1], "s", color=colour, ms=5, mfc="white")
     ax.plot([], [], "o", color=INK, ms=5, label=r"Bayes $\theta_b$")
     ax.plot([], [], "s", color=INK, ms=5, mfc="white", label=r"limiting $\theta_l$")
-    ax.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize="small", frameon=False)
+    legend_beside(ax)
     return ax
 
 

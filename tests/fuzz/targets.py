@@ -1,4 +1,4 @@
-"""What the fuzzers call. Each returns normally, having swallowed only the errors that are raised on purpose."""
+"""What the fuzzers call. Each swallows only the errors that are raised on purpose."""
 
 from contextlib import suppress
 from pathlib import Path
