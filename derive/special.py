@@ -260,7 +260,13 @@ class Expm1(Atom):
     elementary = True
 
     def definition(self) -> Expr:
-        return sp.exp(self.args[0]) - 1
+        # sympy does not see that exp(k·log(y)) is y^k, which is how the other tail is written.
+        logarithms = [f for f in sp.Mul.make_args(self.args[0]) if isinstance(f, sp.log | Log1p)]
+        if len(logarithms) != 1 or not logarithms[0].free_symbols:
+            return sp.exp(self.args[0]) - 1
+        (logarithm,) = logarithms
+        base = logarithm.args[0] + int(isinstance(logarithm, Log1p))
+        return base ** (self.args[0] / logarithm) - 1
 
 
 class Log1p(Atom):

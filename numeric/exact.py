@@ -67,6 +67,8 @@ def substitute(formula: Basic, values: Mapping[Symbol, Expr]) -> Expr:
     """`formula` at exact values. What sympy would expand into a huge number is left opaque."""
     if not formula.args or isinstance(formula, sp.Integral):
         return sp.S(formula.xreplace(values))
+    if isinstance(formula, special.GammaKernel | special.BetaKernel | special.Pow1p | special.Expm1):
+        return substitute(formula.definition(), values)  # or its powers would escape the limits below
     arguments = [substitute(part, values) for part in formula.args]
     if formula.is_Pow and arguments[1].is_Rational and arguments[0] not in (0, 1):
         bits = max((max(abs(r.p), r.q).bit_length() for r in arguments[0].atoms(sp.Rational)), default=1)

@@ -201,11 +201,12 @@ def approach(edge: Expr, side: int, distance: arb | None = None) -> Germ:
     if distance is None:
         distance = _VERY_FAR if infinite else 1 / _VERY_FAR
     start = (distance if infinite else 1 / distance).lower()
-    if not (distance > 0 and start >= 16):
+    if not (distance > 0 and start > arb(2) ** -4000 and (infinite or start >= 16)):
         raise NoExpansion("too far from the edge")
-    if infinite:
-        return Germ([(monomials.T, _exactly(-side))], start)
-    return Germ([(ONE, _exactly(edge)), (over(ONE, monomials.T), _exactly(side))], start)
+    if not infinite:
+        return Germ([(ONE, _exactly(edge)), (over(ONE, monomials.T), _exactly(side))], start)
+    unit = sp.S.One if start >= 16 else rational(start / 32)  # the monomials are ordered only from t = 16
+    return Germ([(monomials.T, _exactly(-side * unit))], (start / ball(unit)).lower())
 
 
 def expand(formula: Expr, variable: Germ, constant: Callable[[Expr], Coefficient]) -> Germ:

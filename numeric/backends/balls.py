@@ -34,7 +34,7 @@ def _power(base: arb, exponent: arb) -> arb:
     if exponent > 0 and base.is_finite() and base.contains(0) and not exponent.is_integer():
         top = base.upper()
         return top if top.is_zero() else arb(0).union(top**exponent).nonnegative_part()
-    if exponent > 0 and exponent.is_integer() and base.contains(0):
+    if 0 < exponent < 2**64 and exponent.is_integer() and base.contains(0):
         return integer_power(base, int(exponent.unique_fmpz()))
     return base**exponent if is_narrow(base) or not base > 0 else monotone(lambda z: z**exponent, base)
 

@@ -3,11 +3,15 @@
 import math
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import wraps
+from typing import Any, TypeVar
 
 from flint import arb, ctx
 
 from infogap.errors import Undecided
 from infogap.numeric.precision import working
+
+T = TypeVar("T")
 
 MAX_TERMS = 1_000_000  # of a sum at low precision; longer numbers leave room for fewer
 _NARROW_BITS = 24
@@ -60,14 +64,27 @@ def tail(at_point: Callable[[arb], arb], z: arb, ends: tuple[int, int], top: flo
     return monotone(anywhere, z).nonnegative_part()
 
 
-def affordable(terms: float) -> bool:
-    return terms * (1 + (ctx.prec / 2500) ** 1.6) <= MAX_TERMS
+def remembered(function: Callable[..., T]) -> Callable[..., T]:
+    """Keeps the latest result, because the two tails at a point are asked for in turn and share their work."""
+    latest: dict[tuple[Any, ...], T] = {}
+
+    @wraps(function)
+    def recall(*balls: arb) -> T:
+        if not all(ball.is_finite() for ball in balls):
+            return function(*balls)
+        key = (ctx.prec, *((ball.mid().man_exp(), ball.rad().man_exp()) for ball in balls))
+        if (result := latest.get(key)) is None:
+            latest.clear()
+            result = latest[key] = function(*balls)
+        return result
+
+    return recall
 
 
 def afford(terms: float, what: str) -> None:
     """Refuse a sum that is past the limit, before it starts."""
-    if not affordable(terms):
+    if terms * (1 + (ctx.prec / 2500) ** 1.6) > MAX_TERMS:
         raise Undecided(
-            f"{what} needs too long a sum for these parameters at {ctx.prec * 3 // 10:,} digits; "
-            "ask for fewer digits, or see the limits in docs/distributions.md"
+            f"{what} needs too long a sum for these parameters at {ctx.prec:,} bits; "
+            "see the limits in docs/distributions.md"
         )

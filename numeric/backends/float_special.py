@@ -36,7 +36,7 @@ _TEMME = (
 
 def patched(values: Any, where: Any, function: Callable[..., Any], *arguments: Any) -> Any:
     """`values`, with `function` of the arguments in the chosen places. It is run on those alone."""
-    if not np.any(where) and np.ndim(values) >= np.ndim(where):
+    if not np.any(where):
         return values
     values, where, *arrays = np.broadcast_arrays(values, where, *arguments)
     result = values.astype(np.float64)
@@ -64,7 +64,7 @@ def _off_peak(a: Any, excess: Any, ratio: Any) -> Any:
 
 
 def gamma_kernel(shape: Any, z: Any) -> Any:
-    if np.max(shape) <= 100:
+    if np.all(shape <= 100):
         z = np.minimum(z, 1150)  # from here on it is 0, and the power would overflow
         half = np.exp(-0.5 * z)
         return z**shape / special.gamma(shape) * half * half
@@ -105,8 +105,9 @@ def _temme(shape: Any, z: Any, side: Any) -> Any:
 
 
 def beta_i(p: Any, q: Any, z: Any, rest: Any) -> Any:
+    unknown = np.full(np.broadcast(p, q, z, rest).shape, np.nan)
     value = patched(
-        patched(np.nan, z <= 0.5, special.betainc, p, q, z), z > 0.5, special.betaincc, q, p, rest
+        patched(unknown, z <= 0.5, special.betainc, p, q, z), z > 0.5, special.betaincc, q, p, rest
     )
     # Boost's factors underflow before their product does, and it then returns too few digits.
     return np.where((value > 0) & (value < 1e-240), np.nan, value)
@@ -207,7 +208,7 @@ def noncentral_beta_q(p: Any, q: Any, mean: Any, z: Any) -> Any:
 
 def _noncentral_beta(p: Any, q: Any, mean: Any, z: Any) -> tuple[Any, Any]:
     """Both tails from the steps I(p + j, q) − I(p + j + 1, q), so that nothing cancels."""
-    peak = np.max(mean + np.sqrt(mean * q))
+    peak = np.max(mean + np.sqrt(mean * q), initial=0)
     if not peak <= _MAX_MEAN:
         return np.nan * z, np.nan * z
     count = int(peak + 9 * np.sqrt(peak)) + 12

@@ -12,10 +12,10 @@ from flint import acb, arb, arb_poly, ctx
 from infogap.numeric.backends.enclosing import (
     accuracy,
     afford,
-    affordable,
     extra,
     is_narrow,
     monotone,
+    remembered,
     size,
     tail,
     within,
@@ -23,6 +23,7 @@ from infogap.numeric.backends.enclosing import (
 
 _LN2 = math.log(2)
 _MODEST = 100  # up to this shape, Arb's own functions are quick
+_QUADRATURE_BITS = 800  # and up to this precision, so is the quadrature that its Q falls back on
 _QUICKER = 10  # Arb sums a series at least this many times faster than a loop here would
 
 
@@ -43,32 +44,41 @@ def beta_kernel(p: arb, q: arb, z: arb, rest: arb) -> arb:
 
 
 def gamma_p(shape: arb, z: arb) -> arb:
-    return tail(lambda point: _gamma_tail(shape, point, lower=True), z, (0, 1)) if shape > 0 else arb.nan()
+    return tail(lambda point: _gamma_tails(shape, point)[0], z, (0, 1)) if shape > 0 else arb.nan()
 
 
 def gamma_q(shape: arb, z: arb) -> arb:
-    return tail(lambda point: _gamma_tail(shape, point, lower=False), z, (1, 0)) if shape > 0 else arb.nan()
+    return tail(lambda point: _gamma_tails(shape, point)[1], z, (1, 0)) if shape > 0 else arb.nan()
 
 
-def _gamma_tail(shape: arb, z: arb, *, lower: bool) -> arb:
+@remembered
+def _gamma_tails(shape: arb, z: arb) -> tuple[arb, arb]:
+    """P and Q, the larger as 1 less the smaller."""
     a = size(shape)
-    is_below = size(z) < a
-    if a <= _MODEST:
-        with extra(12):
-            value = (z.gamma_lower if lower else z.gamma_upper)(shape, regularized=1)
-        if accuracy(value) >= min(accuracy(z), accuracy(shape)) - 16:
-            return value
-    with extra(10 + math.log2(1 + a)):
-        smaller = _gamma_below(shape, z) if is_below else _gamma_above(shape, z)
-        return smaller if lower == is_below else 1 - smaller
+    is_below = size(z) < a and (a >= 1 or shape * z.log() < -0.5)
+    with extra(12 + math.log2(1 + a)):
+        smaller = arb.nan()
+        if a <= _MODEST or (not is_below and ctx.prec <= _QUADRATURE_BITS):
+            smaller = (z.gamma_lower if is_below else z.gamma_upper)(shape, regularized=1)
+        if not _is_sharp(smaller, shape, z):
+            smaller = _gamma_below(shape, z) if is_below else _gamma_above(shape, z)
+    return (smaller, 1 - smaller) if is_below else (1 - smaller, smaller)
+
+
+def _is_sharp(value: arb, shape: arb, z: arb) -> bool:
+    """Whether it lost little more than the conditioning explains."""
+    return accuracy(value) >= max(8, min(accuracy(z), accuracy(shape)) - 16 - math.log2(1 + size(shape + z)))
 
 
 def _gamma_below(shape: arb, z: arb) -> arb:
     """P = kernel/shape · Σ z^k/((shape + 1)…(shape + k))."""
     count = _terms([], [size(shape) + 1], size(z), ctx.prec)
-    if not affordable(count / _QUICKER) and ctx.prec <= 512:
-        return z.gamma_lower(shape, regularized=1)  # by quadrature
-    afford(count / _QUICKER, "the incomplete gamma function")
+    if count > 100_000 and ctx.prec + (lost := _gamma_depth(shape, z)) <= _QUADRATURE_BITS and z < shape:
+        with extra(lost):
+            value = _at_corners(lambda a, t: 1 - t.gamma_upper(a, regularized=1), (shape, -1), (z, 1))
+        if _is_sharp(value, shape, z):
+            return value
+    afford(count / 24, "the incomplete gamma function")
     return gamma_kernel(shape, z) / shape * _gamma_series(shape, z, count)
 
 
@@ -85,18 +95,18 @@ def _gamma_series(shape: arb, z: arb, count: float) -> arb:
     return total + within(term / (1 - z / (start + 1))) if z < start + 1 else arb.nan()
 
 
+def _gamma_depth(shape: arb, z: arb) -> float:
+    """About the bits by which the smaller tail falls short of 1."""
+    return max(0, -size(shape * z.log() - z - shape.lgamma() - (z + shape + 1).log()) / _LN2)
+
+
 def _gamma_above(shape: arb, z: arb) -> arb:
-    if ctx.prec <= 512 and size(shape) > _MODEST:
-        value = z.gamma_upper(shape, regularized=1)
-        if accuracy(value) >= min(accuracy(z), accuracy(shape)) - 16 - math.log2(size(z)):
-            return value
-    lost = -size(shape * z.log() - z - shape.lgamma() - z.log()) / _LN2
-    if lost < 2 * ctx.prec + 50:
-        with extra(max(lost, 0)):
+    if not z > shape.max(arb(ctx.prec)):
+        with extra(_gamma_depth(shape, z)):
             return _at_corners(lambda a, point: 1 - _gamma_below(a, point), (shape, 1), (z, -1))
     # Q(a) = z^(a−1)·exp(−z)/Γ(a) + Q(a − 1). What is left is at most the next term over 1 − ratio.
-    gain = max(math.log2(size(z) / (size(shape) + 1)), 1e-9)
-    afford(min(ctx.prec / gain, size(shape) + ctx.prec) / 3, "the incomplete gamma function")
+    gain = max(math.log2(size(z) / size(shape)), math.sqrt(ctx.prec / size(shape) / 1.4))
+    afford(ctx.prec / gain / 16, "the incomplete gamma function")
     inverse, small = 1 / z, arb(2) ** -ctx.prec
     term, total, order = arb(1), arb(0), shape
     while abs(term).mid() > small and order > -z:
@@ -122,30 +132,34 @@ def beta_i(p: arb, q: arb, z: arb, rest: arb) -> arb:
     if not (p > 0 and q > 0) or z.is_nan() or rest.is_nan():
         return arb.nan()
     if z.mid() <= rest.mid():
-        return tail(lambda point: _beta_tail(p, q, point, lower=True), z, (0, 1), top=1)
-    return tail(lambda point: _beta_tail(q, p, point, lower=False), rest, (1, 0), top=1)
+        return tail(lambda point: _beta_tails(p, q, point)[0], z, (0, 1), top=1)
+    return tail(lambda point: _beta_tails(q, p, point)[1], rest, (1, 0), top=1)
 
 
-def _beta_tail(p: arb, q: arb, z: arb, *, lower: bool) -> arb:
+@remembered
+def _beta_tails(p: arb, q: arb, z: arb) -> tuple[arb, arb]:
+    """I and 1 − I. The tail that leaves out the mean is summed, in the cheapest of three ways."""
+    is_below = (z * (p + q)).mid() <= p.mid()
+
+    def sides(a: arb, b: arb, point: arb) -> list[tuple[arb, arb, arb, arb]]:
+        both = [(a, b, point, 1 - point), (b, a, 1 - point, point)]
+        return both if is_below else both[::-1]
+
     with extra(10 + math.log2(1 + size(p + q))):
-        rest = 1 - z
-        wanted, other = ((p, q, z, rest), (q, p, rest, z))[:: 1 if lower else -1]
-        lost = max(0.0, -size((beta_kernel(*wanted) / wanted[0]).log()) / _LN2)
-        direct, indirect = _beta_terms(*wanted[:3]), _beta_terms(*other[:3])
-        # If the wanted tail is below the mean, then taking the other from 1 cancels.
-        if wanted[2].mid() * (p + q) > wanted[0]:
-            lost = 0
-        if not lost < 4 * ctx.prec or direct <= indirect * (1 + lost / ctx.prec) ** 2:
-            return _beta_series(*wanted, direct)
-        if not lost:
-            return 1 - _beta_series(*other, indirect)
-
-        def complement(a: arb, b: arb, point: arb) -> arb:
-            arguments = (b, a, 1 - point, point) if lower else (a, b, point, 1 - point)
-            return 1 - _beta_series(*arguments, indirect)
-
-        with extra(lost):
-            return _at_corners(complement, (p, -1), (q, 1), (z, 1))
+        outer, inner = sides(p, q, z)
+        a, b, point, rest = outer
+        direct, indirect = _beta_terms(*outer[:3]), _beta_terms(*inner[:3])
+        lost = max(0.0, -size((beta_kernel(*outer) / a).log()) / _LN2)
+        if direct > _QUICKER * ctx.prec and a * rest > 2 * point * (b + ctx.prec):
+            value = _beta_by_parts(*outer)
+        elif direct <= 4 * indirect * (1 + lost / ctx.prec) ** 2:
+            value = _beta_series(*outer, direct)
+        else:
+            with extra(lost):
+                value = _at_corners(
+                    lambda *corner: 1 - _beta_series(*sides(*corner)[1], indirect), (p, -1), (q, 1), (z, 1)
+                )
+    return (value, 1 - value) if is_below else (1 - value, value)
 
 
 def _beta_terms(p: arb, q: arb, z: arb) -> float:
@@ -154,8 +168,23 @@ def _beta_terms(p: arb, q: arb, z: arb) -> float:
 
 def _beta_series(p: arb, q: arb, z: arb, rest: arb, count: float) -> arb:
     """I = kernel/p · Σ z^k·(p + q)…(p + q + k − 1)/((p + 1)…(p + k))."""
-    afford(count / _QUICKER, "the incomplete beta function")
+    afford(count / (40 if max(p.bits(), q.bits()) <= 64 else 4), "the incomplete beta function")
     return beta_kernel(p, q, z, rest) / p * _series([p + q, arb(1)], [p + 1], z, count)
+
+
+def _beta_by_parts(p: arb, q: arb, z: arb, rest: arb) -> arb:
+    """For a far tail of a large p, where z is so near 1 that the series crawls. Each term halves at least.
+
+    I(p, q) = kernel/(p·rest) + I(p + 1, q − 1), and what is left is at most the next term over 1 − ratio.
+    """
+    afford(ctx.prec, "the incomplete beta function")
+    odds, small = z / rest, arb(2) ** -ctx.prec
+    total, term, k = arb(0), 1 / p, 0
+    while abs(term).mid() * p.mid() > small and k < ctx.prec:
+        total, k = total + term, k + 1
+        term *= (q - k) / (p + k) * odds
+    left_out = term / (1 - ((q - k - 1) / (p + k) * odds).max(arb(0)))
+    return beta_kernel(p, q, z, rest) / rest * (total + within(left_out))
 
 
 def kummer(p: arb, q: arb, z: arb) -> arb:

@@ -4,13 +4,14 @@ import math
 
 from flint import arb, ctx
 
-from infogap.numeric.backends.enclosing import afford, extra, monotone, size, tail, within
+from infogap.numeric.backends.enclosing import afford, extra, monotone, remembered, size, tail, within
 from infogap.numeric.backends.incomplete import (
     beta_i,
     beta_kernel,
     gamma_kernel,
     gamma_p,
     gamma_q,
+    scaled_bessel_i,
 )
 
 _LN2 = math.log(2)
@@ -42,6 +43,7 @@ def skew_phi(shape: arb, z: arb) -> arb:
     return monotone(at_point, z).nonnegative_part()
 
 
+@remembered
 def _wedge(depth: arb, slope: arb) -> arb:
     """The skew-normal cdf at −depth: ∫ exp(−depth²·(1 + t²)/2)/(π·(1 + t²)) over t > slope ≥ 0."""
     if slope.is_zero():
@@ -121,6 +123,7 @@ def _marcum(shape: arb, mean: arb, z: arb, *, lower: bool) -> arb:
     return tail(at_point, z, (0, 1) if lower else (1, 0))
 
 
+@remembered
 def _poisson_sum(alpha: arb, u: arb, beta: arb, v: arb) -> arb:
     """Σ d(alpha + n, u)·Q(beta + n, v) over n ≥ 0, where d(s, u) = u^s·exp(−u)/Γ(s + 1).
 
@@ -156,12 +159,14 @@ def _far_marcum_q(shape: arb, mean: arb, z: arb) -> arb:
     """
     ratio, y = (mean / z).sqrt(), 2 * (mean * z).sqrt()
     count = int(size(shape) + (ctx.prec + size(y.log())) * _LN2 / -size(ratio.log())) + 2
-    afford(_CALL * count, "Marcum's function")
+    afford(count, "Marcum's function")
     if not count + 1 < y:
         return arb.nan()
     total, power = arb(0), arb(1)
+    above, bessel = scaled_bessel_i(shape + 1, y), scaled_bessel_i(shape, y)
     for k in range(count):
-        total += power * y.bessel_i(shape - 1 - k, scaled=True)
+        above, bessel = bessel, above + 2 * (shape - k) / y * bessel
+        total += power * bessel
         power *= ratio
     gap = z.sqrt() - mean.sqrt()
     return (total + within(2 * power / (1 - ratio))) * ratio ** (1 - shape) * (-gap * gap).exp()
@@ -179,7 +184,8 @@ def _noncentral_beta(p: arb, q: arb, mean: arb, z: arb, *, lower: bool) -> arb:
     """With Poisson weights w_j and the steps I(p + j, q) − I(p + j + 1, q), so that nothing cancels."""
     if not (p > 0 and q > 0 and mean >= 0):
         return arb.nan()
-    afford(2 * (size(mean) + math.sqrt(size(mean * q)) + ctx.prec / 4), "the noncentral beta tail")
+    peak = size(mean) + math.sqrt(size(mean * q)) + 1
+    afford(2 * (peak + ctx.prec / math.log2(2 + ctx.prec / peak)), "the noncentral beta tail")
 
     def at_point(point: arb) -> arb:
         with extra(20):

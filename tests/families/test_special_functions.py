@@ -1,0 +1,122 @@
+"""The backends' tables, and the special functions where their methods change or Arb's own fail."""
+
+import mpmath
+import numpy as np
+import pytest
+from flint import arb
+
+import infogap as ig
+from infogap.derive.special import Atom
+from infogap.numeric.backends.balls import BALLS
+from infogap.numeric.backends.float64 import FLOAT64
+from infogap.numeric.backends.multiprecision import multiprecision
+from infogap.numeric.compiler import STOCK_FUNCTIONS
+from infogap.numeric.precision import working
+
+TWO_ARGUMENTS = {"atan2", "beta", "lowergamma", "uppergamma", "besseli", "besselk", "expint", "Min", "Max"}
+
+
+def test_every_backend_has_every_function():
+    atoms = {atom.__name__ for atom in Atom.__subclasses__() if atom.__module__ == Atom.__module__}
+    assert STOCK_FUNCTIONS | atoms <= BALLS.keys()
+    assert BALLS.keys() == FLOAT64.keys() == multiprecision(mpmath.MPContext()).keys()
+
+
+@pytest.mark.parametrize("name", sorted(STOCK_FUNCTIONS))
+def test_the_backends_agree_on_stock_functions(name):
+    arguments = (2.5, 0.75) if name in TWO_ARGUMENTS else (1.75,) if name in ("acosh", "zeta") else (0.75,)
+    with working(80):
+        enclosure = BALLS[name](*map(arb, arguments))
+    context = mpmath.MPContext()
+    assert enclosure.rel_accuracy_bits() > 60
+    assert FLOAT64[name](*map(np.float64, arguments)) == pytest.approx(float(enclosure), rel=1e-14)
+    assert multiprecision(context)[name](*map(context.mpf, arguments)) == pytest.approx(
+        float(enclosure), rel=1e-14
+    )
+
+
+# Each tail's own logarithmic slope is known, so a step ties it to a density that shares no code with it.
+HARD = [
+    ("gamma(1e6, 1)", ["3e5", "995000", "1000000", "1005000", "3e6"]),
+    ("gamma(1000.1, 1)", ["300", "990", "1100"]),
+    ("gamma(150.5, 1)", ["3", "160", "900"]),
+    ("gamma(1e-20, 1)", ["1e-30", "2"]),
+    ("beta(1e6, 1e6)", ["0.1", "0.499", "0.51"]),
+    ("beta(2.3, 1e9)", ["1e-9", "3e-8", "1e-5"]),
+    ("student_t(1e15, 0, 1)", ["-1000", "-8", "0.1"]),
+    ("skew_normal(1e6, 0, 1)", ["-1e-4", "-1e-7", "1e-7", "3"]),
+    ("skew_normal(-0.3, 0, 1)", ["-40", "5", "200"]),
+    ("rice(200, 1)", ["1", "190", "201", "600", "1e10"]),
+    ("chi_noncentral(1e4, 3)", ["90", "110", "1e5"]),
+    ("beta_noncentral(2, 3.1, 1000)", ["0.1", "0.99", "1 - 1e-30"]),
+    ("davis(30, 0, 1)", ["0.001", "0.05", "2"]),
+    ("inverse_gaussian(1, 1e6)", ["0.5", "1.001", "1e9"]),
+]
+
+
+@pytest.mark.parametrize(("text", "points"), HARD, ids=[text for text, _ in HARD])
+def test_large_shapes_and_far_tails(text, points):
+    law = ig.distribution(text)
+    with mpmath.workdps(120):
+        for point in points:
+            name, sign = ("cdf", 1) if law.cdf(point, 10) < 0.5 else ("sf", -1)
+            before, after = (getattr(law, name)(f"{point} {side} 1e-50", 100) for side in "-+")
+            slope = sign * (after - before) / mpmath.mpf("2e-50")
+            assert abs(slope / law.pdf(point, 40) - 1) < 1e-25, point
+
+
+@pytest.mark.parametrize(
+    ("text", "quantity", "point", "expected"),
+    [
+        ("gamma(1e6, 1)", "cdf", 995000, "2.749580359270070753827908391e-7"),
+        ("beta(1e6, 1e6)", "cdf", "1/2", "0.5000000000000000000000000000"),
+        ("skew_normal(1, 0, 1)", "cdf", 0, "0.2500000000000000000000000000"),
+        ("normal(0, 1)", "logsf", "1e10", "-50000000000000000023.94478946"),
+        ("gumbel(0, 1)", "logcdf", "-1e6", "-3.033215396802087545086402141e+434294"),
+    ],
+)
+def test_known_values(text, quantity, point, expected):
+    assert str(getattr(ig.distribution(text), quantity)(point, 28)) == expected
+
+
+def test_many_digits_against_identities():
+    with mpmath.workdps(1010):
+        skewed = ig.distribution("skew_normal(1, 0, 1)").cdf("-3/2", 1000)
+        assert abs(skewed / mpmath.ncdf(-1.5) ** 2 - 1) < mpmath.mpf("1e-999")
+        marcum = ig.distribution("rice(3, 1)").sf(3, 1000)
+        assert abs(2 * marcum - 1 - mpmath.exp(-9) * mpmath.besseli(0, 9)) < mpmath.mpf("1e-999")
+
+
+@pytest.mark.parametrize(
+    ("text", "point", "digits"), [("rice(1e6, 1)", 1e6, 15), ("beta_noncentral(2, 3, 1e9)", 0.5, 15)]
+)
+def test_a_sum_past_the_limit_is_refused(text, point, digits):
+    with pytest.raises(ig.Undecided, match="too long a sum"):
+        ig.distribution(text).cdf(point, digits)
+
+
+@pytest.mark.parametrize(
+    ("text", "quantity", "point"),
+    [
+        ("gamma(1e7, 1)", "cdf", 9_980_000),  # scipy's series stops early
+        ("gamma(3, 1)", "logsf", 800),
+        ("truncated(normal(0, 1), 37, inf)", "sf", 38.2),  # a subnormal over a small mass
+        ("burr_xii(100, 0.01, 1)", "cdf", 1e4),  # an overflow that the result hides
+        ("generalised_normal(500, 0, 1)", "cdf", 0.125),  # an underflow that it hides
+        ("weibull(0.5, 1e30)", "cdf", 1e-290),
+        ("fisher_z(2^-11, 2^-17)", "cdf", 353),
+        ("0.5*gamma(2, 1) + 0.5*gamma(2.25, 1)", "pdf", 1e-200),
+        ("normal(0, 1e-400)", "logsf", 1e-320),  # a parameter that float64 cannot hold
+    ],
+)
+def test_float64_where_a_plain_formula_is_silently_wrong(text, quantity, point):
+    function = getattr(ig.distribution(text), quantity)
+    assert function(point) == pytest.approx(float(function(float(point).hex(), 20)), rel=2e-12, abs=0)
+
+
+def test_a_tail_that_underflows_on_most_of_an_array():
+    points = np.linspace(700, 5000, 20_000)
+    values = ig.distribution("gamma(5, 1)").sf(points)
+    last = np.flatnonzero(values)[-1]
+    assert (np.diff(values) <= 0).all()
+    assert 760 < points[last] < 770
