@@ -21,6 +21,7 @@ from infogap.numeric.backends.float64 import FLOAT64, TINY, Array
 from infogap.numeric.compiler import bound
 from infogap.numeric.demand_table import DemandTable
 from infogap.numeric.float_law import FloatLaw, nearest_float
+from infogap.numeric.log_density import log_formula
 from infogap.numeric.operating_curve import Arc, Band, Corner, OperatingCurve, operating_curve
 from infogap.numeric.results import GUARANTEED, INFEASIBLE, TRADEOFF, Robust
 from infogap.numeric.thresholds import Solver
@@ -173,7 +174,12 @@ class FloatSolver:
         densities = _quantity(law1, segment1, "pdf", thresholds), _quantity(law2, segment2, "pdf", thresholds)
         # Only the ratio of u and v matters, and a product of two small tails would underflow.
         ratio = densities[1] / densities[0] * (weight2 / weight1)
-        ratio[np.minimum(*densities) < TINY] = np.nan
+        if (tiny := np.minimum(*densities) < TINY).any():
+            log1, log2 = (
+                law.raw(log_formula(law.segments.piece(segment)), thresholds[tiny], guarded=False)
+                for law, segment in zip(self._laws, arc.segments, strict=True)
+            )
+            ratio[tiny] = np.exp(np.minimum(log2 - log1, 690)) * (weight2 / weight1)
         return (
             bound(formulas.curve_demand(), (a, b, u, v), FLOAT64)(first, second, 1, ratio)[0],
             first,
@@ -189,8 +195,7 @@ class FloatSolver:
 
 def _quantity(law: FloatLaw, segment: int, name: str, points: Array) -> Array:
     values = law.raw(getattr(law.segments.piece(segment), name), points)
-    if not 0 < values.min() <= values.max() < np.inf:
-        failed = ~((values > 0) & (values < np.inf))
+    if (failed := ~np.isfinite(values)).any():
         values = values.copy()
         values[failed] = law.evaluate(name, points[failed])
     return values

@@ -10,7 +10,7 @@ from infogap.derive.family import Piece
 from infogap.derive.laws import density_terms
 from infogap.derive.logarithms import log_of
 from infogap.derive.notation import x
-from infogap.derive.special import Atom, Expm1, Log1p, LogAddExp
+from infogap.derive.special import Atom, Expm1, Log1p, LogAddExp, ScaledBesselI
 from infogap.numeric.backends.series import SERIES, coefficient
 from infogap.numeric.ball_law import BallLaw
 from infogap.numeric.compiler import Unsupported
@@ -20,7 +20,7 @@ from infogap.numeric.germs import Germ
 class LogDensity:
     def __init__(self, law: BallLaw, segment: int) -> None:
         self.law, self.piece = law, law.segments.piece(segment)
-        self.formula = _log_formula(self.piece)
+        self.formula = log_formula(self.piece)
 
     def at(self, point: arb) -> arb:
         return self.law.evaluate((self.formula,), point)[0]
@@ -46,9 +46,11 @@ class LogDensity:
 
 
 @lru_cache(maxsize=4096)
-def _log_formula(piece: Piece) -> Expr:
+def log_formula(piece: Piece) -> Expr:
+    """The log of a piece's density, which must not be 0 throughout."""
+
     def hides_factors(node: Expr) -> bool:
-        keeps_digits = isinstance(node, Expm1 | Log1p | LogAddExp)
+        keeps_digits = isinstance(node, Expm1 | Log1p | LogAddExp | ScaledBesselI)
         return isinstance(node, Atom) and node.elementary and not keeps_digits and node.has(x)
 
     terms = density_terms(piece)

@@ -91,7 +91,7 @@ class _Tracer:
             if cell.survey.trend == 1:
                 found.append((path, cell))
             elif cell.survey.trend is None and (band := self._band(cell)):
-                is_narrow = band[1] - band[0] < _NARROW * band[1]
+                is_narrow = band[1] - band[0] < _NARROW * min(band[1], float(self.greatest - self.least))
                 if is_narrow or len(pending) > len(roots) + 2 * _MAX_SPLITS or not cell.halves():
                     unsure.append(band)
                 else:

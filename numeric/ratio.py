@@ -19,9 +19,10 @@ from infogap.numeric.ball_law import BallLaw
 from infogap.numeric.exact import ball, is_zero
 from infogap.numeric.germs import Coefficient, Germ, NoExpansion, approach
 from infogap.numeric.log_density import LogDensity
-from infogap.numeric.places import Place, sign_of, split
+from infogap.numeric.places import FAR, Place, sign_of, split
 
 _ORDER = 5  # of the Taylor forms; a high order lets nearly equal classes cancel over wide cells
+_BLOWN_UP = arb(2) ** 100
 
 
 class Survey(NamedTuple):
@@ -83,11 +84,14 @@ class Ratio:
     def survey(self, low: Place, high: Place) -> Survey:
         s, t = low.ball(), high.ball()
         found = self._taylor_form(s, t) if s.is_finite() and t.is_finite() else UNKNOWN
-        if found is UNKNOWN:
-            if self._is_edge(low) and t.is_finite():
-                found = self._germ_form(self.low, 1, -t if self.low == -sp.oo else t - s)
-            if found is UNKNOWN and self._is_edge(high) and s.is_finite():
-                found = self._germ_form(self.high, -1, s if self.high == sp.oo else t - s)
+        # Double exponentials defeat Taylor forms long before infinity, but a germ covers such a cell too.
+        blown_up = found.trend is None and _BLOWN_UP < found.upper - found.lower < arb.pos_inf()
+        for edge, end, side, inner in ((self.low, low, 1, t), (self.high, high, -1, s)):
+            unbounded, touches = edge in (sp.oo, -sp.oo), found is UNKNOWN and self._is_edge(end)
+            distance = -side * inner if unbounded else t - s
+            if (unbounded and blown_up) or (touches and (distance >= FAR or not unbounded)):
+                germ_form = self._germ_form(edge, side, distance) if distance.is_finite() else UNKNOWN
+                found = found if germ_form is UNKNOWN else germ_form
         return self._plain_form(s, t) if found is UNKNOWN else found
 
     def _is_edge(self, place: Place) -> bool:

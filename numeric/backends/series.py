@@ -89,6 +89,25 @@ def _log_phi(series: arb_series) -> arb_series:
     return arb_series((first + step * (second + step * third)).coeffs(), prec=step.prec)
 
 
+def _scaled_bessel_i(order: arb, z: arb_series) -> arb_series:
+    """From the differential equations that tie two adjacent orders, so two values give every term."""
+    if isinstance(order, arb_series):
+        return _unsupported()
+    scaled = BALLS["ScaledBesselI"]
+    if z[0].rad() > 1 and z[0] > 0 and order >= -0.5:
+        # Those equations cancel on a wide ball. But I(order + 1)/I(order) rises, which fixes one derivative.
+        low, high = (scaled(order + 1, end) / scaled(order, end) for end in (z[0].lower(), z[0].upper()))
+        value, rate = scaled(order, z[0]), low.union(high) + order / z[0] - 1
+        return arb_series([value, value * rate * z[1]], prec=min(z.prec, 2))
+    starts = [scaled(order + step, z[0]) for step in (0, 1)]
+    this, next_ = (arb_series([start], prec=1) for start in starts)
+    inverse, rate = 1 / z, z.derivative()
+    for _ in range(z.prec - 1):
+        slopes = (order * inverse - 1) * this + next_, this - ((order + 1) * inverse + 1) * next_
+        this, next_ = (start + (slope * rate).integral() for start, slope in zip(starts, slopes, strict=True))
+    return this
+
+
 def _unsupported(*_: Any) -> arb_series:
     raise Unsupported("no Taylor series")
 
@@ -101,6 +120,8 @@ _DIRECT: dict[str, Callable[..., Any]] = {
     "Abs": _absolute,
     "LogAddExp": _log_add_exp,
     "LogPhi": _log_phi,
+    "ScaledBesselI": _scaled_bessel_i,
+    "besseli": lambda order, z: _scaled_bessel_i(order, z) * z.exp(),
     **dict.fromkeys(("sign", "Min", "Max"), _unsupported),
 }
 

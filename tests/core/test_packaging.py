@@ -45,5 +45,6 @@ def test_the_wheel_holds_every_module_and_runs_beside_a_users_derive_py(tmp_path
         for module in (source / folder).rglob("*.py"):
             assert (site / "infogap" / str(module.relative_to(source)).removeprefix("infogap/")).exists()
     (site / "derive.py").write_text("raise SystemExit('the wrong derive')")
-    code = "import infogap as ig; print(ig.__file__, ig.Problem('normal(0,1)', 'normal(2,1)', 0.5).bayes(3).threshold)"
+    problem = "ig.Problem('normal(0, 1)', 'normal(2, 1)', 0.5)"
+    code = f"import infogap as ig; print(ig.__file__, {problem}.bayes(3).threshold)"
     assert python(code, cwd=site).split() == [str(site / "infogap" / "__init__.py"), "1.00"]

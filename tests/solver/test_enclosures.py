@@ -70,6 +70,7 @@ def test_a_germ_refuses_a_sign_that_changes_later():
         ("cauchy(0, 1)", "logistic(40, 9)"),
         ("gamma(0.5, 30)", "lognormal(1, 2)"),
         ("0.5*normal(0, 1) + 0.5*laplace(20, 3)", "student_t(3, 1, 2)"),
+        ("rice(3, 1)", "skew_normal(-4, 5, 2)"),
         ("beta(0.5, 3)", "beta(2, 0.7)"),
     ],
 )
@@ -79,7 +80,7 @@ def test_a_survey_holds_throughout_its_cell(pair):
         cells = cells_between([Exact(edge) for edge in common_edges(classes)], *classes)
         for _ in range(4):
             cells = [part for cell in cells for part in cell.halves()]
-            for cell in cells:
+            for cell in (cell for cell in cells if not cell.ratio.is_constant):
                 middle = split(cell.low.ball(), cell.high.ball())
                 points = (split(cell.low.ball(), middle), middle, split(middle, cell.high.ball()))
                 values = [cell.ratio.at(Inner(point, cell.ratio.low)) for point in points]
