@@ -54,7 +54,7 @@ def law(node: Node, symbols: Symbols) -> Law:
     if node.head in _FORMS:
         return _FORMS[node.head](node, symbols)
     if node.head in ("mvnormal", "discrete"):
-        raise InputError(f"{node.head} has no threshold or tails; it is a class for `decide`")
+        raise InputError(f"{node.head} has no threshold or tails; it is for `decide` or --rule regions")
     if node.head not in FAMILIES:
         raise unknown("family", node.head, [*FAMILIES, *filter(str.isidentifier, _FORMS)])
     family = FAMILIES[node.head]
