@@ -35,7 +35,7 @@ def log_density(point: Any, mean: Any, covariance: Any) -> Expr:
 def log_joint(prior: Expr, mean: Any, covariance: Any) -> Quadric:
     """log(prior·density) by powers of x, less the term in 2π that all classes share."""
     precision = covariance.inv()
-    constant = sp.log(prior) - (scalar(mean.T * precision * mean) + sp.log(covariance.det())) / 2
+    constant = sp.log(prior) - (scalar(mean.T * precision * mean) + sp.log(_determinant(covariance))) / 2
     return Quadric(-precision / 2, precision * mean, constant)
 
 
@@ -49,3 +49,17 @@ def quadratic_discriminant(
 def linear_discriminant(priors: tuple[Expr, Expr], means: tuple[Any, Any], covariance: Any) -> Quadric:
     """With one covariance, the quadratic term and the determinants cancel."""
     return quadratic_discriminant(priors, means, (covariance, covariance))
+
+
+def square_root(square: Expr) -> Expr:
+    """Of a squared distance. Sympy would try to factor a long fraction under a root."""
+    is_short = all(max(abs(r.p), r.q).bit_length() < 200 for r in square.atoms(sp.Rational))
+    return sp.sqrt(square) if is_short else sp.exp(sp.log(square) / 2, evaluate=False)
+
+
+def _determinant(matrix: Any) -> Expr:
+    """Sympy's default method takes seconds on fifty rows of fractions."""
+    if isinstance(matrix, sp.MatrixBase) and all(entry.is_Rational for entry in matrix):
+        dense = matrix.to_DM().to_dense()
+        return dense.domain.to_sympy(dense.det())
+    return matrix.det()

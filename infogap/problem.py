@@ -6,17 +6,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from infogap.derive.constants import Number, exact, shown
+from infogap.derive.decision_setting import read_intervals
 from infogap.derive.setting import Setting, read_prior, read_weights
-from infogap.distributions import laws_of
 from infogap.errors import InputError
-from infogap.numeric.results import Robust, Threshold
-from infogap.numeric.thresholds import Solver
+from infogap.numeric.decisions.results import in_digits
+from infogap.variants import Variant, read_variant
 
 if TYPE_CHECKING:
     from infogap.closed_forms import ClosedForms
-    from infogap.numeric.float_solver import FloatSolver
-
-_FLOAT_DIGITS = 17
 
 
 class Problem:
@@ -24,6 +21,10 @@ class Problem:
 
     Methods compute in float64, with broadcasting. With `digits` they take exact scalars and return
     certified `Value`s. A prior or weights of None stay symbolic, for `closed_forms` and `lambdify`.
+
+    `rule` may also be "reversed", with class 2 below the threshold, or "regions", for any decision regions.
+    `reject` adds a third action at that cost. With either of the last two, answers have `regions` in place of
+    a threshold. An `uncertainty` of "contamination" or "envelope" is in the densities, not in the prior.
     """
 
     def __init__(
@@ -34,20 +35,29 @@ class Problem:
         weights: Sequence[Number] | None = (0.5, 0.5),
         uncertainty: str = "fractional",
         *,
+        rule: str = "threshold",
+        reject: Any = None,
         real: Collection[str] = (),
     ) -> None:
-        (first, second), _ = laws_of([class1, class2], real)
-        self._setting = Setting(first, second, read_prior(prior), read_weights(weights), uncertainty)
+        self._variant = variant = read_variant(rule, reject, uncertainty)
+        first, second = variant.read_classes([class1, class2], real)
+        model = Setting.uncertainty if variant.densities else uncertainty
+        self._given = Setting(first, second, read_prior(prior), read_weights(weights), model)
 
-    def bayes(self, digits: int | None = None) -> Threshold:
+    def bayes(self, digits: int | None = None) -> Any:
         """The threshold of least nominal error."""
-        return _in_digits(self._solver.bayes, digits)
+        return in_digits(self._solver.bayes, digits)
 
-    def limiting(self, digits: int | None = None) -> Threshold:
+    def limiting(self, digits: int | None = None) -> Any:
         """The threshold at which the two weighted errors are equal, so that the prior does not matter."""
-        return _in_digits(self._solver.limiting, digits)
+        return in_digits(self._priorless_solver.limiting, digits)
 
-    def robust(self, demand: Any, digits: int | None = None) -> Robust:
+    def minimax(self, interval: Sequence[Number] = (0, 1), digits: int | None = None) -> Any:
+        """The threshold of least worst error for priors of class 1 within an interval: Γ-minimax."""
+        ends = read_intervals(interval, 2)[0]
+        return in_digits(lambda n: self._priorless_solver.minimax(ends, n), digits)
+
+    def robust(self, demand: Any, digits: int | None = None) -> Any:
         """The threshold that keeps the error within `demand` for the widest range of priors."""
         if digits is None:
             return self._floats.robust(demand)
@@ -73,33 +83,40 @@ class Problem:
         return lambdify(self._setting, name, backend)
 
     def __repr__(self) -> str:
-        setting = self._setting
+        setting, variant = self._given, self._variant
         prior = None if setting.prior.free_symbols else shown(setting.prior)
         weights = None if setting.weights[0].free_symbols else tuple(map(shown, setting.weights))
-        classes = f"{str(setting.class1)!r}, {str(setting.class2)!r}"
-        return (
-            f"Problem({classes}, prior={prior!r}, weights={weights!r}, uncertainty={setting.uncertainty!r})"
-        )
+        parts = [
+            f"{str(setting.class1)!r}, {str(setting.class2)!r}, prior={prior!r}, weights={weights!r}",
+            f"uncertainty={variant.densities or setting.uncertainty!r}",
+            *[f"rule={variant.rule!r}"] * (variant.rule != Variant.rule),
+            *([f"reject={tuple(map(shown, variant.reject))!r}"] if variant.reject else []),
+        ]
+        return f"Problem({', '.join(parts)})"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"_setting": self._setting}  # the solvers hold balls, which do not pickle
+        return {"_given": self._given, "_variant": self._variant}  # the solvers' balls do not pickle
+
+    @property
+    def _setting(self) -> Setting:
+        """For whatever holds only in the paper's case, such as its formulas and its figures."""
+        if self._variant != Variant():
+            raise InputError("this is only available for one rising threshold under an uncertain prior")
+        return self._given
 
     @cached_property
-    def _solver(self) -> Solver:
-        if self._setting.prior.free_symbols or self._setting.weights[0].free_symbols:
+    def _solver(self) -> Any:
+        if self._given.prior.free_symbols or self._given.weights[0].free_symbols:
             raise InputError("numbers need a prior and weights; this problem leaves them symbolic")
-        return Solver(self._setting)
+        return self._variant.solver(self._given)
 
     @cached_property
-    def _floats(self) -> "FloatSolver":
-        from infogap.numeric.float_solver import FloatSolver
+    def _priorless_solver(self) -> Any:
+        """For the answers that do not depend on the nominal prior, so that it may be left out."""
+        if self._given.prior.free_symbols and not self._given.weights[0].free_symbols:
+            return self._variant.solver(replace(self._given, prior=read_prior("1/2")))
+        return self._solver
 
-        return FloatSolver(self._solver)
-
-
-def _in_digits(solve: Callable[[int], Threshold], digits: int | None) -> Threshold:
-    if digits is not None:
-        return solve(digits)
-    found = solve(_FLOAT_DIGITS)
-    ties = tuple((float(low), float(high)) for low, high in found.ties)
-    return replace(found, threshold=float(found.threshold), error=float(found.error), ties=ties)
+    @cached_property
+    def _floats(self) -> Any:
+        return self._variant.float_solver(self._solver)

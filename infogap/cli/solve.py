@@ -10,13 +10,14 @@ from infogap.cli.options import (
     Demands,
     Digits,
     Json,
-    Prior,
     Timeout,
-    Uncertainty,
     Weights,
+    split_commas,
     weight_pair,
 )
 from infogap.cli.output import console, print_certificate, print_fields, print_json, time_limit
+from infogap.cli.regions import numbers_as_text, region_lines
+from infogap.errors import InputError
 
 if TYPE_CHECKING:
     from infogap.numeric.results import Answer
@@ -25,13 +26,32 @@ if TYPE_CHECKING:
 def command(
     class1: Class1,
     class2: Class2,
-    prior: Prior,
+    prior: Annotated[
+        str | None, Option(metavar="P", help="The nominal prior of class 1, between 0 and 1.")
+    ] = None,
     weights: Weights = "1/2,1/2",
     demands: Demands = None,
     threshold: Annotated[
         str | None, Option(metavar="T", help="Report on this threshold in place of the most robust one.")
     ] = None,
-    uncertainty: Uncertainty = "fractional",
+    uncertainty: Annotated[
+        str,
+        Option(
+            metavar="U",
+            help="The info-gap model. Of the prior: fractional, minority or constant. "
+            "Of the densities: contamination or envelope.",
+        ),
+    ] = "fractional",
+    rule: Annotated[
+        str, Option(metavar="R", help="threshold; reversed, with class 2 below it; or regions, of any shape.")
+    ] = "threshold",
+    reject: Annotated[
+        str | None, Option(metavar="COST", help="Allow rejection at this cost, or at D1,D2 by class.")
+    ] = None,
+    minimax: Annotated[bool, Option("--minimax", help="Also find the rule of least worst error.")] = False,
+    interval: Annotated[
+        str | None, Option(metavar="LOW,HIGH", help="As --minimax, for priors in this interval.")
+    ] = None,
     digits: Digits = 15,
     as_json: Json = False,
     timeout: Timeout = 60,
@@ -41,24 +61,40 @@ def command(
     \b
     Example:
       infogap solve "normal(0, 1)" "normal(2, 1)" --prior 0.8 --demand 0.07
+      infogap solve "normal(0, 1)" "normal(1, 4)" --prior 0.4 --demand 0.113 --rule regions
     """
+    if prior is None and (demands or threshold or not (minimax or interval)):
+        raise InputError("give the nominal prior of class 1 with --prior P")
+    if prior is not None and len(split_commas(prior.strip("[]"))) > 1:
+        raise InputError("--prior takes one number; for an interval of priors, use --interval LOW,HIGH")
     with time_limit(timeout):
         from infogap.derive.constants import exact
         from infogap.numeric.exact import ball
         from infogap.numeric.values import to_digits
         from infogap.problem import Problem
 
-        solver = Problem(class1, class2, prior, weight_pair(weights), uncertainty)._solver
+        costs = None if reject is None else split_commas(reject)
+        problem = Problem(class1, class2, prior, weight_pair(weights), uncertainty, rule=rule, reject=costs)
+        solver = problem._priorless_solver
         wanted = [exact(text, "a demand") for text in demands or ()]
         given = None if threshold is None else exact(threshold, "the threshold", infinite=True)
-        points = {"bayes": solver.bayes(digits), "limiting": solver.limiting(digits)}
+        points = {} if prior is None else {"bayes": solver.bayes(digits)}
+        points["limiting"] = solver.limiting(digits)
+        if minimax or interval is not None:
+            points["minimax"] = problem.minimax(
+                (0, 1) if interval is None else split_commas(interval), digits
+            )
         if given is None:
             rows = [solver.robust(demand, digits) for demand in wanted]
         else:
             points["given"] = solver.nominal(given, digits)
             rows = [solver.robustness(demand, given, digits) for demand in wanted]
         echoed = to_digits(lambda: dict(enumerate(map(ball, wanted))), digits)
-        notes = solver.notes
+        optima = {} if given is not None else dict(zip(wanted, rows, strict=True))
+        notes = [
+            *solver.notes,
+            *(problem._variant.notes(solver, points["bayes"], optima, digits) if prior else ()),
+        ]
     doubts = list(dict.fromkeys(doubt for answer in (*points.values(), *rows) for doubt in answer.doubts))
     if as_json:
         print_json(
@@ -72,9 +108,11 @@ def command(
         )
         return
     for name, point in points.items():
-        _show(_TITLES[name], point, point._tie_note())
+        titles = _TITLES | (_REGION_TITLES if hasattr(point, "regions") else {})
+        _show(titles[name], point, point._tie_note())
     for text, row in zip(demands or (), rows, strict=True):
-        _show(f"Demand {text}", row, f"{row._finding()} {row._tie_note()}")
+        finding = row._verdict() if hasattr(row, "regions") else row._finding()
+        _show(f"Demand {text}", row, f"{finding} {row._tie_note()}")
     for note in notes:
         console().print(note)
     print_certificate(doubts, "every digit is right, and each optimum is the global one")
@@ -83,8 +121,11 @@ def command(
 _TITLES = {
     "bayes": "Bayes: the least nominal error",
     "limiting": "Limiting: the same error at every prior",
+    "minimax": "Minimax: the least worst error",
     "given": "The given threshold",
 }
+_REGION_TITLES = {"limiting": "Limiting: the least error that holds at every prior"}
+_ACTIONS = ("class 1", "class 2", "reject")
 
 
 def _fields(answer: "Answer") -> dict[str, Any]:
@@ -94,7 +135,7 @@ def _fields(answer: "Answer") -> dict[str, Any]:
 def _as_json(answer: "Answer") -> dict[str, Any]:
     fields = _fields(answer)
     return {
-        **{name: None if value is None else str(value) for name, value in fields.items()},
+        **{name: numbers_as_text(value) for name, value in fields.items()},
         "enclosures": {
             name: value.enclosure for name, value in fields.items() if hasattr(value, "enclosure")
         },
@@ -105,7 +146,9 @@ def _as_json(answer: "Answer") -> dict[str, Any]:
 def _show(title: str, answer: "Answer", sentence: str) -> None:
     from rich.padding import Padding
 
-    print_fields(title, ((name.replace("_", " "), value) for name, value in _fields(answer).items()))
+    fields = _fields(answer)
+    regions = region_lines(fields.pop("regions", None) or (), fields.pop("axis", ""), _ACTIONS)
+    print_fields(title, [*regions, *((name.replace("_", " "), value) for name, value in fields.items())])
     if sentence:
         console().print(Padding(sentence.strip(), (0, 0, 0, 2), expand=False))
     console().print()

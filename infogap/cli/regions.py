@@ -1,0 +1,42 @@
+"""Regions and tables of numbers, as `solve` and `decide` both show them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from infogap.numeric.decisions.results import Region
+
+
+def numbers_as_text(item: Any) -> Any:
+    """For JSON, at any depth."""
+    if isinstance(item, tuple | list):
+        return [numbers_as_text(each) for each in item]
+    if hasattr(item, "chances"):
+        return {name: numbers_as_text(value) for name, value in vars(item).items()}
+    return None if item is None else str(item)
+
+
+def region_lines(regions: Sequence["Region"], axis: str, actions: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """What is done, and where."""
+    for region in regions:
+        if axis == "outcome":
+            where = (
+                f"outcome {region.low}"
+                if region.low == region.high
+                else f"outcomes {region.low} to {region.high}"
+            )
+        else:
+            where = f"{axis} from {region.low} to {region.high}"
+        lots = [
+            f"{name} with chance {chance}"
+            for name, chance in zip(actions, region.chances, strict=False)
+            if chance
+        ]
+        yield region.action, where if len(lots) == 1 else f"{where}: {', '.join(lots)}"
+
+
+def aligned(rows: Iterable[Iterable[object]]) -> list[str]:
+    """Each row as one line, with the columns in line."""
+    cells = [list(map(str, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]

@@ -1,0 +1,1 @@
+"""Decisions beyond one rising threshold: K classes, losses, rejection, regions and other uncertainties."""

@@ -1,0 +1,55 @@
+"""The error-reject curve: reject where no posterior reaches a threshold, else take the likeliest class."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from flint import arb
+from sympy import Expr
+
+from infogap.derive.decisions import delta, gaussian_error_reject, t, with_reject, zero_one_loss
+from infogap.derive.notation import P
+from infogap.numeric.backends.float64 import FLOAT64, Array
+from infogap.numeric.cells import SEARCH_BITS
+from infogap.numeric.compiler import bound
+from infogap.numeric.decisions.results import ErrorRejectCurve
+from infogap.numeric.decisions.rules import Balls, Space, balls, dot
+from infogap.numeric.exact import ball
+from infogap.numeric.float_law import nearest_float
+from infogap.numeric.precision import recording, working
+from infogap.numeric.values import to_digits
+
+
+def error_and_rejected(priors: Sequence[arb], confusion: Balls) -> tuple[arb, arb]:
+    """For a rule whose actions are the classes and, last, rejection."""
+    wrong = [sum(row[:j] + row[j + 1 : -1], arb(0)) for j, row in enumerate(confusion)]
+    return dot(priors, wrong), dot(priors, [row[-1] for row in confusion])
+
+
+def curve_point(space: Space, priors: Sequence[Expr], threshold: Expr, digits: int) -> ErrorRejectCurve:
+    """A posterior threshold t is the same rule as a reject cost of 1 − t."""
+    loss, doubts = with_reject(zero_one_loss(space.count), [1 - threshold] * space.count), set[str]()
+
+    def compute() -> dict[str, arb]:
+        error, rejected = error_and_rejected(balls(priors), rule.confusion())
+        return {"threshold": ball(threshold), "error": error, "rejected": rejected}
+
+    with working(SEARCH_BITS), recording(doubts):
+        rule = space.bayes_rule(loss, priors)
+        values = to_digits(compute, digits)
+    doubts |= space.doubts
+    for value in values.values():
+        value.certified = not doubts
+    return ErrorRejectCurve(**values, doubts=tuple(sorted(doubts)))
+
+
+def gaussian_curve(prior: Expr, distance: Expr, thresholds: Array) -> tuple[Array, Array]:
+    """The errors and the rejected shares from the closed form, for two Gaussians of equal covariance."""
+    formula = gaussian_error_reject()
+    arguments = (
+        np.maximum(thresholds, 0.5),
+        np.float64(nearest_float(prior)),
+        np.float64(nearest_float(distance)),
+    )
+    with np.errstate(all="ignore"):
+        error, rejected = (bound(rate, (t, P, delta), FLOAT64)(*arguments)[0] for rate in formula[1:])
+    return error, np.maximum(rejected, 0)

@@ -1,0 +1,225 @@
+"""The Bayes, minimax and most robust rules of a decision problem, to N digits."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+import sympy as sp
+from flint import arb, ctx
+from sympy import Expr
+
+from infogap.derive.constants import compare, shown
+from infogap.derive.decision_setting import REJECT, Interval, Stakes, read_intervals
+from infogap.derive.decisions import overall_risk
+from infogap.numeric.cells import SEARCH_BITS
+from infogap.numeric.decisions.curves import error_and_rejected
+from infogap.numeric.decisions.many_classes import ManyClasses
+from infogap.numeric.decisions.optimum import Game, Optimum, Search
+from infogap.numeric.decisions.results import RANDOMISED, Decision, Region
+from infogap.numeric.decisions.robustness import horizon
+from infogap.numeric.decisions.rules import Rule, Space, Zoned, balls, decided_sign, dot
+from infogap.numeric.decisions.two_classes import TwoClasses
+from infogap.numeric.exact import ball, is_zero
+from infogap.numeric.precision import bits_for, recording, working
+from infogap.numeric.results import GUARANTEED, INFEASIBLE, TRADEOFF
+from infogap.numeric.values import Value, to_digits
+
+Key = tuple[Any, ...]  # the name of a field, and the indices within it
+Found = dict[Key, arb]
+
+_PATIENCE_BITS = 500  # past what the digits need, after which a ball around 0 is reported as 0, with a doubt
+
+
+class Decider:
+    """One problem. What is learnt about it is kept, and holding the precision lock guards that too."""
+
+    def __init__(self, space: Space, stakes: Stakes) -> None:
+        self.space, self.stakes = space, stakes
+        self._doubts: set[str] = set()
+
+    def bayes(self, digits: int, demand: Expr | None = None) -> Decision:
+        with self._searching(digits):
+            return self.assess(self._bayes_rule, digits, demand)
+
+    def assess(self, rule: Rule, digits: int, demand: Expr | None = None) -> Decision:
+        """The nominal risk of a given rule and, at a demand, its robustness."""
+        with self._searching(digits):
+            regime, robustness = self._robustness(rule, demand)
+            return self._report(lambda: (rule, robustness(), None), digits, regime)
+
+    def minimax(self, intervals: Sequence[Interval], digits: int) -> Decision:
+        with self._searching(digits):
+            search = self._game.minimax(intervals)
+            return self._report(_reading(search, lambda found: {("risk",): found.value}), digits)
+
+    def robust(self, demand: Expr, digits: int) -> Decision:
+        """The rule that maximises α̂. Where every prior is safe that is the minimax rule."""
+        with self._searching(digits):
+            above_bayes = self._versus_nominal(demand, self._bayes_rule)
+            if above_bayes < 0:
+                return self._report(lambda: (None, {("robustness",): arb(0)}, None), digits, INFEASIBLE)
+            if self._game.is_guaranteed(demand):
+                search = self._game.minimax(read_intervals(None, self.space.count))
+                reading = _reading(search, lambda _: {("robustness",): arb.pos_inf()}, with_priors=False)
+                return self._report(reading, digits, GUARANTEED)
+            if above_bayes > 0:
+                search = self._game.most_robust(demand)
+            else:
+
+                def search() -> Optimum:
+                    return Optimum(self._bayes_rule, balls(self.stakes.priors), arb(0))
+
+            return self._report(
+                _reading(search, lambda found: {("robustness",): found.value}), digits, TRADEOFF
+            )
+
+    @contextmanager
+    def _searching(self, digits: int) -> Iterator[None]:
+        bits_for(digits)
+        with working(SEARCH_BITS), recording(self._doubts):
+            yield
+
+    @cached_property
+    def _bayes_rule(self) -> Rule:
+        return self.space.bayes_rule(self.stakes.loss, self.stakes.priors)
+
+    @cached_property
+    def _game(self) -> Game:
+        return (TwoClasses if self.space.count == 2 else ManyClasses)(self.space, self.stakes)
+
+    def _robustness(self, rule: Rule, demand: Expr | None) -> tuple[str | None, Callable[[], Found]]:
+        if demand is None:
+            return None, dict
+        count, above_nominal = self.space.count, self._versus_nominal(demand, rule)
+        if above_nominal < 0:
+            return INFEASIBLE, lambda: {("robustness",): arb(0)}
+        if all(self._versus(demand, rule, sp.eye(count)[j, :], "a class risk") >= 0 for j in range(count)):
+            return GUARANTEED, lambda: {("robustness",): arb.pos_inf()}
+        if above_nominal == 0:
+            return TRADEOFF, lambda: {("robustness",): arb(0)}
+        return TRADEOFF, lambda: {
+            ("robustness",): horizon(rule.risks(self.stakes.loss), ball(demand), self.stakes)
+        }
+
+    def _versus_nominal(self, demand: Expr, rule: Rule) -> int:
+        return self._versus(demand, rule, self.stakes.priors, "the nominal risk")
+
+    def _versus(self, demand: Expr, rule: Rule, priors: Sequence[Expr], name: str) -> int:
+        def exact() -> Expr | None:
+            risks = rule.exact_risks(self.stakes.loss)
+            return None if risks is None else demand - overall_risk(priors, risks)
+
+        return decided_sign(
+            lambda: ball(demand) - dot(balls(priors), rule.risks(self.stakes.loss)),
+            exact,
+            f"the demand {shown(demand)} equals {name}",
+        )
+
+    def _report(
+        self,
+        read: Callable[[], tuple[Rule | None, Found, str | None]],
+        digits: int,
+        regime: str | None = None,
+    ) -> Decision:
+        """`read` gives the rule, the numbers beyond its own, and any caveat, at the working precision."""
+        caveats: list[str] = []
+        rules: list[Rule | None] = []
+        zeros: dict[Key, str] = {}
+        patience = 2 * bits_for(digits) + _PATIENCE_BITS
+
+        def compute() -> Found:
+            rule, found, caveat = read()
+            rules[:], caveats[:] = [rule], [caveat] if caveat else []
+            found = found if rule is None else self._numbers(rule, found)
+            zeros.clear()
+            for key, number in found.items():
+                if (
+                    ctx.prec > patience
+                    and number.contains(0)
+                    and 0 < number.rad() < arb(2) ** -(ctx.prec // 3)
+                ):
+                    zeros[key], found[key] = (2 * abs(number)).upper().str(1, radius=False), arb(0)
+            return found
+
+        values = to_digits(compute, digits)
+        doubts = sorted(self._doubts | self.space.doubts)
+        optimum = ("robustness",) if regime else ("risk",)
+        for key, value in values.items():
+            value.certified = not doubts and key not in zeros and (not caveats or key == optimum)
+        for key, bound in zeros.items():
+            values[key].enclosure = (f"-{bound}", bound)
+            caveats.append(f"a 0 in the {key[0].replace('_', ' ')} is only known to within {bound}")
+        return self._decision(values, rules[0], regime, (*doubts, *dict.fromkeys(caveats)))
+
+    def _numbers(self, rule: Rule, given: Found) -> Found:
+        stakes, (cuts, chances), confusion = self.stakes, rule.zones(), rule.confusion()
+        risks, priors = rule.risks(stakes.loss), balls(stakes.priors)
+        found: Found = {("risk",): dot(priors, risks), **given}
+        found |= {("cuts", k): cut for k, cut in enumerate(cuts)}
+        found |= {("class_risks", j): risk for j, risk in enumerate(risks)}
+        for name, table in (("chances", chances), ("confusion", confusion)):
+            found |= {(name, j, i): cell for j, row in enumerate(table) for i, cell in enumerate(row)}
+        if stakes.actions[-1] == REJECT and ("risk",) not in given:
+            error, found["rejected",] = error_and_rejected(priors, confusion)
+            if stakes.actions[0].startswith("class"):
+                found["error",] = error
+        self._settle_zeros(rule, found, ("risk",) in given)
+        return found
+
+    def _settle_zeros(self, rule: Rule, found: Found, risk_is_worst: bool) -> None:
+        """Gains and losses can cancel exactly, which only algebra can show."""
+        keys = [("risk",), *(("class_risks", j) for j in range(self.space.count))]
+        unsure = [key for key in keys if found[key].contains(0) and not found[key].is_zero()]
+        if not unsure or (risks := rule.exact_risks(self.stakes.loss)) is None:
+            return
+        risk = overall_risk(self.stakes.priors, risks)
+        if risk_is_worst:  # it is 0 if no class risk is above 0, and none below it carries any weight
+            weighed = (r for j, r in enumerate(risks) if not found["worst_priors", j].is_zero())
+            risk = sp.Add(*map(abs, weighed)) if all(compare(r, sp.S.Zero) <= 0 for r in risks) else sp.S.One
+        for key, value in zip(keys, (risk, *risks), strict=True):
+            if key in unsure and is_zero(value):
+                found[key] = arb(0)
+
+    def _decision(
+        self, values: dict[Key, Value], rule: Rule | None, regime: str | None, doubts: tuple[str, ...]
+    ) -> Decision:
+        vectors: dict[Key, list[Value]] = {}
+        for key, value in values.items():
+            vectors.setdefault(key[:-1], []).append(value)
+
+        def table(name: str) -> tuple[tuple[Value, ...], ...]:
+            return tuple(tuple(row) for key, row in vectors.items() if key[:1] == (name,))
+
+        cuts = vectors.get(("cuts",), [])
+        regions = (self._region(*zone) for zone in zip(cuts, cuts[1:], table("chances"), strict=False))
+        levels = [cut.exact for cut in rule.cuts] if isinstance(rule, Zoned) else list(map(sp.Float, cuts))
+        return Decision(
+            axis=self.space.axis,
+            actions=self.stakes.actions,
+            regions=tuple(regions) or None,
+            boundary=self.space.boundary(levels[1:-1]) if rule else None,
+            confusion=table("confusion") or None,
+            regime=regime,
+            doubts=doubts,
+            **{name: next(iter(table(name)), None) for name in ("class_risks", "worst_priors")},
+            **{name: values.get((name,)) for name in ("risk", "error", "rejected", "robustness")},
+        )
+
+    def _region(self, low: Value, high: Value, chances: tuple[Value, ...]) -> Region:
+        taken = [name for name, chance in zip(self.stakes.actions, chances, strict=True) if chance != 0]
+        action = taken[0] if len(taken) == 1 else RANDOMISED
+        if self.space.axis == "outcome":
+            return Region(int(low) + 1, int(high), action, chances)
+        return Region(low, high, action, chances)
+
+
+def _reading(
+    search: Search, numbers: Callable[[Optimum], Found], *, with_priors: bool = True
+) -> Callable[[], tuple[Rule, Found, str | None]]:
+    def read() -> tuple[Rule, Found, str | None]:
+        found = search()
+        priors = {("worst_priors", j): prior for j, prior in enumerate(found.priors) if with_priors}
+        return found.rule, {**numbers(found), **priors}, found.caveat
+
+    return read

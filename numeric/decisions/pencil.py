@@ -1,0 +1,166 @@
+"""Two Gaussians in the coordinates where class 1 is standard and class 2 has independent components.
+
+Component k of class 2 has variance 1 + z_k and mean m_k. With D = Σ2 − Σ1 and δ = μ2 − μ1, the z_k are the
+roots of det(D − z·Σ1), and δᵀ(D − z·Σ1)⁻¹δ = Σ m_k²/(z_k − z). Both are exact rational functions, so
+repeated variances and singular differences are recognised by algebra, and no eigenvector is needed.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import sympy as sp
+from flint import acb_poly, arb, arb_poly, ctx, fmpq_mat, fmpz_poly
+from sympy import Expr, ImmutableMatrix, Poly
+
+from infogap.derive.constants import compare
+from infogap.derive.decision_classes import Gaussian
+from infogap.errors import InputError, Undecided
+from infogap.numeric.decisions.outcomes import rational_matrix
+from infogap.numeric.decisions.rules import balls
+from infogap.numeric.exact import ball
+from infogap.numeric.precision import rising, working
+
+MAX_IRRATIONAL_DIMENSION = 6
+
+_z = sp.Dummy("z")
+
+
+@dataclass(frozen=True)
+class Mode:
+    """`count` components that share a variance, 1 + excess. Their means' squares sum to `shift`."""
+
+    excess: arb
+    shift: arb
+    count: int
+
+
+def check_positive_definite(covariance: ImmutableMatrix, whose: str) -> None:
+    rational = rational_matrix(covariance.tolist())
+    if rational is not None:  # the roots are real, so they are all positive iff the signs alternate
+        holds = all(left * right < 0 for left, right in pairwise(rational.charpoly().coeffs()))
+    elif covariance.is_diagonal():
+        holds = all(compare(entry, sp.S.Zero) > 0 for entry in covariance.diagonal())
+    else:
+        _limit_irrational(covariance)
+        minors = (covariance[:k, :k].det(method="berkowitz") for k in range(1, covariance.rows + 1))
+        holds = all(compare(minor, sp.S.Zero) > 0 for minor in minors)
+    if not holds:
+        raise InputError(f"the covariance of {whose} is not positive definite")
+
+
+class Pencil:
+    def __init__(self, class1: Gaussian, class2: Gaussian) -> None:
+        self.dimension = class1.mean.rows
+        base, gap, offset = (
+            class1.covariance,
+            class2.covariance - class1.covariance,
+            class2.mean - class1.mean,
+        )
+        # Each group is a polynomial without repeated roots, their multiplicity, and m² as a ratio at them.
+        self._groups: list[tuple[Poly, int, Poly, Poly]] = []
+        if base.is_diagonal() and gap.is_diagonal():
+            axes = list(zip(base.diagonal(), gap.diagonal(), offset, strict=True))
+            for variance, excess, shift in axes:
+                parts = (_z - excess / variance, shift**2, variance)
+                factor, above, below = (Poly(part, _z) for part in parts)
+                self._groups.append((factor, 1, above, below))
+            self._volume = sp.Mul(*(1 + excess / variance for variance, excess, _ in axes))  # Π (1 + z)
+            self._spread = sp.Add(*(shift**2 / excess for _, excess, shift in axes if excess != 0))  # Σ m²/z
+        else:
+            self._factorise(_determinant(gap, base), _determinant(gap + offset * offset.T, base))
+
+    def _factorise(self, plain: Poly, bordered: Poly) -> None:
+        plain, bordered = plain.to_field().unify(bordered.to_field())
+        common = plain.gcd(bordered)
+        above, below = (plain - bordered).quo(common), plain.quo(common)
+        self._volume = plain.eval(-1) / plain.LC() * (-1) ** self.dimension
+        self._spread = -above.eval(0) / below.eval(0) if below.eval(0) != 0 else sp.nan
+        zero, z = (Poly(value, _z, domain=plain.domain) for value in (0, _z))
+        for factor, count in plain.sqf_list()[1]:
+            level = factor.gcd(z)
+            for part in (level, factor.quo(level)):
+                shifted = part.gcd(below)
+                self._groups += [
+                    (shifted, count, above, below.diff()),
+                    (part.quo(shifted), count, zero, z + 1),
+                ]
+        self._groups = [group for group in self._groups if group[0].degree() > 0]
+
+    @cached_property
+    def inertia(self) -> tuple[int, int]:
+        """In how many directions class 2 is wider, and narrower. For real roots Descartes' rule is exact."""
+        wider = narrower = 0
+        for factor, count, _, _ in self._groups:
+            signs = [compare(number, sp.S.Zero) for number in factor.all_coeffs()]
+            positive = sum(left != right for left, right in pairwise(filter(None, signs)))
+            wider += count * positive
+            narrower += count * (factor.degree() - positive - (signs[-1] == 0))
+        return wider, narrower
+
+    @cached_property
+    def level_shift(self) -> Expr:
+        """Σ m² over the directions of equal variance; the squared Mahalanobis distance if that is all."""
+        groups = (group for group in self._groups if _is_level(group[0]))
+        return sp.Add(*(above.eval(0) / below.eval(0) for _, _, above, below in groups))
+
+    @cached_property
+    def centre_value(self) -> Expr | None:
+        """log(p2/p1) where its gradient vanishes; None if it nowhere does."""
+        if compare(self.level_shift, sp.S.Zero):
+            return None
+        return -(self._spread + sp.log(self._volume)) / 2
+
+    def modes(self) -> list[Mode]:
+        """At the working precision."""
+        wanted = ctx.prec
+        for bits in rising(wanted + 32):
+            with working(bits):
+                found = [
+                    Mode(root, _value(above, root) / _value(below, root), count)
+                    for factor, count, above, below in self._groups
+                    for root in _roots(factor)
+                ]
+                numbers = (number for mode in found for number in (mode.excess, 1 + mode.excess, mode.shift))
+                if all(number.is_zero() or number.rel_accuracy_bits() >= wanted for number in numbers):
+                    return found
+        raise Undecided("the variances of one class relative to the other could not be separated")
+
+
+def _is_level(factor: Poly) -> bool:
+    return factor.degree() == 1 and compare(factor.TC(), sp.S.Zero) == 0
+
+
+def _determinant(gap: ImmutableMatrix, base: ImmutableMatrix) -> Poly:
+    """det(gap − z·base). Interpolation keeps the numbers far smaller than an inverse would."""
+    left, right, size = rational_matrix(gap.tolist()), rational_matrix(base.tolist()), gap.rows + 1
+    if left is None or right is None:
+        _limit_irrational(gap)
+        return Poly(sp.expand((gap - _z * base).det(method="berkowitz")), _z, extension=True)
+    powers = fmpq_mat([[k**j for j in reversed(range(size))] for k in range(size)])
+    numbers = powers.solve(fmpq_mat([[(left - right * k).det()] for k in range(size)])).entries()
+    return Poly([sp.Rational(int(number.p), int(number.q)) for number in numbers], _z)
+
+
+def _roots(factor: Poly) -> list[arb]:
+    numbers = factor.all_coeffs()[::-1]
+    if len(numbers) == 2:
+        return [arb(0) if _is_level(factor) else -ball(numbers[0]) / ball(numbers[1])]
+    if all(number.is_Rational for number in numbers):
+        whole = factor.set_domain(sp.QQ).clear_denoms()[1].all_coeffs()[::-1]
+        return [root.real for root, _ in fmpz_poly(list(map(int, whole))).complex_roots()]
+    try:
+        return [root.real for root in acb_poly(balls(numbers)).roots(tol=arb(2) ** (24 - ctx.prec))]
+    except ValueError:
+        return [arb.nan()]
+
+
+def _value(polynomial: Poly, point: arb) -> arb:
+    return arb_poly(balls(polynomial.all_coeffs()[::-1]))(point)
+
+
+def _limit_irrational(matrix: ImmutableMatrix) -> None:
+    if matrix.rows > MAX_IRRATIONAL_DIMENSION:
+        raise InputError(
+            f"above {MAX_IRRATIONAL_DIMENSION} dimensions, correlated Gaussians need rational parameters"
+        )

@@ -1,0 +1,179 @@
+"""Posteriors and the action of least risk at given points."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from flint import arb
+from sympy import Expr, ImmutableMatrix
+
+from infogap.derive.constants import compare, exact, shown
+from infogap.derive.decision_classes import Gaussian, listed
+from infogap.derive.decision_setting import Stakes
+from infogap.derive.discriminants import log_joint
+from infogap.errors import InputError
+from infogap.numeric.arrays import float_array
+from infogap.numeric.backends.float64 import Array
+from infogap.numeric.cells import SEARCH_BITS
+from infogap.numeric.decisions.discriminant import Discriminant
+from infogap.numeric.decisions.line import Line
+from infogap.numeric.decisions.outcomes import Outcomes
+from infogap.numeric.decisions.rules import balls, decided_sign, dot
+from infogap.numeric.exact import is_zero
+from infogap.numeric.float_law import FloatLaw, nearest_float
+from infogap.numeric.precision import recording, working
+from infogap.numeric.values import Value, is_infinite, to_digits
+
+_SMALLEST_DENSITY = 1e-280  # below it, a rival that underflowed might still matter
+
+
+@dataclass(frozen=True)
+class Point:
+    posteriors: tuple[Value, ...]
+    risks: tuple[Value, ...]  # of each action
+    action: str
+    doubts: tuple[str, ...]
+
+
+class Densities(ABC):
+    """The densities of all classes at a point, up to a factor that they share."""
+
+    def __init__(self, stakes: Stakes) -> None:
+        self.stakes = stakes
+
+    @abstractmethod
+    def read(self, given: Any) -> Any:
+        """One point, exact and checked."""
+
+    @abstractmethod
+    def exactly(self, point: Any) -> Sequence[Expr]: ...
+
+    @abstractmethod
+    def floats(self, given: Any) -> Array:
+        """At many points, with the classes in the last axis."""
+
+    def balls(self, point: Any) -> list[arb]:
+        return balls(self.exactly(point))
+
+    def posteriors(self, given: Any) -> Array:
+        """nan where no class has any density."""
+        joint = self.floats(given) * [nearest_float(prior) for prior in self.stakes.priors]
+        with np.errstate(all="ignore"):
+            return joint / joint.sum(axis=-1, keepdims=True)
+
+    def at(self, given: Any, digits: int) -> Point:
+        point, loss = self.read(given), self.stakes.loss
+
+        def risk(weights: Sequence[Expr]) -> arb:
+            number = dot(self._posteriors(point), balls(weights))
+            unsure = number.contains(0) and not number.is_zero()
+            return arb(0) if unsure and is_zero(self._weighed(point, weights)) else number
+
+        def compute() -> dict[tuple[str, int], arb]:
+            found = {("posterior", j): share for j, share in enumerate(self._posteriors(point))}
+            return found | {("risk", i): risk(loss[:, i]) for i in range(loss.cols)}
+
+        def beats(rival: int, holder: int) -> bool:
+            gap = loss[:, holder] - loss[:, rival]
+            return decided_sign(lambda: risk(gap), lambda: self._weighed(point, gap), "two actions tie") > 0
+
+        doubts: set[str] = set()
+        with working(SEARCH_BITS), recording(doubts):
+            values, best = list(to_digits(compute, digits).values()), 0
+            for rival in range(1, loss.cols):
+                best = rival if beats(rival, best) else best
+        shares, risks = tuple(values[: loss.rows]), tuple(values[loss.rows :])
+        return Point(shares, risks, self.stakes.actions[best], tuple(sorted(doubts)))
+
+    def _posteriors(self, point: Any) -> list[arb]:
+        joint = [prior * p for prior, p in zip(balls(self.stakes.priors), self.balls(point), strict=True)]
+        if all(share.is_zero() for share in joint) or any(map(is_infinite, joint)):
+            raise InputError(f"there are no posteriors at {shown(point)}: the density there is 0 or infinite")
+        return [share / sum(joint) for share in joint]
+
+    def _weighed(self, point: Any, weights: Sequence[Expr]) -> Expr:
+        return sp.Add(*map(sp.Mul, weights, self.stakes.priors, self.exactly(point)))
+
+
+class LineDensities(Densities):
+    def __init__(self, space: Line, stakes: Stakes) -> None:
+        super().__init__(stakes)
+        self._laws = space.laws
+
+    def read(self, given: Any) -> Expr:
+        return exact(given, "the point")
+
+    def exactly(self, point: Expr) -> list[Expr]:
+        def density(law: Any) -> Expr:  # at the top of a support, from the left
+            segment = law.segments.find(point) - (compare(point, law.support[1]) == 0)
+            return law.exactly(law.segments.piece(segment).pdf, point)
+
+        return [density(law) for law in self._laws]
+
+    def balls(self, point: Expr) -> list[arb]:
+        return [law.pdf_at(point) for law in self._laws]
+
+    def floats(self, given: Any) -> Array:
+        points = float_array(given, "the points")
+        flat = points.ravel()
+        table = np.stack([law.evaluate("pdf", flat) for law in self._floats], axis=-1)
+        for index in np.flatnonzero((table.max(axis=-1) < _SMALLEST_DENSITY) & np.isfinite(flat)):
+            with working(SEARCH_BITS + 2 * max(0, int(np.frexp(flat[index])[1]))):
+                densities = self.balls(sp.Rational(flat[index]))
+                table[index] = [float(density / sum(densities)) for density in densities]
+        return table.reshape((*points.shape, len(self._laws)))
+
+    @cached_property
+    def _floats(self) -> list[FloatLaw]:
+        return [FloatLaw(law) for law in self._laws]
+
+
+class OutcomeDensities(Densities):
+    def __init__(self, space: Outcomes, stakes: Stakes) -> None:
+        super().__init__(stakes)
+        self._table = space.table
+        self._refusal = InputError(f"an outcome is a whole number from 1 to {len(self._table)}")
+
+    def read(self, given: Any) -> Expr:
+        outcome = exact(given, "the outcome")
+        if not outcome.is_Integer or not 1 <= outcome <= len(self._table):
+            raise self._refusal
+        return outcome
+
+    def exactly(self, point: Expr) -> Sequence[Expr]:
+        return self._table[point - 1]
+
+    def floats(self, given: Any) -> Array:
+        outcomes = float_array(given, "the outcomes")
+        if not np.isin(outcomes, np.arange(1, len(self._table) + 1)).all():
+            raise self._refusal
+        table = np.array([[nearest_float(mass) for mass in row] for row in self._table])
+        return table[outcomes.astype(int) - 1]
+
+
+class GaussianDensities(Densities):
+    def __init__(self, classes: Sequence[Gaussian], stakes: Stakes) -> None:
+        super().__init__(stakes)
+        self._classes = classes
+        self._rivals = [Discriminant((sp.S.One, sp.S.One), (member, classes[0])) for member in classes]
+
+    def read(self, given: Any) -> ImmutableMatrix:
+        coordinates, size = (
+            [given] if isinstance(given, str) else listed(given, "a point"),
+            self._classes[0].mean.rows,
+        )
+        if len(coordinates) != size:
+            raise InputError(f"a point needs {size} coordinates, not {len(coordinates)}")
+        return ImmutableMatrix([exact(coordinate, "a coordinate") for coordinate in coordinates])
+
+    def exactly(self, point: ImmutableMatrix) -> list[Expr]:
+        logs = [log_joint(sp.S.One, each.mean - point, each.covariance).constant for each in self._classes]
+        return [sp.exp(value - logs[0]) for value in logs]
+
+    def floats(self, given: Any) -> Array:
+        logs = np.stack([rival(given) for rival in self._rivals], axis=-1)
+        return np.exp(logs - logs.max(axis=-1, keepdims=True))
