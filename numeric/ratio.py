@@ -89,10 +89,17 @@ class Ratio:
         for edge, end, side, inner in ((self.low, low, 1, t), (self.high, high, -1, s)):
             unbounded, touches = edge in (sp.oo, -sp.oo), found is UNKNOWN and self._is_edge(end)
             distance = -side * inner if unbounded else t - s
-            if (unbounded and blown_up) or (touches and (distance >= FAR or not unbounded)):
+            if (unbounded and blown_up) or (touches and self._is_worth_a_germ(edge, distance)):
                 germ_form = self._germ_form(edge, side, distance) if distance.is_finite() else UNKNOWN
                 found = found if germ_form is UNKNOWN else germ_form
         return self._plain_form(s, t) if found is UNKNOWN else found
+
+    def _is_worth_a_germ(self, edge: Expr, distance: arb) -> bool:
+        if edge in (sp.oo, -sp.oo):
+            return distance >= FAR
+        # Bisection nears an edge a bit at a time, and a germ that failed will not work one bit later.
+        bits = -distance.log_base(2)
+        return not bits > 32 or edge == 0 or int(float(bits)) % 32 == 0
 
     def _is_edge(self, place: Place) -> bool:
         return place.exact is not None and place.exact in (self.low, self.high)

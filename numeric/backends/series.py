@@ -89,17 +89,24 @@ def _log_phi(series: arb_series) -> arb_series:
     return arb_series((first + step * (second + step * third)).coeffs(), prec=step.prec)
 
 
+def _scaled_bessel_bounds(order: arb, z: arb) -> tuple[arb, arb]:
+    """exp(−z)·I(order, z) and its log derivative, from the fact that I(order + 1)/I(order) rises."""
+    scaled = BALLS["ScaledBesselI"]
+    if not (z > 0 and order >= -0.5 and z.rad() > 2**-20):
+        return scaled(order, z), arb.nan()
+    low, high = (scaled(order + 1, end) / scaled(order, end) for end in (z.lower(), z.upper()))
+    log_slope = low.union(high) + order / z - 1
+    return scaled(order, z.mid()) * (log_slope * arb(0, z.rad())).exp(), log_slope
+
+
 def _scaled_bessel_i(order: arb, z: arb_series) -> arb_series:
     """From the differential equations that tie two adjacent orders, so two values give every term."""
     if isinstance(order, arb_series):
         return _unsupported()
-    scaled = BALLS["ScaledBesselI"]
-    if z[0].rad() > 1 and z[0] > 0 and order >= -0.5:
-        # Those equations cancel on a wide ball. But I(order + 1)/I(order) rises, which fixes one derivative.
-        low, high = (scaled(order + 1, end) / scaled(order, end) for end in (z[0].lower(), z[0].upper()))
-        value, rate = scaled(order, z[0]), low.union(high) + order / z[0] - 1
-        return arb_series([value, value * rate * z[1]], prec=min(z.prec, 2))
-    starts = [scaled(order + step, z[0]) for step in (0, 1)]
+    (value, log_slope), (above, _) = (_scaled_bessel_bounds(order + step, z[0]) for step in (0, 1))
+    if z[0].rad() > 0.25:  # the equations cancel on a wide ball
+        return arb_series([value, value * log_slope * z[1]], prec=min(z.prec, 2))
+    starts = value, above
     this, next_ = (arb_series([start], prec=1) for start in starts)
     inverse, rate = 1 / z, z.derivative()
     for _ in range(z.prec - 1):
