@@ -106,7 +106,7 @@ class ErrorReject(NamedTuple):
 
     cuts: tuple[Expr, Expr]
     error: Expr
-    reject: Expr
+    rejected: Expr
 
 
 def error_reject(classes: Classes, low: Expr, high: Expr) -> ErrorReject:
