@@ -14,7 +14,7 @@ from infogap.derive.logarithms import log_of
 from infogap.derive.notation import x
 from infogap.errors import InputError
 from infogap.numeric.backends.balls import BALLS
-from infogap.numeric.compiler import Backend, compile_formulas
+from infogap.numeric.compiler import Backend, Unsupported, compile_formulas
 from infogap.numeric.conditions import doubts_about
 from infogap.numeric.exact import ball, is_zero, substitute
 from infogap.numeric.germs import Coefficient, Germ, NoExpansion, approach, expand
@@ -78,7 +78,20 @@ class BallLaw:
 
     def tails_at(self, point: Expr) -> tuple[arb, arb]:
         piece = self.piece_at(point)
-        return self.evaluate((piece.cdf, piece.sf), ball(point))
+        cdf, sf = self.evaluate((piece.cdf, piece.sf), ball(point))
+        if (cdf + sf).is_finite() or point not in self.segments.edges:
+            return cdf, sf
+        cdf, sf = self._tail_at_edge(piece.cdf, point), self._tail_at_edge(piece.sf, point)
+        return cdf if cdf.is_finite() else 1 - sf, sf if sf.is_finite() else 1 - cdf
+
+    def _tail_at_edge(self, formula: Expr, edge: Expr) -> arb:
+        """At a singular point inside the support, where a ball meets log 0 or a root of a negative."""
+        try:
+            if (value := self.exactly(formula, edge)).has(sp.nan, sp.zoo):
+                return self.germ(formula, approach(edge, 1)).limit().ball
+            return self.evaluate((value,), arb(0))[0]
+        except (NoExpansion, Unsupported):
+            return arb.nan()
 
     def exactly(self, formula: Expr, point: Expr) -> Expr:
         """One of this law's formulas at an exact point, as a sympy constant."""

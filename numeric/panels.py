@@ -8,6 +8,7 @@ the sum is tight, so a new limit costs about one rule once its neighbourhood is 
 
 import math
 from functools import lru_cache
+from itertools import pairwise
 
 import sympy as sp
 from flint import acb, arb
@@ -16,7 +17,9 @@ from infogap.errors import Undecided
 from infogap.numeric.integrand import Integrand, named
 from infogap.numeric.precision import doubt, working
 
-MAX_STEPS = 12_000  # improvements in one integral
+_STEPS = 30  # improvements in one integral, for each bit of precision
+_PATIENCE = 10  # of those, before estimates may stand in for bounds
+_SAMPLES = 6
 _ELLIPSES = (2.5, 4, 8, 32, 1024, 2.0**24)  # each is the sum of the semi-axes, in half widths
 _NEAR = 16  # expansions start beyond this, or within its reciprocal
 _SEARCHED = 2**64  # an end with no expansion is extrapolated only from here on
@@ -35,7 +38,7 @@ def gauss_legendre(degree: int, bits: int) -> tuple[tuple[arb, arb], ...]:
 class Panel:
     """An interval with exact ends, on one side of 0."""
 
-    __slots__ = ("degree", "doubt", "halves", "high", "low", "slack", "value")
+    __slots__ = ("degree", "doubt", "halves", "high", "low", "seen", "slack", "value")
 
     def __init__(self, low: arb, high: arb) -> None:
         self.low, self.high = low, high
@@ -43,6 +46,7 @@ class Panel:
         self.slack = _UNKNOWN  # how much of the radius more work can remove
         self.degree = 0  # of the rule that settled it, if one has
         self.halves: tuple[Panel, ...] = ()
+        self.seen = False  # whether it has had its first enclosure
         self.doubt = ""
 
     def gather(self) -> None:
@@ -57,19 +61,21 @@ class Panels:
     def __init__(self, integrand: Integrand, bits: int) -> None:
         self.integrand, self.bits = integrand, bits
         self._epsilon = arb(2) ** -bits
+        self._hurried = False  # whether the integral in hand has taken so long that estimates may serve
         self._sides = Panel(arb.neg_inf(), _ZERO), Panel(_ZERO, arb.pos_inf())
 
     def between(self, low: arb, high: arb) -> arb:
+        self._hurried = False
         if any(not limit.is_finite() and not limit.is_exact() for limit in (low, high)):
             return arb.nan()
         if low.mid() > high.mid():
             return -self.between(high, low)
-        start, stop = low.mid(), high.mid()
-        total = self._sum(self._cover(start, stop)) if start < stop else _ZERO
-        for limit in (low, high):
-            if not limit.is_exact():
-                total += arb(0, limit.rad()) * self.integrand(limit)
-        return total
+        blur = sum(
+            (arb(0, end.rad()) * self.integrand(end) for end in (low, high) if not end.is_exact()), _ZERO
+        )
+        if not blur.is_finite() or low.mid() == high.mid():
+            return blur
+        return blur + self._sum(self._cover(low.mid(), high.mid()))
 
     def smooth_panel_at(self, point: arb) -> Panel | None:
         """The panel around a finite point other than 0, if one rule covers it."""
@@ -79,9 +85,9 @@ class Panels:
         return panel if panel.degree else None
 
     def _opens(self, panel: Panel) -> bool:
-        """Settle a panel or split it, and say whether it has halves."""
-        if not panel.halves and not panel.degree:
-            self._improve(panel)
+        """Settle a panel or split it, and say whether it has halves. They may lie outside the integral."""
+        if not panel.halves and not panel.degree and not self._settle(panel):
+            panel.halves = self._halves(panel)
         return bool(panel.halves)
 
     def _cover(self, start: arb, stop: arb) -> list[Panel]:
@@ -100,7 +106,8 @@ class Panels:
         return cover
 
     def _sum(self, cover: list[Panel]) -> arb:
-        for _ in range(MAX_STEPS):
+        for step in range(_STEPS * self.bits):
+            self._hurried = step > _PATIENCE * self.bits
             total = sum((panel.value for panel in cover), _ZERO)
             path = [max(cover, key=_slack)]
             slack = path[0].slack * len(cover)
@@ -120,19 +127,21 @@ class Panels:
             for panel in reversed(path):
                 if panel.halves:
                     panel.gather()
-        raise Undecided(
-            f"quadrature did not converge in {MAX_STEPS:,} steps; the density may oscillate for ever"
-        )
+        raise Undecided("quadrature did not converge; the density may oscillate too fast, or for ever")
 
     def _improve(self, panel: Panel) -> None:
-        low, high = panel.low, panel.high
-        if _is_compact(low, high) and self._settle(panel):
-            return
-        if (middle := self._middle(low, high)) is None:
-            self._give_up(panel)
-            return
-        panel.halves = self._rough(low, middle), self._rough(middle, high)
-        panel.gather()
+        if not panel.seen:
+            self._enclose(panel)
+        elif not (self._hurried and self._estimate(panel)) and not self._settle(panel):
+            panel.halves = self._halves(panel)
+            for half in panel.halves:
+                self._enclose(half)
+            if not panel.halves:
+                self._give_up(panel)
+
+    def _halves(self, panel: Panel) -> tuple[Panel, ...]:
+        middle = self._middle(panel.low, panel.high)
+        return () if middle is None else (Panel(panel.low, middle), Panel(middle, panel.high))
 
     def _middle(self, low: arb, high: arb) -> arb | None:
         """Halves the magnitude, or else the length."""
@@ -147,14 +156,30 @@ class Panels:
             return arb(2) ** ((_magnitude(low) + _magnitude(high)) // 2)
         return ((low + high) / 2).mid() if high - low > high * self._epsilon else None
 
-    def _rough(self, low: arb, high: arb) -> Panel:
-        panel = Panel(low, high)
+    def _enclose(self, panel: Panel) -> None:
+        low, high, panel.seen = panel.low, panel.high, True
         if low.is_finite() and high.is_finite():
             panel.value = (high - low) * self.integrand(low.union(high))
         if not panel.value.is_finite():
             self._enclose_end(panel)
         panel.slack = panel.value.rad() if panel.value.is_finite() else _UNKNOWN
-        return panel
+
+    def _estimate(self, panel: Panel) -> bool:
+        """Trust samples where the bound from balls is far above them, as it is for some special functions."""
+        if panel.doubt or panel.low.is_zero() or panel.high.is_zero():
+            return False
+        near, far = sorted((abs(panel.low), abs(panel.high)))
+        ratio = (far / near).root(_SAMPLES) if far.is_finite() else arb(2)
+        points = [(near * ratio**i).mid() for i in range(_SAMPLES + 1)]
+        heights = [abs(point * self.integrand(point if panel.high > 0 else -point)) for point in points]
+        if not far.is_finite() and not all(2 * later < earlier for earlier, later in pairwise(heights)):
+            return False
+        size = sum(heights, _ZERO) * ratio.log()
+        if not (size.is_finite() and 1024 * size < panel.slack):
+            return False
+        panel.value, panel.slack = arb(0, size.upper()), size.upper()
+        panel.doubt = "part of an integral is estimated from samples, not bounded"
+        return True
 
     def _enclose_end(self, panel: Panel) -> None:
         sign = 1 if panel.high > 0 else -1
@@ -199,15 +224,15 @@ class Panels:
 
     def _settle(self, panel: Panel) -> bool:
         """Apply one rule, if that gives the panel's own integral to the full precision."""
+        if not _is_compact(panel.low, panel.high):
+            return False
         centre, half = (panel.low + panel.high) / 2, (panel.high - panel.low) / 2
         height = self.integrand(centre + half / 3).abs_upper()
         if not height.is_finite():
             return False
         most = self.bits // 2 + 16
-        if not self.integrand.extends:
-            return self._settle_by_comparison(panel, centre, half, most // 4 * 2)
         best = (most, _UNKNOWN, arb(0))
-        for size in map(arb, _ELLIPSES):
+        for size in map(arb, _ELLIPSES if self.integrand.extends else ()):
             box = acb(centre + half * arb(0, (size + 1 / size) / 2), half * arb(0, (size - 1 / size) / 2))
             scale = self.integrand.bound(box) * 64 / 15 * size / (size - 1)  # the error is scale / size^2n
             needed = (scale / (height * self._epsilon)).log() / size.log() / 2
@@ -216,7 +241,8 @@ class Panels:
             best = (max(4, 4 * math.ceil(float(needed) / 4)), scale, size)
         degree, scale, size = best
         if not scale.is_finite():
-            return False
+            guessing = self._hurried or not self.integrand.extends
+            return guessing and self._settle_by_comparison(panel, centre, half, most // 4 * 2)
         value = self._rule(centre, half, degree) + arb(0, half * scale / size ** (2 * degree))
         if value.is_finite():
             panel.value, panel.slack, panel.degree, panel.doubt = value, _ZERO, degree, ""
@@ -227,7 +253,7 @@ class Panels:
         error = (coarse - fine).abs_upper()
         # A range far above the mean may be a peak that lies between the nodes.
         peaked = 2 * half * abs(self.integrand(panel.low.union(panel.high))) > 64 * abs(fine)
-        if peaked or not error <= abs(fine) * self._epsilon + 4 * fine.rad():
+        if (peaked and not self._hurried) or not error <= abs(fine) * self._epsilon + 4 * fine.rad():
             return False
         panel.value, panel.slack, panel.degree = fine + arb(0, error), _ZERO, degree
         panel.doubt = "the error of quadrature is estimated from two rules, not bounded"

@@ -18,7 +18,7 @@ from infogap.derive.typed.sampling import mp, value_of
 from infogap.derive.typed.splitting import KINKS, Cell, domain_of
 
 _DEPTH = 5  # of rules inside rules
-_PRODUCTS = 120  # that one search may look at
+_PRODUCTS = 40  # that one search may look at
 _MAX_TERMS = 40
 _CANONICAL = {True: sp.Dummy(positive=True), None: sp.Dummy(real=True)}
 

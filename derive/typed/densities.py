@@ -42,7 +42,10 @@ def density_shape(formula: Expr, low: Expr, high: Expr, seconds: float, facts: F
     if not live:
         raise InputError("the density is 0 everywhere, so its support is empty")
     cells = cells[live[0] : live[-1] + 1]
-    parts = [part for cell in cells for part in _parts(cell, seconds / len(live))]
+    parts: list[Part] = []
+    for cell in cells:
+        is_open = any(part.mass.has(sp.Integral) for part in parts)  # then a closed part gains little
+        parts += _parts(cell, min(seconds / len(live), 0.6) if is_open else seconds / len(live))
     shape = normalised(parts)
     return Shape(shape.edges, shape.pieces, (*facts.conditions, *_defined(shape, facts)))
 
@@ -69,7 +72,7 @@ def _parts(cell: Cell, seconds: float) -> list[Part]:
     region = cell.region
     if cell.formula == 0:
         return [Part(region.low, region.high, *[S.Zero] * 4)]
-    if parts := attempt(seconds / 2, _by_rules, cell):
+    if parts := attempt(min(seconds / 2, 4 if region.facts.symbols else 1.2), _by_rules, cell):
         return parts
     finite = has_finite_mass(cell)
     # Numbers are served as well by quadrature, so they wait less for sympy.
@@ -109,7 +112,7 @@ def _closed(cell: Cell, antiderivative: Expr | None) -> Part | None:
         return None
     lower, upper = left.rest, -right.rest
     # Each of these is the mass, but the difference of the limits cancels if the cell lies in a far tail.
-    if left.limit == 0 or right.limit == 0 or region.low in INFINITIES and region.high in INFINITIES:
+    if left.limit == 0 or right.limit == 0 or {region.low, region.high} == {*INFINITIES}:
         mass = right.limit - left.limit
     else:
         mass = start.limit(upper) if region.high in INFINITIES else _value_at(lower, stop)
@@ -129,7 +132,7 @@ def _value_at(tail: Expr, end: End) -> Expr:
 
 
 def _density(cell: Cell) -> Expr:
-    return attempt(2, polished, cell.formula, cell.region) or cell.formula
+    return attempt(1, polished, cell.formula, cell.region) or cell.formula
 
 
 def by_quadrature(cell: Cell) -> Part:

@@ -152,7 +152,7 @@ class End:
     def _factored(self, node: Expr, found: Near) -> Near:
         """A rational function shows the order of its zero once it is factored."""
         degrees = [abs(power.exp) for power in node.atoms(sp.Pow) if power.base.has(x)]
-        if not node.is_rational_function(x) or not degrees or sum(degrees) > 24:
+        if not node.is_rational_function(x) or not node.diff(x).has(x) or sum(degrees) > 24:
             return found
         if node.is_Mul and found.limit == 0:
             return found

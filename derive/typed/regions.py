@@ -82,7 +82,7 @@ class Region:
         if isinstance(node, _POSITIVE) or (weak and isinstance(node, sp.Abs | sp.acos)):
             return 1
         z = node.args[-1] if node.args else node
-        if isinstance(node, _ODD_AND_RISING):
+        if isinstance(node, _ODD_AND_RISING) or (isinstance(node, sp.LambertW) and len(node.args) == 1):
             return sign(z)
         if isinstance(node, sp.log):
             return sign(z - 1)

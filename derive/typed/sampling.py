@@ -108,7 +108,7 @@ def value_of(formula: Expr, values: Values) -> Any:
 
 
 def spread(low: Any, high: Any, count: int) -> list[Any]:
-    """Rising points inside an interval, closer together near a finite end, and none of them a round number."""
+    """Rising points inside an interval, closer together near a finite end, and none of them round."""
     steps = [mp.exp((2 * mp.mpf(i) + 1.1371 - count) / count * mp.log(3 * count)) for i in range(count)]
     if mp.isinf(low) and mp.isinf(high):
         return [step - 1 / step for step in steps]

@@ -21,6 +21,7 @@ from infogap.errors import InputError
 
 MAX_CELLS = 100
 KINKS = (sp.Abs, sp.sign, sp.Piecewise, sp.Min, sp.Max)
+_CUT_AT_ZERO = (sp.log, sp.loggamma, sp.gamma, sp.lowergamma, sp.uppergamma, sp.besselk, sp.expint)
 
 
 @dataclass(frozen=True)
@@ -54,9 +55,7 @@ def domain_of(node: Expr) -> Iterator[tuple[Expr, bool]]:
     z = node.args[-1] if node.args else node
     if node.is_Pow and not (node.exp.is_Integer and node.exp > 0):
         yield node.base, not node.exp.is_integer
-    elif isinstance(node, sp.log | sp.loggamma | sp.gamma | sp.lowergamma | sp.uppergamma | sp.besselk):
-        yield z, True
-    elif isinstance(node, sp.expint) or (isinstance(node, sp.besseli) and not node.args[0].is_integer):
+    elif isinstance(node, _CUT_AT_ZERO) or (isinstance(node, sp.besseli) and not node.args[0].is_integer):
         yield z, True
     elif isinstance(node, sp.asin | sp.acos | sp.atanh):
         yield from ((1 - z, True), (1 + z, True))

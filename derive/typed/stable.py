@@ -73,9 +73,7 @@ def _special_case(node: Expr) -> Expr:
         power, logarithm = node.args[0].as_independent(x, as_Add=False)
         if isinstance(logarithm, sp.log | Log1p):
             return (Pow1p if isinstance(logarithm, Log1p) else sp.Pow)(logarithm.args[0], power)
-    elif isinstance(node, Expm1) and isinstance(node.args[0], Log1p):
-        return node.args[0].args[0]
-    elif isinstance(node, Log1p) and isinstance(node.args[0], Expm1):
+    elif isinstance(node, Expm1 | Log1p) and {node.func, node.args[0].func} == {Expm1, Log1p}:
         return node.args[0].args[0]
     elif isinstance(node, Expm1 | Log1p) and node.args[0] == 0:
         return S.Zero

@@ -45,7 +45,22 @@ def _integer_power(base: acb, exponent: int) -> acb:
 
 def _bessel_i(order: Any, z: Any) -> acb:
     entire = isinstance(order, arb) and order.is_integer()
+    if isinstance(order, arb) and order >= 0 and (entire or z.real > 0):
+        return _within(BALLS["besseli"](order, z.abs_upper()), z.bessel_i(order))
     return _cut_along_reals(acb.bessel_i, lambda real: entire or real > 0)(order, z)
+
+
+def _bessel_k(order: Any, z: Any) -> acb:
+    """Arb's own is slow on a box, and far too wide; |K(z)| is at most K(Re z)."""
+    if not (isinstance(order, arb) and z.real > 0):
+        return _NOT_ANALYTIC
+    return _within(BALLS["besselk"](order, z.real.lower()), _NOT_ANALYTIC)
+
+
+def _within(modulus: arb, other: acb) -> acb:
+    """The tighter of a bound on the modulus and another enclosure."""
+    size = arb(0, modulus.abs_upper())
+    return other if other.is_finite() and other.abs_upper() < modulus else acb(size, size)
 
 
 def _by_real_parts(comparison: Callable[[arb, arb], bool | None]) -> Callable[..., Any]:
@@ -59,6 +74,8 @@ def _choose(*cases: Callable[[], Any]) -> Any:
     return _NOT_ANALYTIC
 
 
+_principal_lambert = _cut_along_reals(acb.lambertw, lambda real: real > -0.36)
+
 _MEROMORPHIC = "sin cos tan cot sec csc sinh cosh tanh coth sech csch erf erfc erfi gamma"
 _CUT_BELOW_ZERO = {
     "log": acb.log,
@@ -66,7 +83,6 @@ _CUT_BELOW_ZERO = {
     "loggamma": acb.lgamma,
     "Ei": acb.ei,
     "expint": acb.expint,
-    "besselk": acb.bessel_k,
     "lowergamma": acb.gamma_lower,
     "uppergamma": acb.gamma_upper,
     "GammaP": lambda z, shape: z.gamma_lower(shape, regularized=1),
@@ -84,6 +100,7 @@ ANALYTIC: dict[str, Callable[..., acb]] = {
     "acosh": _cut_along_reals(acb.acosh, lambda real: real > 1),
     "Log1p": _cut_along_reals(acb.log1p, lambda real: real > -1),
     "exp": lambda z: tight_exp(z.real) * acb(0, z.imag).exp(),
+    "LambertW": lambda z, branch=0: _principal_lambert(z) if branch == 0 else _NOT_ANALYTIC,
     "Expm1": acb.expm1,
     "Phi": lambda z: (-z / arb(2).sqrt()).erfc() / 2,
     "Abs": lambda z: z.real_abs(analytic=True),
@@ -92,6 +109,7 @@ ANALYTIC: dict[str, Callable[..., acb]] = {
     "Max": lambda *values: reduce(lambda y, z: y.real_max(z, analytic=True), map(acb, values)),
     **{name: _by_real_parts(BALLS[name]) for name in ("less", "less_equal", "equal", "unequal")},
     "besseli": _bessel_i,
+    "besselk": _bessel_k,
     "beta": lambda p, q: p.gamma() * q.gamma() * (p + q).rgamma(),
     "power": lambda base, exponent: acb(base).pow(exponent, analytic=True),
     "integer_power": _integer_power,
