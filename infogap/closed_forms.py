@@ -70,13 +70,14 @@ class ClosedForms(Mapping[str, Expr | None]):
 
     @property
     def monotone(self) -> str:
-        """Whether p2/p1 strictly rises: "always", "never", "conditional" or "undecided"."""
+        """Whether p2/p1 strictly rises: "always", "conditional", "weakly" (at best), "never" or "undecided"."""
         return self._derivation.trend.verdict
 
     @property
     def monotone_when(self) -> Boolean | None:
-        """A condition on the parameters under which it does; None if none is known."""
-        return None if self.monotone == "undecided" else self._derivation.trend.rises
+        """A condition on the parameters under which that verdict holds; None if none is known."""
+        trend = self._derivation.trend
+        return {"undecided": None, "weakly": trend.never_falls}.get(trend.verdict, trend.rises)
 
     def export(self, format: str = "text") -> str:
         """All the formulas as "text", "latex", "json", or standalone "python" or "c"."""

@@ -1,4 +1,4 @@
-"""A named formula, staged for evaluation: the laws' arguments, their tails and densities, then the formula."""
+"""A formula staged for evaluation: the laws' arguments, their tails and densities, then the formula."""
 
 from collections.abc import Mapping
 from contextlib import suppress

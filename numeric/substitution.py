@@ -7,6 +7,7 @@ threshold's own equation must change sign across it, the right way, in balls. Th
 import random
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 
 import sympy as sp
@@ -46,6 +47,9 @@ def checked_threshold(setting: Setting, name: str) -> tuple[Solved, Held]:
     """A threshold, and the numbers that its formula holds as symbols."""
     solved, values = _solved(setting, name)
     if solved.value is None:
+        is_open = name == LIMITING and setting.weights[0].free_symbols and solved.equations
+        if is_open and _solved(replace(setting, weights=(sp.S.One, sp.S.One)), name)[0].value is not None:
+            solved = replace(solved, note="none found, except for equal weights")
         return solved, values
     recipe = recipe_of(setting, solved, values)
     try:
@@ -107,6 +111,7 @@ def _known(values: Held) -> tuple[sp.Eq, ...]:
     return tuple(sp.Eq(symbol, value, evaluate=False) for symbol, value in values.items())
 
 
+@lru_cache(maxsize=8)
 def _solved(setting: Setting, name: str) -> tuple[Solved, Held]:
     """Shapes held as symbols make the safer formula, but only as numbers do they show a polynomial."""
     attempts = []
@@ -119,8 +124,10 @@ def _solved(setting: Setting, name: str) -> tuple[Solved, Held]:
 
 def _outcomes(recipe: Recipe, name: str) -> Iterator[bool]:
     equation = Recipe(recipe.setting, in_quantities(_RISING[name], recipe.setting))
-    for values in samples(recipe.setting):
+    for values in islice(samples(recipe.setting), _TRIES // 2):
         balls = {symbol: ball(value) for symbol, value in values.items()}
+        if name == ROBUST and (top := _limiting_error(recipe.setting, balls)) > 0:
+            balls[eps_c] = (top * (1 - balls[eps_c] / (balls[eps_c] + 8 * top))).mid()
         if (point := recipe.enclosure(balls)).is_finite():
             step = (abs(point) + 4 * point.rad()).upper() * arb(2) ** -_STEP_BITS + 4 * point.rad()
             step = step if step > 0 else arb(2) ** -_STEP_BITS
@@ -131,6 +138,19 @@ def _outcomes(recipe: Recipe, name: str) -> Iterator[bool]:
                 yield True
         if not recipe.arguments:
             return
+
+
+def _limiting_error(setting: Setting, balls: dict[Symbol, arb]) -> arb:
+    """The top of the trade-off regime, which random demands would mostly miss; nan if it has no formula."""
+    recipes = _limiting_recipes(setting)
+    return recipes[1].at({**balls, theta: recipes[0].enclosure(balls)}, BALLS) if recipes else arb.nan()
+
+
+@lru_cache(maxsize=8)
+def _limiting_recipes(setting: Setting) -> tuple[Recipe, Recipe] | None:
+    solved, values = _solved(setting, LIMITING)
+    error = Recipe(setting, in_quantities(a, setting))
+    return None if solved.value is None else (recipe_of(setting, solved, values), error)
 
 
 def _best_rival(setting: Setting, solved: Solved, values: Held) -> Solved:

@@ -39,6 +39,7 @@ class Candidate:
     conditions: tuple[Condition, ...]
     stretch: Stretch  # whose tails hold at the candidate
     method: str
+    side: Boolean = sp.true  # the condition among the cases that means θb < θl
 
     @property
     def value(self) -> Expr:
@@ -182,7 +183,7 @@ def _either_side(
     cases = ((piecewise(list(left.cases)), side), (piecewise(list(right.cases)), sp.true))
     if side in (sp.true, sp.false):
         cases = left.cases if side else right.cases  # type: ignore[assignment]
-    return _interior(Root(cases, (exists,), left.method), stretch, reached)
+    return replace(_interior(Root(cases, (exists,), left.method), stretch, reached), side=side)
 
 
 def _bayes_is_left(axis: Axis, stretch: Stretch) -> Boolean:

@@ -5,6 +5,7 @@ differences and ratios of parameters. So a large mean cannot cancel in it, nor a
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import sympy as sp
@@ -15,7 +16,7 @@ from infogap.derive.closed.reduction import Irreducible, Reduced, reduced
 from infogap.derive.closed.results import y
 from infogap.derive.closed.roots import Root, crossing
 from infogap.derive.closed.stretches import Stretch
-from infogap.derive.closed.sums import ONE, Algebra, Sum, add, as_expression, scaled
+from infogap.derive.closed.sums import ONE, Algebra, Sum, add, as_expression, exponent_of, kernels, scaled
 from infogap.derive.closed.tidy import factored, log_sum, upright
 from infogap.derive.notation import theta
 
@@ -119,24 +120,39 @@ class Frame:
     def equation(self, terms: Sum) -> tuple[Expr, Expr | None]:
         """The simplest function found with the same zeros; if it is in y, also what y stands for."""
         try:
-            form: Reduced = reduced(terms, self.algebra)
+            form, scale = self._in_tail_of_class2(reduced(terms, self.algebra))
         except Irreducible as stop:
+            if any(
+                not isinstance(kernel, sp.log | sp.exp | Symbol | sp.Add) for kernel in kernels(stop.terms)
+            ):
+                raise
             tidy = {term: (log_sum if term == ONE else factored)(c) for term, c in stop.terms.items()}
             return self.outside(as_expression(tidy)), None
-        meaning = self.outside(form.kernel**form.unit)
+        meaning = self.outside(scale * form.kernel**form.unit)
         unknown = meaning if meaning.is_polynomial(theta) and sp.degree(meaning, theta) == 1 else y
-        return self.outside(form.formula(y)).xreplace({y: unknown}), meaning if unknown == y else None
+        zero = upright(self.outside(form.formula(y, self.algebra.facts)), self.facts)
+        return zero.xreplace({y: unknown}), meaning if unknown == y else None
+
+    def _in_tail_of_class2(self, form: Reduced) -> tuple[Reduced, Expr]:
+        """Where the powers are not whole, y is best the tail of class 2, if that is a power of the kernel."""
+        moving = [(m, c) for m, c in self.terms(self.stretch.classes.cdf2).items() if m != ONE]
+        is_open = not form.logarithm and not all(power.is_Integer for power in form.powers)
+        if not is_open or len(moving) != 1 or kernels([moving[0][0]]) != [form.kernel]:
+            return form, S.One
+        unit, scale = exponent_of(form.kernel, moving[0][0]), abs(moving[0][1])
+        options = (
+            {factored((power - shift) * form.unit / unit): c for power, c in form.powers.items()}
+            for shift in form.powers
+        )
+        powers = min(options, key=lambda found: (1 not in found, sum(map(sp.count_ops, found))))
+        return replace(form, unit=unit, powers={p: c / scale**p for p, c in powers.items()}), scale
 
     def _shortest(self, value: Expr) -> Expr:
         forms = [self.outside(value)]
-        if (
-            value.is_Add
-            and not value.has(sp.LambertW)
-            and sp.count_ops(value) < 30
-            and not _has_open_power(value)
-        ):
-            forms.append(self.outside(log_sum(value)))
-            forms += [log_sum(forms[0])] if forms[0].has(sp.log) else []
+        if value.is_Add and not value.has(sp.LambertW):
+            is_small = sp.count_ops(value) < 30 and not _has_open_power(value)
+            forms += [self.outside(log_sum(value))] if is_small or value.has(sp.asinh) else []
+            forms += [log_sum(forms[0])] if value.has(sp.asinh) or (is_small and value.has(sp.log)) else []
         return min(forms, key=sp.count_ops)
 
 

@@ -9,6 +9,7 @@ from functools import reduce
 import sympy as sp
 from sympy import Expr, S
 
+from infogap.derive.closed.facts import Facts
 from infogap.derive.closed.sums import (
     MAX_POWER,
     ONE,
@@ -50,9 +51,17 @@ class Reduced:
     orientation: Expr
     is_positive: bool  # whether y is
 
-    def formula(self, y: Expr) -> Expr:
-        terms = (factored(coefficient) * y**power for power, coefficient in self.powers.items())
-        return sp.Add(*terms, factored(self.logarithm) * sp.log(y))
+    def formula(self, y: Expr, facts: Facts) -> Expr:
+        """Without the constant factors that the terms have in common."""
+        terms = {y**power: coefficient for power, coefficient in self.powers.items()}
+        terms = {term: factored(c) for term, c in {**terms, sp.log(y): self.logarithm}.items() if c != 0}
+        common = S.One
+        for factor in (factor for c in terms.values() for factor in sp.Mul.make_args(c)):
+            before, after = (
+                sum(sp.count_ops(c / d) for c in terms.values()) for d in (common, common * factor)
+            )
+            common *= factor if after < before and facts.sign(factor) else 1
+        return sp.Add(*(c / common * term for term, c in terms.items()))
 
 
 class Irreducible(NoForm):

@@ -43,6 +43,7 @@ class Solved:
     equations: tuple[Equation, ...] = ()
     note: str = ""  # how it was found, or why it was not
     rivals: tuple[Expr, ...] = ()  # every place where a Bayes threshold can be, both ends included
+    sides: tuple[Boolean, ...] = ()  # the conditions in `value` that mean θb < θl
     checks: int = 0  # at how many sets of parameters it was substituted into its equation
 
     @property
@@ -60,6 +61,8 @@ class Trend:
 
     @property
     def verdict(self) -> str:
-        if self.rises is None or (self.rises == sp.false and not self.is_exact):
-            return "undecided"
-        return {sp.true: "always", sp.false: "never"}.get(self.rises, "conditional")
+        if self.rises not in (None, sp.false):
+            return "always" if self.rises == sp.true else "conditional"
+        if self.never_falls not in (None, sp.false) and not isinstance(self.never_falls, sp.Eq):
+            return "weakly"
+        return "never" if self.rises == sp.false and self.is_exact else "undecided"

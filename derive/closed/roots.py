@@ -141,7 +141,7 @@ def _quotient(above: Expr, below: Expr) -> Expr:
 
 
 def _lambert(a: Expr, b: Expr, c: Expr, facts: Facts, in_logs: bool) -> tuple[Cases, list[Boolean]]:
-    """The rising root of a·log y + b·y + c. With w = b·y/a its slope is a·(1 + w)/y, which picks the branch."""
+    """The rising root of a·log y + b·y + c. With W = b·y/a its slope is a·(1 + W)/y, hence the branch."""
     a, b, level, ratio = factored(a), factored(b), log_sum(-c) / factored(a), factored(b / a)
     z = ratio * sp.exp(level, evaluate=False) if level != 0 else ratio
     branches = [sp.LambertW(z, evaluate=False), sp.LambertW(z, -1, evaluate=False)]
@@ -182,7 +182,7 @@ def _quadratic(a: Expr, b: Expr, c: Expr, is_positive: bool, facts: Facts) -> tu
     discriminant = factored(b**2 - 4 * a * c)
     a, b, c = map(factored, (a, b, c))
     if is_positive and facts.sign(b) is None and (facts.sign(a), facts.sign(c)) == (1, -1):
-        tilt = factored(b / (2 * _root_of(factored(-a * c), facts)))
+        tilt = b / (2 * _root_of(factored(-a * c), facts))
         return [(_root_of(factored(-c / a), facts) * sp.exp(-sp.asinh(tilt)), sp.true)], []
     root = _root_of(discriminant, facts)
     if not any(power.exp == S.Half for power in root.atoms(sp.Pow)) and facts.sign(a):

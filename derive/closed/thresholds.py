@@ -60,7 +60,8 @@ def threshold(setting: Setting, name: str, known: tuple[Boolean, ...] = ()) -> S
     )
     ends = (end for axis in axes for end in (axis.stretches[0].low, axis.stretches[-1].high))
     rivals = (*(place.value for _, places in found for place in places), *ends) if name == BAYES else ()
-    return Solved(value, conditions, equations, note, rivals)
+    sides = {place.side for _, places in found for place in places} - {sp.true, sp.false}
+    return Solved(value, conditions, equations, note, rivals, tuple(sides))
 
 
 def trend(setting: Setting, known: tuple[Boolean, ...] = ()) -> Trend:

@@ -12,6 +12,7 @@ from infogap.derive.notation import eps_c
 
 _MAX_DEGREE = 12
 _MAX_OPERATIONS = 400
+_LOGARITHMS = (sp.log, sp.loggamma, sp.asinh)
 
 
 @lru_cache(maxsize=4096)
@@ -20,7 +21,7 @@ def factored(value: Expr) -> Expr:
     if value.is_Atom or sp.count_ops(value) > _MAX_OPERATIONS:
         return value
     masked, meanings = _masked(value)
-    logs = [mask for mask, meaning in meanings.items() if isinstance(meaning, sp.log | sp.loggamma)]
+    logs = [mask for mask, meaning in meanings.items() if isinstance(meaning, _LOGARITHMS)]
 
     def grouped(factor: Expr) -> Expr:
         base, power = factor.as_base_exp()
@@ -36,10 +37,11 @@ def factored(value: Expr) -> Expr:
     return product if product == 0 or sp.count_ops(product) <= 2 * sp.count_ops(value) + 2 else value
 
 
+@lru_cache(maxsize=4096)
 def log_sum(value: Expr) -> Expr:
     """A sum of multiples of logarithms, with those of equal multiples merged."""
     masked, meanings = _masked(value)
-    logs = [mask for mask, meaning in meanings.items() if isinstance(meaning, sp.log | sp.loggamma)]
+    logs = [mask for mask, meaning in meanings.items() if isinstance(meaning, _LOGARITHMS)]
     if not logs or not masked.is_polynomial(*logs) or any(masked.diff(log).has(*logs) for log in logs):
         return factored(value)
     return _merged_logs(masked, logs, meanings)
@@ -69,7 +71,7 @@ def _merged_logs(linear: Expr, logs: Sequence[Expr], meanings: dict[Expr, Expr])
     products: dict[Expr, Expr] = defaultdict(lambda: S.One)
     for mask in logs:
         multiple, meaning = sp.factor(linear.diff(mask)), meanings[mask]
-        if isinstance(meaning, sp.loggamma):
+        if not isinstance(meaning, sp.log):
             total += multiple.xreplace(meanings) * meaning
         elif multiple != 0 and (opposite := sp.factor(-multiple)) in products:
             products[opposite] /= meaning.args[0]

@@ -58,7 +58,8 @@ _TEMPLATES = {
 
 _HELPERS = {
     "normal_cdf": "static inline double normal_cdf(double z) { return erfc(-z * 0.7071067811865476) / 2; }",
-    "log_beta": "static inline double log_beta(double p, double q) { return lgamma(p) + lgamma(q) - lgamma(p + q); }",
+    "log_beta": """\
+static inline double log_beta(double p, double q) { return lgamma(p) + lgamma(q) - lgamma(p + q); }""",
     "between": """\
 // The mass between two points, from the smaller pair of tails.
 static inline double between(double cdf_left, double sf_left, double cdf_right, double sf_right) {
@@ -89,9 +90,9 @@ static inline double lambert(double sign, double size, double branch) {
 }""",
 }
 
-_KEYWORDS = """auto break case char const continue default do double else enum extern float for goto if inline int
-    long register restrict return short signed sizeof static struct switch typedef union unsigned void volatile
-    while asm typeof bool true false errno linux unix math_errhandling stdin stdout stderr NULL EOF BUFSIZ
+_KEYWORDS = """auto break case char const continue default do double else enum extern float for goto if
+    inline int long register restrict return short signed sizeof static struct switch typedef union unsigned
+    void volatile while asm typeof bool true false errno linux unix math_errhandling NULL EOF
     NAN INFINITY HUGE_VAL M_E M_PI I pow fabs fmin fmax tgamma lgamma expm1 log1p atan2 sf1 cdf2 pdf1 pdf2"""
 
 _C = Language(

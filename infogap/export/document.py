@@ -23,7 +23,7 @@ def render(derivation: Derivation) -> str:
         },
         "likelihood_ratio": {
             "monotone": trend.verdict,
-            "rises_when": None if trend.verdict == "undecided" else _text(trend.rises),
+            "rises_when": None if trend.verdict in ("undecided", "weakly") else _text(trend.rises),
             "never_falls_when": _text(trend.never_falls),
             "conditions_are": "exact" if trend.is_exact else "sufficient",
         },

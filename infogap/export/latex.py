@@ -1,4 +1,4 @@
-"""The formulas in the paper's notation: a LaTeX fragment that needs only amsmath, and a notebook's Markdown."""
+"""The formulas in the paper's notation: a LaTeX fragment, and Markdown for a notebook."""
 
 import re
 import unicodedata
@@ -15,9 +15,8 @@ from infogap.export.outline import NOTATION, Entry, Named, entries, flattened, t
 from infogap.export.text import header
 
 _PAPER = {P: r"\tilde{P}_1", eps_c: r"\varepsilon_c"}
-_GREEK = (greek_letters_set - {"omicron"}) | set(
-    ["Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Phi", "Psi", "Omega"]
-)
+_CAPITALS = {"Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Phi", "Psi", "Omega"}
+_GREEK = (greek_letters_set - {"omicron"}) | _CAPITALS
 _ESCAPES = {
     **{character: "\\" + character for character in "#$%&_{}"},
     **{"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "<": "$<$", ">": "$>$", "|": "$|$"},

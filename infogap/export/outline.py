@@ -11,7 +11,7 @@ from sympy import Basic, Expr, Symbol
 from infogap.derive import formulas
 from infogap.derive.closed.results import Equation, odds, odds_of
 from infogap.derive.held import held, released
-from infogap.derive.named import EXPLICIT, THRESHOLDS, pdf1, pdf2, quantities, with_numbers
+from infogap.derive.named import BAYES, EXPLICIT, LIMITING, THRESHOLDS, pdf1, pdf2, quantities, with_numbers
 from infogap.derive.notation import a, b, lambda1, lambda2, theta, u, v
 from infogap.derive.stock import filled, stock
 from infogap.export.derivation import Derivation
@@ -105,7 +105,7 @@ def flattened(value: Expr) -> list[tuple[Expr, Any]]:
 def _with_nominal_error(formula: Expr) -> Expr:
     """sympy has merged the terms of the nominal error into the sums that hold it."""
     for sign in (1, -1):
-        terms = set(sign * term for term in formulas.error().args)
+        terms = {sign * term for term in formulas.error().args}
         whole = {
             s: s - sp.Add(*terms) + sign * Named("error")
             for s in formula.atoms(sp.Add)
@@ -124,7 +124,11 @@ def _threshold(derivation: Derivation, name: str) -> Entry:
         return filled(derivation.finished(formula, name, odds_as=level), {theta: Named(name)})
 
     conditions = [condition.says or finished(condition.test) for condition in derivation.conditions(name)]
-    parts = [finished(solved.value), *(test for test in conditions if not isinstance(test, str))]
+    order = sp.Lt(Named(BAYES), Named(LIMITING), evaluate=False)
+    parts = [
+        finished(filled(solved.value, dict.fromkeys(solved.sides, order))),
+        *(test for test in conditions if not isinstance(test, str)),
+    ]
     where = [(level, odds_of(derivation.setting))] if solved.value.has(odds) or solved.test.has(odds) else []
     where = where if any(part.has(level) for part in parts) else []
     value, conditions, abbreviations = _abbreviated(parts[0], conditions, derivation)

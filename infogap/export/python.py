@@ -62,9 +62,14 @@ _HELPERS = {
     "_lambert": '''
 def _lambert(sign, size, branch):
     """Lambert's W of sign*exp(size), which may itself overflow."""
-    side = np.where(sign > 0, 0.0, np.where(branch == 0, np.pi, -np.pi))
-    is_real = np.where(sign > 0, branch == 0, size <= -1)
-    return np.where(is_real, special.wrightomega(size + 1j * side).real, np.nan)
+    negative = special.lambertw(-np.exp(size), int(branch), tol=1e-15).real
+    if branch:
+        far = size
+        for _ in range(8):
+            far = size - np.log(-far)
+        negative = np.where(size < -600, far, negative)
+    positive = np.nan if branch else special.wrightomega(size)
+    return np.where(sign > 0, positive, np.where(size <= -1, negative, np.nan))
 ''',
     "_exp_phi": '''
 def _exp_phi(c, w, reduced):
@@ -86,9 +91,8 @@ def _quad(integrand, low, high, *parameters):
     """An integral with no closed form; nan if the quadrature does not converge."""
 
     def one(low, high, *parameters):
-        value, error, *_ = integrate.quad(
-            lambda z: integrand(np.float64(z), *parameters), low, high, epsabs=0, epsrel=1e-12, limit=200, full_output=1
-        )
+        options = {"epsabs": 0, "epsrel": 1e-12, "limit": 200, "full_output": 1}
+        value, error, *_ = integrate.quad(integrand, low, high, args=parameters, **options)
         return value if error <= 1e-9 * abs(value) else np.nan
 
     return np.vectorize(one, otypes=[float])(low, high, *parameters)
@@ -113,7 +117,8 @@ _SELF_TEST = f'''
 def self_test():
     """Compare with the reference values, and return how many there are."""
     for function, arguments, expected in REFERENCE:
-        np.testing.assert_allclose(function(*arguments), expected, rtol={TOLERANCE}, err_msg=function.__name__)
+        found = function(*arguments)
+        np.testing.assert_allclose(found, expected, rtol={TOLERANCE}, err_msg=function.__name__)
     return len(REFERENCE)
 
 

@@ -22,7 +22,7 @@ lambert = sp.Function("lambert")
 
 @dataclass(frozen=True)
 class Language:
-    """Templates by the name of a function or an operation. One that is absent is replaced by its definition."""
+    """Templates by the name of a function or an operation. An atom with none is unfolded."""
 
     templates: Mapping[str, str]
     assignment: str
@@ -130,7 +130,7 @@ class Writer:
         if node.is_Atom:
             return repr(float(node)) if node.is_NumberSymbol else self._apply(str(node))
         if node.is_Add:
-            terms = sorted(node.args, key=lambda term: (term.as_coeff_Mul()[0] < 0, term.is_number))
+            terms = sorted(node.args, key=lambda term: (term.as_coeff_Mul()[0].is_negative, term.is_number))
             signed = (
                 f" - {self.operand(_negated(t), of_product=False)}"
                 if t.as_coeff_Mul()[0] < 0
