@@ -1,6 +1,7 @@
 """A law's density, tails and log tails in balls."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import sympy as sp
@@ -81,17 +82,18 @@ class BallLaw:
         cdf, sf = self.evaluate((piece.cdf, piece.sf), ball(point))
         if (cdf + sf).is_finite() or point not in self.segments.edges:
             return cdf, sf
-        cdf, sf = self._tail_at_edge(piece.cdf, point), self._tail_at_edge(piece.sf, point)
-        return cdf if cdf.is_finite() else 1 - sf, sf if sf.is_finite() else 1 - cdf
+        return self._tails_at_singularity(piece, point)
 
-    def _tail_at_edge(self, formula: Expr, edge: Expr) -> arb:
-        """At a singular point inside the support, where a ball meets log 0 or a root of a negative."""
-        try:
-            if (value := self.exactly(formula, edge)).has(sp.nan, sp.zoo):
-                return self.germ(formula, approach(edge, 1)).limit().ball
-            return self.evaluate((value,), arb(0))[0]
-        except (NoExpansion, Unsupported):
-            return arb.nan()
+    def _tails_at_singularity(self, piece: Piece, edge: Expr) -> tuple[arb, arb]:
+        """Inside the support, where a ball meets log 0 or a root of a negative number."""
+        exact = self.exactly(piece.cdf, edge), self.exactly(piece.sf, edge)
+        with suppress(Unsupported):
+            cdf, sf = self.evaluate(exact, arb(0))
+            if (cdf + sf).is_finite():
+                return cdf, sf
+        step = (abs(edge) + 1) / sp.Integer(2) ** (ctx.prec - 24)  # a tail is monotone
+        left, right = self.tails_at(edge - step), self.tails_at(edge + step)
+        return left[0].union(right[0]), left[1].union(right[1])
 
     def exactly(self, formula: Expr, point: Expr) -> Expr:
         """One of this law's formulas at an exact point, as a sympy constant."""

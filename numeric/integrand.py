@@ -85,13 +85,17 @@ class Integrand:
             raise InputError(f"the density has no finite mass: its integral diverges near {named(edge)}")
         return self.remainder(edge, side, None).is_finite()
 
-    def remainder(self, edge: Expr, side: int, distance: arb | None) -> arb:
-        """The integral within `distance` of 0, or from `distance` to ±∞; nan if there is no bound yet."""
+    def remainder(self, edge: Expr, side: int, distance: arb | None, *, any_part: bool = False) -> arb:
+        """The integral within `distance` of 0, or from `distance` to ±∞; nan if there is no bound yet.
+
+        With `any_part`, a ball that holds the integral over every part of that range.
+        """
         try:
             germ = self.germ(edge, side, distance)
-            return sum((c.ball * _onwards(monomial, germ.start) for monomial, c in germ.terms), arb(0))
+            terms = [c.ball * _onwards(monomial, germ.start) for monomial, c in germ.terms]
         except Undecided:
             return arb.nan()
+        return sum((term.union(arb(0)) if any_part else term for term in terms), arb(0))
 
 
 def named(edge: Expr) -> str:

@@ -189,6 +189,9 @@ class Panels:
         elif not far.is_finite() and near >= _NEAR:
             edge, side, distance, remote = sign * sp.oo, -sign, near, near >= _SEARCHED
         else:
+            # A wide ball cannot divide by an exponential, but the whole tail beyond bounds a far panel.
+            if near >= _NEAR and far - near >= _NEAR:
+                panel.value = self.integrand.remainder(sign * sp.oo, -sign, near, any_part=True)
             return
         if abs(_magnitude(distance)) > 2**20:
             raise Undecided(f"the integral of the density may diverge near {named(edge)}")

@@ -17,6 +17,7 @@ from infogap.derive.typed.claims import throughout
 from infogap.derive.typed.text import abridged, written
 from infogap.errors import InputError, OutOfTime, Undecided
 
+QUADRATURE_NOTE = "No closed form was found for a typed density's tails, so they come from quadrature."
 MAX_OPERATIONS = 2_000
 _SHARE = 0.4  # of the time left; a second class and the question itself must fit in the rest
 _MAX_SECONDS = 60

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from infogap.cli.options import Digits, Json, Timeout
-from infogap.cli.output import print_certificate, print_fields, print_json, time_limit
+from infogap.cli.output import console, print_certificate, print_fields, print_json, time_limit
 from infogap.errors import InputError
 
 
@@ -25,6 +25,7 @@ def command(
     with time_limit(timeout):
         from infogap.derive.constants import exact
         from infogap.derive.reading import read_laws
+        from infogap.derive.typed import QUADRATURE_NOTE, needs_quadrature
         from infogap.numeric.ball_law import BallLaw
         from infogap.numeric.exact import ball
         from infogap.numeric.values import to_digits
@@ -36,6 +37,7 @@ def command(
         rows = [law.values(point, digits) for point in points]
         places = to_digits(lambda: dict(enumerate(map(ball, points))), digits)
     doubts = sorted(law.doubts)
+    notes = [QUADRATURE_NOTE] if needs_quadrature(law.law) else []
     if as_json:
         values = [
             {
@@ -45,8 +47,10 @@ def command(
             }
             for i, row in enumerate(rows)
         ]
-        print_json({"values": values, "certified": not doubts, "doubts": doubts})
+        print_json({"values": values, "certified": not doubts, "doubts": doubts, "notes": notes})
         return
     for text, row in zip(at, rows, strict=True):
         print_fields(f"{law.law} at {text}", row.items())
+    for note in notes:
+        console().print(note)
     print_certificate(doubts, "every digit is backed by an enclosure")

@@ -69,6 +69,7 @@ def command(
         raise InputError("--prior takes one number; for an interval of priors, use --interval LOW,HIGH")
     with time_limit(timeout):
         from infogap.derive.constants import exact
+        from infogap.derive.typed import QUADRATURE_NOTE, needs_quadrature
         from infogap.numeric.exact import ball
         from infogap.numeric.values import to_digits
         from infogap.problem import Problem
@@ -95,6 +96,8 @@ def command(
             *solver.notes,
             *(problem._variant.notes(solver, points["bayes"], optima, digits) if prior else ()),
         ]
+        if needs_quadrature(problem._setting.class1) or needs_quadrature(problem._setting.class2):
+            notes.append(QUADRATURE_NOTE)
     doubts = list(dict.fromkeys(doubt for answer in (*points.values(), *rows) for doubt in answer.doubts))
     if as_json:
         print_json(
