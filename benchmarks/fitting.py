@@ -67,9 +67,7 @@ def peak_bytes(run: Callable[[], float]) -> int:
 
 def main() -> None:
     print(f"Read, fit {len(PEERS)} families to each of two classes, and measure the fit (CPU seconds)")
-    print(
-        f"{'rows':>10} {'infogap':>8} {'scipy':>8} {'ratio':>6} {'peak MB':>8}  log-likelihood, ours less scipy's"
-    )
+    print(f"{'rows':>10} {'infogap':>8} {'scipy':>8} {'ratio':>6} {'peak MB':>8}  gain in log-likelihood")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "sample.csv"
         write(path, 100)

@@ -126,6 +126,8 @@ def _rank(families: Sequence[str], data: Observations, label: str) -> Ranking:
         raise InputError(
             f"class {quoted(label)} has only the value {data.points[0]:g}; a fit needs two or more"
         )
+    if not 1e-280 < float(data.points[-1]) - float(data.points[0]) < 1e305:
+        raise InputError(f"the spread of class {quoted(label)} is too near the limits of float64; rescale it")
     candidates, unfitted = [], {}
     for name in families:
         try:

@@ -6,7 +6,7 @@ hundred quantiles, the simplex method improves the best, and Newton's method fin
 
 import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
 from functools import partial
@@ -25,7 +25,6 @@ from infogap.worker import seconds_left
 
 _QUANTILES = 300
 _GUESSES = 600
-_CLIMBS = 3
 _BLOCK = 2**15  # points at a time, so that the temporaries stay in the cache
 _STEP = 1e-4  # of finite differences, where the Hessian is the identity
 _LEAST_DIGITS = 7
@@ -145,17 +144,19 @@ def maximise(family: Family, data: Observations) -> Estimate:
 
 def _estimate(likelihood: Likelihood, data: Observations) -> Estimate | None:
     few = data.thinned(_QUANTILES)
-    tried = [(likelihood.loss(guess, few), guess, unit) for guess, unit in _guesses(likelihood.is_real, few)]
-    starts = sorted((trial for trial in tried if trial[0] < math.inf), key=lambda trial: trial[0])
+    losses = {tuple(guess): likelihood.loss(guess, few) for guess in _guesses(likelihood.is_real, few)}
+    starts = sorted((guess for guess in losses if losses[guess] < math.inf), key=losses.__getitem__)
     if not starts:
         return None
-    climbs = [(_climb(likelihood, few, guess, unit), unit) for _, guess, unit in starts[:_CLIMBS]]
-    best, unit = min(climbs, key=lambda climb: likelihood.loss(climb[0], few))
-    if likelihood.has_moving_pole(best, few.points[len(few.points) // 2]):
-        raise Undecided("its likelihood has no maximum: an end of the support has an infinite density")
+    count = max(1, 2 * len(likelihood.symbols) - 2)  # with more parameters, there are more local maxima
+    climbs = [_climb(likelihood, few, np.array(start), 0.3, 1e-3) for start in starts[:count]]
+    best = min(climbs, key=lambda climb: likelihood.loss(climb, few))
     for part in dict.fromkeys([data.thinned(_BLOCK), data]):
-        best = _finish(likelihood, part, best, unit)
-    zeroed = np.where(likelihood.is_real & (np.abs(best) < 1e-9 * unit), 0.0, best)  # noise around 0
+        best = _finish(likelihood, part, best, _units(likelihood, few, best))
+        if likelihood.has_moving_pole(best, few.points[len(few.points) // 2]):
+            raise Undecided("its likelihood has no maximum: an end of the support has an infinite density")
+    is_noise = likelihood.is_real & (np.abs(best) < 1e-9 * _units(likelihood, few, best))
+    zeroed = np.where(is_noise, 0.0, best)
     if (zeroed != best).any() and likelihood.loss(zeroed, data) < likelihood.loss(best, data) + 1e-12:
         best = zeroed
     rounded, loss = _rounded(lambda parameters: likelihood.loss(parameters, data), best, data.size)
@@ -168,59 +169,91 @@ def _estimate(likelihood: Likelihood, data: Observations) -> Estimate | None:
     return Estimate(arguments, -loss * data.size, dict(zip(points.tolist(), logs.tolist(), strict=True)))
 
 
-def _guesses(is_real: Sequence[bool] | np.ndarray, data: Observations) -> Iterator[tuple[Array, Array]]:
-    """Parameters to try, each with the length of a sensible step in it."""
+def _guesses(is_real: Iterable[bool], data: Observations) -> Iterator[Array]:
+    """Parameters to try: each a pure number, or one of the scales that the data suggest."""
     low, high = data.points[0], data.points[-1]
     lower, middle, upper = data.quantiles(np.array([0.16, 0.5, 0.84]))
     spread = (upper - lower) / 2 or (high - low) / 4
-    reals = [(middle, spread), (low - spread / 8, spread), (high + spread / 8, spread), (0.0, 1.0)]
-    positives = [1.0, 4.0, spread, high - low]
+    reals = [middle, low - spread / 8, high + spread / 8, 0.0]
+    positives = [1.0, 4.0, spread, 1 / spread, high - low, 1.1 * max(-low, high)]
     if high > 0:
         size = middle if middle > 0 else high
         ratio = size / spread
-        reals.append((math.log(size), min(1.0, 1 / ratio)))
+        reals.append(math.log(size))
         positives += [size, 1 / size, size**2, ratio, 1 / ratio, ratio**2, spread / ratio, size * ratio**2]
         positives += [0.99 * low] if low > 0 else []
-    positives += [1 / spread, 1.1 * max(-low, high)]
-    choices = [reals if real else [(value, 1.0) for value in positives] for real in is_real]
-    combinations = list(itertools.product(*choices))
-    for index in np.random.default_rng(0).permutation(len(combinations))[:_GUESSES]:
-        yield tuple(np.array(combinations[index], dtype=float).reshape(-1, 2).T)
+    combinations = np.array(list(itertools.product(*(reals if real else positives for real in is_real))))
+    return iter(np.random.default_rng(0).permutation(combinations)[:_GUESSES])
+
+
+def _units(likelihood: Likelihood, data: Observations, at: Array) -> Array:
+    """A sensible step in each parameter. A real one may be a place on the axis, or else a pure number."""
+    here, units = likelihood.loss(at, data), np.ones(len(at))
+    lower, upper = data.quantiles(np.array([0.16, 0.84]))
+    spread = (upper - lower) / 2 or np.ptp(data.points)
+
+    def misfit(step: Array) -> float:
+        change = min(abs(likelihood.loss(at + side * step, data) - here) for side in (1, -1))
+        return abs(float(np.log(change / 0.03)))
+
+    for index in np.flatnonzero(likelihood.is_real):
+        axis = np.eye(len(at))[index]
+        choices = (spread, 1.0, spread / max(abs(lower), abs(upper), spread))
+        units[index] = choices[int(np.argmin([misfit(0.3 * choice * axis) for choice in choices]))]
+    return units
 
 
 def _moved(likelihood: Likelihood, origin: Array, move: Array) -> Array:
     return np.where(likelihood.is_real, origin + move, origin * np.exp(move))
 
 
-def _climb(likelihood: Likelihood, data: Observations, start: Array, unit: Array, size: float = 0.3) -> Array:
+def _climb(likelihood: Likelihood, data: Observations, start: Array, size: float, tolerance: float) -> Array:
     """The simplex method, which needs no smoothness. It is restarted, since a simplex can collapse early."""
     best, count = likelihood.loss(start, data), len(start)
+    unit = _units(likelihood, data.thinned(_QUANTILES), start)
+    simplex = size * np.vstack([np.zeros(count), np.eye(count)])
+    options = {
+        "initial_simplex": simplex,
+        "xatol": tolerance,
+        "fatol": tolerance / 1e3,
+        "maxfev": 200 * count,
+    }
     for _ in range(4 if count else 0):
-        simplex = size * np.vstack([np.zeros(count), np.eye(count)])
         result = minimize(
             lambda move, origin: likelihood.loss(_moved(likelihood, origin, unit * move), data),
             simplex[0],
             args=(start,),
             method="Nelder-Mead",
-            options={"initial_simplex": simplex, "xatol": 1e-8, "fatol": 1e-11, "maxfev": 200 * count},
+            options=options,
         )
         start, gain, best = _moved(likelihood, start, unit * result.x), best - result.fun, result.fun
-        if gain < 1e-9:
+        if gain < tolerance / 10:
             break
     return start
 
 
 def _finish(likelihood: Likelihood, data: Observations, start: Array, unit: Array) -> Array:
-    move = _newton(lambda move: likelihood.loss(_moved(likelihood, start, move), data), np.diag(unit))
-    if move is None:  # the maximum is at a kink or at an edge of the support
-        return _climb(likelihood, data, start, unit, size=1e-2)
-    return _moved(likelihood, start, move)
+    def polished(origin: Array, basis: Array) -> Array | None:
+        move = _newton(lambda move: likelihood.loss(_moved(likelihood, origin, move), data), basis)
+        return None if move is None else _moved(likelihood, origin, move)
+
+    if (best := polished(start, np.diag(unit))) is not None:
+        return best
+    # The maximum is at a kink or at an edge of the support, which a simplex nears but does not reach.
+    best, ends = _climb(likelihood, data, start, 1e-2, 1e-8), data.points[[0, -1]]
+    for axis in np.eye(len(best), dtype=bool):
+        snapped = (np.where(axis, end, best) for end in ends)
+        options = [one for one in snapped if (likelihood.is_real | (one > 0)).all()]
+        best = min([best, *options], key=lambda parameters: likelihood.loss(parameters, data))
+    is_free = ~np.isin(best, ends)
+    rest = None if is_free.all() else polished(best, np.diag(unit)[:, is_free])
+    return best if rest is None else rest
 
 
 def _newton(loss: Objective, basis: Array) -> Array | None:
     """The minimum near the origin, or None. Each step bends the basis to make the Hessian the identity."""
     point, here = np.zeros(len(basis)), loss(np.zeros(len(basis)))
-    for _ in range(6 if len(basis) else 0):
+    for _ in range(6 if basis.size else 0):
         steps = _STEP * basis.T
         ahead, behind = (np.array([loss(point + side * step) for step in steps]) for side in (1, -1))
         hessian = np.diag(ahead + behind - 2 * here)

@@ -20,6 +20,7 @@ MAX_LINE = 2**20
 HEAD_ROWS = 200  # the header is sought among this many
 SEPARATORS = "\t;|, "  # the likeliest to be a separator, where it occurs at all, comes first
 
+_CHUNK = 2**20
 _CODE_PAGES = ["cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874"]
 _CODE_PAGES += ["cp932", "gb18030", "cp949", "cp950", "mac_roman", "cp850"]
 _OTHER_FORMATS = {
@@ -52,12 +53,15 @@ class Layout:
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
     try:
         with open(path, "rb") as file:
+            too_large = os.fstat(file.fileno()).st_size > MAX_BYTES
             # A pipe has no size, so the limit is also put on what is read.
-            data = b"" if os.fstat(file.fileno()).st_size > MAX_BYTES else file.read(MAX_BYTES + 1)
-            too_large = len(data) > MAX_BYTES or (not data and file.read(1))
+            chunks = islice(
+                iter(partial(file.read, _CHUNK), b""), 0 if too_large else MAX_BYTES // _CHUNK + 1
+            )
+            data = b"".join(chunks)
     except (OSError, ValueError, TypeError) as error:
         raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
-    if too_large:
+    if too_large or len(data) > MAX_BYTES:
         raise InputError(f"{path} is past the limit of {MAX_BYTES // 2**20} MB")
     return data
 

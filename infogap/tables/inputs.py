@@ -21,6 +21,7 @@ from infogap.numeric.float_law import nearest_float
 EXACT, FLOAT64 = READINGS = ("exact", "float64")
 
 _INFIX = {"<", "<=", ">", ">=", "==", "!=", "and", "or", "^"}
+_WRAPPERS = ("truncated", "shifted", "scaled")  # each takes a distribution, and then numbers
 _INVERSES = {"+": ("neg", "-"), "*": ("1/", "/")}
 
 
@@ -70,8 +71,8 @@ def with_values(text: str, values: Mapping[str, str], reading: str) -> str:
     """A distribution with numbers for its parameters, in a form that is to be read exactly.
 
     Under float64 the numbers that a program would be passed are rounded: the arguments of a family, the
-    ends of a truncation, a shift and the edges of a histogram. Weights and masses must still sum to 1,
-    and a typed formula is code and not data, so in those only named parameters are rounded.
+    ends of a truncation, a shift, a scale and the edges of a histogram. Weights and masses must still sum
+    to 1, and a typed formula is code and not data, so in those only named parameters are rounded.
     """
     trees = {
         name: parse(written(number(value, name, reading), name, EXACT)) for name, value in values.items()
@@ -116,13 +117,11 @@ def _rounded_law(node: Node) -> Node:
         return node
 
     def argument(place: int | str, child: Node) -> Node:
-        if node.head in ("+", "*") or (
-            node.head in ("truncated", "shifted") and place in (0, "distribution")
-        ):
+        if node.head in ("+", "*") or (node.head in _WRAPPERS and place in (0, "distribution")):
             return _rounded_law(child)
         if node.head == "histogram" and place in (0, "edges") and isinstance(child, Call):
             return Call(child.head, tuple(map(_rounded_constant, child.arguments)))
-        takes_numbers = node.head in FAMILIES or node.head in ("truncated", "shifted")
+        takes_numbers = node.head in FAMILIES or node.head in _WRAPPERS
         return _rounded_constant(child) if takes_numbers else child
 
     keywords = tuple((name, argument(name, child)) for name, child in node.keywords)

@@ -18,7 +18,7 @@ EXPECTED = {
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.name)
 def test_an_example_runs(path, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    runpy.run_path(path, run_name="__main__")
+    runpy.run_path(str(path), run_name="__main__")
     printed = capsys.readouterr().out
     assert [text for text in EXPECTED[path.name] if text not in printed] == []
 

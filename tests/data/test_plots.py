@@ -115,6 +115,6 @@ def test_bad_input(cli, tmp_path, arguments, cause):
 
 
 def test_the_picture_of_the_readme_can_be_drawn():
-    script = runpy.run_path(Path(__file__).parents[2] / "docs" / "generate" / "robustness.py")
+    script = runpy.run_path(str(Path(__file__).parents[2] / "docs" / "generate" / "robustness.py"))
     assert script["PICTURE"].exists()
     assert all(ax.lines for ax in script["draw"]().axes)

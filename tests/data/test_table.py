@@ -125,7 +125,7 @@ def test_an_interrupted_run_keeps_the_old_file_and_resumes(tmp_path, monkeypatch
 )
 def test_the_pytest_file_passes_and_can_fail(tmp_path, rows):
     rows().write(tmp_path / "test_reference.py")
-    module = runpy.run_path(tmp_path / "test_reference.py")
+    module = runpy.run_path(str(tmp_path / "test_reference.py"))
     live = [case.values for case in module["CASES"] if not case.marks]
     for values in live:
         module["test_against_reference"](*values)
