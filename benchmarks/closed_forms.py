@@ -97,7 +97,8 @@ def main() -> None:
             bayes, limiting, robust = map(sum, zip(*found, strict=True))
             print(
                 f"{name}, {len(pairs)} {title}: {bayes} Bayes, {limiting} limiting, {robust} robust; "
-                f"median {statistics.median(times):.2f} s, slowest {max(times):.2f} s, {sum(timeouts)} time-outs"
+                f"median {statistics.median(times):.2f} s, slowest {max(times):.2f} s, "
+                f"{sum(timeouts)} time-outs"
             )
 
 

@@ -70,7 +70,7 @@ class ClosedForms(Mapping[str, Expr | None]):
 
     @property
     def monotone(self) -> str:
-        """Whether p2/p1 strictly rises: "always", "conditional", "weakly" (at best), "never" or "undecided"."""
+        """Whether p2/p1 rises: "always", "conditional", "weakly" (at best), "never" or "undecided"."""
         return self._derivation.trend.verdict
 
     @property

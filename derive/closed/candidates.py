@@ -116,7 +116,7 @@ def _brief(test: Boolean) -> Condition:
 
 def _gap(stretch: Stretch, reached: Boolean, *conditions: Condition) -> Candidate:
     middle = (stretch.low + stretch.high) / 2
-    return Candidate(((middle, sp.true),), reached, conditions, stretch, "any point of a gap would serve")
+    return Candidate(((middle, sp.true),), reached, conditions, stretch, "the middle of a gap")
 
 
 def _local_minima(axis: Axis) -> Iterator[Candidate]:

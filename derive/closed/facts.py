@@ -120,11 +120,26 @@ def relation(left: Expr, operation: str, right: Expr = sp.S.Zero) -> Boolean:
 def _contradictory(given: frozenset[Boolean], claim: Boolean) -> bool:
     if sum(1 for _ in sp.preorder_traversal(claim)) > _MAX_NODES:
         return False
-    claims = [*sorted(given, key=str), claim]
+    solver = _solver()
+    solver.push()
+    try:
+        for part in (_premise(given), _term(claim), *_properties(claim)):
+            z3.Z3_solver_assert(solver.ctx.ref(), solver.solver, part.as_ast())  # `add` is mostly overhead
+        return bool(solver.check() == z3.unsat)
+    finally:
+        solver.pop()
+
+
+@cache
+def _solver() -> Any:
     solver = z3.Tactic("qfnra-nlsat").solver()
     solver.set("rlimit", _EFFORT)
-    solver.add(*map(_term, claims), *{fact: None for part in claims for fact in _properties(part)})
-    return bool(solver.check() == z3.unsat)
+    return solver
+
+
+@lru_cache(maxsize=1024)
+def _premise(given: frozenset[Boolean]) -> Any:
+    return z3.And(*(part for claim in sp.ordered(given) for part in (_term(claim), *_properties(claim))))
 
 
 def _is_polynomial(node: Basic) -> bool:
@@ -161,7 +176,8 @@ def _properties(node: Any) -> tuple[Any, ...]:
         return ()
     inner = [fact for part in node.args for fact in _properties(part)]
     is_opaque = isinstance(node, Expr) and not _is_polynomial(node)
-    return tuple(dict.fromkeys([*inner, *(_own_properties(node, _term(node)) if is_opaque else ())]))
+    own = _own_properties(node, _term(node)) if is_opaque else ()
+    return tuple({id(fact): fact for fact in (*inner, *own)}.values())
 
 
 def _own_properties(node: Any, value: Any) -> Iterator[Any]:

@@ -7,6 +7,7 @@ from functools import lru_cache, reduce
 import sympy as sp
 from sympy import Expr, S
 
+from infogap.derive.closed.factoring import factor
 from infogap.derive.closed.facts import Facts
 from infogap.derive.notation import eps_c
 
@@ -23,17 +24,17 @@ def factored(value: Expr) -> Expr:
     masked, meanings = _masked(value)
     logs = [mask for mask, meaning in meanings.items() if isinstance(meaning, _LOGARITHMS)]
 
-    def grouped(factor: Expr) -> Expr:
-        base, power = factor.as_base_exp()
+    def grouped(part: Expr) -> Expr:
+        base, power = part.as_base_exp()
         if not base.is_Add:
-            return factor.xreplace(meanings)
-        if base.has(*logs) and sp.Poly(base, *logs).is_linear:
+            return part.xreplace(meanings)
+        if base.has(*logs) and not any(base.diff(log).has(*logs) for log in logs):
             return _merged_logs(base, logs, meanings) ** power
         pivots = sorted(base.free_symbols, key=lambda symbol: (symbol != eps_c, symbol.name))
-        forms = [base, *(_collected(base, pivot) for pivot in pivots[:6] if len(base.args) > 2)]
+        forms = [base, *(_collected(base, pivot) for pivot in pivots[:4] if len(base.args) > 2)]
         return min(forms, key=sp.count_ops).xreplace(meanings) ** power
 
-    product = sp.Mul(*map(grouped, sp.Mul.make_args(sp.factor(masked))))
+    product = sp.Mul(*map(grouped, sp.Mul.make_args(factor(masked))))
     return product if product == 0 or sp.count_ops(product) <= 2 * sp.count_ops(value) + 2 else value
 
 
@@ -67,13 +68,13 @@ def upright(value: Expr, facts: Facts) -> Expr:
 
 
 def _merged_logs(linear: Expr, logs: Sequence[Expr], meanings: dict[Expr, Expr]) -> Expr:
-    total = sp.factor(linear.xreplace(dict.fromkeys(logs, S.Zero))).xreplace(meanings)
+    total = factor(linear.xreplace(dict.fromkeys(logs, S.Zero))).xreplace(meanings)
     products: dict[Expr, Expr] = defaultdict(lambda: S.One)
     for mask in logs:
-        multiple, meaning = sp.factor(linear.diff(mask)), meanings[mask]
+        multiple, meaning = factor(linear.diff(mask)), meanings[mask]
         if not isinstance(meaning, sp.log):
             total += multiple.xreplace(meanings) * meaning
-        elif multiple != 0 and (opposite := sp.factor(-multiple)) in products:
+        elif multiple != 0 and (opposite := factor(-multiple)) in products:
             products[opposite] /= meaning.args[0]
         elif multiple != 0:
             products[multiple] *= meaning.args[0]
@@ -85,7 +86,11 @@ def _merged_logs(linear: Expr, logs: Sequence[Expr], meanings: dict[Expr, Expr])
 
 
 def _collected(polynomial: Expr, pivot: Expr) -> Expr:
-    return sp.collect(polynomial, pivot, sp.factor)
+    groups: dict[Expr, list[Expr]] = defaultdict(list)
+    for term in polynomial.args:
+        rest, power = term.as_independent(pivot, as_Add=False)
+        groups[power].append(rest)
+    return sp.Add(*(factor(sp.Add(*terms)) * power for power, terms in groups.items()))
 
 
 def _masked(value: Expr) -> tuple[Expr, dict[Expr, Expr]]:

@@ -3,7 +3,7 @@
 import re
 import textwrap
 
-from infogap.export.code import TOLERANCE, functions, preamble
+from infogap.export.code import TOLERANCE, functions, helpers_of, preamble
 from infogap.export.derivation import Derivation
 from infogap.export.writer import Function, Language, Writer
 
@@ -47,8 +47,8 @@ _TEMPLATES = {
     "lambert": "lambert({}, {}, {})",
     "Phi": "normal_cdf({})",
     "ExpPhi": "exp_phi({}, {}, {})",
-    "GammaKernel": "exp({0:()} * log({1}) - {1:()} - lgamma({0}))",
-    "BetaKernel": "exp({0:()} * log({2}) + {1:()} * log({3}) - log_beta({0}, {1}))",
+    "GammaKernel": "gamma_kernel({}, {})",
+    "BetaKernel": "beta_kernel({}, {}, {}, {})",
     "CauchyCdf": "atan2(1.0, -{0:()}) / 3.141592653589793",
     "Expm1": "expm1({})",
     "Log1p": "log1p({})",
@@ -57,6 +57,19 @@ _TEMPLATES = {
 }
 
 _HELPERS = {
+    "beta_kernel": """\
+// z^p*rest^q/B(p, q), where rest = 1 - z.
+static inline double beta_kernel(double p, double q, double z, double rest) {
+    const double n = p + q;
+    return gamma_kernel(p, n * z) / gamma_kernel(n, n) * gamma_kernel(q, n * rest);
+}""",
+    "gamma_kernel": """\
+// z^k*exp(-z)/Gamma(k). For a large k, Stirling's series cancels the large terms beforehand.
+static inline double gamma_kernel(double k, double z) {
+    if (k <= 60) return exp(k * log(z) - z - lgamma(k));
+    const double d = (z - k) / k, stirling = (1.0 / 12 - (1.0 / 360 - 1 / (1260 * k * k)) / (k * k)) / k;
+    return exp(k * ((d > -0.5 ? log1p(d) : log(z / k)) - d) - stirling) * sqrt(k / 6.283185307179586);
+}""",
     "normal_cdf": "static inline double normal_cdf(double z) { return erfc(-z * 0.7071067811865476) / 2; }",
     "log_beta": """\
 static inline double log_beta(double p, double q) { return lgamma(p) + lgamma(q) - lgamma(p + q); }""",
@@ -140,7 +153,7 @@ def render(derivation: Derivation) -> str:
         users = ", ".join(own for own, missing in needs.items() if name in missing)
         remedy = "These are left out" if name == "Integral" else f"Define the macro {name} to get"
         lines += textwrap.wrap(f"C99 lacks {_LACKING.get(name, name)}. {remedy}: {users}.", 105)
-    helpers = [text for name, text in _HELPERS.items() if re.search(rf"\b{name}\(", code)]
+    helpers = helpers_of(code, _HELPERS)
     comments = "\n".join(f"// {line}" for line in lines)
     test = "\n".join([_CHECK, *filter(None, checks), _REPORT])
     return "\n\n".join([comments, "#include <math.h>", *helpers, code, test]) + "\n"

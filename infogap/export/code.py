@@ -1,25 +1,28 @@
 """What the Python and C exports share: which functions there are, and their reference values."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+import numpy as np
 import sympy as sp
 from sympy import Expr, Symbol
 
-from infogap.derive import formulas
-from infogap.derive.named import EXPLICIT, NAMES, QUANTITIES, THRESHOLDS, in_order, in_quantities, template
-from infogap.derive.notation import a, alpha, b, eps_c, theta
+from infogap.derive.named import EXPLICIT, NAMES, QUANTITIES, THRESHOLDS, in_order, pdf1, pdf2, template
+from infogap.derive.notation import alpha, eps_c, theta
 from infogap.derive.stock import filled
-from infogap.errors import InfogapError
 from infogap.export.derivation import Derivation, explicit_recipe
 from infogap.export.text import header
 from infogap.export.writer import Function
+from infogap.numeric.backends.float64 import FLOAT64
 from infogap.numeric.recipes import Recipe
 from infogap.numeric.substitution import recipe_of, samples
 
 TOLERANCE = 1e-9
+_FIRST, _SECOND = sp.symbols("_share1 _share2", real=True)
 _REFERENCES, _TRIES = 3, 24
+_REACH, _HALVINGS = 150.0, 46  # the search for a point runs from 1e-30 to 1e34, on either side of 0
 
 
 def functions(derivation: Derivation) -> list[Function]:
@@ -36,11 +39,14 @@ def functions(derivation: Derivation) -> list[Function]:
             Function(name, arguments, f"The {kind} of class {index + 1}.", filled(formula, plain), steps)
         )
         calls[quantity] = sp.Function(f"_{name}")(*arguments)
-    points = list(islice(_points(derivation), _TRIES))
+    points = _points(derivation)
     for name in NAMES:
         if name in EXPLICIT:
             recipe = explicit_recipe(setting, name)
             value, steps = recipe.formula, tuple((q, calls[q]) for q in recipe.templates)
+            if recipe.is_on_curve:  # only their ratio matters, and a density times a tail may underflow
+                value = filled(value, {pdf1: _FIRST, pdf2: _SECOND})
+                steps += ((_FIRST, pdf1 / (pdf1 + pdf2)), (_SECOND, pdf2 / (pdf1 + pdf2)))
         elif derivation.thresholds[name][0].value is not None:
             recipe = recipe_of(setting, *derivation.thresholds[name])
             value = sp.Piecewise((theta, recipe.valid), (sp.nan, True), evaluate=False)
@@ -63,26 +69,42 @@ def preamble(derivation: Derivation) -> list[str]:
     return lines + [f"No closed form was found for {', '.join(absent)}."] * bool(absent)
 
 
-def _points(derivation: Derivation) -> Iterator[dict[Symbol, Expr]]:
-    """Arguments at which the formulas are worth testing: where both classes have mass, and α̂ is finite."""
+def helpers_of(code: str, helpers: dict[str, str]) -> list[str]:
+    """Those that the code calls. Each may call those listed after it, and so comes after them."""
+    found: list[str] = []
+    for name, text in helpers.items():
+        if any(re.search(rf"\b{name}\(", caller) for caller in (code, *found)):
+            found.insert(0, text)
+    return found
+
+
+def _points(derivation: Derivation) -> list[dict[Symbol, Expr]]:
+    """Arguments at which the formulas are worth testing: near the limiting threshold, with α̂ finite."""
     setting = derivation.setting
-    errors = [Recipe(setting, in_quantities(formula, setting)) for formula in (a, b, formulas.error())]
-    for index, values in enumerate(samples(setting, seed=1)):
-        laws = (setting.class1, setting.class2)
-        numbers = [value.xreplace(values) for law in laws for value in law.abstracted[1].values()]
-        first, second = (
-            numbers[(index + shift) % len(numbers)] if numbers else sp.S.One for shift in (0, index // 3 + 1)
+    errors = [explicit_recipe(setting, name) for name in ("error1", "error2", "error")]
+    is_slow = any(formula.has(sp.Integral) for formula, _ in errors[2].templates.values())
+    rows = list(islice(samples(setting, seed=1), _REFERENCES if is_slow else _TRIES))
+    if not rows:
+        return []
+    columns = {symbol: np.array([float(row[symbol]) for row in rows]) for symbol in rows[0]}
+    balance = np.resize([0.75, 1.5, 0.4], len(rows))
+    low, high = np.full(len(rows), -_REACH), np.full(len(rows), _REACH)
+    with np.errstate(all="ignore"):
+        for _ in range(_HALVINGS):
+            middle = (low + high) / 2
+            columns[theta] = np.sinh(middle) * 1e-30
+            first, second = (recipe.at(columns, FLOAT64) for recipe in errors[:2])
+            is_past = np.where(np.isnan(first + second), middle > 0, second > balance * first)
+            low, high = np.where(is_past, low, middle), np.where(is_past, middle, high)
+        nominal = errors[2].at(columns, FLOAT64)
+    demands = nominal + (np.maximum(first, second) - nominal) * np.resize([1 / 16, 1 / 4], len(rows))
+    return [
+        row | {theta: sp.Rational(point), alpha: sp.Rational(1 + i % 5, 8), eps_c: sp.Rational(demand)}
+        for i, (row, point, demand) in enumerate(
+            zip(rows, columns[theta].tolist(), demands.tolist(), strict=True)
         )
-        point = float((5 * first + 3 * second) / 8) if index % 4 else (index + 1) / 32
-        values |= {theta: sp.Rational(point), alpha: sp.Rational(1 + index % 5, 8)}
-        try:
-            *each, nominal = (float(recipe.exactly(values, 60)) for recipe in errors)
-        except InfogapError:
-            return
-        if index % 3 < 2 and math.isfinite(nominal):
-            values[eps_c] = sp.Rational(float(f"{nominal + (max(each) - nominal) / 16:.4g}"))
-        if min(each) > 1e-30 or index >= _TRIES:
-            yield values
+        if demand > 1e-30
+    ]
 
 
 def _references(

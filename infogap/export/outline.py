@@ -85,7 +85,7 @@ def trend_in_words(derivation: Derivation) -> list[Basic | str]:
             trend.rises,
             ".",
         ]
-    strictly = "it does not strictly rise" if trend.verdict == "never" else "it is not shown to rise strictly"
+    strictly = "it does not strictly rise" if trend.rises == sp.false else "it is not shown to rise strictly"
     if trend.never_falls == sp.true:
         return [f"{ratio} never falls, but {strictly} on one shared support."]
     if trend.never_falls not in (None, sp.false):

@@ -3,7 +3,7 @@
 import re
 import textwrap
 
-from infogap.export.code import TOLERANCE, functions, preamble
+from infogap.export.code import TOLERANCE, functions, helpers_of, preamble
 from infogap.export.derivation import Derivation
 from infogap.export.writer import Function, Language, Writer
 
@@ -42,8 +42,8 @@ _TEMPLATES = {
     "GammaP": "special.gammainc({}, {})",
     "GammaQ": "special.gammaincc({}, {})",
     "BetaI": "_beta_i({}, {}, {}, {})",
-    "GammaKernel": "np.exp(special.xlogy({0}, {1}) - {1:()} - special.gammaln({0}))",
-    "BetaKernel": "np.exp(special.xlogy({0}, {2}) + special.xlogy({1}, {3}) - special.betaln({0}, {1}))",
+    "GammaKernel": "_gamma_kernel({}, {})",
+    "BetaKernel": "_beta_kernel({}, {}, {}, {})",
     "ScaledBesselI": "special.ive({}, {})",
     "Kummer": "special.hyp1f1({}, {}, {})",
     "SkewPhi": "stats.skewnorm.cdf({1}, {0})",
@@ -59,6 +59,20 @@ _TEMPLATES = {
 }
 
 _HELPERS = {
+    "_beta_kernel": '''
+def _beta_kernel(p, q, z, rest):
+    """z^p*rest^q/B(p, q), where rest = 1 - z."""
+    n = p + q
+    return _gamma_kernel(p, n * z) / _gamma_kernel(n, n) * _gamma_kernel(q, n * rest)
+''',
+    "_gamma_kernel": '''
+def _gamma_kernel(k, z):
+    """z^k*exp(-z)/Gamma(k). For a large k, Stirling's series cancels the large terms beforehand."""
+    d = (z - k) / k
+    stirling = (1 / 12 - (1 / 360 - 1 / (1260 * k * k)) / (k * k)) / k
+    large = k * (np.where(d > -0.5, np.log1p(d), np.log(z / k)) - d) - stirling + np.log(k / (2 * np.pi)) / 2
+    return np.exp(np.where(k > 60, large, special.xlogy(k, z) - z - special.gammaln(k)))
+''',
     "_lambert": '''
 def _lambert(sign, size, branch):
     """Lambert's W of sign*exp(size), which may itself overflow."""
@@ -134,7 +148,7 @@ _PYTHON = Language(
 def render(derivation: Derivation) -> str:
     found = functions(derivation)
     code = "\n\n".join(map(_definition, found))
-    helpers = "".join(f"{text}\n" for name, text in _HELPERS.items() if f"{name}(" in code)
+    helpers = "".join(f"{text}\n" for text in helpers_of(code, _HELPERS))
     modules = [
         name for name in ("integrate", "special", "stats") if re.search(rf"\b{name}\.", helpers + code)
     ]

@@ -1,0 +1,98 @@
+"""Every family, formula and backend: the callables against sympy's own value of the printed formulas."""
+
+import inspect
+import math
+from dataclasses import replace
+
+import mpmath
+import numpy as np
+import pytest
+import sympy as sp
+from family_samples import draw_member, seeded, spread_points
+from flint import arb
+
+from infogap.closed_forms import lambdify
+from infogap.derive.catalogue import CATALOGUE
+from infogap.derive.held import held
+from infogap.derive.named import EXPLICIT, QUANTITIES, cdf2, in_quantities, pdf1, pdf2, quantities, sf1
+from infogap.derive.notation import P, alpha, eps_c, lambda1, lambda2, theta
+from infogap.derive.setting import Setting
+from infogap.derive.stock import filled, stock
+from infogap.numeric.ball_law import BallLaw
+from infogap.numeric.float_law import FloatLaw
+from infogap.numeric.precision import working
+
+DIGITS = 22
+GIVEN = {
+    P: sp.Rational(3, 4),
+    lambda1: sp.Rational(3, 8),
+    lambda2: sp.Rational(7, 8),
+    alpha: sp.Rational(1, 8),
+}
+
+
+def draw_pair(family, rng):
+    """A member, and one close enough to it that the two overlap."""
+    first = draw_member(family, rng)
+    for index in reversed(range(len(first.arguments))):
+        arguments = list(first.arguments)
+        arguments[index] *= (
+            1 if family.parameters[index][1].name in ("COUNT", "WHOLE") else sp.Rational(33, 32)
+        )
+        second = replace(first, arguments=tuple(arguments))
+        if second != first and not second.conditions:
+            return Setting(first, second)
+    return Setting(first, first)
+
+
+def symbolic_values(setting, point):
+    """The tails and densities in stock sympy functions, evaluated by sympy; None if it cannot."""
+    symbolic, numbers = held(setting)
+    found = {}
+    for quantity, formula in quantities(symbolic, set(QUANTITIES)).items():
+        formula = filled(stock(formula), {symbol: sp.Float(value, 90) for symbol, value in numbers.items()})
+        formula = formula.xreplace({theta: sp.Float(point, 90)})
+        value = formula.evalf(DIGITS + 8)
+        if not value.is_Number or (value and value._prec < 3.4 * DIGITS):
+            return None
+        found[quantity] = sp.Rational(value)
+    return found if found[pdf1] + found[pdf2] > 0 and found[sf1] + found[cdf2] > 0 else None
+
+
+def call(function, values, convert):
+    names = inspect.signature(function).parameters
+    return function(
+        **{symbol.name: convert(value) for symbol, value in values.items() if symbol.name in names}
+    )
+
+
+@pytest.mark.parametrize("family", CATALOGUE, ids=lambda family: family.name)
+def test_numeric_agrees_with_symbolic(family):
+    rng = seeded("forms", family.name)
+    setting = draw_pair(family, rng)
+    # sympy's quadrature is slow, and is not to be trusted far out.
+    is_integral = stock(setting.class1.at().sf).has(sp.Integral)
+    points = spread_points(FloatLaw(BallLaw(setting.class1)), rng, 1, -1.5 if is_integral else -25, -0.5)
+    known = [(point, symbolic_values(setting, point)) for point in points.tolist()[: 1 if is_integral else 2]]
+    known = [(point, values) for point, values in known if values]
+    assert known, "no point was usable"
+
+    for index, (name, formula) in enumerate(EXPLICIT.items()):
+        point, values = known[index % len(known)]
+        errors = GIVEN[lambda1] * values[sf1], GIVEN[lambda2] * values[cdf2]
+        demand = sp.Rational(float(0.875 * max(errors) + 0.125 * min(errors)))
+        arguments = {**GIVEN, theta: sp.Rational(point), eps_c: demand}
+        truth = in_quantities(formula(), setting).xreplace({**arguments, **values})
+
+        fast = call(lambdify(setting, name, "numpy"), arguments, lambda value: np.full(2, float(value)))
+        assert fast.shape == (2,)
+        assert math.isclose(fast[0], truth, rel_tol=1e-9), name
+        with mpmath.workdps(DIGITS):
+            found = call(lambdify(setting, name, "mpmath"), arguments, lambda value: value)
+            assert abs(sp.Rational(str(found)) - truth) <= abs(truth) / 10 ** (DIGITS - 4), name
+        with working(56):
+            ball = call(lambdify(setting, name, "arb"), arguments, lambda value: value)
+        with working(200):
+            slack = arb(1, 10.0 ** (4 - DIGITS))
+            assert ball.overlaps(arb(truth.p) / arb(truth.q) * slack), name
+            assert ball.rel_accuracy_bits() >= 52, name
