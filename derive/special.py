@@ -224,13 +224,19 @@ class ScaledBesselI(Atom):
         return sp.exp(-self.args[1]) * sp.besseli(*self.args)
 
 
+def _one_plus(z: Expr) -> Expr:
+    """Odds such as (b − x)/(x − a) read better over their denominator."""
+    numerator, denominator = sp.fraction(z)
+    return (denominator + numerator) / denominator if denominator.is_Add else 1 + z
+
+
 class Pow1p(Atom):
     """(1 + z)^p."""
 
     elementary = True
 
     def definition(self) -> Expr:
-        return (1 + self.args[0]) ** self.args[1]
+        return _one_plus(self.args[0]) ** self.args[1]
 
 
 class Expit(Atom):
@@ -265,7 +271,7 @@ class Expm1(Atom):
         if len(logarithms) != 1 or not logarithms[0].free_symbols:
             return sp.exp(self.args[0]) - 1
         (logarithm,) = logarithms
-        base = logarithm.args[0] + int(isinstance(logarithm, Log1p))
+        base = _one_plus(logarithm.args[0]) if isinstance(logarithm, Log1p) else logarithm.args[0]
         return base ** (self.args[0] / logarithm) - 1
 
 
@@ -275,7 +281,7 @@ class Log1p(Atom):
     elementary = True
 
     def definition(self) -> Expr:
-        return sp.log(1 + self.args[0])
+        return sp.log(_one_plus(self.args[0]))
 
 
 class LogAddExp(Atom):

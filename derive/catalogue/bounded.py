@@ -111,8 +111,9 @@ def kumaraswamy(a: Expr, b: Expr) -> Shape:
 @family(shape=POSITIVE, low=REAL, high=REAL)
 def power_function(shape: Expr, low: Expr, high: Expr) -> Shape:
     """cdf = ((x - low)/(high - low))^shape."""
-    cdf, sf = ((x - low) / (high - low)) ** shape, -Expm1(-shape * Log1p((high - x) / (x - low)))
-    return on([low, high], tails(cdf, sf), given=[low < high])
+    odds = (high - x) / (x - low)
+    cdf, sf = Pow1p(odds, -shape), -Expm1(-shape * Log1p(odds))
+    return on([low, high], tails(cdf, sf, shape * cdf / (x - low)), given=[low < high])
 
 
 @family(shape=POSITIVE, low=POSITIVE, high=POSITIVE)

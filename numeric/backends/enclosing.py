@@ -33,7 +33,7 @@ def is_narrow(ball: arb) -> bool:
 
 def size(ball: arb) -> float:
     """The midpoint as a float that is safe to plan with: never 0 by underflow, and never infinite."""
-    value = float(ball.mid())
+    value = 1.0 if ball.is_nan() else float(ball.mid())
     return math.copysign(min(max(abs(value), 1e-300), 1e150), value)
 
 
@@ -65,7 +65,7 @@ def tail(at_point: Callable[[arb], arb], z: arb, ends: tuple[int, int], top: flo
 
 
 def remembered(function: Callable[..., T]) -> Callable[..., T]:
-    """Keeps the latest result, because the two tails at a point are asked for in turn and share their work."""
+    """Keeps the latest result: the two tails at a point are asked for in turn, and share their work."""
     latest: dict[tuple[Any, ...], T] = {}
 
     @wraps(function)

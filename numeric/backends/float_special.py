@@ -10,6 +10,7 @@ from scipy import special
 
 _SMALL = 1e-290
 _EPSILON = 2.0**-56
+_SMALL_SHAPE = 2  # below it scipy's incomplete gamma loses up to hundreds of units near z = 1
 _LARGE_SHAPE = 1e5  # past it scipy's series for P stops before it has converged
 _MAX_MEAN = 600  # of Poisson weights, the first of which must not underflow
 _PLANCK_SEAM = 2.0
@@ -78,20 +79,41 @@ def beta_kernel(p: Any, q: Any, z: Any, rest: Any) -> Any:
 
 
 def gamma_p(shape: Any, z: Any) -> Any:
-    value = patched(special.gammainc(shape, z), z < shape / 64, _gamma_near_zero, shape, z)
+    value = special.gammainc(shape, z)
+    value = patched(value, z < shape / 64, _gamma_series, shape, z)
+    if np.any(shape < _SMALL_SHAPE):
+        value = patched(value, (shape < _SMALL_SHAPE) & (z < 1), _gamma_series, shape, z)
+        value = patched(value, _has_fraction(shape, z), lambda a, t: 1 - _gamma_fraction(a, t), shape, z)
     return patched(value, shape > _LARGE_SHAPE, _temme, shape, z, -1)
 
 
-def _gamma_near_zero(shape: Any, z: Any) -> Any:
-    """scipy takes z^shape through its logarithm, and loses as many units as that is large."""
+def gamma_q(shape: Any, z: Any) -> Any:
+    value = special.gammaincc(shape, z)
+    if np.any(shape < _SMALL_SHAPE):
+        is_large = (shape > 0.3) & (shape < _SMALL_SHAPE) & (z < 1)
+        value = patched(value, is_large, lambda a, t: 1 - _gamma_series(a, t), shape, z)
+        value = patched(value, _has_fraction(shape, z), _gamma_fraction, shape, z)
+    return patched(value, shape > _LARGE_SHAPE, _temme, shape, z, 1)
+
+
+def _gamma_series(shape: Any, z: Any) -> Any:
+    """P near 0, where scipy takes z^shape through its logarithm and loses as many units as that is large."""
     series = 1.0
-    for k in range(10, 0, -1):
+    for k in range(18, 0, -1):
         series = 1 + series * z / (shape + k)
     return gamma_kernel(shape, z) / shape * series
 
 
-def gamma_q(shape: Any, z: Any) -> Any:
-    return patched(special.gammaincc(shape, z), shape > _LARGE_SHAPE, _temme, shape, z, 1)
+def _has_fraction(shape: Any, z: Any) -> Any:
+    return (shape < _SMALL_SHAPE) & (z >= 1) & (z < 16)
+
+
+def _gamma_fraction(shape: Any, z: Any) -> Any:
+    """Q by Legendre's continued fraction. scipy runs it from the top, which gathers rounding errors."""
+    rest, start = 0.0, z + 1 - shape
+    for k in range(int(100 / z.min()) + 8, 0, -1):
+        rest = k * (k - shape) / (start + 2 * k - rest)
+    return gamma_kernel(shape, z) / (start - rest)
 
 
 def _temme(shape: Any, z: Any, side: Any) -> Any:

@@ -20,6 +20,8 @@ _PLANCK_SEAM = 3  # below it Bernoulli's series gains a bit a term
 
 
 def phi(z: arb) -> arb:
+    if z.is_exact() and not z.is_finite():
+        return arb(int(z > 0)) if not z.is_nan() else z
     return monotone(arb.erfc, -z / arb(2).sqrt()).nonnegative_part() / 2
 
 
@@ -247,7 +249,7 @@ def _planck_head(n: arb, z: arb) -> arb:
 def _planck_beyond(n: arb, start: arb, end: arb | None = None) -> arb:
     """From 1/(exp(t) − 1) = Σ exp(−k·t): the terms past the Kth make up at most exp(−K·start) of it."""
     count = int(ctx.prec * _LN2 / size(start)) + 1
-    afford(10 * _CALL * count, "the Davis tail")
+    afford(20 * _CALL * count, "the Davis tail")
     total = arb(0)
     for k in range(1, count + 1):
         mass = gamma_q(n, k * start) if end is None else gamma_p(n, k * end) - gamma_p(n, k * start)

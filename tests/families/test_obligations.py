@@ -60,8 +60,7 @@ def test_the_sum_of_the_tails_is_constant_for_all_parameters(family):
     for piece in family.shape(arguments).pieces:
         slope = unfold(piece.cdf + piece.sf, only_elementary=True).diff(x)
         slope = slope.replace(sp.beta, lambda p, q: sp.beta(p, q).rewrite(sp.gamma))
-        # Inside the support every base of a power is positive, so powers may be merged.
-        assert is_zero(slope) or sp.simplify(sp.expand_power_base(sp.factor(slope), force=True)) == 0
+        assert is_zero(slope) or sp.simplify(slope) == 0
 
 
 @every_family

@@ -3,6 +3,7 @@
 import mpmath
 import numpy as np
 import pytest
+from family_samples import seeded
 from flint import arb
 
 import infogap as ig
@@ -47,7 +48,7 @@ HARD = [
     ("skew_normal(1e6, 0, 1)", ["-1e-4", "-1e-7", "1e-7", "3"]),
     ("skew_normal(-0.3, 0, 1)", ["-40", "5", "200"]),
     ("rice(200, 1)", ["1", "190", "201", "600", "1e10"]),
-    ("chi_noncentral(1e4, 3)", ["90", "110", "1e5"]),
+    ("chi_noncentral(1000, 3)", ["25", "40", "1e6"]),
     ("beta_noncentral(2, 3.1, 1000)", ["0.1", "0.99", "1 - 1e-30"]),
     ("davis(30, 0, 1)", ["0.001", "0.05", "2"]),
     ("inverse_gaussian(1, 1e6)", ["0.5", "1.001", "1e9"]),
@@ -120,3 +121,46 @@ def test_a_tail_that_underflows_on_most_of_an_array():
     last = np.flatnonzero(values)[-1]
     assert (np.diff(values) <= 0).all()
     assert 760 < points[last] < 770
+
+
+def _draw(name, rng):
+    def size(decades):
+        return 10 ** rng.uniform(-decades / 2, decades)
+
+    p, q, mean, share = size(4), size(4), size(2), rng.choice((rng.random(), 10 ** rng.uniform(-12, 0)))
+    near = rng.choice((1 + rng.gauss(0, 0.01), size(1)))
+    return {
+        "GammaP": (p, p * near),
+        "GammaQ": (p, p * near),
+        "BetaI": (p, q, share, None),
+        "SkewPhi": (rng.gauss(0, 1) * size(2), rng.gauss(0, 1) * size(1.5)),
+        "MarcumP": (size(2), mean, mean * near),
+        "MarcumQ": (size(2), mean, mean * size(6)),
+        "NoncentralBetaP": (size(2), size(2), mean, share),
+        "NoncentralBetaQ": (size(2), size(2), mean, 1 - share),
+        "PlanckP": (1 + size(1.5), size(1.5)),
+        "PlanckQ": (1 + size(1.5), size(1.5)),
+        "Kummer": (p + q, p, mean),
+        "ScaledBesselI": (size(3) - 0.9, size(4)),
+    }[name]
+
+
+SUMS = "GammaP GammaQ BetaI SkewPhi MarcumP MarcumQ NoncentralBetaP NoncentralBetaQ PlanckP PlanckQ Kummer ScaledBesselI"
+
+
+@pytest.mark.parametrize("name", SUMS.split())
+def test_a_coarse_ball_holds_a_fine_one_from_anywhere_inside_its_arguments(name):
+    def evaluate(bits, numbers, factor):
+        with working(bits):
+            balls = [arb(number) * factor() for number in numbers if number is not None]
+            return BALLS[name](*balls, *([1 - balls[-1]] if None in numbers else []))
+
+    rng, tight = seeded(name), 0
+    for _ in range(20):
+        numbers, radius = _draw(name, rng), rng.choice((0, 2.0**-45))
+        coarse = evaluate(64, numbers, lambda radius=radius: arb(1, radius))
+        fine = evaluate(200, numbers, lambda radius=radius: 1 + arb(radius) * rng.choice((-1, 1)))
+        assert coarse.overlaps(fine), numbers
+        assert fine.rel_accuracy_bits() > 120, numbers
+        tight += coarse.rel_accuracy_bits() > (10 if radius else 40)
+    assert tight >= 16
