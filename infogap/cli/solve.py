@@ -96,7 +96,7 @@ def command(
             *solver.notes,
             *(problem._variant.notes(solver, points["bayes"], optima, digits) if prior else ()),
         ]
-        if needs_quadrature(problem._setting.class1) or needs_quadrature(problem._setting.class2):
+        if needs_quadrature(problem._given.class1) or needs_quadrature(problem._given.class2):
             notes.append(QUADRATURE_NOTE)
     doubts = list(dict.fromkeys(doubt for answer in (*points.values(), *rows) for doubt in answer.doubts))
     if as_json:
