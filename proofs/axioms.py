@@ -58,6 +58,15 @@ def _of_function(term: Expr, z: Expr) -> list[Boolean]:
     return found
 
 
+def rule_of_signs(first: Expr, second: Expr) -> Boolean:
+    product = sp.Mul(first, second, evaluate=False)
+    signed = (
+        If(rising(0, first), Both(*_same_sign(product, second))),
+        If(rising(first, 0), Both(*_same_sign(product, -second))),
+    )
+    return Both(*signed, If(equal(first, 0), equal(product, 0)))
+
+
 def _same_sign(first: Expr, second: Expr) -> list[Boolean]:
     return [Iff(rising(0, first), rising(0, second)), Iff(rising(first, 0), rising(second, 0))]
 

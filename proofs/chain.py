@@ -31,14 +31,17 @@ from infogap.proofs.logic import (
 from infogap.proofs.points import definitions
 from infogap.proofs.printing import text
 from infogap.proofs.simplification import vanishes
-from infogap.proofs.smt import Answer, solve
+from infogap.proofs.smt import Answer, Products, solve
 from infogap.worker import seconds_left
 
 SYMPY, Z3 = "sympy simplification", "z3"
 
 
 class Chain:
-    def __init__(self, hypotheses: Mapping[str, Boolean], goal: Boolean, proved: Collection[str]) -> None:
+    def __init__(
+        self, hypotheses: Mapping[str, Boolean], goal: Boolean, proved: Collection[str], effort: int = 5
+    ) -> None:
+        self.effort = effort
         self.known = dict(hypotheses)
         self.goal = goal
         self.proved = proved
@@ -51,17 +54,26 @@ class Chain:
         self.methods: set[str] = set()
 
     def ask(
-        self, name: str, statements: Sequence[Boolean], at: Points | None = None, effort: int = 5
+        self,
+        name: str,
+        statements: Sequence[Boolean],
+        at: Points | None = None,
+        effort: int = 5,
+        products: Products = (),
     ) -> Answer:
-        """Put a problem to the solver, and keep it for export if it is decided."""
-        answer = solve(statements, at, effort=effort)
-        if answer.status == "unsat" or (answer.status == "sat" and answer.exact):
-            label, count = name, 1
-            while label in self.scripts:
-                count += 1
-                label = f"{name}-{count}"
-            self.scripts[label] = answer.script
+        """Put a problem to the solver, and keep it for export if that proves something."""
+        answer = solve(statements, at, effort=min(effort, self.effort), products=products)
+        if answer.status == "unsat":
+            self.keep(name, answer)
         return answer
+
+    def keep(self, name: str, answer: Answer) -> None:
+        label, count = name, 1
+        while label in self.scripts:
+            count += 1
+            label = f"{name}-{count}"
+        if answer.script not in self.scripts.values():
+            self.scripts[label] = answer.script
 
     def require(self, step: Step, statements: Sequence[Boolean]) -> None:
         """Each statement must be established already, or follow by the solver."""
@@ -74,7 +86,10 @@ class Chain:
                 witnesses = {name: step.at[name][0] for name in part.variables}
                 self.require(step, [substitute(part.body, witnesses)])
                 continue
-            if self.ask(step.name, [*premises, Untrue(part)], step.at).status != "unsat":
+            if (
+                self.ask(step.name, [*premises, Untrue(part)], step.at, products=step.products).status
+                != "unsat"
+            ):
                 raise Undecided(f"step {step.name}: {text(part)} does not follow")
             self.methods.add(Z3)
 
@@ -84,7 +99,13 @@ class Chain:
                 raise Undecided(f"step {step.name}: {name} is not established")
         return [self.known[name] for name in step.using.split()]
 
-    def run(self, step: Step) -> None:
+    def prove(self, steps: Sequence[Step]) -> None:
+        for step in steps:
+            self._run(step)
+        if self.lines[-1][1] != self.goal:
+            self.require(Step("goal", using=steps[-1].name), [self.goal])
+
+    def _run(self, step: Step) -> None:
         if seconds_left() <= 0:
             raise OutOfTime("the time ran out")
         if step.name in self.known:
@@ -134,9 +155,9 @@ class Chain:
         return step.statement
 
     def is_identity(self, statement: Boolean, equations: Sequence[Boolean]) -> bool:
-        """Does an equation, whose sides are known to be defined, simplify to 0 = 0?"""
+        """Do the two sides of =, ≤ or ≥, which are known to be defined, simplify to the same?"""
         statement = statement.args[0] if isinstance(statement, Typed) else statement
-        if not isinstance(statement, sp.Eq):
+        if not isinstance(statement, sp.Eq | sp.Le | sp.Ge):
             return False
         parts = [expanded(part) for equation in equations for part in conjuncts(equation)]
         difference = substitute(expanded(statement.lhs - statement.rhs), definitions(parts))

@@ -5,6 +5,7 @@ Then a counterexample, or a proof and the refutation of every wrong variant. Wha
 a residue or a model of an approximation never refutes, and agreement at sample points never proves.
 """
 
+import itertools
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -14,12 +15,13 @@ from sympy.logic.boolalg import Boolean
 
 from infogap.errors import OutOfTime, Undecided
 from infogap.proofs.chain import SYMPY, Z3, Chain
-from infogap.proofs.claims import Cite, Claim, Example, Step
+from infogap.proofs.claims import Cite, Claim, Example
 from infogap.proofs.domains import Need, needs
 from infogap.proofs.examples import confirms
 from infogap.proofs.logic import Both, End, Untrue, abbreviations_in, conjuncts, expanded, names
-from infogap.proofs.points import Point, holds, samples
+from infogap.proofs.points import Point, boundary_points, holds, samples
 from infogap.proofs.printing import formula, text
+from infogap.proofs.smt import solve
 from infogap.proofs.verdicts import Counterexample, Line, Verdict
 
 
@@ -67,21 +69,24 @@ class _Check:
     def _decide(self, result: Verdict) -> Verdict:
         claim = self.claim
         self._gates()
-        if not claim.steps and (found := self._counterexample("counterexample", self.goal)):
-            found = replace(found, findings=tuple(illustrate() for illustrate in claim.illustrations))
-            methods = ("exact counterexample", *["balls"] * bool(claim.illustrations))
-            corrections = tuple(claim.corrections)
-            return replace(
-                result, verdict="refuted", counterexample=found, methods=methods, corrections=corrections
-            )
+        # A quick look first: it also keeps a fault in sympy from proving what a point refutes.
+        found = None if claim.steps else self._counterexample("counterexample", self.goal, thorough=False)
         try:
-            self._prove()
-        except Undecided:
-            if claim.steps and (found := self._counterexample("counterexample", self.goal)):
-                return replace(
-                    result, verdict="refuted", counterexample=found, methods=("exact counterexample",)
-                )
+            if found is None:
+                self._prove()
+        except OutOfTime:
             raise
+        except Undecided:
+            if (found := self._counterexample("counterexample", self.goal)) is None:
+                raise
+        if found is not None:
+            return replace(
+                result,
+                verdict="refuted",
+                counterexample=replace(found, findings=tuple(compute() for compute in claim.illustrations)),
+                methods=("counterexample", *["balls"] * bool(claim.illustrations)),
+                corrections=tuple(claim.corrections),
+            )
         for variant in claim.wrong:
             if not self._counterexample("wrong", sp.S(variant)):
                 raise Undecided(f"the wrong variant {text(variant, self.paper)} is not refuted")
@@ -147,11 +152,8 @@ class _Check:
         for lemma in self.claim.reads:
             if lemma.id not in chain.proved:
                 raise Undecided(f"the claim {lemma.id} is not proved")
-        for step in self.claim.steps:
-            chain.run(step)
         if self.claim.steps:
-            if chain.lines[-1][1] != self.goal:
-                chain.require(Step("goal", using=self.claim.steps[-1].name), [self.goal])
+            chain.prove(self.claim.steps)
             return
         for number, part in enumerate(parts := list(conjuncts(self.goal)), 1):
             name = "goal" if len(parts) == 1 else f"goal-{number}"
@@ -166,19 +168,19 @@ class _Check:
             chain.methods.add(method)
             chain.lines.append((name, part, method))
 
-    def _counterexample(self, name: str, statement: Boolean) -> Counterexample | None:
+    def _counterexample(self, name: str, statement: Boolean, thorough: bool = True) -> Counterexample | None:
         for example in self.claim.examples:
             if confirms(self.chain, name, example, Untrue(statement)):
                 return self._described(example)
         if self.claim.examples:
             return None
         defined = [need.condition for need in needs(statement)]
-        point = self._point(name, [*self.given, *defined, Untrue(statement)])
+        point = self._point(name, [*self.given, *defined, Untrue(statement)], thorough)
         return None if point is None else Counterexample(self._values(point))
 
-    def _point(self, name: str, statements: Sequence[Boolean]) -> Point | None:
+    def _point(self, name: str, statements: Sequence[Boolean], thorough: bool = True) -> Point | None:
         """Values at which all the statements certainly hold."""
-        answer = self.chain.ask(name, statements, effort=3)
+        answer = solve(statements, effort=5 if thorough else 2)
         if answer.status == "unsat":
             return None
         whole = expanded(Both(*statements))
@@ -186,15 +188,16 @@ class _Check:
         if answer.status == "sat" and answer.exact:
             if holds(whole, answer.model) is False:
                 raise Undecided("the solver's model fails when it is evaluated")
+            self.chain.keep(name, answer)
             return {symbol: answer.model.get(symbol, sp.S.Zero) for symbol in symbols}
         equations = [part for each in self.given for part in conjuncts(expanded(each))]
         tried = []
-        for point in samples(symbols, equations, answer.model):
+        near = {symbol: answer.model.get(symbol, sp.S.One) for symbol in symbols}
+        edges = boundary_points(whole, near) if thorough else ()
+        for point in itertools.chain(samples(symbols, equations, near), edges):
             if point not in tried and holds(whole, point) and all(value.is_real for value in point.values()):
                 return point
             tried.append(point)
-        if answer.status == "unknown" and (answer := self.chain.ask(name, statements)).status == "sat":
-            return answer.model if answer.exact else None
         return None
 
     def _described(self, example: Example) -> Counterexample:

@@ -25,13 +25,15 @@ class Step:
     """It establishes one statement, under `name`. If that says "there is a z", later steps may speak of z.
 
     The solver sees the hypotheses that have no quantifier, and the statements named in `using`, with
-    their bound variables set as in `at`.
+    their bound variables set as in `at`. For each pair in `products` it is reminded of the rule of
+    signs, which leaves a problem so nearly linear that a second solver can confirm it too.
     """
 
     name: str
     _: KW_ONLY
     using: str = ""
     at: Points = field(default_factory=dict)
+    products: Sequence[tuple[Any, Any]] = ()
 
 
 @dataclass(frozen=True, eq=False)

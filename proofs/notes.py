@@ -26,8 +26,8 @@ COVERAGE: dict[str, tuple[str, ...] | str] = {
 }
 
 HYPOTHESIS_H = (
-    "Hypothesis H: 0 < P < 1; the weights are positive; the classes share one interval of support S; inside it "
-    "the densities are continuous and positive, and p2/p1 strictly increases; and θb lies inside it."
+    "Hypothesis H: 0 < P < 1; the weights are positive; the classes share one interval of support S; "
+    "inside it the densities are continuous and positive, and p2/p1 strictly increases; and θb lies there."
 )
 
 NOTATION = (

@@ -95,7 +95,7 @@ def _stretches(setting: Setting) -> list[tuple[Expr, Expr, Classes]]:
     laws = setting.class1, setting.class2
     if not _is_numeric(setting):
         try:
-            _, found = cuttings(laws, Facts(*laws[0].conditions, *laws[1].conditions))
+            _, found = cuttings(laws, Facts(*laws[0].conditions, *laws[1].conditions), for_tails=True)
         except NoForm:
             raise Undecided("there are too many ways to order the breaks of the two classes") from None
         return [(each.low, each.high, each.classes) for cutting in found for each in cutting.stretches]

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import reduce
 from typing import Any
 
@@ -18,6 +19,7 @@ from infogap.proofs.logic import Both, Either, If, Iff, Typed, Untrue
 Point = Mapping[Symbol, Expr]
 
 _PRECISIONS = (128, 1024, 8192)
+_MAX_SOLVED_SIZE = 12  # operations; `solve` can run for ever on more
 _CASES = (sp.Piecewise, sp.Max, sp.Min, sp.Abs, sp.sign)
 _SIGNS = {"<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}, "==": {0}, "!=": {-1, 1}}
 
@@ -127,6 +129,17 @@ def samples(symbols: Sequence[Symbol], hypotheses: Sequence[Boolean], near: Poin
             yield point | {symbol: exact.substitute(value, point) for symbol, value in defined.items()}
         except (TypeError, ValueError):
             continue
+
+
+def boundary_points(statement: Boolean, near: Point) -> Iterator[Point]:
+    """Points that differ from `near` in one symbol, and may make the two sides of a comparison equal."""
+    for comparison in sorted(statement.atoms(sp.Eq, sp.Ne), key=sp.default_sort_key)[:4]:
+        for symbol in sorted(comparison.free_symbols, key=str)[:2]:
+            others = {name: value for name, value in near.items() if name != symbol}
+            difference = (comparison.lhs - comparison.rhs).xreplace(others)
+            if sp.count_ops(difference) <= _MAX_SOLVED_SIZE and not difference.has(*_CASES):
+                with suppress(NotImplementedError, TypeError, ValueError):
+                    yield from (others | {symbol: root} for root in sp.solve(difference, symbol))
 
 
 def definitions(hypotheses: Sequence[Boolean]) -> dict[Symbol, Expr]:

@@ -151,7 +151,7 @@ def _term(node: Node, operations: list[Expr]) -> Expr:
         rule = dict(zip(opaque.values(), parts, strict=True))
         return _unevaluated(general, rule)
     if any(not operation.free_symbols and _outside(operation) for operation in typed):
-        return typed[0]  # the checker will refuse it
+        return sp.S.One  # any value serves, since the checker will refuse the operation
     return expression(call, slots)
 
 

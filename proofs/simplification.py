@@ -37,13 +37,12 @@ def _is_rational(term: Expr) -> bool:
 def _forms(term: Expr) -> Iterator[Expr]:
     """Cheapest first. No `force`: each rewriting holds on the branch that the assumptions allow."""
     term = term.replace(sp.erfc, lambda z: 1 - sp.erf(z))
+    term = term.replace(sp.loggamma, lambda z: sp.log(sp.gamma(z)))  # z > 0 is its domain here
     term = term.replace(sp.uppergamma, lambda s, z: sp.gamma(s) - sp.lowergamma(s, z))
     yield (opened := sp.expand(sp.expand_func(term)))
     yield sp.expand(sp.together(opened).as_numer_denom()[0])
     yield sp.simplify(term)
     yield sp.simplify(opened)
-    if term.has(sp.loggamma):
-        yield sp.simplify(sp.expand(sp.gammasimp(term.rewrite(sp.gamma))))
     yield sp.simplify(sp.expand_trig(term).rewrite(sp.exp))
     if term.has(sp.asinh, sp.acosh, sp.atanh, sp.acos):
         yield sp.simplify(term.rewrite(sp.asin) if term.has(sp.acos) else term.rewrite(sp.log))

@@ -4,7 +4,7 @@ Whatever is not polynomial becomes a variable, tied down by a few true axioms. T
 but never soundness: `Answer.exact` says whether a model is one of the original statements.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import combinations
@@ -16,12 +16,27 @@ from sympy import Basic, Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
 from infogap.errors import OutOfTime, Undecided
-from infogap.proofs.axioms import bounds, relations
+from infogap.proofs.axioms import bounds, relations, rule_of_signs
 from infogap.proofs.grounding import Grounder, Points
-from infogap.proofs.logic import Abbreviation, Both, Either, End, If, Iff, Property, Typed, Untrue
+from infogap.proofs.logic import (
+    Abbreviation,
+    Both,
+    Either,
+    End,
+    If,
+    Iff,
+    Property,
+    Typed,
+    Untrue,
+    ordered,
+    rising,
+)
 from infogap.worker import seconds_left
 
+Products = Sequence[tuple[Expr, Expr]]
+
 MAX_DEGREE = 200
+_MAX_SPLITS = 2  # nested, within one product
 
 _CONNECTIVES = {
     **dict.fromkeys((Both, sp.And), "and"),
@@ -46,10 +61,12 @@ class Answer:
     model: dict[Symbol, Expr] = field(default_factory=dict)
 
 
-def solve(statements: Sequence[Boolean], points: Points | None = None, *, effort: int = 5) -> Answer:
+def solve(
+    statements: Sequence[Boolean], points: Points | None = None, *, effort: int = 5, products: Products = ()
+) -> Answer:
     """Can the statements all hold?"""
     grounder = Grounder(statements, points or {})
-    script = _Script(grounder.statements)
+    script = _Script([*grounder.statements, *(rule_of_signs(*pair) for pair in products)])
     status, values = _run(script.body, effort)
     head = f"(set-info :smt-lib-version 2.6)\n(set-logic QF_NRA)\n(set-info :status {status})\n"
     model = {
@@ -57,7 +74,13 @@ def solve(statements: Sequence[Boolean], points: Points | None = None, *, effort
         for symbol, name in script.variables.items()
         if status == "sat" and isinstance(symbol, Symbol)
     }
-    return Answer(status, f"{head}{script.body}(check-sat)\n", script.exact and not grounder.weakened, model)
+    # With the model written in, another solver has only to evaluate it.
+    pinned = (symbol for symbol, value in model.items() if value.is_Rational)
+    witness = "".join(
+        f"(assert (= {script.variables[name]} {script.term(model[name])}))\n" for name in pinned
+    )
+    text = f"{head}{script.body}{witness}(check-sat)\n"
+    return Answer(status, text, script.exact and not grounder.weakened, model)
 
 
 def _run(body: str, effort: int) -> tuple[str, dict[str, Any]]:
@@ -99,10 +122,14 @@ class _Script:
         self.exact = True
         self.declarations: list[str] = []
         self.opaque: list[Expr] = []
+        self.chosen: dict[Expr, Expr] = {}  # the branch of each case that is being written
         self.known: dict[Basic, str] = {}
         lines = [self.statement(statement) for statement in statements]
         # An axiom may bring in new terms; those get their own bounds, and no more.
-        lines += [self.statement(each) for term in list(self.opaque) for each in bounds(term)]
+        done = 0
+        for _ in range(2):
+            terms, done = self.opaque[done:], len(self.opaque)
+            lines += [self.statement(each) for term in terms for each in bounds(term)]
         pairs = combinations(list(self.opaque), 2)
         lines += [self.statement(each) for pair in pairs for each in relations(*pair)]
         self.body = "".join([*self.declarations, *(f"(assert {line})\n" for line in lines)])
@@ -151,27 +178,38 @@ class _Script:
             return self.term(sp.Pow(root, node.exp.p, evaluate=False))
         if node.is_Pow and node.exp.is_Rational and node.exp.p == -1:
             return f"(/ 1.0 {self.term(sp.Pow(node.base, -node.exp, evaluate=False))})"
-        if isinstance(node, sp.Abs | sp.sign):
-            inner = self.term(node.args[0])
-            if isinstance(node, sp.Abs):
-                return f"(ite (< {inner} 0.0) (- {inner}) {inner})"
-            return f"(ite (< {inner} 0.0) (- 1.0) (ite (> {inner} 0.0) 1.0 0.0))"
-        if isinstance(node, sp.Max | sp.Min):
-            best, *rest = map(self.term, node.args)
-            for other in rest:
-                best = f"(ite ({'>' if isinstance(node, sp.Max) else '<'} {other} {best}) {other} {best})"
-            return best
-        if isinstance(node, sp.Piecewise) and node.args[-1].cond == sp.true:
-            text = self.term(node.args[-1].expr)
-            for value, condition in reversed(node.args[:-1]):
-                text = f"(ite {self.statement(condition)} {self.term(value)} {text})"
-            return text
+        if branches := _branches(node):
+            return (
+                self.term(self.chosen[node]) if node in self.chosen else self._by_cases(branches, self.term)
+            )
         self.exact &= bool(node.is_Pow and node.exp.is_Rational and 1 < node.exp.q <= MAX_DEGREE)
         self.exact &= not node.is_Pow or node.exp.as_numer_denom()[0] == 1
-        self.opaque.append(node)
+        if node not in self.variables:
+            self.opaque.append(node)
         return self._variable(node)
 
+    def _by_cases(self, branches: list[tuple[Expr, Boolean]], write: Callable[[Expr], str]) -> str:
+        text = write(branches[-1][0])
+        for value, condition in reversed(branches[:-1]):
+            text = f"(ite {self.statement(condition)} {write(value)} {text})"
+        return text
+
     def _product(self, node: Expr) -> str:
+        """Cases are taken outside a product, so that each branch is a plain polynomial."""
+        split = next((each for each in _cases_in(node) if each not in self.chosen), None)
+        if split is None or len(self.chosen) >= _MAX_SPLITS:
+            return self._plain_product(node)
+
+        def write(value: Expr) -> str:
+            outer, self.known, self.chosen[split] = self.known, {}, value
+            text = self._product(node)
+            self.known = outer
+            del self.chosen[split]
+            return text
+
+        return self._by_cases(_branches(split), write)
+
+    def _plain_product(self, node: Expr) -> str:
         above: list[str] = []
         below: list[str] = []
         for factor in sp.Mul.make_args(node):
@@ -190,6 +228,35 @@ class _Script:
             name = self.variables[node] = f"|{_label(node)} {len(self.variables)}|"
             self.declarations.append(f"(declare-const {name} {sort})\n")
         return self.variables[node]
+
+
+@lru_cache(maxsize=4096)
+def _branches(node: Any) -> list[tuple[Expr, Boolean]]:
+    """The values that a term takes by cases, each with its condition; the last is "otherwise"."""
+    if isinstance(node, sp.Abs):
+        return [(-node.args[0], rising(node.args[0], 0)), (node.args[0], sp.true)]
+    if isinstance(node, sp.sign):
+        return [
+            (-sp.S.One, rising(node.args[0], 0)),
+            (sp.S.One, rising(0, node.args[0])),
+            (sp.S.Zero, sp.true),
+        ]
+    if isinstance(node, sp.Max | sp.Min):
+        order, parts = (1 if isinstance(node, sp.Min) else -1), node.args
+        return [
+            (part, Both(*(ordered(*(part, later)[::order]) for later in parts[i + 1 :])))
+            for i, part in enumerate(parts)
+        ]
+    is_total = isinstance(node, sp.Piecewise) and node.args[-1].cond == sp.true
+    return [pair.args for pair in node.args] if is_total else []
+
+
+def _cases_in(node: Expr) -> Iterator[Expr]:
+    if _branches(node):
+        yield node
+    elif node.is_Add or node.is_Mul or (node.is_Pow and node.exp.is_Integer):
+        for part in node.args:
+            yield from _cases_in(part)
 
 
 @lru_cache(maxsize=4096)

@@ -113,22 +113,21 @@ class Audit:
         return [each for each in (*self.claims, *self.supporting) if each.verdict == "undecided"]
 
     @property
-    def failures(self) -> list[Verdict]:
-        """The invalid claims, and the refuted ones that have no proved correction."""
-        return [
-            each
-            for each in self.claims
-            if each.verdict == "invalid"
-            or (
-                each.verdict == "refuted"
-                and not (each.corrections and all(self[n] for n in each.corrections))
-            )
-        ]
+    def uncorrected(self) -> list[Verdict]:
+        refuted = (each for each in (*self.claims, *self.supporting) if each.verdict == "refuted")
+        return [each for each in refuted if not (each.corrections and all(self[n] for n in each.corrections))]
+
+    @property
+    def failed(self) -> bool:
+        """Is something certainly amiss? A correction that is only undecided is not."""
+        invalid = any(each.verdict == "invalid" for each in (*self.claims, *self.supporting))
+        waiting = {each.id for each in self.undecided}
+        return invalid or any(not waiting & set(each.corrections) for each in self.uncorrected)
 
     @property
     def ok(self) -> bool:
         """Is every claim decided, and does every refuted one have a proved correction?"""
-        return not self.undecided and not self.failures
+        return not self.undecided and not self.failed
 
     def __bool__(self) -> bool:
         return self.ok

@@ -81,7 +81,7 @@ def command(
         out = console()
         out.width = min(out.width, _WIDEST)
         (_print_proofs if ids else _print_table)(out, audit)
-    raise Exit(1 if audit.failures else 3 if audit.undecided else 0)
+    raise Exit(1 if audit.failed else 3 if audit.undecided else 0)
 
 
 def waiting(activity: str) -> AbstractContextManager[Any]:
@@ -161,7 +161,7 @@ def _print_summary(out: "Console", audit: Audit) -> None:
     if audit.supporting:
         steps = sum(len(each.steps) for each in (*audit, *audit.supporting))
         out.print(
-            f"With {len(audit.supporting)} lemmas, {steps} steps were checked. For one proof: infogap verify ID",
+            f"With {len(audit.supporting)} lemmas: {steps} steps. For one proof: infogap verify ID",
             style="dim",
         )
     elif audit[-1].counterexample:

@@ -1,5 +1,7 @@
 """Proposition 2 and Appendix B: robustness curves cross."""
 
+from functools import cache
+
 from sympy import Expr, symbols
 
 from infogap.derive import formulas
@@ -17,6 +19,9 @@ from infogap.proofs.catalogue.setting import (
     Q,
     U,
     V,
+    a,
+    alpha,
+    b,
     fractional,
     nominal,
     only,
@@ -30,6 +35,7 @@ from infogap.proofs.catalogue.setting import (
     theta_b,
     theta_l,
     values,
+    w,
     without,
     worst,
     worst_at,
@@ -44,7 +50,7 @@ from infogap.proofs.catalogue.shape import (
     RATES,
     SLOPES,
 )
-from infogap.proofs.claims import Cite, Claim, Example, Simplify, Solve, Use
+from infogap.proofs.claims import Cite, Claim, Example, Simplify, Solve, Step, Use
 from infogap.proofs.logic import (
     Both,
     Either,
@@ -56,6 +62,7 @@ from infogap.proofs.logic import (
     inside,
     largest,
     ordered,
+    plain,
     rising,
     size,
     substitute,
@@ -168,6 +175,34 @@ _SIDES = {
 }
 
 
+def _line(branch: Branch, errors: tuple[Expr, Expr], radius: Expr) -> Expr:
+    return risk(substitute(plain(formulas.unclipped_prior(branch)), {alpha: 1, w: radius}), *errors)
+
+
+@cache
+def _unclipped(branch: Branch) -> Claim:
+    room = P if branch is Branch.PAPER else 1 - P
+    return Claim(
+        Both(equal(worst(a, b, rho), _line(branch, (a, b), rho)), rising(worst(a, b, rho), largest(a, b))),
+        {"branch": plain(branch.condition), "room": rising(rho, room)},
+        [equal(worst(a, b, rho), _line(branch, (a, b), -rho))],
+        id="unclipped" + "-mirrored" * (branch is Branch.MIRRORED),
+        title="Until the prior reaches an end, the worst error is linear",
+    )
+
+
+def _lines_meet(branch: Branch, radius: Expr, room: str) -> list[Step]:
+    """The step named `room` must have shown that the radius is in the linear region."""
+    pairs = {"first": (a1, b1), "second": (a2, b2)}
+    return [
+        *(
+            Use(name, _unclipped(branch), {a: p, b: q, rho: radius}, using=room)
+            for name, (p, q) in pairs.items()
+        ),
+        Simplify("lines-meet", equal(*(_line(branch, errors, radius) for errors in pairs.values()))),
+    ]
+
+
 def eq12(branch: Branch, formula: Expr = printed.EQ12) -> Claim:
     sign, limit = (1, 1) if branch is Branch.PAPER else (-1, (1 - P) / P)
     stated = sign * substitute(
@@ -186,7 +221,11 @@ def eq12(branch: Branch, formula: Expr = printed.EQ12) -> Claim:
         steps=[
             Simplify("identity", identity),
             Solve("linear-region", rising(0, stated, limit)),
-            Solve("crosses", crosses, using="linear-region"),
+            Solve(
+                "room", rising(stated * P, limit * P), using="linear-region", products=[(limit - stated, P)]
+            ),
+            *_lines_meet(branch, stated * P, "room"),
+            Solve("crosses", crosses, using="first second lines-meet"),
         ],
     )
 
@@ -210,7 +249,11 @@ def _curves_cross(branch: Branch) -> Claim:
         [Exists(rho, Both(goal.body, rho > 1))],
         id="curves-cross" + "-mirrored" * (branch is Branch.MIRRORED),
         title="Two curves that start and end in opposite orders cross",
-        steps=[Solve("witness", goal, at={rho: [radius]})],
+        steps=[
+            Solve("room", rising(0, radius, P if branch is Branch.PAPER else 1 - P)),
+            *_lines_meet(branch, radius, "room"),
+            Solve("witness", goal, using="room first second lines-meet", at={rho: [radius]}),
+        ],
         examples=[Example(values(P="4/5", a1=2, a2=0, b1=3, b2=4) if branch is Branch.PAPER else _MIRRORED)],
     )
 

@@ -36,14 +36,17 @@ def _reject_band() -> Claim:
     loss = plain(decisions.with_reject(decisions.weighted_loss(), (d1, d2)))
     *answers, reject = decisions.conditional_risks(loss, (q, 1 - q))
     lowest, highest = map(plain, decisions.reject_band())
+    band = Iff(rising(reject, least(*answers)), rising(lowest, q, highest))
+    non_empty = Iff(rising(lowest, highest), rising(d1 / lambda1 + d2 / lambda2, 1))
     return Claim(
-        Both(
-            Iff(rising(reject, least(*answers)), rising(lowest, q, highest)),
-            Iff(rising(lowest, highest), rising(d1 / lambda1 + d2 / lambda2, 1)),
-        ),
+        Both(band, non_empty),
         {"costs": Both(ordered(0, d1), rising(d1, lambda1), ordered(0, d2), rising(d2, lambda2))},
         [Iff(rising(lowest, highest), rising(d1 + d2, lambda1 + lambda2))],
         id="reject-band",
+        steps=[
+            Solve("band", band, products=[(q - end, sp.denom(end)) for end in (lowest, highest)]),
+            Solve("non-empty", non_empty),
+        ],
         title="The reject band is non-empty iff d1/λ1 + d2/λ2 < 1",
         note="It is a band of posteriors q of class 1; no x need fall in it. Each cost dj is below λj here; "
         "reject-never covers the rest.",
@@ -83,7 +86,16 @@ def _k_worst_risk() -> Claim:
     named = numbered("G", K)
     ahead = Both(*(ordered(sum(CANDIDATES[:j]), sum(named[:j])) for j in range(1, K)))
     goal = ordered(*(decisions.overall_risk(priors, RISKS) for priors in (CANDIDATES, named)))
-    by_parts = sum((RISKS[j - 1] - RISKS[j]) * (sum(named[:j]) - sum(CANDIDATES[:j])) for j in range(1, K))
+    terms = [(RISKS[j - 1] - RISKS[j], sum(named[:j]) - sum(CANDIDATES[:j])) for j in range(1, K)]
+    same_mass = equal(sum(named), sum(CANDIDATES))
+    by_parts = Claim(
+        goal,
+        {"order": ordered(*RISKS[::-1]), "ahead": ahead, "mass": same_mass},
+        [ordered(*goal.args[::-1])],
+        id="by-parts",
+        title="Moving mass to riskier classes raises the risk",
+        steps=[Solve("by-parts", goal, products=[*terms, (sum(named) - sum(CANDIDATES), RISKS[-1])])],
+    )
     return Claim(
         Both(_allowed(named), goal),
         {
@@ -94,17 +106,20 @@ def _k_worst_risk() -> Claim:
         },
         [ordered(*goal.args[::-1])],
         id="k-worst-risk",
-        title="K classes: the worst prior fills the riskiest first",
+        title="K classes: the worst prior is filled by risk",
         note=f"Proved for K = {K}. G starts from its lower bounds, and Q is any prior in U(α).",
         steps=[
             Solve("filled-allowed", _allowed(named)),
             Solve("ahead", ahead),
-            Simplify(
-                "by-parts", equal(goal.rhs - goal.lhs, by_parts + RISKS[-1] * (sum(named) - sum(CANDIDATES)))
-            ),
-            Solve("worst", goal, using="ahead by-parts filled-allowed"),
+            Use("worst", by_parts),
         ],
     )
+
+
+def _margins(candidate: tuple[Expr, ...], horizon: Expr) -> list[Expr]:
+    """What `_allowed` keeps from being negative."""
+    rows = zip(candidate, PRIORS, WIDTHS_K, strict=True)
+    return [horizon * w + side * (new - old) for new, old, w in rows for side in (1, -1)]
 
 
 def _k_concave() -> Claim:
@@ -119,9 +134,17 @@ def _k_concave() -> Claim:
         [_allowed(mixed)],
         id="k-concave",
         title="K classes: the worst risk is concave in α",
-        note=f"Proved for K = {K}. A mixture of two worst priors is allowed at the mixed horizon, and has the "
-        "mixed risk.",
-        steps=[Solve("allowed", allowed), Simplify("linear", linear)],
+        note=f"Proved for K = {K}. A mixture of two worst priors is allowed at the mixed horizon, and has "
+        "the mixed risk.",
+        steps=[
+            Solve(
+                "allowed",
+                allowed,
+                products=[(s, each) for each in _margins(CANDIDATES, alpha)]
+                + [(1 - s, each) for each in _margins(others, later)],
+            ),
+            Simplify("linear", linear),
+        ],
     )
 
 
@@ -153,8 +176,8 @@ def _k_least_favourable() -> Claim:
         [rising(c, overall)],
         id="k-least-favourable",
         title="K classes: the linear programme bounds every rule",
-        note=f"Proved for K = {K} classes, {K} actions and {len(points)} values of x. At a feasible Q no rule d, "
-        "randomised or not, has a risk below the demand.",
+        note=f"Proved for K = {K} classes, {K} actions and {len(points)} values of x. At a feasible Q no "
+        "rule d, randomised or not, has a risk below the demand.",
         steps=[
             *(
                 Use(

@@ -148,7 +148,13 @@ ROOT_IS_TIGHT = Claim(
     id="root-is-tight",
     title="At its own prior a root's error is the demand, and it grows beyond",
     steps=[
-        Solve("tight", _TIGHT, using="positive", at={t: [z]}),
+        Solve(
+            "tight",
+            _TIGHT,
+            using="positive",
+            at={t: [z]},
+            products=[(U(z) + V(z), error(z, Q) - c), (Q * U(z) - (1 - Q) * V(z), A(z) - B(z))],
+        ),
         Use("stationary", BAYES_STATIONARY),
         Use("priors", BAYES_RISES, {s: z, Q1: Q, t: theta_b, Q2: P}),
         Use("move", ERRORS_MOVE, for_all=(s, t)),
@@ -271,12 +277,19 @@ def prop4_corrected(prior: Expr = printed.PROP4_PRIOR) -> Claim:
         OPTIMUM | ROBUSTNESS,
         [is_bayes(theta_rs, moved) for moved in cases.values()],
         id="prop4-corrected",
-        title="Under H: of (1 − α̂)·P if ε1 < ε2, else of (1 + α̂)·P",
+        title="Under H, with (1 + α̂)·P on the mirrored branch",
         steps=[
             *OPTIMUM_FOUND,
             *RADIUS_FOUND,
             Solve("worst-prior", priors, using="tight radius"),
-            Solve("bayes-there", goal, using="worst-prior unique"),
+            Solve(
+                "bayes-there",
+                goal,
+                using="worst-prior unique",
+                products=[
+                    (Q - moved, A(each) - B(each)) for moved in cases.values() for each in (theta_rs, t)
+                ],
+            ),
         ],
         examples=BOTH_BRANCHES,
     )
@@ -288,6 +301,7 @@ SLACK = Claim(
     | {"some": Both(rising(0, rho), ordered(worst(a, b, rho), c)), "not-all": rising(c, worst(a, b, s))},
     [rising(c, risk(P))],
     id="slack",
+    steps=[Solve("slack", rising(risk(P), c), products=[(step, a - b) for step in (rho, s, P, 1 - P)])],
     title="A positive, finite robustness needs a nominal error below the demand",
 )
 
@@ -320,13 +334,18 @@ SUCCESS = Claim(
     OPTIMUM,
     [If(*_success.args[::-1])],
     id="success",
-    title="Section 5: θrs succeeds at every prior at which θb does",
+    title="Section 5: θrs succeeds wherever θb does",
     note="The paper leaves this open. It gives θrs at least the chance of success of θb, whatever the "
     "distribution of the true prior.",
     steps=[
         *OPTIMUM_FOUND,
         Solve("bayes-fails", rising(c, error(theta_b, Q)), using="root tight unique", at={t: [theta_b]}),
-        Solve("contains", _success, using="tight bayes-fails"),
+        Solve(
+            "contains",
+            _success,
+            using="tight bayes-fails",
+            products=[(P1 - Q, A(each) - B(each)) for each in (theta_rs, theta_b)],
+        ),
     ],
     examples=[RAMPS.but(values(P1="61/100"))],
 )

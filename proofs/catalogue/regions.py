@@ -48,6 +48,7 @@ from infogap.proofs.logic import (
     Untrue,
     abbreviation,
     between,
+    cases,
     equal,
     everywhere,
     high,
@@ -85,7 +86,7 @@ def _remark() -> Claim:
     def cdf(counts: tuple[int, ...]) -> Lambda:
         bins = zip(counts, accumulate(counts, initial=0), strict=False)
         pieces = [((before + count * (x - i)) / 16, x < i + 1) for i, (count, before) in enumerate(bins)]
-        return Lambda(x, sp.Piecewise((0, x < 0), *pieces, (1, True)))
+        return Lambda(x, cases((sp.S.Zero, x < 0), *pieces, (sp.S.One, sp.true)))
 
     counts = (3, 4, 1, 1, 2, 5), (1, 2, 5, 4, 3, 1)
     numbers = values(P="3/4", eps_c="13/100", m=3, theta1=2, theta2=4, lambda1="1/2", lambda2="1/2")
@@ -108,9 +109,9 @@ def _remark() -> Claim:
         },
         id="remark",
         title="Remark: boundaries can be treated separately",
-        note="The Remark gives no recipe. It is read here as: split the axis at m, renormalise each part, and "
-        "give each the demand εc. F1 and F2 are the cdfs, equal at m so that each part keeps the prior. In "
-        "the example that gives class 2 on (2, 4), with α̂ = 91/375; class 2 on (2, 5) has α̂ = ∞.",
+        note="The Remark gives no recipe. It is read here as: split the axis at m, renormalise each part, "
+        "and give each the demand εc. F1 and F2 are the cdfs, equal at m so that each part keeps the prior. "
+        "In the example that gives class 2 on (2, 4), with α̂ = 91/375; class 2 on (2, 5) has α̂ = ∞.",
         examples=[
             Example(
                 {first: cdf(counts[0]), second: cdf(counts[1])} | numbers,
@@ -129,11 +130,14 @@ _ON_THE_WAY = PRIOR | {
     "fails-later": rising(c, risk(top)),
 }
 
+_TILTS = [(step, a - b) for step in (top - Q, P - rho - Q, P + rho - Q, Q, 1 - Q, top, 1 - top)]
+
 CANNOT_PASS = Claim(
     If(_met((a, b)), ordered(rho, _RADIUS)),
     _ON_THE_WAY | {"no-slack": ordered(c, risk(Q))},
     [If(_met((a, b)), rising(rho, _RADIUS))],
     id="cannot-pass",
+    steps=[Solve("stops", If(_met((a, b)), ordered(rho, _RADIUS)), products=_TILTS)],
     title="A rule with no slack at Q, and failing further on, cannot pass Q",
 )
 
@@ -142,6 +146,7 @@ LASTS_UNTIL = Claim(
     _ON_THE_WAY | {"tight": equal(risk(Q), c)},
     [_met((a, b))],
     id="lasts-until",
+    steps=[Solve("lasts", Iff(_met((a, b)), ordered(rho, _RADIUS)), products=_TILTS)],
     title="A rule that is tight at Q, and fails further on, lasts until Q",
 )
 
@@ -285,8 +290,12 @@ class _Rules:
             steps=[
                 self.compare("d-at-Q", self.r, Q, self.d),
                 self.compare("d-at-top", self.m, top, self.d),
-                Simplify("linear", equal(goal.rhs, s * risk(Q, *d) + (1 - s) * risk(top, *d))),
-                Solve("chord", goal, using="d-at-Q d-at-top"),
+                Solve(
+                    "chord",
+                    goal,
+                    using="d-at-Q d-at-top",
+                    products=[(s, risk(Q, *d) - risk(Q, *r)), (1 - s, risk(top, *d) - risk(top, *m))],
+                ),
             ],
             examples=[self.example],
         )
@@ -299,10 +308,10 @@ _THREE = _Rules(
 
 REMARK_CORRECTED = _TWO.most_robust(
     "remark-corrected",
-    "The most robust rule over all regions is a Bayes rule",
-    "Let B(Q) be the Bayes risk, largest at Q*. No rule meets εc < B(P). If B(Q) = εc < B(Q*) for a Q between "
-    "P and Q*, a Bayes rule r at Q has α̂ = |Q − P|/w and no rule d has more. If εc ≥ B(Q*), a minimax rule m "
-    "has α̂ = ∞; that one exists is a hypothesis. It needs no rising likelihood ratio.",
+    "The most robust rule of all is a Bayes rule",
+    "Let B(Q) be the Bayes risk, largest at Q*. No rule meets εc < B(P). If B(Q) = εc < B(Q*) for a Q "
+    "between P and Q*, a Bayes rule r at Q has α̂ = |Q − P|/w and no rule d has more. If εc ≥ B(Q*), a "
+    "minimax rule m has α̂ = ∞; that one exists is a hypothesis. It needs no rising likelihood ratio.",
 )
 REJECT_REGIONS = _THREE.most_robust(
     "reject-regions",

@@ -61,6 +61,11 @@ HORIZON = PRIOR | {"horizon": ordered(0, alpha)}
 ROBUSTNESS = plain(formulas.robustness())
 
 
+def _tilts(prior: Expr, radius: Expr) -> list[tuple[Expr, Expr]]:
+    """How the error changes from a prior to each end of U(α)."""
+    return [(prior - end, a - b) for end in (0, 1, P - radius, P + radius)]
+
+
 def worst_case(
     eq1: Boolean = printed.EQ1,
     eq2: Expr = printed.EQ2,
@@ -93,7 +98,7 @@ def worst_case(
         note="The worst error stops growing at α = 1, and on the mirrored branch at α = (1 − P)/P.",
         steps=[
             Simplify("identities", identities),
-            Solve("bound", bound),
+            Solve("bound", bound, products=_tilts(P1, alpha * P)),
             Solve("attained", Both(*attained)),
             Solve("saturation", saturation),
         ],
@@ -102,8 +107,10 @@ def worst_case(
 
 WORST_CASE = worst_case()
 
+_bounded = If(Both(ordered(0, Q, 1), ordered(size(Q - P), rho)), ordered(risk(Q), worst(a, b, rho)))
 WORST_BOUND = Claim(
-    If(Both(ordered(0, Q, 1), ordered(size(Q - P), rho)), ordered(risk(Q), worst(a, b, rho))),
+    _bounded,
+    steps=[Solve("bound", _bounded, products=_tilts(Q, rho))],
     wrong=[If(ordered(0, Q, 1), ordered(risk(Q), worst(a, b, rho)))],
     id="worst-bound",
     title="No allowed prior has an error above M",
@@ -139,11 +146,33 @@ def _three_cases(linear: Expr) -> sp.Piecewise:
     return sp.Piecewise((0, c < risk(P)), (sp.oo, c >= largest(a, b)), (linear, True), evaluate=False)
 
 
+_top, _bottom = sp.symbols("n d", real=True)
+_BELOW_QUOTIENT = Claim(
+    Both(*(Iff(ordered(level, _top / _bottom), ordered(level * _bottom, _top)) for level in (alpha, 0))),
+    {"positive": rising(0, _bottom)},
+    [Iff(ordered(alpha, _top / _bottom), ordered(_top, alpha * _bottom))],
+    id="below-quotient",
+    title="An inequality may be multiplied by a positive denominator",
+)
+
+
+def _multiplied_out(branch: Branch) -> Use:
+    fraction = sp.fraction(plain(formulas.linear_robustness(branch)))
+    return Use(
+        branch.value, _BELOW_QUOTIENT, dict(zip((_top, _bottom), fraction, strict=True)), assuming="positive"
+    )
+
+
+_SIGNS = [(step, a - b) for step in (w, P, 1 - P, alpha * w, P - alpha * w, 1 - P - alpha * w)]
 ANY_WIDTH = Claim(
     solves_eq3(ROBUSTNESS, w),
     HORIZON | {"width": rising(0, w)},
     [solves_eq3(substitute(ROBUSTNESS, {w: P}), w)],
     id="any-width",
+    steps=[
+        *map(_multiplied_out, Branch),
+        Solve("cases", solves_eq3(ROBUSTNESS, w), using="paper mirrored", products=_SIGNS),
+    ],
     title="The derived robustness solves Eq. 3 for any width w",
     reads=[WORST_CASE],
 )

@@ -43,6 +43,14 @@ def takes_least(weights: Sequence[Expr], costs: Sequence[Expr]) -> Boolean:
     return Both(*(If(rising(costs[j], costs[i]), equal(weights[i], 0)) for i, j in pairs))
 
 
+def above_floor(weights: Sequence[Expr], costs: Sequence[Expr], floor: Expr) -> list[tuple[Expr, Expr]]:
+    """The products whose signs put a mean above a floor."""
+    return [
+        (sum(weights) - 1, floor),
+        *((weight, cost - floor) for weight, cost in zip(weights, costs, strict=True)),
+    ]
+
+
 @cache
 def mixing_gains_nothing(actions: int) -> Claim:
     """Its symbols are the costs k, the chances r of a least-cost rule, and the chances d of any other."""
@@ -55,7 +63,11 @@ def mixing_gains_nothing(actions: int) -> Claim:
         title=f"No mixture of {actions} actions costs less than the cheapest",
         steps=[
             Solve("attains", equal(mean(best, costs), least(*costs))),
-            Solve("bound", ordered(least(*costs), mean(other, costs))),
+            Solve(
+                "bound",
+                ordered(least(*costs), mean(other, costs)),
+                products=above_floor(other, costs, least(*costs)),
+            ),
             Solve("compare", ordered(mean(best, costs), mean(other, costs)), using="attains bound"),
         ],
     )

@@ -36,6 +36,7 @@ from infogap.proofs.logic import (
     low,
     ordered,
     rising,
+    substitute,
     unequal,
     x,
 )
@@ -129,6 +130,10 @@ def _slope_of_valley(name: str, side: Expr, sign: int) -> Claim:
                 facts.monotonicity(error(x, Q), error_slope(Q), s, t, sign=sign),
                 using="positive mlr",
                 at=signs,
+                products=[
+                    (U(theta) + V(theta), substitute(error_slope(Q), {x: z})),
+                    (Q * U(theta) - (1 - Q) * V(theta), U(z) + V(z)),
+                ],
             ),
         ],
         examples=[_EXAMPLE if sign > 0 else _EXAMPLE.but(values(s="1/5", t="2/5"))],

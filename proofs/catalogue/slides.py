@@ -53,6 +53,16 @@ def _first_is_least(costs: tuple[Expr, ...]) -> Boolean:
     return Both(*(rising(costs[0], other) for other in costs[1:]))
 
 
+_first, _other, _whole = symbols("m n d", real=True)
+_SHARES = Claim(
+    Iff(rising(_other / _whole, _first / _whole), rising(_other, _first)),
+    {"positive": rising(0, _whole)},
+    [Iff(rising(_other / _whole, _first / _whole), rising(_first, _other))],
+    id="shares",
+    title="Dividing by a positive number keeps an order",
+)
+
+
 def _bayes_rule() -> Claim:
     beliefs = decisions.posteriors(PRIORS, DENSITIES)
     joint = tuple(-prior * density for prior, density in zip(PRIORS, DENSITIES, strict=True))
@@ -66,7 +76,14 @@ def _bayes_rule() -> Claim:
         id="bayes-rule",
         title="The largest P(x|C)·P(C) has the least error at x",
         note=f"{_FOR_K} That it minimises the overall error is minimum-risk under zero-one-loss.",
-        steps=[Simplify("error", identities), Solve("rule", rule)],
+        steps=[
+            Simplify("error", identities),
+            *(
+                Use(f"against-{j + 1}", _SHARES, {_first: -joint[0], _other: -joint[j], _whole: -sum(joint)})
+                for j in (1, 2)
+            ),
+            Solve("rule", rule, using="against-2 against-3"),
+        ],
     )
 
 
@@ -159,6 +176,7 @@ def _minimum_risk() -> Claim:
         low: 0,
         high: 1,
     }
+    extra = mean(chances(other, t), chances(risks, t)) - mean(chances(best, t), chances(risks, t))
     at_a_point = mixing(*(chances(each, t) for each in (risks, best, other)))
     return Claim(
         goal,
@@ -172,11 +190,16 @@ def _minimum_risk() -> Claim:
         },
         [ordered(*goal.args[::-1])],
         id="minimum-risk",
-        title="The least risk at each x gives the least overall risk",
+        title="Least risk at each x is least risk overall",
         note=f"Proved for K = {K} classes and {K} actions, against randomised rules too.",
         steps=[
             Use("pointwise", mixing_gains_nothing(K), at_a_point, for_all=(t,)),
-            Cite("integrals", facts.comparison(*integrands), using="pointwise marginal least other"),
+            Cite(
+                "integrals",
+                facts.comparison(*integrands),
+                using="pointwise marginal least other",
+                products=[(marginal(t), extra)],
+            ),
         ],
         examples=[Example(example | cut_at(best, "2/3 5/6") | cut_at(other, "1/4 1/2"))],
     )
@@ -202,7 +225,7 @@ def _loss_rescaling() -> Claim:
         Both(identities, If(rising(0, factor), same)),
         wrong=[If(unequal(factor, 0), same)],
         id="loss-rescaling",
-        title="A positive rescaling of the loss keeps the decision",
+        title="Rescaling the loss by k > 0 keeps the decision",
         note=f"{_FOR_K} The slides do not say that the factor must be positive; it must.",
         steps=[Simplify("scaled", identities), Solve("order", If(rising(0, factor), same))],
     )

@@ -36,6 +36,16 @@ SLOPE = {branch: fractional(formulas.slope(formulas.linear_robustness(branch))) 
 F1 = P * fractional(formulas.stationarity())
 
 
+_top, _bottom = sp.symbols("n d", real=True)
+QUOTIENT = Claim(
+    Iff(equal(_top / _bottom, 0), equal(_top, 0)),
+    {"denominator": unequal(_bottom, 0)},
+    [equal(_top / _bottom, 0)],
+    id="quotient",
+    title="A quotient is 0 when its numerator is",
+)
+
+
 def eq13(branch: Branch, f1: Expr = printed.EQ14, f2: Expr = printed.F2) -> Claim:
     mirrored = branch is Branch.MIRRORED
     identity = equal(SLOPE[branch], (-f1 if mirrored else f1) / f2)
@@ -84,7 +94,11 @@ def eq15(f1: Expr = printed.EQ15, eq8: Expr = printed.EQ8) -> Claim:
                     )
                 ),
             ),
-            Solve("roots", roots, using="slopes"),
+            *(
+                Use(n.value, QUOTIENT, {_top: k * eq8, _bottom: P * (b - a) ** 2})
+                for n, k in zip(Branch, (1, -1), strict=True)
+            ),
+            Solve("roots", roots, using="slopes paper mirrored"),
         ],
         reads=[SLOPES],
     )
@@ -151,7 +165,8 @@ def prop4_stationary(branch: Branch, prior: Expr = printed.PROP4_PRIOR) -> Claim
         title="Mirrored: Eq. 17 at (1 + α̂)·P" if mirrored else "A root of Eq. 8 meets Eq. 17 at (1 − α̂)·P",
         steps=[
             Simplify("identity", equal(goal.lhs - goal.rhs, printed.EQ8 / (b - a))),
-            Solve("root", goal, using="identity"),
+            Use("quotient", QUOTIENT, {_top: printed.EQ8, _bottom: b - a}),
+            Solve("root", goal, using="identity quotient"),
         ],
     )
 

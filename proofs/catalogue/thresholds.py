@@ -94,7 +94,12 @@ def _operating_curve() -> Claim:
             Solve("root", root(z, Q)),
             Use("best", ROOT_IS_BEST),
             Solve("radius", equal(robustness * w, RADIUS)),
-            Solve("reach", reaches(z, robustness * w), using="best radius", at={rho: [rho, RADIUS], t: []}),
+            Solve(
+                "reach",
+                reaches(z, robustness * w),
+                using="best radius",
+                at={rho: [rho, robustness * w], t: []},
+            ),
         ],
         examples=[each.but(values(w=1)) for each in BOTH_BRANCHES],
     )
@@ -108,7 +113,7 @@ def _minimax() -> Claim:
         SMOOTH | only("positive limiting") | {"other": inside(t)},
         [ordered(nominal(theta_l), nominal(t))],
         id="minimax",
-        title="θl is the minimax threshold, and has α̂ = ∞ from e(θl) on",
+        title="θl is minimax, with α̂ = ∞ from e(θl) on",
         steps=[
             Use("above", ERRORS_MOVE, {s: theta_l}, assuming="order"),
             Use("below", ERRORS_MOVE, {s: t, t: theta_l}, assuming="order"),
@@ -125,6 +130,7 @@ def _interval_priors() -> Claim:
     clipped = decisions.interval_threshold(first, theta_l, last)
     worst = plain(decisions.interval_worst_error())
     goal = ordered(at(worst, z), at(worst, t))
+    tilt = [(highest - lowest, A(z) - B(z))]
     from_low, from_high = (
         If(Both(ordered(first, z, t), ordered(A(z), B(z))), goal),
         If(Both(ordered(t, z, last), ordered(B(z), A(z))), goal),
@@ -141,7 +147,7 @@ def _interval_priors() -> Claim:
         },
         [ordered(at(worst, theta_l), at(worst, t))],
         id="interval-priors",
-        title="Γ-minimax: θl clipped to the Bayes thresholds of the ends",
+        title="Γ-minimax: θl clipped to the range of θb",
         note="Without a rising likelihood ratio the clip can be wrong.",
         steps=[
             Use("low", BAYES_STATIONARY, {theta_b: first, P: lowest}),
@@ -157,8 +163,8 @@ def _interval_priors() -> Claim:
             ),
             Use("rises", ERROR_RISES, {theta: first, Q: lowest, s: z}, assuming="order side"),
             Use("falls", ERROR_FALLS, {theta: last, Q: highest, s: t, t: z}, assuming="order side"),
-            Solve("upwards", from_low, using="rises"),
-            Solve("downwards", from_high, using="falls"),
+            Solve("upwards", from_low, using="rises", products=tilt),
+            Solve("downwards", from_high, using="falls", products=tilt),
             Solve("at-high", If(Both(equal(z, last), ordered(B(z), A(z))), goal), using="ends", at={t: [t]}),
             Solve("at-low", If(Both(equal(z, first), ordered(A(z), B(z))), goal), using="ends", at={t: [t]}),
             Solve("least", goal, using="within sides upwards downwards at-high at-low"),
