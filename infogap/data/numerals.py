@@ -19,7 +19,7 @@ _TYPOGRAPHY = str.maketrans(
 )
 _SPECIAL = re.compile(r"[+-]?(inf|infinity|nan|0x[0-9a-f]+(\.[0-9a-f]*)?p[+-]?[0-9]{1,5})", re.I | re.A)
 _BOOKKEEPING = re.compile(r"\([0-9][0-9., ]*\)|[0-9][0-9., ]*-")
-_EXPONENT = r"[+-]?[0-9]{1,100}"
+_EXPONENT = r"[+-]?[0-9]{1,4000}"  # that of a far tail can itself have hundreds of digits
 
 
 def _pattern(mark: str, group: str) -> re.Pattern[str]:

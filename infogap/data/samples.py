@@ -58,7 +58,7 @@ def array_sample(values: Any, labels: Any, class2: Any, class1: Any = None) -> S
         if np.iscomplexobj(values):
             raise TypeError
         numbers = np.ma.filled(np.ma.asarray(values, dtype=np.float64), np.nan)
-        given = np.ma.asarray(labels, dtype=object)
+        given: Any = np.ma.asarray(labels, dtype=object)
     except (ValueError, TypeError, OverflowError):
         raise InputError("the values must be an array of real numbers, and the labels an array") from None
     if numbers.ndim != 1 or numbers.shape != given.shape:

@@ -76,7 +76,11 @@ def crossing(problem: Problem, *, thresholds: Any = None, ax: Axes | None = None
     top = _ceiling(np.concatenate(curves))
     ax = prepared(ax, _DEMAND, _ROBUSTNESS)
     for index, (cut, curve) in enumerate(zip(cuts, curves, strict=True)):
-        style = {"color": COLOURS[index % len(COLOURS)], "ls": DASHES[index % len(DASHES)], "lw": 1.8}
+        style: dict[str, Any] = {
+            "color": COLOURS[index % len(COLOURS)],
+            "ls": DASHES[index % len(DASHES)],
+            "lw": 1.8,
+        }
         ax.plot(
             *_off_the_top(demands, curve, top), label=rf"$\theta_{{{index + 1}}}$ = {_short(cut)}", **style
         )

@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 
 from infogap import worker
 
-S, T = TypeVar("S"), TypeVar("T")
+S = TypeVar("S")
+T = TypeVar("T")
 
 _UNLIMITED_SECONDS = 1e9
 

@@ -134,3 +134,8 @@ def test_bad_input(file, text, given, cause):
     with pytest.raises(InputError) as refusal:
         check(file(text), *given)
     assert cause in str(refusal.value)
+
+
+def test_a_tail_whose_exponent_has_hundreds_of_digits(tmp_path):
+    table("normal(0, 1)", at=-1e300).write(tmp_path / "t.csv")
+    assert check(tmp_path / "t.csv").passed
