@@ -82,7 +82,7 @@ def read_loss(classes: int, loss: Any, utility: Any) -> ImmutableMatrix:
 
 def read_reject(given: Any, classes: int) -> tuple[Expr, ...]:
     """One cost of rejecting, or one for each class."""
-    costs = listed(given, "") if isinstance(given, list | tuple) or getattr(given, "ndim", 0) else [given]
+    costs = listed(given, "the reject costs") if _is_list(given) else [given]
     if len(costs) not in (1, classes):
         raise InputError(f"give one reject cost, or one for each of the {classes} classes, not {len(costs)}")
     values = tuple(exact(cost, "the reject cost") for cost in costs)
@@ -100,7 +100,7 @@ def read_intervals(given: Any, classes: int) -> tuple[Interval, ...]:
     if given is None:
         return ((S.Zero, S.One),) * classes
     rows = listed(given, "an interval of priors")
-    if classes == 2 and not any(isinstance(row, list | tuple) or getattr(row, "ndim", 0) for row in rows):
+    if classes == 2 and not any(map(_is_list, rows)):
         rows = [rows]
     intervals = [_interval(row) for row in rows]
     if classes == 2 and len(intervals) == 1:
@@ -119,6 +119,10 @@ def action_names(loss: ImmutableMatrix) -> tuple[str, ...]:
         compare(loss[j, j], loss[j, i]) <= 0 for j in range(loss.rows) for i in range(loss.cols)
     )
     return tuple(f"{'class' if own_is_best else 'action'} {i + 1}" for i in range(loss.cols))
+
+
+def _is_list(given: Any) -> bool:
+    return isinstance(given, list | tuple) or bool(getattr(given, "shape", ()))
 
 
 def _interval(given: Sequence[Any]) -> Interval:

@@ -9,11 +9,13 @@ from typing import NamedTuple
 
 import sympy as sp
 from sympy import Add, Expr, ImmutableMatrix, Max, Min, S, Symbol
+from sympy.logic.boolalg import Boolean
 
 from infogap.derive import formulas
 from infogap.derive.formulas import Classes
 from infogap.derive.notation import P, alpha, lambda1, lambda2, theta, x
 from infogap.derive.special import Phi
+from infogap.derive.stock import filled
 
 q = Symbol("q", real=True)  # the posterior of class 1
 d1, d2 = sp.symbols("d1 d2", positive=True)  # the cost of rejecting a member of each class
@@ -107,13 +109,14 @@ class ErrorReject(NamedTuple):
     cuts: tuple[Expr, Expr]
     error: Expr
     rejected: Expr
+    valid_when: Boolean = t >= S.Half
 
 
 def error_reject(classes: Classes, low: Expr, high: Expr) -> ErrorReject:
     """The rule that says class 1 below `low`, class 2 above `high`, and rejects between them."""
     sf1, cdf2 = classes.sf1, classes.cdf2
-    wrong = (sf1.xreplace({theta: high}), cdf2.xreplace({theta: low}))
-    rejected = (sf1.xreplace({theta: low}) - wrong[0], cdf2.xreplace({theta: high}) - wrong[1])
+    wrong = (filled(sf1, {theta: high}), filled(cdf2, {theta: low}))
+    rejected = (filled(sf1, {theta: low}) - wrong[0], filled(cdf2, {theta: high}) - wrong[1])
     return ErrorReject((low, high), overall_risk((P, 1 - P), wrong), overall_risk((P, 1 - P), rejected))
 
 

@@ -21,9 +21,9 @@ from infogap.derive.decision_setting import (
     read_reject,
     read_stakes,
 )
-from infogap.derive.decisions import ErrorReject, delta, gaussian_error_reject
+from infogap.derive.decisions import ErrorReject
 from infogap.derive.discriminants import scalar, square_root
-from infogap.derive.notation import P
+from infogap.derive.laws import Law
 from infogap.errors import InputError
 from infogap.numeric.arrays import float_array
 from infogap.numeric.decisions.curves import curve_point, gaussian_curve
@@ -128,12 +128,15 @@ class DecisionProblem:
             threshold=given[()], error=error[()], rejected=rejected[()], doubts=tuple(doubts)
         )
 
-    def error_reject_formula(self) -> ErrorReject | None:
-        """The curve in closed form, in the posterior threshold t ≥ ½; None if none is known."""
-        if self._distance is None:
-            return None
-        values = {P: self._stakes.priors[0], delta: self._distance}
-        return ErrorReject(*(sp.S(part).xreplace(values) for part in gaussian_error_reject()))
+    def error_reject_formula(self, timeout: float = 60.0) -> ErrorReject | None:
+        """The curve of two classes in closed form, in the posterior threshold t; None if none is found."""
+        from infogap.error_reject import from_bayes_threshold, from_distance
+
+        if self._distance is not None:
+            return from_distance(self._stakes.priors[0], self._distance)
+        if len(self._classes) == 2 and isinstance(self._classes[0], Law):
+            return from_bayes_threshold(self._classes, self._stakes.priors, timeout)
+        return None
 
     def discriminant(self, first: int = 0, second: int = 1) -> Discriminant:
         """The log posterior odds of one Gaussian class to another. Their parameters may be symbols."""

@@ -93,6 +93,7 @@ def command(
         first = problem._classes[0]
         dimension = first.mean.rows if isinstance(first, Gaussian) else 1
         lacks_risk = dimension > 1 and len(classes) > 2
+        decision: Decision | None
         if is_minimax:
             title, decision = "Minimax: the least worst risk", problem.minimax(_rows(interval), digits)
         elif is_given:
@@ -108,9 +109,8 @@ def command(
         discriminants = [_discriminant(problem, i, j, digits) for i, j in pairs]
         points = [problem._densities.at(_items(x) if dimension > 1 else x, digits) for x in at or ()]
         rates = [problem.error_reject(threshold, digits) for threshold in _items(curve) or ()]
-    doubts = list(
-        dict.fromkeys(doubt for each in (decision, *rates, *points) if each for doubt in each.doubts)
-    )
+    answers: list[Any] = [decision, *rates, *points]
+    doubts = list(dict.fromkeys(doubt for each in answers if each for doubt in each.doubts))
     notes = [_NO_RISK] if lacks_risk and not discriminant else []
     if as_json:
         found = (

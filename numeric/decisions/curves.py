@@ -51,5 +51,7 @@ def gaussian_curve(prior: Expr, distance: Expr, thresholds: Array) -> tuple[Arra
         np.float64(nearest_float(distance)),
     )
     with np.errstate(all="ignore"):
-        error, rejected = (bound(rate, (t, P, delta), FLOAT64)(*arguments)[0] for rate in formula[1:])
+        error, rejected = (
+            bound(rate, (t, P, delta), FLOAT64)(*arguments)[0] for rate in (formula.error, formula.rejected)
+        )
     return error, np.maximum(rejected, 0)

@@ -9,7 +9,7 @@ import sympy as sp
 from flint import arb, ctx
 from sympy import Expr
 
-from infogap.derive.constants import compare, shown
+from infogap.derive.constants import shown
 from infogap.derive.decision_setting import REJECT, Interval, Stakes, read_intervals
 from infogap.derive.decisions import overall_risk
 from infogap.numeric.cells import SEARCH_BITS
@@ -23,7 +23,7 @@ from infogap.numeric.decisions.two_classes import TwoClasses
 from infogap.numeric.exact import ball, is_zero
 from infogap.numeric.precision import bits_for, recording, working
 from infogap.numeric.results import GUARANTEED, INFEASIBLE, TRADEOFF
-from infogap.numeric.values import Value, to_digits
+from infogap.numeric.values import Value, rounded, to_digits
 
 Key = tuple[Any, ...]  # the name of a field, and the indices within it
 Found = dict[Key, arb]
@@ -51,7 +51,7 @@ class Decider:
     def minimax(self, intervals: Sequence[Interval], digits: int) -> Decision:
         with self._searching(digits):
             search = self._game.minimax(intervals)
-            return self._report(_reading(search, lambda found: {("risk",): found.value}), digits)
+            return self._report(_reading(search, "risk", digits), digits)
 
     def robust(self, demand: Expr, digits: int) -> Decision:
         """The rule that maximises α̂. Where every prior is safe that is the minimax rule."""
@@ -61,7 +61,7 @@ class Decider:
                 return self._report(lambda: (None, {("robustness",): arb(0)}, None), digits, INFEASIBLE)
             if self._game.is_guaranteed(demand):
                 search = self._game.minimax(read_intervals(None, self.space.count))
-                reading = _reading(search, lambda _: {("robustness",): arb.pos_inf()}, with_priors=False)
+                reading = _reading(search, "robustness", digits, is_guaranteed=True)
                 return self._report(reading, digits, GUARANTEED)
             if above_bayes > 0:
                 search = self._game.most_robust(demand)
@@ -70,9 +70,7 @@ class Decider:
                 def search() -> Optimum:
                     return Optimum(self._bayes_rule, balls(self.stakes.priors), arb(0))
 
-            return self._report(
-                _reading(search, lambda found: {("robustness",): found.value}), digits, TRADEOFF
-            )
+            return self._report(_reading(search, "robustness", digits), digits, TRADEOFF)
 
     @contextmanager
     def _searching(self, digits: int) -> Iterator[None]:
@@ -174,9 +172,8 @@ class Decider:
         if not unsure or (risks := rule.exact_risks(self.stakes.loss)) is None:
             return
         risk = overall_risk(self.stakes.priors, risks)
-        if risk_is_worst:  # it is 0 if no class risk is above 0, and none below it carries any weight
-            weighed = (r for j, r in enumerate(risks) if not found["worst_priors", j].is_zero())
-            risk = sp.Add(*map(abs, weighed)) if all(compare(r, sp.S.Zero) <= 0 for r in risks) else sp.S.One
+        if risk_is_worst:  # then it is the risk of each class that the worst priors give any weight
+            risk = sp.Add(*(abs(r) for j, r in enumerate(risks) if not found["worst_priors", j].is_zero()))
         for key, value in zip(keys, (risk, *risks), strict=True):
             if key in unsure and is_zero(value):
                 found[key] = arb(0)
@@ -194,6 +191,8 @@ class Decider:
         cuts = vectors.get(("cuts",), [])
         regions = (self._region(*zone) for zone in zip(cuts, cuts[1:], table("chances"), strict=False))
         levels = [cut.exact for cut in rule.cuts] if isinstance(rule, Zoned) else list(map(sp.Float, cuts))
+        numbers: dict[str, Any] = {key[0]: value for key, value in values.items() if len(key) == 1}
+        numbers |= {name: next(iter(table(name)), None) for name in ("class_risks", "worst_priors")}
         return Decision(
             axis=self.space.axis,
             actions=self.stakes.actions,
@@ -202,8 +201,7 @@ class Decider:
             confusion=table("confusion") or None,
             regime=regime,
             doubts=doubts,
-            **{name: next(iter(table(name)), None) for name in ("class_risks", "worst_priors")},
-            **{name: values.get((name,)) for name in ("risk", "error", "rejected", "robustness")},
+            **numbers,
         )
 
     def _region(self, low: Value, high: Value, chances: tuple[Value, ...]) -> Region:
@@ -215,11 +213,18 @@ class Decider:
 
 
 def _reading(
-    search: Search, numbers: Callable[[Optimum], Found], *, with_priors: bool = True
+    search: Search, name: str, digits: int, *, is_guaranteed: bool = False
 ) -> Callable[[], tuple[Rule, Found, str | None]]:
+    """The optimum as the field `name`. A rule that only attains it is kept once it fixes the digits."""
+    kept: list[Optimum] = []
+
     def read() -> tuple[Rule, Found, str | None]:
-        found = search()
-        priors = {("worst_priors", j): prior for j, prior in enumerate(found.priors) if with_priors}
-        return found.rule, {**numbers(found), **priors}, found.caveat
+        found = kept[0] if kept else search()
+        if found.caveat and rounded(found.value, digits) is not None:
+            kept[:] = [found]
+        if is_guaranteed:
+            return found.rule, {(name,): arb.pos_inf()}, found.caveat
+        priors = {("worst_priors", j): prior for j, prior in enumerate(found.priors)}
+        return found.rule, {(name,): found.value, **priors}, found.caveat
 
     return read

@@ -13,7 +13,8 @@ from flint import arb, arb_mat, ctx, fmpq
 from infogap.numeric.decisions.rules import dot
 
 _MAX_STEPS = 40
-_HALVINGS = 6
+_HALVINGS = 4
+_CRAWLS = 2  # steps that do not halve the residual: the sign of a wrong face, or of a kink
 _LONGEST_STEP = 2_000
 _GUARD_BITS = 22
 
@@ -31,13 +32,15 @@ class Face:
         unknowns = [(priors[j] / priors[free[0]]).log().mid() for j in free[1:]]
         unknowns += [] if self.demand is None else [horizon.mid()]
         residual = self._residual(free, unknowns) if unknowns else None
+        if residual is None:
+            return None
+        crawls = 0
         for _ in range(_MAX_STEPS):
-            if residual is None:
-                return None
-            if _size(residual) < arb(2) ** (_GUARD_BITS - ctx.prec):
+            if crawls > _CRAWLS or _size(residual) < arb(2) ** (_GUARD_BITS - ctx.prec):
                 break
             if (improved := self._improve(free, unknowns, residual)) is None:
                 break
+            crawls += not 2 * _size(improved[1]) < _size(residual)
             unknowns, residual = improved
         return self._priors(free, unknowns)
 

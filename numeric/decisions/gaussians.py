@@ -18,6 +18,8 @@ from infogap.numeric.exact import ball
 from infogap.numeric.places import Exact, Place
 from infogap.numeric.segments import in_order
 
+_mass_below = sp.Function("mass_below")  # of class 1, by the likelihood ratio
+
 # By the dimension: in a plane, in space, and beyond.
 _NAMES = {
     "flat": ("line", "plane", "hyperplane"),
@@ -66,7 +68,7 @@ class Gaussians(Space):
                 keys = [[slope] if at is None else [base + at * slope, slope] for base, slope in lines]
                 return [in_order(key) for row in keys for key in row[: 1 if self.is_stepwise else 2]]
 
-            return min(candidates, key=rank)  # type: ignore[arg-type]
+            return min(candidates, key=rank)
 
         if self.is_stepwise:
             return Zoned.taking(
@@ -99,7 +101,7 @@ class Gaussians(Space):
         ]
 
     def exact_masses(self, low: Place, high: Place) -> list[Expr] | None:
-        start, end = self._exact_tails(low.exact), self._exact_tails(high.exact)
+        start, end = (self._exact_tails(at.exact) or self._mirrored_tails(at.exact) for at in (low, high))
         if start is None or end is None:
             return None
         return [second[0] - first[0] for first, second in zip(start, end, strict=True)]
@@ -141,6 +143,13 @@ class Gaussians(Space):
         distance = square_root(self.pencil.level_shift)
         scores = (level / distance + side * distance / 2 for side in (1, -1))
         return [(Phi(score), Phi(-score)) for score in scores]
+
+    def _mirrored_tails(self, level: Expr) -> list[tuple[Expr, Expr]] | None:
+        """Symmetric classes have mirrored laws of ℓ, so ties show although no tail has a closed form."""
+        if not self.pencil.is_symmetric:
+            return None
+        below, above = _mass_below(sp.exp(level)), _mass_below(sp.exp(-level))
+        return [(below, 1 - below), (1 - above, above)]
 
     def _tails_at(self, level: Expr) -> list[tuple[arb, arb]]:
         key = (level, ctx.prec)

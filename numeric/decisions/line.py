@@ -44,7 +44,7 @@ class Line(Space):
 
     def bayes_rule(self, loss: ImmutableMatrix, weights: Weights, then: Weights | None = None) -> Zoned:
         """Each action in turn takes the places at which it beats the best so far."""
-        zones = [(self.edges[0], self.edges[-1], 0)]
+        zones: list[Zone] = [(self.edges[0], self.edges[-1], 0)]
         for rival in range(1, loss.cols):
             contested: list[Zone] = []
             for low, high, holder in zones:

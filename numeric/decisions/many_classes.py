@@ -104,14 +104,14 @@ class _Search(ABC):
     def __call__(self, enough: arb | None = None) -> Optimum:
         """Close the gap between the two bounds, or stop as soon as `enough` lies outside it."""
         self._start()
-        polishes = 0 if self.space.is_stepwise else _POLISHES
+        polishes, next_polish = 0 if self.space.is_stepwise else _POLISHES, self.space.count + 1
         for step in range(1, MAX_STEPS):
             point, duals = self._programme.solve()
             lottery, is_new = self._lottery(duals), self._add(point[:-1])
             if self.is_exact and not is_new:
                 return Optimum(lottery, list(map(arb, point[:-1])), self.attained(lottery))
-            if polishes and (step % (self.space.count + 1) == 0 or not is_new):
-                polishes -= 1
+            if polishes and (step >= next_polish or not is_new):
+                polishes, next_polish = polishes - 1, 2 * step + 1
                 if smooth := self._face(point).polish(point):
                     self._add(list(map(_rounded, smooth)))
             if self.is_exact and enough is None:
@@ -171,7 +171,7 @@ class _Search(ABC):
         return is_new
 
     def _face(self, point: Sequence[fmpq]) -> Face:
-        bound = {}
+        bound: dict[int, tuple[arb, arb]] = {}
         for j, (low, high, width) in enumerate(self._bounds):
             for start, rate in ((fmpq(0), fmpq(0)), (low, -width), (high, width)):
                 if point[j] == start + rate * point[-1]:

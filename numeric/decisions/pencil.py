@@ -5,6 +5,7 @@ roots of det(D − z·Σ1), and δᵀ(D − z·Σ1)⁻¹δ = Σ m_k²/(z_k − z
 repeated variances and singular differences are recognised by algebra, and no eigenvector is needed.
 """
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -51,7 +52,7 @@ def check_positive_definite(covariance: ImmutableMatrix, whose: str) -> None:
 
 class Pencil:
     def __init__(self, class1: Gaussian, class2: Gaussian) -> None:
-        self.dimension = class1.mean.rows
+        self._classes, self.dimension = (class1, class2), class1.mean.rows
         base, gap, offset = (
             class1.covariance,
             class2.covariance - class1.covariance,
@@ -65,6 +66,9 @@ class Pencil:
                 parts = (_z - excess / variance, shift**2, variance)
                 factor, above, below = (Poly(part, _z) for part in parts)
                 self._groups.append((factor, 1, above, below))
+            self._invariants: object = Counter(
+                (excess / variance, shift**2 / variance) for variance, excess, shift in axes
+            )
             self._volume = sp.Mul(*(1 + excess / variance for variance, excess, _ in axes))  # Π (1 + z)
             self._spread = sp.Add(*(shift**2 / excess for _, excess, shift in axes if excess != 0))  # Σ m²/z
         else:
@@ -72,6 +76,7 @@ class Pencil:
 
     def _factorise(self, plain: Poly, bordered: Poly) -> None:
         plain, bordered = plain.to_field().unify(bordered.to_field())
+        self._invariants = plain.monic(), bordered.monic()
         common = plain.gcd(bordered)
         above, below = (plain - bordered).quo(common), plain.quo(common)
         self._volume = plain.eval(-1) / plain.LC() * (-1) ** self.dimension
@@ -110,6 +115,11 @@ class Pencil:
         if compare(self.level_shift, sp.S.Zero):
             return None
         return -(self._spread + sp.log(self._volume)) / 2
+
+    @cached_property
+    def is_symmetric(self) -> bool:
+        """True if some change of coordinates is found to exchange the classes."""
+        return bool(self._volume == 1 and self._invariants == Pencil(*self._classes[::-1])._invariants)
 
     def modes(self) -> list[Mode]:
         """At the working precision."""

@@ -129,7 +129,7 @@ class Mixed(Rule):
     def _overlay(self) -> tuple[list[Place], list[list[tuple[Expr, ...]]]]:
         """The cuts of all the rules, and what each rule does between each two."""
         marks = [(cut, i, k) for i, rule in enumerate(self._rules) for k, cut in enumerate(rule.cuts[:-1])]
-        marks.sort(key=cmp_to_key(lambda left, right: order(left[0], right[0])))
+        marks.sort(key=lambda mark: cmp_to_key(order)(mark[0]))
         cuts: list[Place] = []
         zones: list[list[tuple[Expr, ...]]] = []
         current = [rule.chances[0] for rule in self._rules]

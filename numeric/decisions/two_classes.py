@@ -140,6 +140,8 @@ class TwoClasses(Game):
             if first is not None and second is not None:
                 share = (second * _exact_priors(low)[0] - first * _exact_priors(high)[0]) / (second - first)
                 return Exact(share / (1 - share)), self._rule(low, _ABOVE)
+        if compare(low, S.One) < 0 < compare(high, S.One) and vanishes_at(S.One):  # as symmetry makes it
+            return Exact(S.One), self._rule(S.One)
         root = Root(
             lambda at: function(rational(at.ball())), vanishes_at, (Exact(low), Exact(high)), rises, low
         )

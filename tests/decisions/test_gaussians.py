@@ -142,3 +142,12 @@ def test_the_most_robust_regions_against_eq_3():
     k = horizons.argmax()
     wanted = brute.robustness([first[k], second[k]], [0.7, 0.3], [0.7, 0.7], 0.11)
     assert best.robustness == pytest.approx(wanted, rel=1e-6) and best.boundary == "ellipse"
+
+
+@pytest.mark.parametrize("matrix", [[[1, 0], [0, 1]], [[1, 2], [0, 1]]])
+def test_symmetric_classes_tie_exactly(matrix):
+    classes = [transformed([0, 0], variances, matrix) for variances in ([1, 2], [2, 1])]
+    problem = DecisionProblem(classes)
+    found = problem.minimax(digits=10)
+    assert found.certified and str(found.regions[0].high) == "0"
+    assert agree(found.risk, 2 * mp.atan(1 / mp.sqrt(2)) / mp.pi, 9)

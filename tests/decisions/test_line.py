@@ -11,7 +11,6 @@ from scipy import stats
 from infogap import Problem
 from infogap.decisions import DecisionProblem
 from infogap.derive.decisions import t
-from infogap.derive.special import unfold
 
 LAWS = {
     "normal(0, 1)": stats.norm(0, 1),
@@ -77,7 +76,7 @@ def test_steps_are_solved_exactly():
 
 def test_smooth_classes_certify_the_optimum_and_say_what_they_do_not():
     found = DecisionProblem(["normal(-2, 1)", "normal(0, 1)", "normal(2, 1)"]).minimax(digits=30)
-    cut = sp.nsolve(unfold(sp.erfc((2 - t) / sp.sqrt(2)) / 2 - sp.erfc(t / sp.sqrt(2))), t, 1.2, prec=40)
+    cut = sp.nsolve(sp.erfc((2 - t) / sp.sqrt(2)) / 2 - sp.erfc(t / sp.sqrt(2)), t, 1.2, prec=40)
     assert str(found.risk) == str(sp.erfc(cut / sp.sqrt(2)).evalf(30))
     assert found.risk.certified and not found.worst_priors[0].certified and not found.certified
 
@@ -138,8 +137,10 @@ def test_the_error_reject_curve(names):
         )
 
 
-def test_the_closed_form_of_the_curve_agrees_with_the_search():
-    problem = DecisionProblem(["normal(1, 2)", "normal(-2, 2)"], [0.7, 0.3])
-    formula, point = problem.error_reject_formula(), problem.error_reject("0.9", digits=25)
+@pytest.mark.parametrize("names", [["normal(1, 2)", "normal(-2, 2)"], ["exponential(1)", "exponential(9)"]])
+def test_the_closed_form_of_the_curve_agrees_with_the_search(names):
+    problem, at = DecisionProblem(names, [0.6, 0.4]), {t: sp.Rational(4, 5)}
+    formula, point = problem.error_reject_formula(), problem.error_reject("0.8", digits=25)
+    assert formula.valid_when.subs(at)
     for rate, value in ((formula.error, point.error), (formula.rejected, point.rejected)):
-        assert str(unfold(rate).subs(t, sp.Rational(9, 10)).evalf(25)) == str(value)
+        assert str(rate.subs(at).evalf(25)) == str(value)
