@@ -16,7 +16,16 @@ from sympy import Basic, Expr, Symbol
 from infogap.derive.logarithms import log_of
 from infogap.derive.notation import x
 from infogap.errors import Undecided
-from infogap.numeric.backends.float64 import CLAMPED, FLOAT64, GUARDED, TINY, WATCHED, Array, as_float
+from infogap.numeric.backends.float64 import (
+    CLAMPED,
+    FLOAT64,
+    GUARDED,
+    TINY,
+    WATCHED,
+    Array,
+    Clamping,
+    as_float,
+)
 from infogap.numeric.ball_law import BallLaw
 from infogap.numeric.compiler import Backend, Program, compile_formulas
 from infogap.numeric.exact import ball
@@ -94,7 +103,7 @@ class FloatLaw:
                 return self._run(formula, points, WATCHED)
         except FloatingPointError:
             value = self._run(formula, points, GUARDED)
-            moved = np.abs(self._run(formula, points, CLAMPED) - value)
+            moved = np.abs(self._run(formula, points.view(Clamping), CLAMPED) - value)
             return np.where(moved <= 2.0**-52 * np.abs(value), value, np.nan)
 
     def _in_segment(self, quantity: str, segment: int, points: Array) -> Array:

@@ -67,8 +67,10 @@ def _from_balls(name: str, *arguments: Any) -> Array:
         for bits in rising(80):
             with working(bits):
                 value = BALLS[name](*(arb(float(number)) for number in numbers))
-                if value.is_nan() or (found := as_float(value)) is not None:
-                    return np.nan if value.is_nan() else found
+                if value.is_nan():
+                    break
+                if (found := as_float(value)) is not None:
+                    return found
         return np.nan
 
     return np.vectorize(entry, otypes=[np.float64])(*arguments)[()]
@@ -193,14 +195,24 @@ def _watched(function: Callable[..., Any], *arguments: Any) -> Any:
     return value
 
 
+class Clamping(np.ndarray):
+    """An array whose arithmetic stays inside the range of float64."""
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *arguments: Any, **options: Any) -> Any:
+        return _clamped(partial(getattr(ufunc, method), **options), *arguments)
+
+
 def _clamped(function: Callable[..., Any], *arguments: Any) -> Any:
     def in_range(value: Any) -> Any:
-        return np.copysign(np.clip(np.abs(value), _LEAST, 1 / _LEAST), value) if _is_array(value) else value
+        if not _is_array(value):
+            return value
+        return np.copysign(np.clip(np.abs(np.asarray(value)), _LEAST, 1 / _LEAST), np.asarray(value))
 
-    return in_range(function(*map(in_range, arguments)))
+    result = in_range(function(*map(in_range, arguments)))
+    return result.view(Clamping) if _is_array(result) else result
 
 
 # Raises when a function leaves the range of float64, as numpy can for arithmetic and scipy cannot.
 WATCHED: Backend = {name: partial(_watched, function) for name, function in GUARDED.items()}
-# Moves whatever left the range. A result that this changes depended on digits that were lost.
+# With `Clamping` points, moves whatever left the range. A result that this changes had lost its digits.
 CLAMPED: Backend = {name: partial(_clamped, function) for name, function in GUARDED.items()}

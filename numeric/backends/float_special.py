@@ -90,7 +90,7 @@ def gamma_p(shape: Any, z: Any) -> Any:
 def gamma_q(shape: Any, z: Any) -> Any:
     value = special.gammaincc(shape, z)
     if np.any(shape < _SMALL_SHAPE):
-        is_large = (shape > 0.3) & (shape < _SMALL_SHAPE) & (z < 1)
+        is_large = (shape > 0.4) & (shape < _SMALL_SHAPE) & (z < 1)
         value = patched(value, is_large, lambda a, t: 1 - _gamma_series(a, t), shape, z)
         value = patched(value, _has_fraction(shape, z), _gamma_fraction, shape, z)
     return patched(value, shape > _LARGE_SHAPE, _temme, shape, z, 1)
@@ -136,7 +136,18 @@ def beta_i(p: Any, q: Any, z: Any, rest: Any) -> Any:
 
 
 def scaled_bessel_i(order: Any, z: Any) -> Any:
-    return special.i0e(z) if np.ndim(order) == 0 and order == 0 else special.ive(order, z)
+    if np.ndim(order) == 0 and order == 0:
+        return special.i0e(z)
+    is_moderate = (order > -1) & (order < 100) & (z > 0) & (z < 25)
+    return patched(special.ive(order, z), is_moderate, _bessel_series, order, z)
+
+
+def _bessel_series(order: Any, z: Any) -> Any:
+    """scipy's recurrence loses about a hundred units here."""
+    series, square = 1.0, z * z / 4
+    for k in range(45, 0, -1):
+        series = 1 + series * square / (k * (order + k))
+    return (z / 2) ** order * np.exp(-z) * series * special.rgamma(order + 1)
 
 
 def exp_phi(c: Any, w: Any, reduced: Any) -> Any:

@@ -104,6 +104,7 @@ def test_a_sum_past_the_limit_is_refused(text, point, digits):
         ("truncated(normal(0, 1), 37, inf)", "sf", 38.2),  # a subnormal over a small mass
         ("burr_xii(100, 0.01, 1)", "cdf", 1e4),  # an overflow that the result hides
         ("generalised_normal(500, 0, 1)", "cdf", 0.125),  # an underflow that it hides
+        ("davis(1.40625, 0, 2.5)", "pdf", 8e131),  # a quotient that is subnormal halfway
         ("weibull(0.5, 1e30)", "cdf", 1e-290),
         ("fisher_z(2^-11, 2^-17)", "cdf", 353),
         ("0.5*gamma(2, 1) + 0.5*gamma(2.25, 1)", "pdf", 1e-200),
@@ -123,7 +124,9 @@ def test_a_tail_that_underflows_on_most_of_an_array():
     assert 760 < points[last] < 770
 
 
-def _draw(name, rng):
+def _draw(rng):
+    """Arguments for each function that we sum ourselves; None stands for 1 less the one before."""
+
     def size(decades):
         return 10 ** rng.uniform(-decades / 2, decades)
 
@@ -142,13 +145,10 @@ def _draw(name, rng):
         "PlanckQ": (1 + size(1.5), size(1.5)),
         "Kummer": (p + q, p, mean),
         "ScaledBesselI": (size(3) - 0.9, size(4)),
-    }[name]
+    }
 
 
-SUMS = "GammaP GammaQ BetaI SkewPhi MarcumP MarcumQ NoncentralBetaP NoncentralBetaQ PlanckP PlanckQ Kummer ScaledBesselI"
-
-
-@pytest.mark.parametrize("name", SUMS.split())
+@pytest.mark.parametrize("name", _draw(seeded()))
 def test_a_coarse_ball_holds_a_fine_one_from_anywhere_inside_its_arguments(name):
     def evaluate(bits, numbers, factor):
         with working(bits):
@@ -157,7 +157,7 @@ def test_a_coarse_ball_holds_a_fine_one_from_anywhere_inside_its_arguments(name)
 
     rng, tight = seeded(name), 0
     for _ in range(20):
-        numbers, radius = _draw(name, rng), rng.choice((0, 2.0**-45))
+        numbers, radius = _draw(rng)[name], rng.choice((0, 2.0**-45))
         coarse = evaluate(64, numbers, lambda radius=radius: arb(1, radius))
         fine = evaluate(200, numbers, lambda radius=radius: 1 + arb(radius) * rng.choice((-1, 1)))
         assert coarse.overlaps(fine), numbers
