@@ -219,7 +219,7 @@ def _inner_parts(product: Product) -> list[Expr]:
 
 
 def _invertible(product: Product) -> Iterator[tuple[Expr, Callable[[Expr], Expr]]]:
-    """A linear function of the variable, or a power, exponential or logarithm of one; with its inverse."""
+    """A linear function of the variable, or a plain function of one; each with its inverse."""
     frame, t, lines = product.frame, product.frame.variable, []
 
     def inverse(line: tuple[Expr, Expr], undo: Callable[[Expr], Expr]) -> Callable[[Expr], Expr]:
@@ -231,6 +231,11 @@ def _invertible(product: Product) -> Iterator[tuple[Expr, Callable[[Expr], Expr]
             lines.append((node, inverse(line, lambda u: u)))
         elif node.is_Add and (vertex := _vertex(node, t)) not in (None, t):
             lines.append((vertex, inverse(linear(vertex, t), lambda u: u)))  # type: ignore[arg-type]
+    straight = [(base, line) for base in product.powers if (line := linear(base, t))]
+    if len(straight) == 3 and product.exponent == 0:  # a ratio of two of three lines leaves two
+        (top, (a, b)), (bottom, (c, d)) = sorted(straight, key=lambda pair: sp.count_ops(pair[0]))[:2]
+        if frame.sign(bottom):
+            yield top / bottom, lambda u: (c * u - a) / (b - d * u)
     yield from lines
     for node in reversed(parts):
         if (
@@ -242,6 +247,10 @@ def _invertible(product: Product) -> Iterator[tuple[Expr, Callable[[Expr], Expr]
             yield node, inverse(line, partial(lambda power, u: u ** (1 / power), node.exp))
         elif isinstance(node, sp.exp | sp.log) and (line := linear(node.args[0], t)):
             yield node, inverse(line, sp.log if isinstance(node, sp.exp) else sp.exp)
+        elif isinstance(node, sp.sin | sp.cos) and (line := linear(angle := node.args[0], t)):
+            for wave, undo, bottom in ((sp.sin, sp.asin, -sp.pi / 2), (sp.cos, sp.acos, S.Zero)):
+                if frame.sign(angle - bottom) == frame.sign(bottom + sp.pi - angle) == 1:
+                    yield wave(angle), inverse(line, undo)
 
 
 def _divided(product: Product) -> Iterator[tuple[Expr, Callable[[Expr], Expr]]]:

@@ -1,6 +1,8 @@
 """The shape of a typed density: its cells, the mass and tails of each, and their sum."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 import sympy as sp
 from sympy import Expr, S
@@ -9,7 +11,7 @@ from infogap.derive.family import Piece, Shape
 from infogap.derive.notation import x
 from infogap.derive.typed.antiderivatives import by_rules, by_sympy, centres, substituted
 from infogap.derive.typed.checking import is_right
-from infogap.derive.typed.effort import attempt
+from infogap.derive.typed.effort import Fork, attempt
 from infogap.derive.typed.ends import INFINITIES, End
 from infogap.derive.typed.facts import Facts
 from infogap.derive.typed.regions import Region
@@ -17,6 +19,8 @@ from infogap.derive.typed.splitting import Cell, cells_of, domain_of, zeros_insi
 from infogap.derive.typed.stable import divided, finished, neat, polished
 from infogap.derive.typed.validity import has_finite_mass, infinite_mass, require_nonnegative
 from infogap.errors import InputError
+
+T = TypeVar("T")
 
 _t = sp.Dummy("t", real=True)
 
@@ -72,17 +76,25 @@ def _parts(cell: Cell, seconds: float) -> list[Part]:
     region = cell.region
     if cell.formula == 0:
         return [Part(region.low, region.high, *[S.Zero] * 4)]
-    if parts := attempt(min(seconds / 2, 4 if region.facts.symbols else 1.2), _by_rules, cell):
+    # Numbers are served as well by quadrature, so they wait less.
+    own, patience = (min(seconds / 2, most) for most in ((4, 6) if region.facts.symbols else (1.2, 1.2)))
+    if parts := _sought(own, _by_rules, cell):
         return parts
     finite = has_finite_mass(cell)
-    # Numbers are served as well by quadrature, so they wait less for sympy.
-    patience = min(seconds / 2, 6 if region.facts.symbols else 1.2)
-    if part := attempt(patience + 1, lambda: _closed(cell, by_sympy(cell, patience))):
+    if part := _sought(patience + 1, lambda whole: _closed(whole, by_sympy(whole, patience)), cell):
         return [part]
     part = by_quadrature(cell)
     if not finite:
         region.facts.claims.append(sp.Lt(part.mass, sp.oo, evaluate=False))
     return [part]
+
+
+def _sought(seconds: float, search: Callable[[Cell], T], cell: Cell) -> T | None:
+    try:
+        return attempt(seconds, search, cell) if cell.region.facts.seeks_closed_forms else None
+    except Fork as fork:
+        fork.optional = True
+        raise
 
 
 def _by_rules(cell: Cell) -> list[Part] | None:

@@ -14,6 +14,8 @@ T = TypeVar("T")
 class Fork(Exception):
     """The way on depends on the sign of this constant, which the parameters leave open."""
 
+    optional = False  # True if only a closed form depends on it
+
 
 class _Spent(BaseException):
     """Not an Exception, which sympy would swallow."""

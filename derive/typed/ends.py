@@ -108,6 +108,8 @@ class End:
             return self._tail(node)
         if isinstance(node, Expm1 | Log1p | sp.erf) and self.limit(node.args[0]) == 0:
             return Near(S.Zero, node)
+        if isinstance(node, Expm1 | Log1p):  # their own definitions would unfold the atoms inside too
+            return self.near(sp.exp(*node.args) - 1 if isinstance(node, Expm1) else sp.log(1 + node.args[0]))
         if isinstance(node, Between):
             return self.near(node.args[2] - node.args[0])
         if isinstance(node, Atom):
@@ -182,7 +184,11 @@ class End:
     def _exponential(self, node: Expr, exponent: Near) -> Near:
         if exponent.is_finite:
             return Near(sp.exp(exponent.limit), sp.exp(exponent.limit) * Expm1(exponent.rest))
-        return Near(S.Zero, node) if exponent.limit == -sp.oo else _unbounded(exponent.limit)
+        if exponent.limit != -sp.oo:
+            return _unbounded(exponent.limit)
+        # A Log1p that keeps the digits at the other end loses them at this one.
+        spent = (call for call in node.atoms(Log1p) if self.glimpse(call.args[0]).limit == -1)
+        return Near(S.Zero, node.xreplace({call: sp.log(self.near(call.args[0]).rest) for call in spent}))
 
     def _tail(self, node: Expr) -> Near:
         complement = _COMPLEMENTS[type(node)]

@@ -2,20 +2,18 @@
 
 import random
 from collections.abc import Callable, Iterable
-from typing import TypeVar
 
 import sympy as sp
 from sympy import Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
+from infogap.derive.family import Shape
 from infogap.derive.notation import x
 from infogap.derive.special import BetaI, GammaP, GammaQ, Phi, unfold
 from infogap.derive.typed.claims import read_throughout
 from infogap.derive.typed.effort import Fork, attempt
 from infogap.derive.typed.sampling import Values, mp, spread, value_of
 from infogap.errors import InputError
-
-T = TypeVar("T")
 
 _WITNESSES = 4
 _DRAWS = 400
@@ -28,6 +26,7 @@ class Facts:
         self.symbols = tuple(sorted(symbols, key=sp.default_sort_key))
         self.positives = positives
         self.claims: list[Boolean] = []
+        self.seeks_closed_forms = True  # False once an assumption made for one has led to none
         self._signs: dict[Expr, int | None] = {}
         self._witnesses: dict[int, list[Values]] = {}
         # sympy knows only the signs of symbols, so each linear fact becomes a symbol of its own.
@@ -121,20 +120,27 @@ class Facts:
         return True
 
 
-def explore(task: Callable[[Facts], T], facts: Facts) -> T:
+def explore(task: Callable[[Facts], Shape], facts: Facts) -> Shape:
     """The result of `task` under the first assumptions that it asks for and does not refuse."""
     try:
         return task(facts)
     except Fork as fork:
-        (fact,) = fork.args
+        (fact,), optional = fork.args, fork.optional
     refusals = []
     for side in (1, -1):
         assumed = Facts(facts.symbols, (*facts.positives, side * fact))
+        assumed.seeks_closed_forms = facts.seeks_closed_forms
         try:
-            if assumed.witnesses:
-                return explore(task, assumed)
+            shape = explore(task, assumed) if assumed.witnesses else None
         except InputError as refusal:
             refusals.append(refusal)
+            continue
+        if shape and optional and shape.pieces[0].cdf.has(sp.Integral):
+            facts = Facts(facts.symbols, facts.positives)
+            facts.seeks_closed_forms = False
+            return explore(task, facts)
+        if shape:
+            return shape
     raise refusals[0] if refusals else ArithmeticError("no parameters were found that meet the conditions")
 
 

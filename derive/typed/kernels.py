@@ -103,6 +103,8 @@ def as_product(formula: Expr, frame: Frame) -> Product:
         if power.has(t):
             powers[base**power] = S.One
             return
+        if sum(term.has(t) for term in sp.Add.make_args(base)) > 1 and (line := linear(base, t)):
+            base = sp.expand(line[0]) + sp.expand(line[1]) * t
         if -base in powers and (power.is_integer or powers[-base].is_integer):
             whole, kept = (base, -base) if power.is_integer else (-base, base)
             constants.append((-1) ** (power if whole == base else powers[whole]))

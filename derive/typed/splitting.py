@@ -122,7 +122,11 @@ def _resolved(node: Expr, region: Region) -> Expr:
     if node.has(sp.zoo, sp.nan, sp.I):
         raise InputError(f"the formula is not a real number {between(region)}")
     for inner, positive in domain_of(node):
-        side = _side(inner, region, "root" if positive else "divisor") if inner.has(x) else 1
+        side = (
+            _side(inner, region, "root" if positive else "divisor")
+            if inner.has(x)
+            else (region.facts.sign(inner) or 1)
+        )
         if positive and side is not None and side <= 0:
             raise InputError(f"{written(node)} is not a real number {between(region)}")
         if side is None and not inner.has(*KINKS):

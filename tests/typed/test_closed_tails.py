@@ -82,6 +82,7 @@ def test_both_tails_keep_their_digits(text, family, points):
         ("pdf(1+q*x, -1, 1)", ["q"], ["1 - q >= 0", "q + 1 >= 0"]),
         ("pdf(piecewise((x-a)/(c-a), x<c, (b-x)/(b-c)), a, b)", [], ["b > a", "c > a", "b > c"]),
         ("pdf(exp(-x/s)/(1-(1-a)*exp(-x/s))^2, 0, inf)", [], []),
+        ("pdf(x^(a-1)*(1-x)^(b-1)/(1-(1-c)*x)^(a+b), 0, 1)", [], []),
         ("cdf(c*x, 0, 2)", [], ["Eq(2*c, 1)"]),
     ],
 )
@@ -100,6 +101,12 @@ def test_pieces_are_analytic_and_the_name_reads_back():
 @pytest.mark.parametrize("text", ["pdf(exp(-abs(x-1/3)^2.3), -inf, inf)", "pdf(-log(abs(x-1/3)), -2/3, 4/3)"])
 def test_tails_at_a_singular_point_inside(text):
     assert str(ig.distribution(text).sf("1/3", 5)) == "0.50000"
+
+
+def test_nested_complements_keep_a_far_tail():
+    nested = ig.distribution("cdf(1-(1-(1-exp(-x))^3)^(1/2), 0, inf)")
+    assert float(nested.logsf(10**6, 15)) == pytest.approx((np.log(3) - 10**6) / 2, rel=1e-14)
+    assert nested.cdf(1e-50) == pytest.approx(0.5e-150, rel=1e-13)
 
 
 def test_stock_tails_become_atoms():
