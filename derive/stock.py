@@ -10,7 +10,18 @@ from sympy.printing.str import StrPrinter
 from infogap.derive.special import Atom
 
 # Evaluating these is slow, or turns them into something that cancels or is huge.
-_LAZY = (sp.Abs, sp.Min, sp.Max, sp.erfc, sp.lowergamma, sp.uppergamma, sp.loggamma, sp.LambertW, sp.sign)
+_LAZY = (
+    sp.Abs,
+    sp.Min,
+    sp.Max,
+    sp.erfc,
+    sp.lowergamma,
+    sp.uppergamma,
+    sp.loggamma,
+    sp.LambertW,
+    sp.sign,
+    sp.re,
+)
 
 
 def filled(formula: Any, rule: Mapping[Any, Any]) -> Any:
@@ -33,6 +44,9 @@ def stock(formula: Any) -> Any:
         if node not in done:
             is_atom = isinstance(node, Atom)
             done[node] = visit(node.definition()) if is_atom else _rebuilt(node, list(map(visit, node.args)))
+            if node.is_Relational:  # sympy would not compare the lower branch of W, thinking it complex
+                lower = [call for call in done[node].atoms(sp.LambertW) if len(call.args) == 2]
+                done[node] = filled(done[node], {call: sp.re(call, evaluate=False) for call in lower})
         return done[node]
 
     return visit(formula)

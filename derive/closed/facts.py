@@ -70,7 +70,7 @@ class Facts:
         if len(symbols) > _MAX_COMPARED or all(side.is_Atom for side in claim.args):
             return claim
         given, found = self.assuming(claim), []
-        for first, second in combinations(symbols, 2):
+        for first, second in combinations([*symbols, sp.S.Zero], 2):
             tests = [relation(s, ">=", t) for s, t in ((first, second), (second, first))]
             tests = [test for test in tests if given.holds(test) and not self.holds(test)]
             strict = [relation(test.lhs, ">", test.rhs) for test in tests]
@@ -82,7 +82,12 @@ class Facts:
         unequal = sp.Or(*(relation(test.lhs, ">", test.rhs) for test in found if test.rel_op == ">="))
         for plain in (sp.And(*found), sp.And(*found, unequal)):
             if found and self.assuming(plain).holds(claim) and given.holds(plain):
-                return plain
+                return sp.And(
+                    *(
+                        test.reversed if test.is_Relational and test.lhs == 0 else test
+                        for test in sp.And.make_args(plain)
+                    )
+                )
         return claim
 
     def _without_redundant(self, claim: Boolean) -> Boolean:

@@ -13,7 +13,7 @@ from sympy import Basic, Expr, S, Symbol
 
 from infogap.derive.closed.facts import Facts, relation
 from infogap.derive.closed.reduction import Irreducible, Reduced, reduced
-from infogap.derive.closed.results import y
+from infogap.derive.closed.results import LambertW, y
 from infogap.derive.closed.roots import Root, crossing
 from infogap.derive.closed.stretches import Stretch
 from infogap.derive.closed.sums import ONE, Algebra, Sum, add, as_expression, exponent_of, kernels, scaled
@@ -84,7 +84,7 @@ class Frame:
             return relation(left, formula.rel_op, right)
         if formula.is_Add and formula.free_symbols <= self._back.keys() and formula.is_rational_function():
             return sp.factor(sp.Add(*parts))  # s2/s1 − 1 is computed as (s2 − s1)/s1
-        lazy = isinstance(formula, sp.LambertW | sp.exp)
+        lazy = isinstance(formula, sp.exp)
         return formula.func(*parts, evaluate=False) if lazy else formula.func(*parts)
 
     @cached_property
@@ -149,7 +149,7 @@ class Frame:
 
     def _shortest(self, value: Expr) -> Expr:
         forms = [self.outside(value)]
-        if value.is_Add and not value.has(sp.LambertW):
+        if value.is_Add and not value.has(LambertW):
             is_small = sp.count_ops(value) < 30 and not _has_open_power(value)
             forms += [self.outside(log_sum(value))] if is_small or value.has(sp.asinh) else []
             forms += [log_sum(forms[0])] if value.has(sp.asinh) or (is_small and value.has(sp.log)) else []

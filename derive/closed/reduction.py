@@ -149,10 +149,12 @@ def _exponentiated(terms: Sum, algebra: Algebra) -> tuple[Sum, Expr] | None:
 
 def _uncovered(terms: Sum, algebra: Algebra) -> tuple[Sum, Expr] | None:
     """f(p) − f(q) has the sign of p − q, if f rises."""
-    if len(terms) != 2 or factored(sum(terms.values())) != 0:
+    if len(terms) != 2:
         return None
-    (first, factor), (second, _) = ((as_expression({term: S.One}), c) for term, c in terms.items())
-    if first.func is second.func and first.func in _MONOTONE:
+    (first, factor), (second, other) = ((as_expression({term: S.One}), c) for term, c in terms.items())
+    if isinstance(second, sp.atan | sp.erf) and factored(factor - other) == 0:  # these are odd
+        second, other = second.func(-second.args[0], evaluate=False), -other
+    if first.func is second.func and first.func in _MONOTONE and factored(factor + other) == 0:
         index, direction, fixed = _MONOTONE[first.func]
         if first.args[:fixed] == second.args[:fixed] and not any(
             p.has(algebra.t) for p in first.args[:fixed]

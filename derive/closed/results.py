@@ -7,9 +7,17 @@ from sympy import Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
 from infogap.derive.setting import Setting
+from infogap.derive.special import Atom
 
 odds = Symbol("_odds", positive=True)  # the likelihood ratio at the Bayes threshold
 y = Symbol("_y", real=True)  # the unknown of a reduced equation
+
+
+class LambertW(Atom):
+    """W(z), or W(z, -1). sympy holds its own lower branch to be not real, and refuses to compare it."""
+
+    def definition(self) -> Expr:
+        return sp.LambertW(*self.args, evaluate=False)
 
 
 def odds_of(setting: Setting) -> Expr:

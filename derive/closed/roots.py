@@ -12,6 +12,7 @@ from sympy.logic.boolalg import Boolean
 
 from infogap.derive.closed.facts import Facts, relation
 from infogap.derive.closed.reduction import Reduced
+from infogap.derive.closed.results import LambertW
 from infogap.derive.closed.sums import ONE, Algebra, NoForm
 from infogap.derive.closed.tidy import factored, log_sum
 
@@ -144,7 +145,7 @@ def _lambert(a: Expr, b: Expr, c: Expr, facts: Facts, in_logs: bool) -> tuple[Ca
     """The rising root of a·log y + b·y + c. With W = b·y/a its slope is a·(1 + W)/y, hence the branch."""
     a, b, level, ratio = factored(a), factored(b), log_sum(-c) / factored(a), factored(b / a)
     z = ratio * sp.exp(level, evaluate=False) if level != 0 else ratio
-    branches = [sp.LambertW(z, evaluate=False), sp.LambertW(z, -1, evaluate=False)]
+    branches = [LambertW(z), LambertW(z, -1)]
     upper, lower = (sp.exp(level - w, evaluate=False) if in_logs else w / ratio for w in branches)
     cases = [
         (sp.exp(level, evaluate=False), relation(b, "==")),

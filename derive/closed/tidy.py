@@ -54,7 +54,7 @@ def upright(value: Expr, facts: Facts) -> Expr:
         return value
     parts = [upright(part, facts) for part in value.args]
     if not value.is_Mul:
-        lazy = {"evaluate": False} if isinstance(value, sp.LambertW | sp.exp | sp.loggamma) else {}
+        lazy = {"evaluate": False} if isinstance(value, sp.exp | sp.loggamma) else {}
         return value if parts == list(value.args) else value.func(*parts, **lazy)
     sign, powers = S.One, [part.as_base_exp() for part in parts]
     sums = {i: facts.sign(base) for i, (base, power) in enumerate(powers) if base.is_Add and power.is_odd}

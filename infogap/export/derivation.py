@@ -22,6 +22,8 @@ from infogap.numeric.substitution import Held, checked_threshold, checked_trend
 
 _CURVE = ("curve_demand", "curve_robustness")
 _SHARE = 0.45  # of the time that is left, for any one search: a slow one must not starve the rest
+# The ways in which sympy gives up on an unusual formula. One search then fails, and the rest still stand.
+_GIVING_UP = (ArithmeticError, TypeError, ValueError, NotImplementedError, RecursionError, sp.PolynomialError)
 _OWN_CONDITIONS = {
     "worst_error": "alpha >= 0",
     "robustness_derivative": "both densities are continuous at theta, and eps_c is neither the nominal "
@@ -134,9 +136,14 @@ def derived(setting: Setting, typed: Mapping[str, Symbol]) -> Derivation:
                 "none found in the time allowed" if isinstance(reason, OutOfTime) else f"none found: {reason}"
             )
             thresholds[name] = Solved(None, note=note), {}
+        except _GIVING_UP as reason:
+            thresholds[name] = (
+                Solved(None, note=f"none found: the algebra raised {type(reason).__name__}"),
+                {},
+            )
     try:
         trend, values = worker.call(checked_trend, setting, seconds=_budget())
-    except Undecided:
+    except (Undecided, *_GIVING_UP):
         trend, values = Trend(None, None, False), {}
     tests = {name: getattr(trend, name) for name in ("rises", "never_falls")}
     trend = replace(trend, **{name: released(stock(t), values) for name, t in tests.items() if t is not None})

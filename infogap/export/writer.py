@@ -92,7 +92,7 @@ class Writer:
         """With the atoms that the language lacks unfolded, and in the forms that keep their digits."""
         if not formula.args:
             return formula
-        if isinstance(formula, sp.LambertW):
+        if formula.func.__name__ == "LambertW":
             z, branch = (*formula.args, sp.S.Zero)[:2]
             signed = sp.Mul(*(factor for factor in sp.Mul.make_args(z) if not isinstance(factor, sp.exp)))
             return lambert(*map(self._prepared, (signed, log_of(z), branch)))

@@ -31,9 +31,9 @@ GIVEN = {
 }
 
 
-def draw_pair(family, rng):
+def draw_pair(family, rng, decades):
     """A member, and one close enough to it that the two overlap."""
-    first = draw_member(family, rng)
+    first = draw_member(family, rng, decades)
     for index in reversed(range(len(first.arguments))):
         arguments = list(first.arguments)
         arguments[index] *= (
@@ -45,6 +45,15 @@ def draw_pair(family, rng):
     return Setting(first, first)
 
 
+def quadrature(integral):
+    variable, low, high = integral.limits[0]
+    with mpmath.workdps(24):
+        ends = [mpmath.mpf(sp.N(end, 30)) if end.is_finite else float(end) for end in (low, high)]
+        integrand = sp.lambdify(variable, integral.function, "mpmath")
+        value, error = mpmath.quad(integrand, ends, maxdegree=5, error=True)
+        return sp.Float(value.real, 90) if error < 1e-12 * abs(value) else sp.nan
+
+
 def symbolic_values(setting, point):
     """The tails and densities in stock sympy functions, evaluated by sympy; None if it cannot."""
     symbolic, numbers = held(setting)
@@ -52,8 +61,8 @@ def symbolic_values(setting, point):
     for quantity, formula in quantities(symbolic, set(QUANTITIES)).items():
         formula = filled(stock(formula), {symbol: sp.Float(value, 90) for symbol, value in numbers.items()})
         formula = formula.xreplace({theta: sp.Float(point, 90)})
-        value = formula.evalf(DIGITS + 8)
-        if not value.is_Number or (value and value._prec < 3.4 * DIGITS):
+        value = formula.replace(lambda node: isinstance(node, sp.Integral), quadrature).evalf(80)
+        if not (value.is_Float or value.is_Rational) or (value.is_Float and value._prec < 3.4 * DIGITS):
             return None
         found[quantity] = sp.Rational(value)
     return found if found[pdf1] + found[pdf2] > 0 and found[sf1] + found[cdf2] > 0 else None
@@ -69,12 +78,15 @@ def call(function, values, convert):
 @pytest.mark.parametrize("family", CATALOGUE, ids=lambda family: family.name)
 def test_numeric_agrees_with_symbolic(family):
     rng = seeded("forms", family.name)
-    setting = draw_pair(family, rng)
-    # sympy's quadrature is slow, and is not to be trusted far out.
-    is_integral = stock(setting.class1.at().sf).has(sp.Integral)
-    points = spread_points(FloatLaw(BallLaw(setting.class1)), rng, 1, -1.5 if is_integral else -25, -0.5)
-    known = [(point, symbolic_values(setting, point)) for point in points.tolist()[: 1 if is_integral else 2]]
-    known = [(point, values) for point, values in known if values]
+    # Plain quadrature gives fewer digits, and only for tame shapes and near the middle.
+    is_integral = stock(draw_member(family, rng).at().sf).has(sp.Integral)
+    digits = 10 if is_integral else DIGITS - 4
+    for _ in range(5):
+        setting = draw_pair(family, rng, 0.4 if is_integral else 1)
+        points = spread_points(FloatLaw(BallLaw(setting.class1)), rng, 1, -1.5 if is_integral else -25, -0.5)
+        chosen = points.tolist()[: 1 if is_integral else 2]
+        if known := [(point, values) for point in chosen if (values := symbolic_values(setting, point))]:
+            break
     assert known, "no point was usable"
 
     for index, (name, formula) in enumerate(EXPLICIT.items()):
@@ -89,10 +101,10 @@ def test_numeric_agrees_with_symbolic(family):
         assert math.isclose(fast[0], truth, rel_tol=1e-9), name
         with mpmath.workdps(DIGITS):
             found = call(lambdify(setting, name, "mpmath"), arguments, lambda value: value)
-            assert abs(sp.Rational(str(found)) - truth) <= abs(truth) / 10 ** (DIGITS - 4), name
+            assert abs(sp.Rational(str(found)) - truth) <= abs(truth) / 10**digits, name
         with working(56):
             ball = call(lambdify(setting, name, "arb"), arguments, lambda value: value)
         with working(200):
-            slack = arb(1, 10.0 ** (4 - DIGITS))
+            slack = arb(1, 10.0**-digits)
             assert ball.overlaps(arb(truth.p) / arb(truth.q) * slack), name
             assert ball.rel_accuracy_bits() >= 52, name

@@ -27,6 +27,11 @@ def setting_of(first, second, *rest):
     return Setting(*read_laws([first, second])[0], *rest)
 
 
+def laws_at(setting, values):
+    laws = (setting.class1, setting.class2)
+    return [law.map_arguments(lambda value, _: value.xreplace(values)) for law in laws]
+
+
 @pytest.mark.parametrize(
     ("first", "second", "count"),
     [
@@ -49,9 +54,7 @@ def test_wherever_a_formula_claims_to_hold_it_is_the_global_optimum(first, secon
     functions = {name: lambdify(setting, name) for name in THRESHOLDS[:count]}
     agreed = dict.fromkeys(functions, 0)
     for values in islice(substitution.samples(setting, seed=7), 8):
-        laws = (
-            law.map_arguments(lambda v, _: v.xreplace(values)) for law in (setting.class1, setting.class2)
-        )
+        laws = laws_at(setting, values)
         solver = Solver(Setting(*laws, values[P], (values[lambda1], values[lambda2])))
         truths = {BAYES: solver.bayes(17)}
         if count > 1:
@@ -87,8 +90,7 @@ def test_no_overflow_or_cancellation_even_in_exported_code(first, second, values
     setting = setting_of(first, second)
     laws = (setting.class1, setting.class2)
     numbers = {symbol: sp.Rational(values[symbol.name]) for law in laws for symbol in law.free_symbols}
-    concrete = (law.map_arguments(lambda value, _: value.xreplace(numbers)) for law in laws)
-    truth = float(Solver(Setting(*concrete, sp.Rational(3, 4), HALF)).bayes(17).threshold)
+    truth = float(Solver(Setting(*laws_at(setting, numbers), sp.Rational(3, 4), HALF)).bayes(17).threshold)
     module = {"__name__": "exported"}
     exec(closed_forms(setting).export("python"), module)
     for function in (lambdify(setting, BAYES), module[BAYES]):
@@ -98,8 +100,7 @@ def test_no_overflow_or_cancellation_even_in_exported_code(first, second, values
 @pytest.mark.parametrize("family", ["normal(", "cauchy(", "student_t(n, "])
 def test_symmetric_classes_have_a_limiting_threshold_for_equal_weights(family):
     limiting = lambdify(setting_of(f"{family}m1, s1)", f"{family}m2, s2)", P, HALF), LIMITING)
-    shape = {"n": 3} if "n," in family else {}
-    assert limiting(m1=1, m2=5, s1=1, s2=3, **shape) == pytest.approx(2, rel=1e-14)
+    assert limiting(m1=1, m2=5, s1=1, s2=3) == pytest.approx(2, rel=1e-14)
 
 
 def test_a_trinomial_of_open_degree_is_given_as_an_equation():
