@@ -34,7 +34,8 @@ NOTATION = (
     "P is the nominal prior of class 1, εc the demand, and u = λ1·p1 and v = λ2·p2 the weighted densities. "
     "ρ = α·w is the distance by which the prior may move, with w = P in Eq. 1. M is the worst error within "
     "that distance, the inner maximum of Eq. 3; F is the left side of Eq. 8; Reach(θ, α·P) says that α̂ = α. "
-    "The mirrored branch is ε1 > ε2, which the appendices leave to “the same method”."
+    "The mirrored branch is ε1 > ε2, which the appendices leave to “the same method”. "
+    "The parts of a long conjunction are set one to a line."
 )
 
 EDITORIAL = (

@@ -1,6 +1,7 @@
 """The paper for one pair of classes: its identities on their own formulas, and whether H holds."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import pairwise
 
@@ -128,6 +129,22 @@ def _slopes(classes: Classes) -> Iterator[Expr]:
     yield classes.cdf2.diff(theta) - classes.pdf2
 
 
+class _Whole(sp.Function):
+    """A tail that is differentiated but not multiplied out, which could take minutes."""
+
+    def _eval_derivative(self, variable: sp.Symbol) -> Expr:
+        return _whole(self.args[0].diff(variable))
+
+
+def _whole(formula: Expr) -> Expr:
+    return _Whole(formula) if formula.has(theta) else formula
+
+
+def _with_whole_tails(difference: Callable[[Classes], Expr], classes: Classes) -> Expr:
+    found = difference(replace(classes, sf1=_whole(classes.sf1), cdf2=_whole(classes.cdf2)))
+    return found.xreplace({part: sp.Dummy(real=True) for part in found.atoms(_Whole)})
+
+
 def _as_printed(formula: Expr, classes: Classes) -> Expr:
     """The densities are taken as the derivatives of the tails; `slopes` ties those to the declared ones."""
     meanings = {printed.P: P, printed.eps_c: eps_c, printed.lambda1: lambda1, printed.lambda2: lambda2}
@@ -140,14 +157,18 @@ def _as_printed(formula: Expr, classes: Classes) -> Expr:
 def _eq13(branch: Branch, classes: Classes) -> Iterator[Expr]:
     if classes.sf1 == 0 == classes.cdf2:
         return  # between separable classes α̂ is infinite
-    robustness = classes.substitute(formulas.linear_robustness(branch).xreplace({w: P}))
-    sign = 1 if branch is Branch.PAPER else -1
-    yield robustness.diff(theta) - sign * _as_printed(printed.EQ14 / printed.F2, classes)
+    robustness = formulas.linear_robustness(branch).xreplace({w: P})
+    quotient = (1 if branch is Branch.PAPER else -1) * printed.EQ14 / printed.F2
+    yield _with_whole_tails(
+        lambda each: each.substitute(robustness).diff(theta) - _as_printed(quotient, each), classes
+    )
 
 
 def _eq17(classes: Classes) -> Iterator[Expr]:
-    relation = _as_printed(printed.EQ17.rhs - printed.EQ17.lhs, classes)
-    yield classes.substitute(formulas.error()).diff(theta) - lambda1 * P * relation
+    slope = printed.lambda1 * printed.P * (printed.EQ17.rhs - printed.EQ17.lhs)
+    yield _with_whole_tails(
+        lambda each: each.substitute(formulas.error()).diff(theta) - _as_printed(slope, each), classes
+    )
 
 
 def _support(setting: Setting) -> str:

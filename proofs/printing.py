@@ -48,6 +48,7 @@ _WORDS = {
     logic.HasDerivative: ("d/dx [#0] = #1", r"\frac{d}{dx} [#0] = #1"),
 }
 _BREAKS = {"+", "-", "=", "<", ">", r"\le", r"\ge", r"\wedge", r"\vee", r"\Rightarrow", r"\Leftrightarrow"}
+_LONG = 500  # characters of LaTeX
 _STOCK = {sp.And: Both, sp.Or: Either, sp.Not: Untrue, sp.Implies: If, sp.Equivalent: Iff}
 
 
@@ -57,7 +58,12 @@ def text(node: Basic, paper: bool = True) -> str:
 
 @lru_cache(maxsize=4096)
 def formula(node: Basic, paper: bool = True) -> Formula:
-    return Formula(text(node, paper), _Latex(paper).doprint(node))
+    node = _bare(node)
+    if not isinstance(node, Both) or _is_chain(node):
+        return Formula(text(node, paper), _Latex(paper).doprint(node))
+    whole = [formula(part, paper) for part in node.args]
+    parts = tuple(line for part in whole for line in part.parts or [part])
+    return Formula(text(node, paper), _Latex(paper).doprint(node), parts)
 
 
 def _filled(template: str, parts: list[str]) -> str:
@@ -182,8 +188,10 @@ class _Latex(_Statements, LatexPrinter):
 
     def doprint(self, node: Basic) -> str:
         """With a break allowed after each connective, relation and sign that is outside all groups."""
-        depth, parts = 0, []
-        for token in re.split(r"(\\[A-Za-z]+|\\.|[{}]| [-+=<>] )", super().doprint(node)):
+        printed, depth, parts = super().doprint(node), 0, []
+        if len(printed) > _LONG:  # no line can end inside brackets that grow
+            printed = printed.replace(r"\left(", "(").replace(r"\right)", ")")
+        for token in re.split(r"(\\[A-Za-z]+|\\.|[{}]| [-+=<>] )", printed):
             depth += (token in ("{", r"\left", r"\begin")) - (token in ("}", r"\right", r"\end"))
             parts.append(token + f"{{}}{BREAK}" * (depth == 0 and token.strip() in _BREAKS))
         return "".join(parts)

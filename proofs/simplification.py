@@ -23,7 +23,7 @@ def vanishes(
     frozen = difference.atoms(*_FROZEN, sp.Trace, sp.Determinant)
     difference = unfold(difference.xreplace({term: sp.Dummy(real=True) for term in frozen}))
     if _is_rational(difference):
-        return bool(sp.cancel(sp.together(difference)) == 0)
+        return not _is_plainly_nonzero(difference) and bool(sp.cancel(sp.together(difference)) == 0)
     signed = {symbol: sp.Dummy(real=True, **sign_of(symbol)) for symbol in difference.free_symbols}
     return any(form == 0 for form in _forms(difference.xreplace(signed)))
 
@@ -32,6 +32,13 @@ def _is_rational(term: Expr) -> bool:
     if term.is_Add or term.is_Mul or (term.is_Pow and term.exp.is_Integer):
         return all(map(_is_rational, term.args))
     return bool(term.is_Symbol or term.is_Rational)
+
+
+def _is_plainly_nonzero(rational: Expr) -> bool:
+    """One value is much cheaper than a failed cancellation."""
+    symbols = sorted(rational.free_symbols, key=sp.default_sort_key)
+    value = rational.xreplace({symbol: sp.Rational(2 * i + 3, i * i + 7) for i, symbol in enumerate(symbols)})
+    return bool(value.is_Rational and value != 0)
 
 
 def _forms(term: Expr) -> Iterator[Expr]:

@@ -210,6 +210,9 @@ class _Script:
         return self._by_cases(_branches(split), write)
 
     def _plain_product(self, node: Expr) -> str:
+        if node.is_Mul and node.args[0].is_Rational:  # so that a quotient and its negative share a term
+            rest = sp.Mul(*node.args[1:], evaluate=False)
+            return f"(* {self.term(node.args[0])} {self.term(rest)})"
         above: list[str] = []
         below: list[str] = []
         for factor in sp.Mul.make_args(node):

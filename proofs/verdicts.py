@@ -11,6 +11,12 @@ BREAK = r"\allowbreak "  # in a formula's LaTeX, where a line may end; never ins
 class Formula:
     text: str
     latex: str
+    parts: tuple["Formula", ...] = field(default=(), repr=False)  # if it is a conjunction
+
+    @property
+    def lines(self) -> tuple["Formula", ...]:
+        """A long conjunction reads best with one part to a line."""
+        return self.parts if self.parts and len(self.text) > 60 else (self,)
 
     def __str__(self) -> str:
         return self.text

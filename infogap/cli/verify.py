@@ -11,7 +11,7 @@ from typer import Argument, Exit, Option
 from infogap.cli.options import Json, weight_pair
 from infogap.cli.output import console, print_json
 from infogap.errors import InputError
-from infogap.proofs.verdicts import Audit, Verdict
+from infogap.proofs.verdicts import Audit, Formula, Verdict
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -178,6 +178,10 @@ def _print_failure(out: "Console", audit: Audit, verdict: Verdict, *, brief: boo
     _grid(out, rows, 10, None)
 
 
+def _lines(formula: Formula) -> str:
+    return "\n".join(f"• {line}" for line in formula.lines) if len(formula.lines) > 1 else formula.text
+
+
 def _print_proofs(out: "Console", audit: Audit) -> None:
     from rich.text import Text
 
@@ -187,13 +191,13 @@ def _print_proofs(out: "Console", audit: Audit) -> None:
             _grid(out, [(each.note,)], None)
         width = max(map(len, [*each.hypotheses, *(line.name for line in each.steps), "corrected"])) + 1
         blocks = {
-            "Given": [(name, formula.text) for name, formula in each.hypotheses.items()],
-            "Goal": [("", each.goal.text)] if each.goal else [],
+            "Given": [(name, _lines(formula)) for name, formula in each.hypotheses.items()],
+            "Goal": [("", _lines(each.goal))] if each.goal else [],
             "Steps": [
-                (line.name, Text.assemble(line.statement.text, (f"\nby {line.reason}", "dim")))
+                (line.name, Text.assemble(_lines(line.statement), (f"\nby {line.reason}", "dim")))
                 for line in each.steps
             ],
-            "Refuted variants": [("", formula.text) for formula in each.wrong],
+            "Refuted variants": [("", _lines(formula)) for formula in each.wrong],
             "Rests on": [
                 (kind, ", ".join(names))
                 for kind, names in (("claims", each.lemmas), ("facts", each.facts))

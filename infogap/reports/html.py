@@ -16,7 +16,7 @@ table { border-collapse: collapse; width: 100%; table-layout: fixed; margin: 1re
 th { text-align: left; font-size: .85em; color: var(--quiet); white-space: nowrap; }
 th, td { padding: .3rem .6rem .3rem 0; border-bottom: 1px solid var(--rule); vertical-align: baseline; }
 td { overflow-x: auto; overflow-y: hidden; }
-math { margin: .15rem .1rem; math-style: normal; }
+math { margin: .25rem 0; math-style: normal; }
 small { display: block; color: var(--quiet); }
 .status { font-weight: 600; font-size: .92em; }
 .proved { color: #1f8a4c; } .refuted, .invalid { color: #d03b3b; } .undecided { color: #b7791f; }
@@ -54,7 +54,8 @@ def _inline(part: Inline) -> str:
         from latex2mathml.converter import convert
 
         # A browser breaks no line inside <math>, so each stretch between breaks is an element of its own.
-        return " ".join(convert(stretch) for stretch in part.latex.split(BREAK) if stretch.strip())
+        lines = (filter(str.strip, line.latex.split(BREAK)) for line in part.lines)
+        return "<br/>".join("<wbr/>".join(map(convert, stretches)) for stretches in lines)
     if isinstance(part, Link):
         return f'<a href="#{escape(part.id)}">{escape(part.id)}</a>'
     if isinstance(part, Status):

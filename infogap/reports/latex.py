@@ -71,7 +71,7 @@ def _cell(parts: Cell) -> str:
 
 def _inline(part: Inline) -> str:
     if isinstance(part, Formula):
-        return f"${part.latex}$"
+        return r"\par\smallskip ".join(f"${line.latex}$" for line in part.lines)
     if isinstance(part, Link):
         return rf"\hyperref[{part.id}]{{{_escaped(part.id)}}}"
     if isinstance(part, Status):

@@ -26,7 +26,7 @@ def _cell(parts: Cell) -> str:
 
 def _inline(part: Inline) -> str:
     if isinstance(part, Formula):
-        return f"`{part.text}`"
+        return "<br>".join(f"`{line.text}`" for line in part.lines)
     if isinstance(part, Link):
         return f"[{part.id}](#{part.id.lower()})"
     if isinstance(part, Status):

@@ -44,7 +44,9 @@ def _reject_band() -> Claim:
         [Iff(rising(lowest, highest), rising(d1 + d2, lambda1 + lambda2))],
         id="reject-band",
         steps=[
-            Solve("band", band, products=[(q - end, sp.denom(end)) for end in (lowest, highest)]),
+            Solve("lowest", Iff(rising(reject, answers[1]), rising(lowest, q))),
+            Solve("highest", Iff(rising(reject, answers[0]), rising(q, highest))),
+            Solve("band", band, using="lowest highest"),
             Solve("non-empty", non_empty),
         ],
         title="The reject band is non-empty iff d1/λ1 + d2/λ2 < 1",
@@ -116,10 +118,31 @@ def _k_worst_risk() -> Claim:
     )
 
 
-def _margins(candidate: tuple[Expr, ...], horizon: Expr) -> list[Expr]:
-    """What `_allowed` keeps from being negative."""
-    rows = zip(candidate, PRIORS, WIDTHS_K, strict=True)
-    return [horizon * w + side * (new - old) for new, old, w in rows for side in (1, -1)]
+_y1, _y2, _rho1, _rho2 = *numbered("y", 2), *numbered("rho", 2)
+_mix = s * _y1 + (1 - s) * _y2
+_MIXED = Both(ordered(0, _mix), ordered(size(_mix - P), s * _rho1 + (1 - s) * _rho2))
+_MIXING = Claim(
+    _MIXED,
+    {
+        "share": ordered(0, s, 1),
+        "first": Both(ordered(0, _y1), ordered(size(_y1 - P), _rho1)),
+        "second": Both(ordered(0, _y2), ordered(size(_y2 - P), _rho2)),
+    },
+    [ordered(size(_mix - P), _rho1)],
+    id="mixing",
+    title="A mixture of two priors lies within the mixed distance",
+    steps=[
+        Solve(
+            "mixed",
+            _MIXED,
+            products=[
+                (share, term)
+                for share, y, radius in ((s, _y1, _rho1), (1 - s, _y2, _rho2))
+                for term in (y, radius + y - P, radius - y + P)
+            ],
+        )
+    ],
+)
 
 
 def _k_concave() -> Claim:
@@ -137,13 +160,16 @@ def _k_concave() -> Claim:
         note=f"Proved for K = {K}. A mixture of two worst priors is allowed at the mixed horizon, and has "
         "the mixed risk.",
         steps=[
-            Solve(
-                "allowed",
-                allowed,
-                products=[(s, each) for each in _margins(CANDIDATES, alpha)]
-                + [(1 - s, each) for each in _margins(others, later)],
+            *(
+                Use(
+                    f"class-{j + 1}",
+                    _MIXING,
+                    {_y1: CANDIDATES[j], _y2: others[j], P: PRIORS[j], _rho1: alpha * w, _rho2: later * w},
+                )
+                for j, w in enumerate(WIDTHS_K)
             ),
-            Simplify("linear", linear),
+            Simplify("sums", Both(equal(sum(mixed), 1), linear), using="first second"),
+            Solve("allowed", allowed, using="class-1 class-2 class-3 sums"),
         ],
     )
 

@@ -160,14 +160,14 @@ ALWAYS = Claim(
 
 
 class _Rules:
-    """Rules under one loss matrix: r is Bayes at Q, m is Bayes at Q*, and d is any."""
+    """Rules under one loss matrix: r is Bayes at Q, m is Bayes at Q*, and g is any."""
 
     def __init__(self, loss: ImmutableMatrix, suffix: str, cuts: tuple[str, str, str]) -> None:
         self.loss, self.suffix = plain(loss), suffix
-        self.r, self.m, self.d = (functions(stem, loss.cols) for stem in "rmd")
-        self.errors = {tuple(rule): self._errors(rule) for rule in (self.r, self.m, self.d)}
+        self.r, self.m, self.g = (functions(stem, loss.cols) for stem in "rmg")
+        self.errors = {tuple(rule): self._errors(rule) for rule in (self.r, self.m, self.g)}
         meanings = dict(zip(DENSITIES, (Lambda(x, 2 - 2 * x), Lambda(x, 2 * x)), strict=True))
-        for rule, where in zip((self.r, self.m, self.d), cuts, strict=True):
+        for rule, where in zip((self.r, self.m, self.g), cuts, strict=True):
             meanings |= cut_at([rule[0], *rule[:0:-1]], where)  # rejection lies between the two answers
         numbers = values(P="4/5", Q="3/5", Q_top="1/2", eps_c="3/25", rho="3/10", s="1/2")
         numbers |= values(lambda1="1/2", lambda2="1/2", d1="1/5", d2="1/5")
@@ -204,16 +204,16 @@ class _Rules:
         return Both(self.is_rule(rule), everywhere(t, takes_least(chances(rule, t), self.costs(prior))))
 
     def _bayes_is_least(self) -> Claim:
-        best, other = (risk(Q, *self.errors[tuple(rule)]) for rule in (self.r, self.d))
-        mixed = [mean((Q, 1 - Q), self.losses(rule)) for rule in (self.r, self.d)]
+        best, other = (risk(Q, *self.errors[tuple(rule)]) for rule in (self.r, self.g))
+        mixed = [mean((Q, 1 - Q), self.losses(rule)) for rule in (self.r, self.g)]
         regrouped = (
             equal(mean((Q, 1 - Q), self.losses(rule, t)), mean(chances(rule, t), self.costs(Q)))
-            for rule in (self.r, self.d)
+            for rule in (self.r, self.g)
         )
-        at_a_point = mixing(self.costs(Q), chances(self.r, t), chances(self.d, t))
+        at_a_point = mixing(self.costs(Q), chances(self.r, t), chances(self.g, t))
         return Claim(
             ordered(best, other),
-            {"bayes": self.is_bayes(self.r, Q), "rule": self.is_rule(self.d)},
+            {"bayes": self.is_bayes(self.r, Q), "rule": self.is_rule(self.g)},
             [ordered(other, best)],
             id=f"bayes-is-least{self.suffix}",
             title="No rule has a smaller risk than a Bayes rule" + ", with rejection" * bool(self.suffix),
@@ -222,16 +222,16 @@ class _Rules:
                 Simplify("regrouped", Both(*regrouped)),
                 *(
                     Cite(f"linear-{name}", facts.linearity(*zip((Q, 1 - Q), self.losses(rule), strict=True)))
-                    for name, rule in (("r", self.r), ("d", self.d))
+                    for name, rule in (("r", self.r), ("g", self.g))
                 ),
                 Cite("integrals", facts.comparison(*mixed), using="pointwise bayes rule"),
-                Solve("risks", ordered(best, other), using="linear-r linear-d integrals"),
+                Solve("risks", ordered(best, other), using="linear-r linear-g integrals"),
             ],
             examples=[self.example],
         )
 
     def compare(self, name: str, best: Rule, prior: Expr, other: Rule) -> Use:
-        pairs = zip((*self.r, *self.d), (*best, *other), strict=True)
+        pairs = zip((*self.r, *self.g), (*best, *other), strict=True)
         meanings = {old: Lambda(x, new(x)) for old, new in pairs}
         return Use(name, self.bayes_is_least, meanings | {Q: prior})
 
@@ -240,14 +240,14 @@ class _Rules:
         return {
             "r-bayes": self.is_bayes(self.r, Q),
             "m-bayes": self.is_bayes(self.m, top),
-            "d-rule": self.is_rule(self.d),
+            "g-rule": self.is_rule(self.g),
         }
 
     def most_robust(self, name: str, title: str, note: str) -> Claim:
-        r, m, d = self.errors.values()
-        infeasible = If(Both(equal(Q, P), rising(c, risk(P, *r))), Untrue(_met(d)))
+        r, m, g = self.errors.values()
+        infeasible = If(Both(equal(Q, P), rising(c, risk(P, *r))), Untrue(_met(g)))
         level = Both(between(P, Q, top, strictly=False), equal(risk(Q, *r), c), rising(c, risk(top, *m)))
-        tradeoff = If(level, Both(Iff(_met(r), ordered(rho, _RADIUS)), If(_met(d), ordered(rho, _RADIUS))))
+        tradeoff = If(level, Both(Iff(_met(r), ordered(rho, _RADIUS)), If(_met(g), ordered(rho, _RADIUS))))
         guaranteed = If(ordered(largest(*m), risk(top, *m), c), _met(m))
 
         def of(errors: tuple[Expr, Expr]) -> dict[Expr, Expr]:
@@ -256,19 +256,19 @@ class _Rules:
         return Claim(
             Both(infeasible, tradeoff, guaranteed),
             PRIOR | self.given | {"top": ordered(0, top, 1), "radius": ordered(0, rho)},
-            [_met(d), ordered(risk(Q, *d), risk(Q, *r))],
+            [_met(g), ordered(risk(Q, *g), risk(Q, *r))],
             id=name,
             title=title,
             note=note,
             steps=[
-                self.compare("d-at-Q", self.r, Q, self.d),
-                self.compare("d-at-top", self.m, top, self.d),
+                self.compare("g-at-Q", self.r, Q, self.g),
+                self.compare("g-at-top", self.m, top, self.g),
                 self.compare("r-at-top", self.m, top, self.r),
-                Use("nominal", WORST_BOUND, of(d) | {Q: P}),
-                Solve("infeasible", infeasible, using="d-at-Q nominal"),
+                Use("nominal", WORST_BOUND, of(g) | {Q: P}),
+                Solve("infeasible", infeasible, using="g-at-Q nominal"),
                 Use("r-lasts", LASTS_UNTIL, of(r), assuming="on-the-way fails-later tight"),
-                Use("d-stops", CANNOT_PASS, of(d), assuming="on-the-way fails-later no-slack"),
-                Solve("tradeoff", tradeoff, using="r-lasts d-stops d-at-Q d-at-top r-at-top"),
+                Use("g-stops", CANNOT_PASS, of(g), assuming="on-the-way fails-later no-slack"),
+                Solve("tradeoff", tradeoff, using="r-lasts g-stops g-at-Q g-at-top r-at-top"),
                 Use("m-always", ALWAYS, of(m)),
                 Solve("guaranteed", guaranteed, using="m-always"),
             ],
@@ -277,24 +277,24 @@ class _Rules:
         )
 
     def concave(self) -> Claim:
-        r, m, d = self.errors.values()
+        r, m, g = self.errors.values()
         chord = s * risk(Q, *r) + (1 - s) * risk(top, *m)
-        goal = ordered(chord, risk(s * Q + (1 - s) * top, *d))
+        goal = ordered(chord, risk(s * Q + (1 - s) * top, *g))
         return Claim(
             goal,
             self.given | {"share": ordered(0, s, 1)},
             [ordered(*goal.args[::-1])],
             id="bayes-risk-concave",
             title="The Bayes risk B(Q) is concave",
-            note="Between two priors every rule d, the Bayes rule there included, lies above the chord of B.",
+            note="Between two priors every rule g, the Bayes rule there included, lies above the chord of B.",
             steps=[
-                self.compare("d-at-Q", self.r, Q, self.d),
-                self.compare("d-at-top", self.m, top, self.d),
+                self.compare("g-at-Q", self.r, Q, self.g),
+                self.compare("g-at-top", self.m, top, self.g),
                 Solve(
                     "chord",
                     goal,
-                    using="d-at-Q d-at-top",
-                    products=[(s, risk(Q, *d) - risk(Q, *r)), (1 - s, risk(top, *d) - risk(top, *m))],
+                    using="g-at-Q g-at-top",
+                    products=[(s, risk(Q, *g) - risk(Q, *r)), (1 - s, risk(top, *g) - risk(top, *m))],
                 ),
             ],
             examples=[self.example],
@@ -310,7 +310,7 @@ REMARK_CORRECTED = _TWO.most_robust(
     "remark-corrected",
     "The most robust rule of all is a Bayes rule",
     "Let B(Q) be the Bayes risk, largest at Q*. No rule meets εc < B(P). If B(Q) = εc < B(Q*) for a Q "
-    "between P and Q*, a Bayes rule r at Q has α̂ = |Q − P|/w and no rule d has more. If εc ≥ B(Q*), a "
+    "between P and Q*, a Bayes rule r at Q has α̂ = |Q − P|/w and no rule g has more. If εc ≥ B(Q*), a "
     "minimax rule m has α̂ = ∞; that one exists is a hypothesis. It needs no rising likelihood ratio.",
 )
 REJECT_REGIONS = _THREE.most_robust(

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from infogap.proofs import notes, printed
-from infogap.proofs.audit import verify
 from infogap.proofs.catalogue import CLAIMS
 
 REFUTED = {"eq5-edge", "eq10-2", "prop2", "prop3", "prop4", "bayes-zero-robustness", "remark"}
@@ -32,9 +31,9 @@ def test_every_numbered_item_has_a_claim_or_is_a_definition(audit):
         assert claims == notes.DEFINITION or set(claims) <= {each.id for each in audit}
 
 
-def test_the_printed_identities_are_proved_by_simplification():
+def test_the_printed_identities_are_proved_by_simplification(audit):
     for name in "worst-case eq5 eq12 eq13 eq14 eq15 eq16 eq17 eq18 prop4-stationary".split():  # noqa: SIM905
-        verdict = verify(name)[name]
+        verdict = audit[name]
         assert "sympy simplification" in verdict.method
         assert any(line.reason.startswith("sympy") for line in verdict.steps)
 

@@ -7,6 +7,7 @@ from functools import partial
 
 import pytest
 import sympy as sp
+from sympy.logic.boolalg import Boolean
 
 from infogap.derive.formulas import Branch
 from infogap.errors import Undecided
@@ -15,6 +16,7 @@ from infogap.proofs.catalogue import CLAIMS, crossing, optimum, robustness, slid
 from infogap.proofs.chain import Chain
 from infogap.proofs.checker import check
 from infogap.proofs.logic import rebuilt
+from infogap.proofs.points import holds
 
 BUILDERS = [
     robustness.worst_case,
@@ -66,7 +68,12 @@ def agrees_on_samples(mutant, original, claim):
             point[printed.P1] = 3 * point[printed.P1] - 1
         if claim.id == "eq16":
             point[printed.eps2] = point[printed.eps1] = sp.Rational(1, 7)
-        if mutant.xreplace(point) != original.xreplace(point):
+        value = (
+            partial(holds, point=point)
+            if isinstance(original, Boolean)
+            else lambda f, at=point: f.xreplace(at)
+        )
+        if value(mutant) != value(original):
             return False
     return True
 

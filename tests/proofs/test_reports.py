@@ -11,14 +11,12 @@ import pytest
 from infogap import reports
 from infogap.proofs.verdicts import Audit, Counterexample, Verdict
 
-# Budgets are in cvc5's own units of work. What one search order misses, the next is tried on.
-ATTEMPTS = [{"rlimit-per": "200000", "decision": "justification"}, {"rlimit-per": "200000"}]
+_BUDGET = "2000000"  # in cvc5's own units of work, so that a slow machine gives the same answers
 
 
-def second_opinion(script, options):
+def second_opinion(script):
     solver = cvc5.Solver(cvc5.TermManager())
-    for name, value in options.items():
-        solver.setOption(name, value)
+    solver.setOption("rlimit-per", _BUDGET)
     parser = cvc5.InputParser(solver)
     parser.setStringInput(
         cvc5.InputLanguage.SMT_LIB_2_6, re.sub(r"\(set-info :status \w+\)", "", script), "step"
@@ -35,9 +33,7 @@ def test_cvc5_confirms_every_exported_step(audit, tmp_path):
     assert {"eq5.cases.smt2", "eq16.wrong.smt2"} <= {path.name for path in files}
     for script, name in {path.read_text(): path.name for path in files}.items():
         assert "(set-logic " in script
-        answers = (second_opinion(script, options) for options in ATTEMPTS)
-        answer = next((each for each in answers if each != "unknown"), "unknown")
-        assert f"(set-info :status {answer})" in script, name
+        assert f"(set-info :status {second_opinion(script)})" in script, name
 
 
 def test_html_is_self_contained(audit, tmp_path):
