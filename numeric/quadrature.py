@@ -92,20 +92,20 @@ def _from_one_end(integrand: Program, parameters: Sequence[Any], end: float, poi
     panels, function = _panels_of(integrand, balls), integrand.bind(FLOAT64, *parameters)
     order = np.argsort(points)
     ordered, result = points[order], np.full(points.shape, np.nan)
-    first, count = 0, np.count_nonzero(~np.isnan(points))
+    first, count = 0, int(np.count_nonzero(~np.isnan(points)))
     while first < count:
         point = float(ordered[first])
         with working(panels.bits + _GUARD_BITS):
             panel = panels.smooth_panel_at(arb(point)) if point and np.isfinite(point) else None
         last = np.searchsorted(ordered, point if panel is None else max(point, float(panel.high)), "right")
         start = point if panel is None else min(max(end, float(panel.low)), float(panel.high))
-        total = _nearest(ball_integral(integrand, balls, arb(end), arb(start)))
+        total: Any = _nearest(ball_integral(integrand, balls, arb(end), arb(start)))
         if panel is not None:
             half, heights = (ordered[first:last] - start) / 2, np.zeros(last - first)
             for node, weight in gauss_legendre(panel.degree, _FLOAT_BITS):
                 heights += float(weight) * function(start + half * float(1 + node))[0]
             total = np.where(np.abs(heights) > TINY, total + half * heights, np.nan)
-        result[order[first:last]], first = total, last
+        result[order[first:last]], first = total, int(last)
     return result
 
 

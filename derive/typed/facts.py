@@ -102,7 +102,7 @@ class Facts:
     def witnesses(self) -> list[Values]:
         """A few values of the symbols that meet every condition; none if none were found."""
         if len(self.claims) not in self._witnesses:
-            draw, found = random.Random(0), []
+            draw, found = random.Random(0), list[Values]()
             for _ in range(_DRAWS if self.symbols else 1):
                 values = {symbol: _drawn(symbol, draw) for symbol in self.symbols}
                 if all(value_of(fact, values) > 0 for fact in self.positives) and self._meets_claims(values):

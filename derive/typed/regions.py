@@ -127,7 +127,7 @@ class Region:
             ):
                 return found
         if depth and (limits := self.monotone_limits(node, depth - 1)):
-            rising = self.sign(node.diff(x), weak=True, depth=depth - 1)
+            rising = self.sign(node.diff(x), weak=True, depth=depth - 1) or 0
             low, high = (self.facts.sign(limit) for limit in limits)
             for side, start in ((1, low), (-1, high)) if rising else ():
                 if start in (0, side * rising):

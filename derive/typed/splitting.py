@@ -82,7 +82,7 @@ def zeros_inside(formula: Expr, region: Region) -> Iterator[Expr]:
 def _roots(formula: Expr, region: Region) -> list[Expr]:
     factors = sp.Mul.make_args(sp.together(formula).as_numer_denom()[0])
     bases = [factor.base if factor.is_Pow else factor for factor in factors]
-    roots = []
+    roots: list[Expr] = []
     for base in bases:
         if not base.has(x) or region.sign(base) or base.has(*KINKS):
             continue
