@@ -54,12 +54,17 @@ def stock(formula: Any) -> Any:
 
 def sympy_text(formula: Basic) -> str:
     """Text that `sympify` reads back, given the symbols as its locals."""
-    return str(_Printer().doprint(formula))
+    return str(_Printer(term_order(formula)).doprint(formula))
 
 
 def plain_text(formula: Basic) -> str:
     """Text for people, in the style of the input: x^2, and, or, inf."""
-    return str(_PlainPrinter().doprint(formula)).replace("**", "^")
+    return str(_PlainPrinter(term_order(formula)).doprint(formula)).replace("**", "^")
+
+
+def term_order(formula: Basic) -> dict[str, Any]:
+    """A printer's settings. To sort terms sympy evaluates constants, which for an integral is slow."""
+    return {"order": "none" if any(part.is_number for part in formula.atoms(sp.Integral)) else None}
 
 
 def positive_first(terms: list[Any]) -> list[Any]:

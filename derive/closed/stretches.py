@@ -68,7 +68,9 @@ def cuttings(laws: Sequence[Law], facts: Facts, for_tails: bool) -> tuple[Boolea
     finite = [[point for point in dict.fromkeys(own) if point.is_finite is not False] for own in breaks]
     points = list(dict.fromkeys(finite[0] + finite[1]))
     if len(points) > MAX_BREAKS:
-        raise NoForm
+        raise NoForm(f"not attempted for more than {MAX_BREAKS} breaks")
+    if any(sp.S(law.at().pdf).has(sp.Integral) for law in laws):
+        raise NoForm("not attempted, because a density holds an integral")
     # Class 2 is the class above the threshold, so its breaks are taken to be the later ones.
     assumed = []
     pairs = zip(*finite, strict=True) if len(finite[0]) == len(finite[1]) else []
@@ -79,7 +81,7 @@ def cuttings(laws: Sequence[Law], facts: Facts, for_tails: bool) -> tuple[Boolea
     found = []
     for order, strict in _orders(points, [], facts):
         if len(found) == MAX_ORDERS:
-            raise NoForm
+            raise NoForm(f"not attempted for more than {MAX_ORDERS} orders of the breaks")
         weak = facts.simplify(sp.And(*(relation(s, "<=", t) for s, t in pairwise(order))))
         found.append(Cutting(weak, strict, _stretches(laws, whole, order, strict)))
     return sp.And(*assumed), found

@@ -18,7 +18,7 @@ from infogap.derive.closed.facts import Facts, relation
 from infogap.derive.closed.monotone import UNDECIDED
 from infogap.derive.closed.results import Condition, Solved, Trend, odds
 from infogap.derive.closed.roots import applying, pruned
-from infogap.derive.closed.stretches import MAX_BREAKS, MAX_ORDERS, cuttings, smooth_piece
+from infogap.derive.closed.stretches import cuttings, smooth_piece
 from infogap.derive.closed.sums import NoForm
 from infogap.derive.named import BAYES, LIMITING, ROBUST
 from infogap.derive.notation import P, eps_c, theta
@@ -26,15 +26,14 @@ from infogap.derive.setting import Setting
 from infogap.derive.stock import filled
 
 _CANDIDATES = {BAYES: candidates.bayes, LIMITING: candidates.limiting, ROBUST: candidates.robust}
-_TOO_MANY = f"not attempted for more than {MAX_BREAKS} breaks, or more than {MAX_ORDERS} orders of them"
 
 
 def threshold(setting: Setting, name: str, known: tuple[Boolean, ...] = ()) -> Solved:
     """`known` says more about the setting's symbols."""
     try:
         facts, assumed, axes = _axes(setting, known, name == LIMITING)
-    except NoForm:
-        return Solved(None, note=_TOO_MANY)
+    except NoForm as reason:
+        return Solved(None, note=str(reason) or "none found")
     equations = tuple(dict.fromkeys(equation for axis in axes for equation in axis.equations(name)))
     try:
         found = [(axis, _CANDIDATES[name](axis)) for axis in axes]

@@ -9,7 +9,7 @@ import sympy as sp
 from sympy.printing.latex import LatexPrinter, greek_letters_set
 
 from infogap.derive.notation import P, eps_c
-from infogap.derive.stock import positive_first
+from infogap.derive.stock import positive_first, term_order
 from infogap.export.derivation import Derivation
 from infogap.export.outline import NOTATION, Entry, Named, entries, flattened, trend_in_words
 from infogap.export.text import header
@@ -24,7 +24,9 @@ _ESCAPES = {
 
 
 def latex(formula: Any) -> str:
-    return str(_Printer({"ln_notation": True, "inv_trig_style": "full"}).doprint(formula))
+    return str(
+        _Printer({"ln_notation": True, "inv_trig_style": "full", **term_order(formula)}).doprint(formula)
+    )
 
 
 def render(derivation: Derivation) -> str:

@@ -65,7 +65,10 @@ def symbolic_values(setting, point):
         if not (value.is_Float or value.is_Rational) or (value.is_Float and value._prec < 3.4 * DIGITS):
             return None
         found[quantity] = sp.Rational(value)
-    return found if found[pdf1] + found[pdf2] > 0 and found[sf1] + found[cdf2] > 0 else None
+    # A tail of exactly 1 means that an argument was rounded to the end of its range.
+    return (
+        found if found[sf1] < 1 and found[pdf1] + found[pdf2] > 0 and found[sf1] + found[cdf2] > 0 else None
+    )
 
 
 def call(function, values, convert):

@@ -95,3 +95,10 @@ def test_the_table_of_pairs_is_current_for_a_sample_of_its_rows():
     generator = runpy.run_path(str(Path(__file__).parents[2] / "docs/generate/closed_form_table.py"))
     for pair in [("gamma(k1, s1)", "gamma(k2, s2)"), ("exponential(r1)", "exponential(r2)")]:
         assert generator["row"](pair) in generator["PAGE"].read_text(encoding="utf-8")
+
+
+def test_a_tail_with_no_closed_form_stays_an_integral(cli):
+    formulas = cli("derive", "pdf(exp(-x^2)*(2 + sin(x)), -inf, inf)", "normal(0, 1)", "--json").json[
+        "formulas"
+    ]
+    assert "Integral" in formulas["robustness"]["sympy"]
