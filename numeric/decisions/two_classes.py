@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 from itertools import combinations
 
 import sympy as sp
-from flint import arb
+from flint import arb, ctx
 from sympy import Expr, S
 
 from infogap.derive.constants import compare, shown
@@ -22,8 +22,11 @@ from infogap.numeric.decisions.robustness import worst_risk
 from infogap.numeric.decisions.rules import Mixed, Rule, Space, Squeezed, Zoned, balls, decided_sign, dot
 from infogap.numeric.exact import ball, is_zero, rational
 from infogap.numeric.places import Exact, Place, Root
+from infogap.numeric.precision import working
 from infogap.numeric.segments import distinct
 
+_ROUGH_BITS = 40
+_GUARD_BITS = 24
 _BELOW, _ABOVE = (S.Zero, S.One), (S.One, S.Zero)  # ties broken as at slightly lower, or higher, odds
 
 
@@ -135,6 +138,10 @@ class TwoClasses(Game):
         def vanishes_at(odds: Expr) -> bool:
             return (value := exact(odds)) is not None and is_zero(value)
 
+        def probe(place: Place) -> arb:
+            with working(ctx.prec + _GUARD_BITS):  # or the last steps would be spent on undecided signs
+                return function(rational(place.ball()))
+
         if self.space.is_stepwise and high != sp.oo:  # B is linear between kinks
             first, second = exact(low), exact(high)
             if first is not None and second is not None:
@@ -142,10 +149,10 @@ class TwoClasses(Game):
                 return Exact(share / (1 - share)), self._rule(low, _ABOVE)
         if compare(low, S.One) < 0 < compare(high, S.One) and vanishes_at(S.One):  # as symmetry makes it
             return Exact(S.One), self._rule(S.One)
-        root = Root(
-            lambda at: function(rational(at.ball())), vanishes_at, (Exact(low), Exact(high)), rises, low
-        )
-        if (odds := root.recognise()) is not None:
+        root = Root(probe, vanishes_at, (Exact(low), Exact(high)), rises, low)
+        with working(_ROUGH_BITS):  # most steps are spent here, where each is cheap
+            odds = root.recognise()
+        if odds is not None:
             return Exact(odds), self._rule(odds)
 
         def ends() -> tuple[Zoned, Zoned]:

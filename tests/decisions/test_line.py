@@ -3,6 +3,7 @@
 import pickle
 
 import finite_decisions as brute
+import mpmath
 import numpy as np
 import pytest
 import sympy as sp
@@ -144,3 +145,11 @@ def test_the_closed_form_of_the_curve_agrees_with_the_search(names):
     assert formula.valid_when.subs(at)
     for rate, value in ((formula.error, point.error), (formula.rejected, point.rejected)):
         assert str(rate.subs(at).evalf(25)) == str(value)
+
+
+def test_a_cut_that_cannot_be_told_from_zero_is_not_certified():
+    loss = [[0, "Phi(-2)"], ["Phi(-1)", 0]]
+    found = DecisionProblem(["normal(-1, 1)", "normal(2, 1)"], loss=loss).minimax(digits=5)
+    cut = found.regions[0].high
+    assert cut == 0 < mpmath.mpf(cut.enclosure[1]) < 1e-100
+    assert found.risk.certified and not cut.certified and "only known to within" in found.doubts[0]
