@@ -1,5 +1,6 @@
 """Running claims, each under its own deadline in a worker that can be killed."""
 
+import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -60,7 +61,11 @@ def _timed(name: str, seconds: float, module: str, job: Callable[..., Verdict], 
     worker.call(jobs.load, f"infogap.proofs.{module}")
     try:
         with worker.deadline(seconds + _GRACE_SECONDS):
-            return worker.call(job, *arguments, seconds)
+            start = time.monotonic()
+            verdict = worker.call(job, *arguments, seconds)
+        if time.monotonic() - start > seconds:
+            raise OutOfTime
+        return verdict
     except OutOfTime:
         return replace(undecided, reason=f"no verdict within {seconds:g} s")
     except Undecided as doubt:

@@ -135,7 +135,8 @@ class Chain:
             raise Undecided(f"step {step.name}: the claim {step.claim.id} is not proved")
         if any(isinstance(name, End) for name in step.meanings):
             raise Undecided(f"step {step.name}: properties of functions are tied to the one support")
-        conditions, owed = [], []
+        conditions: list[Boolean] = []
+        owed: list[Boolean] = []
         for name, general in step.claim.hypotheses.items():
             for part in conjuncts(substitute(general, step.meanings)):
                 kept = name in step.assuming.split() or names(part) & set(step.for_all)

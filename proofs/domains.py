@@ -1,6 +1,6 @@
 """What must hold for a statement to mean anything: no division by zero, no function outside its domain."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -41,24 +41,25 @@ def _lambert(z: Expr, branch: Expr = sp.S.Zero) -> Boolean:
 
 
 # Where each function is real, finite and clear of its branch cuts. The rest are so on the whole line.
-_DOMAINS: dict[Any, Callable[..., Boolean]] = {
-    **dict.fromkeys((sp.log, sp.gamma, sp.loggamma, sp.beta), _all_positive),
-    **dict.fromkeys((sp.besseli, sp.besselk), lambda order, z: rising(0, z)),
-    **dict.fromkeys((sp.lowergamma, sp.uppergamma), lambda s, z: Both(rising(0, s), ordered(0, z))),
-    **dict.fromkeys((sp.tan, sp.sec), lambda z: unequal(sp.cos(z), 0)),
-    **dict.fromkeys((sp.cot, sp.csc), lambda z: unequal(sp.sin(z), 0)),
-    **dict.fromkeys((sp.coth, sp.csch), lambda z: unequal(z, 0)),
-    **dict.fromkeys((sp.asin, sp.acos), lambda z: ordered(-1, z, 1)),
-    sp.acosh: lambda z: ordered(1, z),
-    sp.atanh: lambda z: rising(-1, z, 1),
-    sp.LambertW: _lambert,
+_DOMAINS: dict[tuple[Any, ...], Any] = {
+    (sp.log, sp.gamma, sp.loggamma, sp.beta): _all_positive,
+    (sp.besseli, sp.besselk): lambda order, z: rising(0, z),
+    (sp.lowergamma, sp.uppergamma): lambda s, z: Both(rising(0, s), ordered(0, z)),
+    (sp.tan, sp.sec): lambda z: unequal(sp.cos(z), 0),
+    (sp.cot, sp.csc): lambda z: unequal(sp.sin(z), 0),
+    (sp.coth, sp.csch): lambda z: unequal(z, 0),
+    (sp.asin, sp.acos): lambda z: ordered(-1, z, 1),
+    (sp.acosh,): lambda z: ordered(1, z),
+    (sp.atanh,): lambda z: rising(-1, z, 1),
+    (sp.LambertW,): _lambert,
 }
 
 
 def domain(operation: Basic) -> Boolean | None:
     """The condition on the arguments of one operation, if it has one."""
-    if operation.func in _DOMAINS:
-        return _DOMAINS[operation.func](*operation.args)
+    for functions, condition in _DOMAINS.items():
+        if operation.func in functions:
+            return condition(*operation.args)
     if not isinstance(operation, sp.Pow):
         return None
     base, exponent = operation.args

@@ -18,7 +18,8 @@ _UNEQUAL = (Rational(1, 10), Rational(9, 10))
 
 
 def _problem(second: str, prior: Expr, weights: tuple[Expr, Expr] = _EQUAL) -> Solver:
-    return Solver(Setting(*read_laws(["normal(0, 1)", second])[0], prior, weights))
+    (class1, class2), _ = read_laws(["normal(0, 1)", second])
+    return Solver(Setting(class1, class2, prior, weights))
 
 
 def _named(solver: Solver) -> str:

@@ -42,7 +42,7 @@ class _Fails(Exception):
 
 def checks(setting: Setting) -> dict[str, tuple[str, str, Check]]:
     """By id: the section, the title and the check."""
-    identities = {
+    identities: dict[str, tuple[str, Callable[[Classes], Iterator[Expr]]]] = {
         "slopes": ("ε1' = −λ1·p1 and ε2' = λ2·p2", _slopes),
         "eq13": ("Eqs. 13 to 15: ∂α̂/∂θ = f1/f2", partial(_eq13, Branch.PAPER)),
         "eq13-mirrored": ("The mirrored branch: ∂α̂/∂θ = −f1/f2", partial(_eq13, Branch.MIRRORED)),

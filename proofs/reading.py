@@ -134,6 +134,8 @@ def _term(node: Node, operations: list[Expr]) -> Expr:
     if isinstance(node, Name):
         if node.text in CONSTANTS and CONSTANTS[node.text].is_infinite:
             raise InputError("a claim is about real numbers, and inf is not one")
+        if not node.text.isidentifier():
+            raise InputError(f"{quoted(node.text)} is not a name; write a power with ^")
         return CONSTANTS.get(node.text, Symbol(node.text, real=True))
     if node.head == "piecewise" and len(node.arguments) % 2 and len(node.arguments) > 1:
         return _piecewise(node, operations)
@@ -143,7 +145,8 @@ def _term(node: Node, operations: list[Expr]) -> Expr:
     slots = {f"#{i}": part for i, part in enumerate(parts)}
     call = Call(node.head, tuple(map(Name, slots)))
     opaque = {name: sp.Dummy(real=True) for name in slots}
-    general = expression(call, opaque)  # checks the name and the number of arguments
+    branch = {"#1": parts[1]} if node.head == "lambertw" and len(parts) > 1 else {}
+    general = expression(call, opaque | branch)  # checks the name and the number of arguments
     typed = _as_typed(node.head, parts)
     operations += typed
     # These would be evaluated in floating point, or would rewrite the conditions of a case.
@@ -174,7 +177,7 @@ def _as_typed(head: str, parts: list[Expr]) -> list[Expr]:
         found += [sp.Pow(base, -1, evaluate=False) for base in found[1:]]
     else:
         function = FUNCTIONS.get(head, [None])[0]
-        found = [function(*parts, evaluate=False)] if function in _FUNCTIONS else []  # type: ignore[misc]
+        found = [function(*parts, evaluate=False)] if function in _FUNCTIONS else []
     return [operation for operation in found if domain(operation) is not None]
 
 

@@ -190,7 +190,7 @@ def _print_proofs(out: "Console", audit: Audit) -> None:
         if each.note:
             _grid(out, [(each.note,)], None)
         width = max(map(len, [*each.hypotheses, *(line.name for line in each.steps), "corrected"])) + 1
-        blocks = {
+        blocks: dict[str, list[tuple[Any, ...]]] = {
             "Given": [(name, _lines(formula)) for name, formula in each.hypotheses.items()],
             "Goal": [("", _lines(each.goal))] if each.goal else [],
             "Steps": [
@@ -208,7 +208,7 @@ def _print_proofs(out: "Console", audit: Audit) -> None:
         for heading, rows in blocks.items():
             if rows:
                 out.print(f"\n{heading}", style="bold")
-                _grid(out, list(rows), width, None)
+                _grid(out, rows, width, None)
         if each.verdict == "refuted":
             out.print("\nCounterexample", style="bold")
             _print_failure(out, audit, each, brief=False)

@@ -30,6 +30,7 @@ class Aside:
 
 Inline = str | Formula | Link | Status | Aside
 Cell = Sequence[Inline]
+Rows = list[list[Cell]]
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def errata(audit: Audit) -> list[Block]:
     """What is wrong in the paper, and what is true in its place."""
     blocks = [Heading(1, "Errata"), *_opening(audit), Paragraph([notes.NOTATION])]
     refuted = [each for each in audit if each.verdict == "refuted"]
-    rows = [[[Link(each.id)], [each.title], _links(each.corrections[:1])] for each in refuted]
+    rows: Rows = [[[Link(each.id)], [each.title], _links(each.corrections[:1])] for each in refuted]
     blocks += [Table(("Refuted", "Statement", "Correction"), rows, (0.25, 0.45, 0.3))]
     shown = []
     for each in refuted:
@@ -127,11 +128,11 @@ def _editorial() -> list[Block]:
 
 def _verdicts(audit: Audit) -> Iterator[Block]:
     for section, verdicts in _by_section(audit.claims):
-        rows = [[[Link(each.id)], [Status(each.verdict)], [each.title]] for each in verdicts]
+        rows: Rows = [[[Link(each.id)], [Status(each.verdict)], [each.title]] for each in verdicts]
         yield Table((section or "Lemmas", "", ""), rows, (0.36, 0.12, 0.52))
 
 
-def _links(ids: Sequence[str]) -> list[Inline]:
+def _links(ids: Sequence[str]) -> Cell:
     return [part for name in ids for part in (", ", Link(name))][1:]
 
 
@@ -141,12 +142,12 @@ def _claim(verdict: Verdict, *, proof: bool) -> Iterator[Block]:
     yield Paragraph(
         [f"{verdict.title}: ", Status(verdict.verdict), f"{by}. {verdict.note or verdict.reason}".rstrip()]
     )
-    rows: list[list[Cell]] = [[[f"given {name}"], [formula]] for name, formula in verdict.hypotheses.items()]
+    rows: Rows = [[[f"given {name}"], [formula]] for name, formula in verdict.hypotheses.items()]
     rows += [[["goal"], [verdict.goal]]] if verdict.goal else []
     if rows:
         yield Table(("Statement", ""), rows, (0.2, 0.8))
     if proof and verdict.steps:
-        steps = [[[line.name], [line.statement, Aside(f"by {line.reason}")]] for line in verdict.steps]
+        steps: Rows = [[[line.name], [line.statement, Aside(f"by {line.reason}")]] for line in verdict.steps]
         steps += [[["wrong variant"], [formula, Aside("refuted")]] for formula in verdict.wrong]
         yield Table(("Proof", ""), steps, (0.2, 0.8))
     if found := verdict.counterexample:

@@ -128,7 +128,8 @@ REACH = Claim(
 
 def solves_eq3(robustness: sp.Piecewise, width: Expr = P) -> Boolean:
     """Each case of a formula is the largest α that meets the demand, the largest of none being 0."""
-    cases, earlier = [], []
+    cases = []
+    earlier: list[Boolean] = []
     met = ordered(worst(a, b, alpha * width), c)
     for value, condition in robustness.args:
         is_largest = met

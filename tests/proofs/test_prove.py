@@ -108,6 +108,7 @@ TABLES = {
 UNREADABLE = """
     x+1
     foo(x)>0
+    x²>=0
     x<inf
     __import__("os")
     [1]>0
