@@ -8,10 +8,11 @@ from fractions import Fraction
 import sympy as sp
 from mpmath.libmp import NoConvergence
 from sympy import Basic, Expr, Symbol
+from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 
 from infogap.derive.notation import OUTPUT_SYMBOLS
-from infogap.derive.special import Phi
+from infogap.derive.special import Phi, unfold
 from infogap.derive.syntax import Call, Name, Node
 from infogap.errors import InputError, quoted, unknown
 
@@ -154,7 +155,7 @@ def _limit_arguments(head: str, arguments: list[Expr]) -> None:
     if is_expanded and abs(arguments[0]) * _bits(arguments[1]) > MAX_ROOT_BITS:
         raise _too_large()
     for argument in arguments:
-        if argument.is_number and argument.is_finite and _size(argument) > limit:
+        if argument.is_number and not argument.is_infinite and _size(argument) > limit:
             raise InputError(f"a constant argument of {head} is past the limit of ±{limit:,}")
         if head.startswith("exp"):  # sympy turns exp(n·log(r)) into r^n
             for term in sp.Add.make_args(argument):
@@ -164,9 +165,10 @@ def _limit_arguments(head: str, arguments: list[Expr]) -> None:
 
 
 def _power(base: Expr, exponent: Expr) -> Expr:
-    if base.has(-sp.oo) and not exponent.is_Integer:
+    is_fractional = exponent.is_number and exponent.is_integer is False
+    if (base.has(-sp.oo) and not exponent.is_Integer) or (is_fractional and base.is_extended_negative):
         raise InputError("the expression is not a real number")
-    if exponent.is_number and exponent.is_finite:
+    if exponent.is_number and not exponent.is_infinite:
         if not exponent.is_Integer and _bits(base) > MAX_ROOT_BITS:
             raise _root_too_large()
         factor = base.as_independent(*base.free_symbols, as_Add=False)[0] if base.free_symbols else base
@@ -182,8 +184,16 @@ def _piecewise(node: Call, symbols: Mapping[str, Symbol]) -> Expr:
     if len(node.arguments) < 3 or len(node.arguments) % 2 == 0:
         raise InputError("piecewise takes value, condition, …, and last the value otherwise")
     values = [expression(value, symbols) for value in node.arguments[::2]]
-    conditions = [condition(test, symbols) for test in node.arguments[1::2]]
+    conditions = [_settled(condition(test, symbols)) for test in node.arguments[1::2]]
     return sp.Piecewise(*zip(values, [*conditions, True], strict=True))
+
+
+def _settled(test: Boolean) -> Boolean:
+    """Decide each comparison of constants: Piecewise would turn an open one round and round for ever."""
+    verdicts = {part: unfold(part) for part in test.atoms(Relational) if not part.free_symbols}
+    if any(isinstance(verdict, Relational) for verdict in verdicts.values()):
+        raise InputError("a condition of piecewise compares two constants that cannot be told apart")
+    return test.xreplace(verdicts)
 
 
 def _checked(value: Expr) -> Expr:

@@ -116,6 +116,8 @@ def test_a_number_is_never_misread_in_silence(path, wholes, decimals, marks, sep
             "sqrt(2^1999 + 1)*sqrt(3^1200 + 2)",
         ],
         "sqrt(1 + " * 15 + "pi" + ")" * 15,
+        "(log(2) - sin(2))^(297 + 1e-300)",
+        "1e-300^abs(besselk(99, 3^1e-300))",
         "+".join(["k"] * 1001),
         "*".join(["9e19999"] * 200),
     ],
@@ -124,3 +126,7 @@ def test_a_number_is_never_misread_in_silence(path, wholes, decimals, marks, sep
 def test_what_once_crashed_or_hung_is_refused(text):
     with pytest.raises(InputError):
         read_laws([f"truncated(exponential(1), {text}, 5)"])
+
+
+def test_a_comparison_of_special_constants_is_decided():
+    assert str(read_laws(["normal(piecewise(2, 4999 < Phi(pi), 1), 1)"])[0][0]) == "normal(1, 1)"
