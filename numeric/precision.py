@@ -31,6 +31,12 @@ def working(bits: int) -> Iterator[None]:
             ctx.prec, ctx.cap = before
 
 
+def callers_bits() -> int:
+    """The precision that the caller has set, and not what another thread holds for the moment."""
+    with _lock:
+        return int(ctx.prec)
+
+
 def bits_for(digits: int) -> int:
     """The precision at which `digits` are first tried, guard bits included."""
     if isinstance(digits, bool) or not isinstance(digits, Integral) or not 1 <= digits <= MAX_DIGITS:
