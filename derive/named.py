@@ -1,6 +1,6 @@
 """The named formulas of a setting: in terms of its two tails and densities, and written out in full."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import sympy as sp
 from sympy import Expr, Symbol
@@ -14,7 +14,7 @@ from infogap.derive.setting import Setting
 from infogap.derive.stock import filled
 from infogap.errors import Undecided, unknown
 
-EXPLICIT = {
+EXPLICIT: dict[str, Callable[[], Expr]] = {
     "error1": lambda: a,
     "error2": lambda: b,
     "error": formulas.error,

@@ -87,9 +87,6 @@ class _Printer(StrPrinter):
     def _print_Exp1(self, _: Basic) -> str:
         return "exp(1)"  # E may be the user's symbol
 
-    def _print_Dummy(self, symbol: Any) -> str:
-        return str(symbol.name)
-
 
 class _PlainPrinter(_Printer):
     def _as_ordered_terms(self, total: Any, order: Any = None) -> list[Any]:

@@ -9,7 +9,7 @@ from typing import Any
 import mpmath
 import numpy as np
 import sympy as sp
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, fmpq, fmpz
 from sympy import Expr, Symbol
 
 from infogap.derive.constants import exact
@@ -23,7 +23,7 @@ from infogap.numeric.backends.float64 import FLOAT64, TINY, Array
 from infogap.numeric.backends.multiprecision import multiprecision
 from infogap.numeric.compiler import Backend
 from infogap.numeric.exact import ball, rational
-from infogap.numeric.precision import rising, working
+from infogap.numeric.precision import callers_bits, rising, working
 from infogap.numeric.recipes import Recipe, run
 
 _MAY_BE_INFINITE = (theta, eps_c, alpha)
@@ -155,7 +155,7 @@ _LENIENT: Backend = {**FLOAT64, "equal": lambda left, right: np.isclose(left, ri
 def _in_balls(recipe: Recipe, given: Mapping[Symbol, Any]) -> arb:
     is_wide = {symbol: isinstance(value, arb) and not value.is_exact() for symbol, value in given.items()}
     values = _exact_arguments(recipe, {symbol: given[symbol] for symbol in given if not is_wide[symbol]})
-    with working(bits := _flint_precision()):
+    with working(bits := callers_bits()):
         if not any(is_wide.values()):
             result = recipe.exactly(values, bits)
         else:
@@ -166,14 +166,6 @@ def _in_balls(recipe: Recipe, given: Mapping[Symbol, Any]) -> arb:
                         raise _outside_domain(test)
                 result = recipe.enclosure(balls)
         return +result
-
-
-def _flint_precision() -> int:
-    """The caller's, and not what another thread's computation has set for the moment."""
-    from infogap.numeric.precision import _lock
-
-    with _lock:
-        return int(ctx.prec)
 
 
 def _in_mpmath(recipe: Recipe, given: Mapping[Symbol, Any]) -> Any:

@@ -188,7 +188,8 @@ def _either_side(
 
 def _bayes_is_left(axis: Axis, stretch: Stretch) -> Boolean:
     """θb < θl, given that θrs is in this stretch: the nominal error already rises at θl."""
-    left, right = [], []
+    left: list[Boolean] = []
+    right: list[Boolean] = []
     for edge, outer, before, after in ((stretch.low, 0, left, right), (stretch.high, -1, right, left)):
         if stretch is not axis.stretches[outer]:
             operation = ">=" if outer == 0 else "<="

@@ -78,7 +78,7 @@ def cuttings(laws: Sequence[Law], facts: Facts, for_tails: bool) -> tuple[Boolea
         if not facts.holds(test) and facts.possible(sp.Lt(*test.args, evaluate=False) if test.args else test):
             assumed.append(test)
             facts = facts.assuming(test)
-    found = []
+    found: list[Cutting] = []
     for order, strict in _orders(points, [], facts):
         if len(found) == MAX_ORDERS:
             raise NoForm(f"not attempted for more than {MAX_ORDERS} orders of the breaks")

@@ -112,13 +112,14 @@ class _Printer(LatexPrinter):
         if symbol in _PAPER:
             return _PAPER[symbol]
         # A renamed symbol gets a prime for each underscore, and so stays apart from the paper's own.
-        name = symbol.name.lstrip("_") or "t"
+        name = symbol.name.lstrip("_")
         stem, primes = name.rstrip("_"), "'" * (len(name) - len(name.rstrip("_")))
         match = re.fullmatch(r"([^\W\d_]+)(\d+)", stem) or re.fullmatch(r"([^\W_]+)_([^\W\d]\w*)", stem)
         text = f"{_word(match[1])}_{{{_word(match[2])}}}" if match else _word(stem)
         return f"{{{text}{primes}}}" if primes else text
 
-    _print_Dummy = _print_Symbol
+    def _print_Dummy(self, symbol: Any) -> str:
+        return f"{{{_word(symbol.name.strip('_') or 't')}_{{*}}}}"  # apart from the user's symbols
 
     def _print_Exp1(self, _: Any) -> str:
         return r"\mathrm{e}"
