@@ -1,4 +1,7 @@
-"""Proofs, closed forms and certified values for classification under uncertain priors."""
+"""Proofs, closed forms and certified values for classification under uncertain priors.
+
+The names here, and those of `infogap.plots`, are the public interface. Other modules may change.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -6,36 +9,60 @@ from typing import TYPE_CHECKING, Any
 from infogap.errors import InfogapError, InputError, Undecided
 
 if TYPE_CHECKING:
+    from infogap.data.fitting import fit, fit_file
+    from infogap.decisions import DecisionProblem, correct_posteriors, decide
     from infogap.distributions import Distribution, distribution
     from infogap.numeric.values import Value
     from infogap.problem import Problem
+    from infogap.proofs.audit import prove, verify
+    from infogap.proofs.claims import Claim
+    from infogap.tables.checking import check
+    from infogap.tables.tabulating import table
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Claim",
+    "DecisionProblem",
     "Distribution",
     "InfogapError",
     "InputError",
     "Problem",
     "Undecided",
     "Value",
+    "check",
+    "correct_posteriors",
+    "decide",
     "distribution",
+    "fit",
+    "fit_file",
+    "prove",
+    "table",
+    "verify",
 ]
 
 # Imported on first use, so that `infogap --help` does not wait for sympy.
 _HOMES = {
-    "Distribution": "infogap.distributions",
-    "Problem": "infogap.problem",
-    "Value": "infogap.numeric.values",
-    "distribution": "infogap.distributions",
+    "data.fitting": ("fit", "fit_file"),
+    "decisions": ("DecisionProblem", "correct_posteriors", "decide"),
+    "distributions": ("Distribution", "distribution"),
+    "numeric.values": ("Value",),
+    "problem": ("Problem",),
+    "proofs.audit": ("prove", "verify"),
+    "proofs.claims": ("Claim",),
+    "tables.checking": ("check",),
+    "tables.tabulating": ("table",),
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'infogap' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    if name == "plots":
+        return import_module("infogap.plots")
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"infogap.{home}"), name)
+    raise AttributeError(f"module 'infogap' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, "plots"]
