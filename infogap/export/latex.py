@@ -79,7 +79,7 @@ def _cases(value: sp.Expr) -> str:
         return latex(value)
     tests = (r"\text{otherwise}" if test == sp.true else rf"\text{{if }} {latex(test)}" for _, test in cases)
     rows = (rf"\displaystyle {latex(part)} & {test}" for (part, _), test in zip(cases, tests, strict=True))
-    return "\\begin{cases}\n  " + " \\\\[1ex]\n  ".join(rows) + "\n\\end{cases}"
+    return "\\begin{cases}\n  " + " \\\\[3ex]\n  ".join(rows) + "\n\\end{cases}"
 
 
 def _escaped(text: str) -> str:

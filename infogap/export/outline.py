@@ -69,7 +69,9 @@ def entries(derivation: Derivation) -> Iterator[Entry]:
             whole = formula() if name == "error" else _with_nominal_error(formula())
             value = with_numbers(filled(whole, short if name == "error" else rule), derivation.setting)
         says = [condition.says for condition in derivation.conditions(name)]
-        yield Entry(name, value, conditions=["as above"] if name == "curve_robustness" else list(says))
+        yield Entry(
+            name, value, conditions=["the demand above is"] if name == "curve_robustness" else list(says)
+        )
     for name in THRESHOLDS:
         yield _threshold(derivation, name)
 
