@@ -1,5 +1,7 @@
 """What the audit asks of the worker. Each job imports the heavy packages itself, so the caller need not."""
 
+import gc
+import sys
 from collections.abc import Collection
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -24,6 +26,7 @@ class Outline(NamedTuple):
 
 
 def outline() -> Outline:
+    load("infogap.proofs.catalogue")
     from infogap.proofs.catalogue import CLAIMS, SECTIONS
     from infogap.proofs.logic import ABBREVIATIONS
     from infogap.proofs.printing import formula
@@ -54,8 +57,10 @@ def check_listed(name: str, proved: Collection[str], seconds: float) -> Verdict:
 
 
 def load(module: str) -> None:
-    import_module("infogap.proofs.checker")
-    import_module(module)
+    if module not in sys.modules or "infogap.proofs.checker" not in sys.modules:
+        import_module("infogap.proofs.checker")
+        import_module(module)
+        gc.freeze()  # or every collection walks all of sympy again
 
 
 def check_own(claim: Any, seconds: float) -> Verdict:

@@ -48,7 +48,7 @@ _WORDS = {
     logic.HasDerivative: ("d/dx [#0] = #1", r"\frac{d}{dx} [#0] = #1"),
 }
 _BREAKS = {"+", "-", "=", "<", ">", r"\le", r"\ge", r"\wedge", r"\vee", r"\Rightarrow", r"\Leftrightarrow"}
-_LONG = 500  # characters of LaTeX
+_LONG = 200  # characters of LaTeX
 _STOCK = {sp.And: Both, sp.Or: Either, sp.Not: Untrue, sp.Implies: If, sp.Equivalent: Iff}
 
 
@@ -63,7 +63,21 @@ def formula(node: Basic, paper: bool = True) -> Formula:
         return Formula(text(node, paper), _Latex(paper).doprint(node))
     whole = [formula(part, paper) for part in node.args]
     parts = tuple(line for part in whole for line in part.parts or [part])
-    return Formula(text(node, paper), _Latex(paper).doprint(node), parts)
+    # Each part is printed once: the whole is put together from them.
+    loose = [_needs_brackets(_bare(part), Both) for part in node.args]
+    columns = ([each.text for each in whole], [each.latex for each in whole])
+    joints = (_WORDS[Both][0], _WORDS[Both][1] + BREAK)
+    plain, latex = (
+        joint.join(f"({each})" if bracket else each for each, bracket in zip(column, loose, strict=True))
+        for joint, column in zip(joints, columns, strict=True)
+    )
+    return Formula(plain, latex, parts)
+
+
+def _needs_brackets(node: Any, within: type) -> bool:
+    kind = _STOCK.get(type(node), type(node))
+    mixed = {kind, within} == {Both, Either} and not _is_chain(node)
+    return mixed or kind in (If, Iff) or isinstance(node, Quantifier)
 
 
 def _filled(template: str, parts: list[str]) -> str:
@@ -117,10 +131,7 @@ class _Statements:
         return word.join(self._part(_bare(part), kind) for part in node.args)
 
     def _part(self, node: Any, within: type) -> str:
-        kind = _STOCK.get(type(node), type(node))
-        loose = kind in (If, Iff) or isinstance(node, Quantifier)
-        mixed = {kind, within} == {Both, Either} and not _is_chain(node)
-        return f"({self._print(node)})" if loose or mixed else self._print(node)
+        return f"({self._print(node)})" if _needs_brackets(node, within) else self._print(node)
 
 
 class _Text(_Statements, StrPrinter):
