@@ -51,6 +51,8 @@ _RELATIONS = {"==": "=", "!=": "distinct"}
 
 # Z3's two engines fail on different problems, so they take turns, with budgets in its own units of work.
 _ATTEMPTS = [(engine, 30_000 * 8**turn) for turn in range(5) for engine in ("smt", "qfnra-nlsat")]
+_LINEAR_BUDGET = 100_000
+_WORK_PER_SECOND = 30_000  # far below what any machine does
 
 
 @dataclass(frozen=True)
@@ -84,12 +86,21 @@ def solve(
 
 
 def _run(body: str, effort: int) -> tuple[str, dict[str, Any]]:
-    assertions = z3.parse_smt2_string(body)
+    if seconds_left() <= 0:
+        raise OutOfTime("the time ran out")
+    linear = _linear_tactic().solver()
+    linear.set(rlimit=_LINEAR_BUDGET)
+    linear.from_string(body)
+    if linear.check() == z3.unsat:
+        return "unsat", {}
+    # In a shared context Z3's search depends on all that it has seen before, and now and then stalls.
+    context = z3.Context()
+    assertions = z3.parse_smt2_string(body, ctx=context)
     for engine, budget in _ATTEMPTS[: 2 * effort]:
-        if seconds_left() <= 0:
-            raise OutOfTime("the time ran out")
-        solver = z3.SimpleSolver() if engine == "smt" else _tactic(engine).solver()
-        solver.set(rlimit=budget, timeout=min(int(1000 * seconds_left()) + 1, 2**31))
+        solver = z3.SimpleSolver(context) if engine == "smt" else z3.Tactic(engine, context).solver()
+        # Its budget does not count all polynomial arithmetic, so a stalled engine also yields to the clock.
+        seconds = min(seconds_left(), budget / _WORK_PER_SECOND)
+        solver.set(rlimit=budget, timeout=int(1000 * seconds) + 1)
         solver.add(assertions)
         status = solver.check()
         if status == z3.unsat:
@@ -97,14 +108,18 @@ def _run(body: str, effort: int) -> tuple[str, dict[str, Any]]:
         if status == z3.sat:
             model = solver.model()
             return "sat", {name.name(): model[name] for name in model.decls()}
-    if seconds_left() <= 0:
-        raise OutOfTime("the time ran out")
+        if seconds_left() <= 0:
+            raise OutOfTime("the time ran out")
     return "unknown", {}
 
 
 @lru_cache
-def _tactic(name: str) -> Any:
-    return z3.Tactic(name)
+def _linear_tactic() -> Any:
+    """Multiply out, and treat each monomial as an unknown. That settles most steps, and cannot stall."""
+    return z3.Then(
+        z3.With("simplify", som=True, som_blowup=10_000, arith_lhs=True),
+        z3.With("smt", **{"arith.nl": False}),
+    )
 
 
 def _number(value: Any) -> Expr:

@@ -159,6 +159,16 @@ ALWAYS = Claim(
 )
 
 
+_ENDS = _y1, _y2, _z1, _z2 = symbols("y1 y2 z1 z2", real=True)
+_MIXED_ORDER = Claim(
+    ordered(s * _y1 + (1 - s) * _y2, s * _z1 + (1 - s) * _z2),
+    {"share": ordered(0, s, 1), "order": Both(ordered(_y1, _z1), ordered(_y2, _z2))},
+    [ordered(s * _y1 + (1 - s) * _y2, _z1)],
+    id="mixed-order",
+    title="Mixing keeps an order",
+)
+
+
 class _Rules:
     """Rules under one loss matrix: r is Bayes at Q, m is Bayes at Q*, and g is any."""
 
@@ -279,6 +289,7 @@ class _Rules:
     def concave(self) -> Claim:
         r, m, g = self.errors.values()
         chord = s * risk(Q, *r) + (1 - s) * risk(top, *m)
+        ends = (risk(Q, *r), risk(top, *m), risk(Q, *g), risk(top, *g))
         goal = ordered(chord, risk(s * Q + (1 - s) * top, *g))
         return Claim(
             goal,
@@ -290,12 +301,9 @@ class _Rules:
             steps=[
                 self.compare("g-at-Q", self.r, Q, self.g),
                 self.compare("g-at-top", self.m, top, self.g),
-                Solve(
-                    "chord",
-                    goal,
-                    using="g-at-Q g-at-top",
-                    products=[(s, risk(Q, *g) - risk(Q, *r)), (1 - s, risk(top, *g) - risk(top, *m))],
-                ),
+                Use("mixed", _MIXED_ORDER, dict(zip(_ENDS, ends, strict=True)), using="g-at-Q g-at-top"),
+                Simplify("linear", equal(goal.rhs, s * ends[2] + (1 - s) * ends[3])),
+                Solve("chord", goal, using="mixed linear"),
             ],
             examples=[self.example],
         )
