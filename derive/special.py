@@ -4,6 +4,7 @@ Stock sympy turns erfc(-z) into 2 - erfc(z) and expands integer-shape gammas, an
 Proofs and printed output `unfold` the atoms; each numeric backend implements them by name.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import sympy as sp
@@ -303,6 +304,24 @@ class Between(Atom):
 
     def definition(self) -> Expr:
         return self.args[2] - self.args[0]
+
+
+# Each of these tails and its complement sum to 1.
+COMPLEMENTS: dict[type, Callable[..., Expr]] = {
+    Phi: lambda z: Phi(-z),
+    Expit: lambda z: Expit(-z),
+    CauchyCdf: lambda z: CauchyCdf(-z),
+    GammaP: GammaQ,
+    GammaQ: GammaP,
+    BetaI: lambda p, q, z, rest: BetaI(q, p, rest, z),
+    SkewPhi: lambda shape, z: SkewPhi(-shape, -z),
+    MarcumP: MarcumQ,
+    MarcumQ: MarcumP,
+    NoncentralBetaP: NoncentralBetaQ,
+    NoncentralBetaQ: NoncentralBetaP,
+    PlanckP: PlanckQ,
+    PlanckQ: PlanckP,
+}
 
 
 def unfold(expression: Expr, *, only_elementary: bool = False) -> Expr:

@@ -40,7 +40,7 @@ class Problem:
         real: Collection[str] = (),
     ) -> None:
         self._variant = variant = read_variant(rule, reject, uncertainty)
-        first, second = variant.read_classes([class1, class2], real)
+        (first, second), self._typed = variant.read_classes([class1, class2], real)
         model = Setting.uncertainty if variant.densities else uncertainty
         self._given = Setting(first, second, read_prior(prior), read_weights(weights), model)
 
@@ -74,7 +74,7 @@ class Problem:
         """The derived formulas for these classes as sympy expressions, and the thresholds that have one."""
         from infogap.closed_forms import closed_forms
 
-        return closed_forms(self._setting, timeout)
+        return closed_forms(self._setting, timeout, self._typed)
 
     def lambdify(self, name: str, backend: str = "numpy") -> Callable[..., Any]:
         """A derived formula as a function for "numpy", "mpmath" or "arb"."""
@@ -95,7 +95,8 @@ class Problem:
         return f"Problem({', '.join(parts)})"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"_given": self._given, "_variant": self._variant}  # the solvers' balls do not pickle
+        """The solvers are left behind, for their balls do not pickle."""
+        return {"_given": self._given, "_variant": self._variant, "_typed": self._typed}
 
     @property
     def _setting(self) -> Setting:

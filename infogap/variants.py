@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sympy import Expr
+from sympy import Expr, Symbol
 
 from infogap.derive.decision_setting import read_reject
 from infogap.derive.setting import Setting
@@ -34,13 +34,18 @@ class Variant:
     def has_regions(self) -> bool:
         return self.rule == "regions" or self.reject is not None
 
-    def read_classes(self, sources: Sequence[Any], real: Collection[str]) -> list[Any]:
-        """Regions also divide classes that have no threshold: Gaussians of any dimension, and outcomes."""
+    def read_classes(
+        self, sources: Sequence[Any], real: Collection[str]
+    ) -> tuple[list[Any], dict[str, Symbol]]:
+        """The classes, and their symbols by the name as typed.
+
+        Regions also divide classes that have no threshold: Gaussians of any dimension, and outcomes.
+        """
         if not self.has_regions:
-            return laws_of(sources, real)[0]
+            return laws_of(sources, real)
         from infogap.classes import classes_of
 
-        return classes_of(sources, real)
+        return classes_of(sources, real), {}
 
     def solver(self, setting: Setting) -> Any:
         """The certified one."""

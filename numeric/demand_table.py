@@ -75,7 +75,7 @@ class DemandTable:
         for _ in range(2):
             miss = wanted[1:] - self._depth(self._curve(table[1:])[0])
             table[1:] += miss * np.gradient(table, edge_order=2)[1:] / wanted[1]
-            table = np.clip(table, *sorted((self._arc.near, self._arc.far)))
+            table = np.clip(table, self._nodes.min(), self._nodes.max())
         cubics = _cubics(table)
         wobble = np.abs(np.pad(np.diff(table, 4), (1, 2), "edge"))
         cubics[:, ~(wobble <= _ROUGHNESS * np.abs(np.diff(table)))] = np.nan

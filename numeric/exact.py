@@ -1,36 +1,19 @@
 """Exact constants beside balls: their enclosures, and the ties and zeros that only algebra can settle."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 import sympy as sp
 from flint import arb, fmpq
 from sympy import Basic, Expr, Symbol
 
 from infogap.derive import special
-from infogap.derive.special import BetaI, CauchyCdf, Expit, GammaP, GammaQ, Phi, unfold
+from infogap.derive.special import unfold
 from infogap.numeric.backends.balls import BALLS
 from infogap.numeric.compiler import compile_formulas
 
 _MAX_BITS = 200_000
 _MAX_SIZE = 400
 _opaque = sp.Function("opaque")
-
-# Each of these tails and its complement sum to 1.
-_COMPLEMENTS: dict[type, Callable[..., Expr]] = {
-    Phi: lambda z: Phi(-z),
-    Expit: lambda z: Expit(-z),
-    CauchyCdf: lambda z: CauchyCdf(-z),
-    GammaP: GammaQ,
-    GammaQ: GammaP,
-    BetaI: lambda p, q, z, rest: BetaI(q, p, rest, z),
-    special.SkewPhi: lambda shape, z: special.SkewPhi(-shape, -z),
-    special.MarcumP: special.MarcumQ,
-    special.MarcumQ: special.MarcumP,
-    special.NoncentralBetaP: special.NoncentralBetaQ,
-    special.NoncentralBetaQ: special.NoncentralBetaP,
-    special.PlanckP: special.PlanckQ,
-    special.PlanckQ: special.PlanckP,
-}
 
 
 def ball(constant: Expr) -> arb:
@@ -83,7 +66,7 @@ def is_zero(constant: Expr) -> bool:
     """True if algebra shows the constant to be 0. False means only that it could not."""
     if constant.is_Number or constant.has(sp.nan, sp.zoo, sp.oo, -sp.oo):
         return bool(constant == 0)
-    constant = constant.replace(lambda node: type(node) in _COMPLEMENTS, _canonical_tail)
+    constant = constant.replace(lambda node: type(node) in special.COMPLEMENTS, _canonical_tail)
     constant = unfold(constant, only_elementary=True)
     if constant.is_Number:
         return bool(constant == 0)
@@ -97,7 +80,7 @@ def is_zero(constant: Expr) -> bool:
 
 
 def _canonical_tail(tail: Expr) -> Expr:
-    complement = _COMPLEMENTS[type(tail)](*tail.args)
+    complement = special.COMPLEMENTS[type(tail)](*tail.args)
     if complement == tail:
         return sp.S.Half
     return tail if sp.default_sort_key(tail) < sp.default_sort_key(complement) else 1 - complement

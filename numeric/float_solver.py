@@ -151,6 +151,7 @@ class FloatSolver:
                 continue
             chosen = slice(None) if inside.all() else inside  # a slice copies nothing
             own = demands[chosen]
+            threshold: Array | float
             if isinstance(part, Arc):
                 threshold, prior = self._table(part).solve(own)
             else:

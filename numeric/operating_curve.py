@@ -84,7 +84,8 @@ class _Tracer:
 
     def _rising_cells(self, roots: list[Cell], unsure: list[Band]) -> list[Cell]:
         """The longest cells on which L is proved to rise, leaving out what meets no demand of interest."""
-        pending, found = [((index,), cell) for index, cell in enumerate(roots)], []
+        pending: list[tuple[tuple[int, ...], Cell]] = [((index,), cell) for index, cell in enumerate(roots)]
+        found = []
         for path, cell in pending:  # it grows as cells are split, so this is a breadth-first walk
             if self.errors.nominal(cell.high, cell.low) > self.greatest:
                 continue
@@ -139,7 +140,7 @@ class _Tracer:
             return float(far.ball())
         direction = 1 if far.ball() > 0 else -1
         point = near.ball() * direction
-        while (point := split(point, arb.pos_inf())) < _LARGEST:
+        while (point := split(point, arb.pos_inf())) is not None and point < _LARGEST:
             place = Inner(point * direction, cell.ratio.low)
             if self.errors.curve_demand(cell.ratio.at(place), place, place) < bottom * (1 + 2**-50):
                 return float(place.ball())

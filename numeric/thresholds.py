@@ -69,8 +69,7 @@ class Solver:
 
     def limiting(self, digits: int) -> Threshold:
         with self.searching():
-            low, high = self.balance
-            return self._threshold(self.limiting_place, () if low is high else ((low, high),), (), digits)
+            return self._threshold(self.limiting_place, self._limiting_ties, (), digits)
 
     def nominal(self, threshold: Expr, digits: int) -> Threshold:
         with self.searching():
@@ -86,7 +85,7 @@ class Solver:
                 return self._robust(INFEASIBLE, None, demand, digits, doubts=bayes.doubts)
             above_limit, more_bits = self._versus_limiting_error(demand)
             if above_limit >= 0:
-                return self._robust(GUARANTEED, self.limiting_place, demand, digits)
+                return self._robust(GUARANTEED, self.limiting_place, demand, digits, ties=self._limiting_ties)
             if above_bayes == 0:
                 return self._robust(TRADEOFF, bayes.place, demand, digits, None, bayes.ties, bayes.doubts)
             best = self._most_robust(demand, max(bits, more_bits))
@@ -143,6 +142,11 @@ class Solver:
     @cached_property
     def limiting_place(self) -> Place:
         return representative(*self.balance)
+
+    @property
+    def _limiting_ties(self) -> tuple[tuple[Place, Place], ...]:
+        low, high = self.balance
+        return () if low is high else ((low, high),)
 
     @cached_property
     def sides(self) -> dict[Branch, list[Cell]]:

@@ -8,7 +8,7 @@ from infogap.errors import InputError
 
 Class1 = Annotated[str, Argument(metavar="CLASS1", help='The class below the threshold: "normal(0, 1)".')]
 Class2 = Annotated[str, Argument(metavar="CLASS2", help="The class above the threshold.")]
-Prior = Annotated[str, Option(metavar="P", help="The nominal prior of class 1, between 0 and 1.")]
+Prior = Annotated[str | None, Option(metavar="P", help="The nominal prior of class 1, between 0 and 1.")]
 Weights = Annotated[str, Option(metavar="L1,L2", help="The weights of the two errors.")]
 Uncertainty = Annotated[
     str, Option(metavar="U", help="The info-gap model: fractional, minority or constant.")

@@ -1,5 +1,6 @@
 """`infogap solve`."""
 
+import textwrap
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
@@ -10,6 +11,7 @@ from infogap.cli.options import (
     Demands,
     Digits,
     Json,
+    Prior,
     Timeout,
     Weights,
     split_commas,
@@ -26,9 +28,7 @@ if TYPE_CHECKING:
 def command(
     class1: Class1,
     class2: Class2,
-    prior: Annotated[
-        str | None, Option(metavar="P", help="The nominal prior of class 1, between 0 and 1.")
-    ] = None,
+    prior: Prior = None,
     weights: Weights = "1/2,1/2",
     demands: Demands = None,
     threshold: Annotated[
@@ -147,11 +147,10 @@ def _as_json(answer: "Answer") -> dict[str, Any]:
 
 
 def _show(title: str, answer: "Answer", sentence: str) -> None:
-    from rich.padding import Padding
-
     fields = _fields(answer)
     regions = region_lines(fields.pop("regions", None) or (), fields.pop("axis", ""), _ACTIONS)
     print_fields(title, [*regions, *((name.replace("_", " "), value) for name, value in fields.items())])
-    if sentence:
-        console().print(Padding(sentence.strip(), (0, 0, 0, 2), expand=False))
-    console().print()
+    out = console()
+    for line in textwrap.wrap(sentence, max(out.width, 40) - 2):
+        out.print(f"  {line}", soft_wrap=True)
+    out.print()
