@@ -56,8 +56,18 @@ class Cell:
         return self._halves
 
     def cut_at(self, place: Place) -> tuple["Cell", "Cell"]:
+        """Two cells that keep what is known of this one, the way that it was split included."""
         trend = self._survey.trend if self._survey else None
-        return Cell(self.ratio, self.low, place, trend), Cell(self.ratio, place, self.high, trend)
+        left, right = Cell(self.ratio, self.low, place, trend), Cell(self.ratio, place, self.high, trend)
+        if self._halves:
+            first, second = self._halves
+            if place.ball() < first.high.ball():
+                left, inner = first.cut_at(place)
+                right._halves = inner, second
+            elif place.ball() > first.high.ball():
+                inner, right = second.cut_at(place)
+                left._halves = first, inner
+        return left, right
 
 
 def cells_between(edges: Sequence[Exact], class1: BallLaw | None, class2: BallLaw | None) -> list[Cell]:

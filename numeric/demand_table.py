@@ -40,7 +40,9 @@ class DemandTable:
         if demands.size <= 2 * _FINE:
             return self._by_newton(demands)
         index, t = _locate(self._depth(demands) * (_FINE / self._deepest), _FINE)
-        threshold, prior = (_horner([row.take(index) for row in cubics], t) for cubics in self._fine)
+        threshold, prior = (
+            _horner([row.take(index, mode="wrap") for row in cubics], t) for cubics in self._fine
+        )
         if (failed := np.isnan(threshold)).any():
             threshold[failed], prior[failed] = self._by_newton(demands[failed])
         return threshold, prior
@@ -60,7 +62,8 @@ class DemandTable:
         return threshold, bound(formulas.prior_at_demand(), (a, b, eps_c), FLOAT64)(first, second, demands)[0]
 
     def _depth(self, demands: Array) -> Array:
-        return np.sqrt(np.maximum(np.log(self._arc.band[1] / demands), 0))
+        depth = self._arc.band[1] / demands
+        return np.sqrt(np.log(np.maximum(depth, 1, out=depth), out=depth), out=depth)
 
     def _profile(self, nodes: Array) -> tuple[Array, Array]:
         """The nodes that float64 can evaluate, and their depths, which never fall."""

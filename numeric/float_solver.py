@@ -97,11 +97,11 @@ class FloatSolver:
         """Write the thresholds, the robustness and the worst priors of one chunk."""
         curve = self._curve
         least, greatest = (_widened(error, error) for error in (curve.bayes_error, curve.limiting_error))
-        tradeoff = (demands > least[1]) & (demands < greatest[0])
-        if tradeoff.all():
+        if least[1] < demands.min() and demands.max() < greatest[0]:
             found, unsure = self._most_robust(demands)
             _put(rows, slice(None), found)
         else:
+            tradeoff = (demands > least[1]) & (demands < greatest[0])
             infeasible, guaranteed = demands < least[0], demands > greatest[1]
             unsure = ~(infeasible | guaranteed)
             found, unsure[tradeoff] = self._most_robust(demands[tradeoff])

@@ -36,7 +36,7 @@ class Errors:
 
     def at(self, a_at: Place, b_at: Place) -> tuple[arb, arb]:
         first, second = map(ball, self.setting.weights)
-        return first * a_at.tails(self.class1)[1], second * b_at.tails(self.class2)[0]
+        return first * a_at.tail(self.class1, "sf"), second * b_at.tail(self.class2, "cdf")
 
     def nominal(self, a_at: Place, b_at: Place) -> arb:
         return bound(self._nominal, (a, b, P), BALLS)(*self.at(a_at, b_at), ball(self.setting.prior))[0]

@@ -39,6 +39,10 @@ class Place(ABC):
             self._tails[key] = self._compute_tails(law)
         return self._tails[key]
 
+    def tail(self, law: BallLaw, name: str) -> arb:
+        """Its "cdf" or its "sf" alone."""
+        return self.tails(law)[name == "sf"]
+
     def recognise(self) -> Expr | None:
         """Its exact value, if that is known or turns out to be a simple fraction."""
         return self.exact
@@ -66,12 +70,20 @@ class Inner(Place):
     def __init__(self, point: arb, after: Expr) -> None:
         super().__init__()
         self.point, self.after = point, after
+        self._single: dict[tuple[BallLaw, str, int], arb] = {}
 
     def ball(self) -> arb:
         return self.point
 
     def _compute_tails(self, law: BallLaw) -> tuple[arb, arb]:
         return law.tails(law.segments.find(self.after), self.ball())
+
+    def tail(self, law: BallLaw, name: str) -> arb:
+        key = (law, name, ctx.prec)
+        if key not in self._single:
+            formula = getattr(law.segments.piece(law.segments.find(self.after)), name)
+            (self._single[key],) = law.evaluate((formula,), self.ball())
+        return self._single[key]
 
 
 def split(low: arb, high: arb) -> arb | None:
@@ -152,20 +164,27 @@ class Root(Inner):
             step = min(gain, room)
             # The values found now must be good enough to aim the next window.
             enough = 1 << (bits - room + 3 * step + 48).bit_length()
-            if step >= 3 and self._try_window(low, width, step, min(bits, enough)):
-                gain = 2 * step
+            guess = self._secant()
+            if step >= 3 and self._try_window(guess, width / 2 ** (step + 1), min(bits, enough)):
+                # How far the guess now moves measures the curvature, and so what the next window can risk.
+                straightness = _log2(width / abs(self._secant() - guess).upper())
+                known = min(value.rel_accuracy_bits() for value in self._values)
+                gain = min(max(2 * step, step + straightness - 3), known - 3)
                 continue
             gain = max(3, step // 2)
             if step < 6 and not self._bisect(low, high):
                 return
 
-    def _try_window(self, low: arb, width: arb, gain: int, bits: int) -> bool:
-        below, above = self._values
-        if not (below.is_finite() and above.is_finite()):
+    def _secant(self) -> arb:
+        """Where the chord between the ends crosses zero; of no use until both have finite values."""
+        (low, high), (below, above) = (end.ball() for end in self._ends), (v.mid() for v in self._values)
+        return (low + (high - low) * below / (below - above)).mid()
+
+    def _try_window(self, guess: arb, radius: arb, bits: int) -> bool:
+        if not all(value.is_finite() for value in (guess, radius, *self._values)):
             return False
-        guess = low + width * below.mid() / (below.mid() - above.mid())
         for side in (-1, 1):
-            point = (guess + side * width / 2 ** (gain + 1)).mid()
+            point = (guess + side * radius).mid()
             if self._ends[0].ball() < point < self._ends[1].ball() and self._probe(point, bits) != side:
                 return False
         return True
