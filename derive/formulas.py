@@ -48,6 +48,11 @@ class Branch(Enum):
     MIRRORED = "mirrored"
 
     @property
+    def other(self) -> "Branch":
+        """The branch when the two classes exchange their numbers."""
+        return Branch.MIRRORED if self is Branch.PAPER else Branch.PAPER
+
+    @property
     def condition(self) -> Boolean:
         return a < b if self is Branch.PAPER else a > b
 
@@ -158,6 +163,12 @@ def crossing(branch: Branch, first: tuple[Expr, Expr], second: tuple[Expr, Expr]
     """The α̂ at which the linear regions of two thresholds cross, Eq. 11. Each is given as (ε1, ε2)."""
     demands = [error(unclipped_prior(branch)).xreplace({a: e1, b: e2}) for e1, e2 in (first, second)]
     return _root(demands[0] - demands[1], alpha)
+
+
+@cache
+def odds_at_demand() -> Expr:
+    """The odds of class 1 at that prior."""
+    return cancel(prior_at_demand() / (1 - prior_at_demand()))
 
 
 def _by_region(unmet: Expr, linear: dict[Branch, Expr], always_met: Expr) -> Expr:

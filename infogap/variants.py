@@ -14,7 +14,6 @@ from infogap.distributions import laws_of
 from infogap.errors import InputError, unknown
 from infogap.numeric.decisions.advice import better_rules
 from infogap.numeric.decisions.variants import Exchanged, ThresholdSolver
-from infogap.numeric.thresholds import Solver
 
 _NOT_TWO_CUTS = (
     "The best rule here is not simply {}, {}, {}: the likelihood ratio does not keep to that order."
@@ -62,14 +61,12 @@ class Variant:
         return DensitySolver(setting, self.densities)
 
     def float_solver(self, solver: Any) -> Any:
-        from infogap.numeric.decisions.float_variants import OneByOne, Restored
+        from infogap.numeric.decisions.float_variants import OneByOne
         from infogap.numeric.float_solver import FloatSolver
 
         if self.has_regions or self.densities:
             return OneByOne(solver)
-        return (
-            Restored(FloatSolver(Solver(solver.setting))) if self.rule == "reversed" else FloatSolver(solver)
-        )
+        return FloatSolver(solver, exchanged=self.rule == "reversed")
 
     def notes(self, solver: Any, bayes: Any, by_demand: Mapping[Expr, Any], digits: int) -> list[str]:
         """Where the answers might be misread, or another kind of rule would do better."""

@@ -26,6 +26,11 @@ _CUBIC = np.linalg.inv(np.vander([-1.0, 0.0, 1.0, 2.0], increasing=True))
 _ONE_MORE = np.array([4.0, -6.0, 4.0, -1.0])
 
 
+def worst_odds(first: Array | float, second: Array | float, demands: Array) -> Array:
+    """Q/(1 − Q) for the prior Q at which two errors reach the demand. Both Q and 1 − Q can be had from it."""
+    return bound(formulas.odds_at_demand(), (a, b, eps_c), FLOAT64)(first, second, demands)[0]
+
+
 class DemandTable:
     """`curve` maps thresholds to (c(θ), ε1, ε2). Answers are nan where float64 cannot find them."""
 
@@ -36,16 +41,16 @@ class DemandTable:
         self._deepest, self._coarse = self._tabulate()
 
     def solve(self, demands: Array) -> tuple[Array, Array]:
-        """The threshold and the worst prior for each demand."""
+        """The threshold, and the odds of the worst prior, for each demand."""
         if demands.size <= 2 * _FINE:
             return self._by_newton(demands)
         index, t = _locate(self._depth(demands) * (_FINE / self._deepest), _FINE)
-        threshold, prior = (
+        threshold, odds = (
             _horner([row.take(index, mode="wrap") for row in cubics], t) for cubics in self._fine
         )
         if (failed := np.isnan(threshold)).any():
-            threshold[failed], prior[failed] = self._by_newton(demands[failed])
-        return threshold, prior
+            threshold[failed], odds[failed] = self._by_newton(demands[failed])
+        return threshold, odds
 
     def _by_newton(self, demands: Array) -> tuple[Array, Array]:
         depth, step = self._depth(demands), self._deepest / _COARSE
@@ -58,8 +63,8 @@ class DemandTable:
         if (failed := ~(np.abs(shortfall) < _RESIDUAL)).any():
             threshold[failed] = self._by_bracketing(demands[failed])
             _, first[failed], second[failed] = self._curve(threshold[failed])
-        # This prior is stationary at the root, so the errors from before the Newton step are good enough.
-        return threshold, bound(formulas.prior_at_demand(), (a, b, eps_c), FLOAT64)(first, second, demands)[0]
+        # The odds are stationary at the root, so the errors from before the Newton step are good enough.
+        return threshold, worst_odds(first, second, demands)
 
     def _depth(self, demands: Array) -> Array:
         depth = self._arc.band[1] / demands

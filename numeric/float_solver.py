@@ -10,16 +10,16 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-from sympy import Expr
 
 from infogap.derive import formulas
 from infogap.derive.constants import exact
+from infogap.derive.formulas import Branch
 from infogap.derive.notation import P1, P, a, b, eps_c, u, v, w
 from infogap.errors import InputError
 from infogap.numeric.arrays import float_array
 from infogap.numeric.backends.float64 import FLOAT64, TINY, Array
 from infogap.numeric.compiler import bound
-from infogap.numeric.demand_table import DemandTable
+from infogap.numeric.demand_table import DemandTable, worst_odds
 from infogap.numeric.float_law import FloatLaw, nearest_float
 from infogap.numeric.log_density import log_formula
 from infogap.numeric.operating_curve import Arc, Band, Corner, OperatingCurve, operating_curve
@@ -38,11 +38,16 @@ LocalMaximum = tuple[Any, Sequence[Any]]
 
 
 class FloatSolver:
-    def __init__(self, solver: Solver) -> None:
-        self._solver, setting = solver, solver.setting
+    """`exchanged` says that the solver reports the worst priors of its class 2, as for a reversed rule."""
+
+    def __init__(self, solver: Solver, *, exchanged: bool = False) -> None:
+        self._solver, self._reported, setting = solver, int(exchanged), solver.setting
         self._laws = FloatLaw(solver.class1), FloatLaw(solver.class2)
         self._weights = tuple(map(nearest_float, setting.weights))
-        self._constants = nearest_float(setting.prior), nearest_float(solver.errors.width)
+        # A prior near 1 loses its digits as a float, so the formulas take the rarer class for their first.
+        priors = nearest_float(setting.prior), nearest_float(1 - setting.prior)
+        self._rarer = int(priors[1] < priors[0])
+        self._constants = priors[self._rarer], nearest_float(solver.errors.width)
         self._tables: dict[Arc, DemandTable] = {}
 
     def robust(self, given: Any) -> Robust:
@@ -79,13 +84,12 @@ class FloatSolver:
     def _curve(self) -> OperatingCurve:
         return operating_curve(self._solver)
 
-    def _formula(self, formula: Expr, first: Any, second: Any, demands: Array) -> Array:
-        return bound(formula, (a, b, eps_c, P, w), FLOAT64)(first, second, demands, *self._constants)[0]
-
     def _robustness(self, demands: Array, thresholds: Array) -> Array:
         first = self._weights[0] * self._laws[0].evaluate("sf", thresholds)
         second = self._weights[1] * self._laws[1].evaluate("cdf", thresholds)
-        result = np.array(self._formula(formulas.robustness(), first, second, demands))
+        errors = (second, first) if self._rarer else (first, second)
+        formula = bound(formulas.robustness(), (a, b, eps_c, P, w), FLOAT64)
+        result = np.array(formula(*errors, demands, *self._constants)[0])
         larger = np.maximum(first, second)
         for index in np.flatnonzero(np.abs(demands - larger) <= _ROUNDING * larger + TINY * _ROUNDING):
             point = exact(float(thresholds[index]), "the threshold", infinite=True)
@@ -151,16 +155,16 @@ class FloatSolver:
                 continue
             chosen = slice(None) if inside.all() else inside  # a slice copies nothing
             own = demands[chosen]
-            threshold: Array | float
             if isinstance(part, Arc):
-                threshold, prior = self._table(part).solve(own)
+                yield chosen, self._answer(part.branch, *self._table(part).solve(own))
             else:
-                threshold, prior = (
-                    part.threshold,
-                    self._formula(formulas.prior_at_demand(), *part.errors, own),
-                )
-            (robustness,) = bound(formulas.horizon(part.branch), (P1, P, w), FLOAT64)(prior, *self._constants)
-            yield chosen, (threshold, robustness, prior)
+                yield chosen, self._answer(part.branch, part.threshold, worst_odds(*part.errors, own))
+
+    def _answer(self, branch: Branch, threshold: Any, odds: Array) -> Sequence[Any]:
+        second = 1 / (1 + odds)
+        priors = odds * second, second
+        horizon = bound(formulas.horizon(branch.other if self._rarer else branch), (P1, P, w), FLOAT64)
+        return threshold, horizon(priors[self._rarer], *self._constants)[0], priors[self._reported]
 
     def _table(self, arc: Arc) -> DemandTable:
         if arc not in self._tables:

@@ -72,7 +72,8 @@ def rounded(ball: arb, digits: int) -> Value | None:
         return None
     unit = fmpz(10) ** spare
     low, high = ((middle + side * radius + unit // 2) // unit for side in (-1, 1))
-    if low != high and radius * 10**10 > unit:
+    spans_decades = len(str(middle - radius)) < digits + spare  # below a power of ten, a last place is finer
+    if (low != high or spans_decades) and radius * 10**10 > unit:
         return None
     figures = str(high if low % 2 else low)  # a tie goes to the even neighbour
     text = sign + _decimal(figures[:digits], exponent + spare + len(figures) - digits)

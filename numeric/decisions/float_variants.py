@@ -12,20 +12,6 @@ from infogap.numeric.decisions.results import FLOAT_DIGITS, in_digits
 
 
 @dataclass(frozen=True)
-class Restored:
-    """The float64 solver of an exchanged setting, with the priors of the original class 1."""
-
-    inner: Any
-
-    def robust(self, demands: Any) -> Any:
-        found = self.inner.robust(demands)
-        return replace(found, worst_prior=1 - found.worst_prior)
-
-    def robustness(self, demands: Any, thresholds: Any) -> Any:
-        return self.inner.robustness(demands, thresholds)
-
-
-@dataclass(frozen=True)
 class OneByOne:
     """Arrays for a solver that has no float64 path: each value is certified, and then rounded."""
 

@@ -39,6 +39,9 @@ class Point:
     doubts: tuple[str, ...]
 
 
+_DISTANT = 16  # a log likelihood ratio
+
+
 class Densities(ABC):
     """The densities of all classes at a point, up to a factor that they share."""
 
@@ -159,7 +162,7 @@ class GaussianDensities(Densities):
     def __init__(self, classes: Sequence[Gaussian], stakes: Stakes) -> None:
         super().__init__(stakes)
         self._classes = classes
-        self._rivals = [Discriminant((sp.S.One, sp.S.One), (member, classes[0])) for member in classes]
+        self._rivals: dict[int, list[Discriminant]] = {}
 
     def read(self, given: Any) -> ImmutableMatrix:
         coordinates, size = (
@@ -175,5 +178,19 @@ class GaussianDensities(Densities):
         return [sp.exp(value - logs[0]) for value in logs]
 
     def floats(self, given: Any) -> Array:
-        logs = np.stack([rival(given) for rival in self._rivals], axis=-1)
+        logs = self._logs_against(0, given)
+        # Against a distant class, the logs are too large to keep their differences; use the likeliest.
+        references = np.zeros(logs.shape[:-1], dtype=int)
+        for _ in self._classes[2:]:
+            stale = logs.max(axis=-1) > _DISTANT
+            references[stale] = logs[stale].argmax(axis=-1)
+            for reference in np.unique(references[stale]):
+                chosen = stale & (references == reference)
+                logs[chosen] = self._logs_against(reference, float_array(given, "the points")[chosen])
         return np.exp(logs - logs.max(axis=-1, keepdims=True))
+
+    def _logs_against(self, reference: int, points: Any) -> Array:
+        if reference not in self._rivals:
+            pairs = ((member, self._classes[reference]) for member in self._classes)
+            self._rivals[reference] = [Discriminant((sp.S.One, sp.S.One), pair) for pair in pairs]
+        return np.stack([rival(points) for rival in self._rivals[reference]], axis=-1)

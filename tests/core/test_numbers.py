@@ -49,6 +49,7 @@ def test_digits_are_correctly_rounded(numerator, denominator, digits):
 
 def test_a_wide_ball_gives_no_digits():
     assert rounded(arb(1.2345, 1e-4), 4) is None
+    assert rounded(arb(1, 0.0009), 3) is None  # it may be 0.999
     assert rounded(arb(0, 1e-100), 1) is None
     assert rounded(arb.nan(), 1) is None
 

@@ -151,3 +151,9 @@ def test_symmetric_classes_tie_exactly(matrix):
     found = problem.minimax(digits=10)
     assert found.certified and str(found.regions[0].high) == "0"
     assert agree(found.risk, 2 * mp.atan(1 / mp.sqrt(2)) / mp.pi, 9)
+
+
+def test_a_distant_class_does_not_blur_the_choice_between_near_ones():
+    problem = DecisionProblem([f"mvnormal([{mean}, 0], [[1, 0], [0, 1]])" for mean in (1e9, 0, 1)])
+    assert problem.posteriors([[2, 0]])[0, 2] == pytest.approx(1 / (1 + np.exp(-1.5)), rel=1e-14)
+    assert problem.decide([2, 0]) == 2

@@ -179,3 +179,13 @@ def test_float64_is_accurate_to_the_conditioning_across_the_range():
         truth = float(problem.robust(demands[index].hex(), digits=20).threshold)
         condition = 1 + (1 - demands[index] / greatest) ** -0.5
         assert abs(found[index] - truth) < 8 * np.finfo(float).eps * condition
+
+
+@pytest.mark.parametrize(("prior", "rule"), [("1e-15", "reversed"), ("1 - 1e-15", "threshold")])
+def test_float64_keeps_the_digits_of_a_rare_class(prior, rule):
+    step = -1 if rule == "reversed" else 1
+    problem = ig.Problem(*NORMALS[::step], prior, (1, 1e15)[::step], "minority", rule=rule)
+    truth, found = problem.robust(0.4, digits=17), problem.robust(0.4)
+    assert found.robustness == pytest.approx(float(truth.robustness), rel=1e-13)
+    assert found.worst_prior == pytest.approx(float(truth.worst_prior), rel=1e-13, abs=0)
+    assert problem.robustness(0.4, found.threshold) == pytest.approx(found.robustness, rel=1e-13)
