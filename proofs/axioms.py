@@ -22,6 +22,8 @@ def bounds(term: Expr) -> list[Boolean]:
     if term.is_Pow:
         base, exponent = term.args
         found.append(If(rising(0, base), rising(0, term)))
+        if exponent.is_Integer and exponent.is_even and exponent > 0:
+            found.append(ordered(0, term))
         if exponent.is_Rational and exponent.p == 1 and exponent.q <= _MAX_ROOT:
             power = sp.Pow(term, exponent.q, evaluate=False)
             found.append(If(ordered(0, base), Both(ordered(0, term), equal(power, base))))
@@ -34,13 +36,16 @@ def _of_function(term: Expr, z: Expr) -> list[Boolean]:
     found = _same_sign(term, z) if isinstance(term, _ODD) else []
     if isinstance(term, sp.exp):
         found += [rising(0, term), ordered(1 + z, term), *_same_sign(term - 1, z)]
-        found.append(Iff(equal(term, 1 + z), equal(z, 0)))
+        found += [Iff(equal(term, 1 + z), equal(z, 0)), If(ordered(0, z), ordered(1 + z + z**2 / 2, term))]
     elif isinstance(term, sp.log):
         tangents = Both(ordered(term, z - 1), ordered(z - 1, sp.Mul(z, term, evaluate=False)))
         found.append(If(rising(0, z), Both(tangents, *_same_sign(term, z - 1))))
     elif isinstance(term, sp.sin | sp.cos):
         found.append(equal(sp.sin(z) ** 2 + sp.cos(z) ** 2, 1))
-        found.append(ordered(sp.sin(z) ** 2, z**2))
+        found += [ordered(sp.sin(z) ** 2, z**2), Iff(equal(sp.sin(z), z), equal(z, 0))]
+        phase = z if isinstance(term, sp.sin) else z + sp.pi / 2
+        for turn, signed in enumerate((-term, term, -term), -1):
+            found.append(If(rising(turn * sp.pi, phase, (turn + 1) * sp.pi), rising(0, signed)))
     elif isinstance(term, sp.tanh | sp.erf):
         found.append(rising(-1, term, 1))
     elif isinstance(term, sp.erfc):

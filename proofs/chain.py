@@ -110,6 +110,7 @@ class Chain:
             raise OutOfTime("the time ran out")
         if step.name in self.known:
             raise Undecided(f"step {step.name}: the name is taken")
+        self._guard_terms(step)
         if isinstance(step, Simplify):
             statement, reason = self._simplify(step), SYMPY
         elif isinstance(step, Solve):
@@ -126,6 +127,16 @@ class Chain:
         if isinstance(statement, Exists) and not self._mentioned() & set(statement.variables):
             statement = statement.body
         self.known[step.name] = statement
+
+    def _guard_terms(self, step: Step) -> None:
+        """What is put for a variable must be a real number: sympy would cancel y·(1/y) as it substitutes."""
+        terms = [term for points in step.at.values() for term in points]
+        terms += step.meanings.values() if isinstance(step, Use) else []
+        terms = [sp.S(term) for term in terms]
+        if any(isinstance(term, End) for term in terms):
+            raise Undecided(f"step {step.name}: an end of the support may not be a real number")
+        terms += [*step.fact.premises, step.fact.conclusion] if isinstance(step, Cite) else []
+        self.require(step, [need.condition for term in terms for need in needs(term)])
 
     def _mentioned(self) -> frozenset[Any]:
         return names(self.goal).union(*map(names, self.known.values()))

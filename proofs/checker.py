@@ -19,7 +19,7 @@ from infogap.proofs.claims import Cite, Claim, Example
 from infogap.proofs.domains import Need, needs
 from infogap.proofs.examples import confirms
 from infogap.proofs.logic import Both, End, Untrue, abbreviations_in, conjuncts, expanded, names
-from infogap.proofs.points import Point, boundary_points, holds, samples
+from infogap.proofs.points import Point, boundary_points, holds, landmarks, samples
 from infogap.proofs.printing import formula, text
 from infogap.proofs.smt import solve
 from infogap.proofs.verdicts import Counterexample, Line, Verdict
@@ -193,8 +193,8 @@ class _Check:
         equations = [part for each in self.given for part in conjuncts(expanded(each))]
         tried = []
         near = {symbol: answer.model.get(symbol, sp.S.One) for symbol in symbols}
-        edges = boundary_points(whole, near) if thorough else ()
-        for point in itertools.chain(samples(symbols, equations, near), edges):
+        further = (landmarks(whole, near), boundary_points(whole, near)) if thorough else ()
+        for point in itertools.chain(samples(symbols, equations, near), *further):
             if point not in tried and holds(whole, point) and all(value.is_real for value in point.values()):
                 return point
             tried.append(point)

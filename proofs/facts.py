@@ -1,7 +1,7 @@
 """The facts of analysis that a proof may cite. They are all that is taken on trust beside sympy and Z3.
 
-Each is a schema over arbitrary functions on an open interval S, written as expressions in x. None knows
-anything of the paper, so none can restate a goal.
+Each is a schema over arbitrary functions on a non-empty open interval S, written as expressions in x.
+None knows anything of the paper, so none can restate a goal.
 """
 
 from collections.abc import Mapping
@@ -65,7 +65,8 @@ def limits_of_cdf(tail: Expr, density: Expr, margin: Expr, point: Symbol, *, upp
     """The tail of a positive density lies between 0 and the whole mass, and somewhere is below any margin."""
     _free_of(point, tail, density, margin)
     positive = everywhere(_t, rising(0, _at(density, _t)))
-    premises = (is_tail(tail, density, upper=upper), Integrable(density), positive, rising(0, margin))
+    sizes = (rising(low, high), rising(0, margin))
+    premises = (is_tail(tail, density, upper=upper), Integrable(density), positive, *sizes)
     bounded = everywhere(_t, rising(0, _at(tail, _t), total(density)))
     small = Both(inside(point), rising(_at(tail, point), margin), bounded)
     return Fact("limits of a cdf", premises, Exists(point, small))

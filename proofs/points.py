@@ -3,7 +3,8 @@
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import reduce
+from functools import lru_cache, reduce
+from itertools import product
 from typing import Any
 
 import sympy as sp
@@ -72,7 +73,7 @@ def sign(term: Expr, point: Point) -> int | None:
 
 def _value(term: Expr, point: Point) -> Expr:
     """At a point. Cases are settled here, since sympy would compare their constants in floating point."""
-    if not term.has(*_CASES):
+    if not term.has(sp.Function, *_CASES) or isinstance(term, sp.Integral):
         return exact.substitute(term, point)
     if isinstance(term, sp.Piecewise):
         return next((_value(value, point) for value, test in term.args if _settled(test, point)), sp.nan)
@@ -86,8 +87,28 @@ def _value(term: Expr, point: Point) -> Expr:
         return found * parts[0] if isinstance(term, sp.Abs) else sp.S(found)
     if term.is_Add or term.is_Mul:
         return term.func(*parts)
+    vet(*parts)
     slots = [sp.Dummy(real=True) for _ in parts]
     return exact.substitute(term.func(*slots), dict(zip(slots, parts, strict=True)))
+
+
+def vet(*terms: Expr) -> None:
+    """Raise Undecided unless balls confirm what sympy believes of the sign of each constant in the terms.
+
+    It takes signs from floating point, so to it acosh(1 + 1e-50) is 0, and it rewrites on that belief.
+    """
+    for part in (part for term in terms for part in sp.postorder_traversal(term)):
+        if part.args and isinstance(part, Expr) and part.is_number and _is_misjudged(part):
+            raise Undecided("sympy rounds a constant in the statement, so its algebra cannot be trusted here")
+
+
+@lru_cache(maxsize=4096)
+def _is_misjudged(constant: Expr) -> bool:
+    beliefs = {1: constant.is_positive, 0: constant.is_zero, -1: constant.is_negative}
+    found = sign(constant, {})
+    return any(
+        belief is not None and (found is None or belief != (found == key)) for key, belief in beliefs.items()
+    )
 
 
 def _settled(test: Boolean, point: Point) -> bool:
@@ -140,6 +161,15 @@ def boundary_points(statement: Boolean, near: Point) -> Iterator[Point]:
             if sp.count_ops(difference) <= _MAX_SOLVED_SIZE and not difference.has(*_CASES):
                 with suppress(NotImplementedError, TypeError, ValueError):
                     yield from (others | {symbol: root} for root in sp.solve(difference, symbol))
+
+
+def landmarks(statement: Boolean, near: Point) -> Iterator[Point]:
+    """Points that differ from `near` in one symbol, which lies at or beside a number of the statement."""
+    numbers = sorted({abs(number) for number in statement.atoms(sp.Rational)} - {0}, key=lambda r: -r.p * r.q)
+    nudge = sp.Rational(1, 10**7)
+    for number in [*numbers[:4], sp.Rational(355, 226)]:  # the last is beside π/2
+        for symbol, factor, side in product(list(near)[:2], (1, 1 - nudge, 1 + nudge), (1, -1)):
+            yield {**near, symbol: side * factor * number}
 
 
 def definitions(hypotheses: Sequence[Boolean]) -> dict[Symbol, Expr]:

@@ -31,7 +31,7 @@ from infogap.proofs.logic import (
     cases,
     expanded,
 )
-from infogap.proofs.points import holds
+from infogap.proofs.points import holds, vet
 
 MAX_LENGTH = 5_000
 MAX_HYPOTHESES = 100
@@ -53,6 +53,10 @@ def read_claim(claim: Claim) -> Claim:
     """With every statement read. What a sympy symbol assumes of itself becomes a hypothesis."""
     if len(claim.hypotheses) > MAX_HYPOTHESES:
         raise InputError(f"there are {len(claim.hypotheses)} hypotheses, and the limit is {MAX_HYPOTHESES}")
+    if claim.steps or claim.examples or claim.reads or claim.illustrations:
+        raise InputError(
+            "give a claim only its goal, hypotheses and wrong variants; the checker finds the rest"
+        )
     variants = [claim.wrong] if isinstance(claim.wrong, str | Boolean) else list(claim.wrong)
     given = {str(name): _statement(each) for name, each in claim.hypotheses.items()}
     goal, wrong = _statement(claim.goal), [_statement(each) for each in variants]
@@ -112,6 +116,8 @@ def _from_sympy(node: Any) -> Any:
         return node
     if node.is_Relational or node.is_Add or node.is_Mul or node.is_Pow or node.func in _FUNCTIONS:
         parts = [_from_sympy(part) for part in node.args]
+        if not (node.is_Relational or node.is_Add or node.is_Mul):
+            vet(*parts)
         return node.func(*parts, evaluate=False)
     what = "an unspecified function" if isinstance(node, AppliedUndef) else quoted(str(node))
     raise InputError(f"a claim is about real numbers and known functions, so it cannot hold {what}")
@@ -155,6 +161,8 @@ def _term(node: Node, operations: list[Expr]) -> Expr:
         return _unevaluated(general, rule)
     if any(not operation.free_symbols and _outside(operation) for operation in typed):
         return sp.S.One  # any value serves, since the checker will refuse the operation
+    if node.head not in ("+", "*", "neg"):
+        vet(*parts)
     return expression(call, slots)
 
 

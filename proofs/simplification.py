@@ -9,6 +9,7 @@ from sympy.core.function import AppliedUndef
 
 from infogap.derive.special import unfold
 from infogap.proofs.logic import expanded
+from infogap.proofs.points import vet
 
 # Simplifying these needs case splits, which are the solver's job, or is not to be trusted.
 _FROZEN = (sp.Piecewise, sp.sign, sp.Max, sp.Min, sp.Integral, AppliedUndef)
@@ -24,6 +25,7 @@ def vanishes(
     difference = unfold(difference.xreplace({term: sp.Dummy(real=True) for term in frozen}))
     if _is_rational(difference):
         return not _is_plainly_nonzero(difference) and bool(sp.cancel(sp.together(difference)) == 0)
+    vet(difference)
     signed = {symbol: sp.Dummy(real=True, **sign_of(symbol)) for symbol in difference.free_symbols}
     return any(form == 0 for form in _forms(difference.xreplace(signed)))
 
@@ -46,13 +48,29 @@ def _forms(term: Expr) -> Iterator[Expr]:
     term = term.replace(sp.erfc, lambda z: 1 - sp.erf(z))
     term = term.replace(sp.loggamma, lambda z: sp.log(sp.gamma(z)))  # z > 0 is its domain here
     term = term.replace(sp.uppergamma, lambda s, z: sp.gamma(s) - sp.lowergamma(s, z))
+    for lower in sorted(term.atoms(sp.lowergamma), key=lambda each: each.args[0].as_coeff_Add()[0]):
+        s, z = lower.args  # raised, since a lowered order might leave the domain
+        if term.has(higher := sp.lowergamma(s + 1, z)):
+            term = term.xreplace({lower: (higher + z**s * sp.exp(-z)) / s})
     yield (opened := sp.expand(sp.expand_func(term)))
     yield sp.expand(sp.together(opened).as_numer_denom()[0])
+    if term.has(sp.log):
+        logs = term.replace(sp.atanh, lambda z: sp.log((1 + z) / (1 - z)) / 2)
+        yield sp.together(sp.expand(logs.replace(sp.log, lambda z: _log_of_size(sp.factor(z)))))
     yield sp.simplify(term)
     yield sp.simplify(opened)
     yield sp.simplify(sp.expand_trig(term).rewrite(sp.exp))
     if term.has(sp.asinh, sp.acosh, sp.atanh, sp.acos):
         yield sp.simplify(term.rewrite(sp.asin) if term.has(sp.acos) else term.rewrite(sp.log))
+
+
+def _log_of_size(term: Expr) -> Expr:
+    """log |term|, for a real term that is not 0. Unlike log, it splits whatever the signs of the factors."""
+    if term.is_Mul:
+        return sp.Add(*map(_log_of_size, term.args))
+    if term.is_Pow and term.exp.is_Rational:
+        return term.exp * _log_of_size(term.base)
+    return _log_of_size(sp.factor(term.args[0])) if isinstance(term, sp.Abs) else sp.log(abs(term))
 
 
 def _scalar(trace: Any, symmetric: Collection[Expr]) -> Expr:

@@ -16,10 +16,11 @@ from infogap.proofs.smt import solve
 
 s, t, z = sp.symbols("s t z", real=True)
 SQUARE = Claim(s * s > 0, {"positive": s > 0}, id="square")
+ANNIHILATES = Claim(equal(s * z, 0), {"zero": equal(s, 0)}, id="annihilates")
 
 
 def verdict(claim, proved=CLAIMS):
-    return check(claim, {*proved, "square"})
+    return check(claim, {*proved, "square", "annihilates"})
 
 
 @pytest.mark.parametrize(
@@ -48,6 +49,8 @@ def test_gates(claim, cause):
         (Use("step", replace(SQUARE, id="unproved")), "not proved"),
         (Use("step", SQUARE, {low: 0}), "one support"),
         (Cite("step", facts.intermediate_value(U(x), s, t, z)), "continuous does not follow"),
+        (Use("step", ANNIHILATES, {s: t, z: 1 / t}, assuming="zero"), "t ≠ 0 does not follow"),
+        (Solve("step", Exists(t, t <= low), at={t: [low]}), "may not be a real number"),
         (Solve("positive", s > -1), "name is taken"),
     ],
 )
@@ -102,6 +105,10 @@ def test_a_counterexample_must_satisfy_the_hypotheses(change):
 def test_a_problem_in_which_the_claim_holds_does_not_refute_it():
     claim = replace(CLAIMS["prop4"], examples=[RAMPS], steps=[Solve("nothing", s > s - 1 + t * 0 - t * t)])
     assert verdict(claim).verdict == "undecided"
+
+
+def test_a_tail_is_small_somewhere_only_if_there_is_a_somewhere():
+    assert rising(low, high) in facts.limits_of_cdf(A(x), U(x), 1, z, upper=True).premises
 
 
 def test_facts_refuse_what_their_schema_does_not_cover():

@@ -5,10 +5,11 @@ import sympy as sp
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from infogap.errors import InputError
+from infogap.errors import InputError, Undecided
 from infogap.proofs import jobs
 from infogap.proofs.audit import prove
-from infogap.proofs.claims import Claim
+from infogap.proofs.claims import Cite, Claim, Fact
+from infogap.proofs.points import holds
 
 TABLES = {
     "proved": """
@@ -63,6 +64,10 @@ TABLES = {
     sqrt(1-x)^2==1-x; x<1
     log((1-p)/p)==log(1-p)-log(p); 0<p<1
     max(1+exp(-200),1) > 1
+    log(x^2) == 2*log(abs(x)); x != 0
+    log(x^2-1) == log(x-1)+log(x+1); x>1
+    gamma(x)*gamma(1-x) == pi/sin(pi*x); 0<x<1
+    lowergamma(s+1,x) == s*lowergamma(s,x)-x^s*exp(-x); s>0; x>0
     """,
     "refuted": """
     2<1
@@ -85,6 +90,7 @@ TABLES = {
     x != pi
     exp(x) != 2
     abs(1-(1+exp(-2000))) == 0
+    exp(-(x-12345)^2) < 1/2
     """,
     "invalid": """
     x/x == 1
@@ -140,7 +146,7 @@ def test_bad_input(line):
 
 
 @pytest.mark.parametrize(
-    "line", ["exp(x) >= 1 + x + x^2/2; x > 0", "gamma(x) > 0.8; x > 0", "sin(x) < x; x > 0"]
+    "line", ["exp(x) >= 1 + x + x^2/2 + x^3/6", "gamma(x) > 0.8; x > 0", "sin(x) < x; x > 0"]
 )
 def test_a_spurious_model_does_not_refute(line):
     assert decide(line).verdict in ("proved", "undecided")
@@ -151,6 +157,21 @@ def test_a_spurious_model_does_not_refute(line):
 )
 def test_agreement_on_samples_does_not_prove(line):
     assert decide(line).verdict in ("refuted", "undecided")
+
+
+@pytest.mark.parametrize("line", ["sinh(acosh(1+1e-50)) == 0", "sqrt(log(erf(30))^2) == log(erf(30))"])
+def test_a_constant_that_sympy_rounds_proves_nothing(line):
+    with pytest.raises(Undecided, match="rounds a constant"):
+        decide(line)
+
+
+def test_a_value_that_sympy_rounds_refutes_nothing():
+    assert holds(sp.Gt(sp.sinh(sp.acosh(x)), 0), {x: 1 + sp.Rational(1, 10**50)}) is not False
+
+
+def test_a_user_cannot_bring_a_fact_of_their_own():
+    with pytest.raises(InputError, match="only its goal"):
+        jobs.check_own(Claim("x > 0", steps=[Cite("fiat", Fact("fiat", (), sp.false))]), 60)
 
 
 @settings(max_examples=25)
