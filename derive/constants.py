@@ -8,8 +8,8 @@ from typing import Any
 
 import sympy as sp
 from sympy import Expr
-from sympy.core.evalf import PrecisionExhausted
 
+from infogap.arithmetic import certain_sign, enclosures
 from infogap.derive.expressions import expression
 from infogap.derive.special import unfold
 from infogap.derive.syntax import parse
@@ -29,7 +29,7 @@ def exact(given: Any, what: str, *, infinite: bool = False) -> Expr:
     if value in (sp.oo, -sp.oo):
         if not infinite:
             raise InputError(f"{what} must be finite")
-    elif not value.is_Rational and not unfold(value).evalf(15).is_real:
+    elif not value.is_Rational and not any(ball.is_finite() for ball in enclosures(unfold(value))):
         raise InputError(f"{what} is not a real number")
     return value
 
@@ -71,11 +71,10 @@ def compare(left: Expr, right: Expr) -> int:
     if left is -sp.oo or right is sp.oo:
         return -1
     difference = unfold(left - right)
-    try:
-        return int(sp.sign(difference.evalf(5, strict=True, maxn=3000)))
-    except PrecisionExhausted:
-        if sp.simplify(difference) == 0:
-            return 0
+    if sign := certain_sign(difference):
+        return sign
+    if sp.simplify(difference) == 0:
+        return 0
     raise Undecided(f"cannot decide whether {shown(left)} equals {shown(right)}")
 
 

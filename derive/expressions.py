@@ -4,6 +4,7 @@ import keyword
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
+from itertools import combinations
 
 import sympy as sp
 from mpmath.libmp import NoConvergence
@@ -11,6 +12,7 @@ from sympy import Basic, Expr, Symbol
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 
+from infogap.arithmetic import certain_sign
 from infogap.derive.notation import OUTPUT_SYMBOLS
 from infogap.derive.special import Phi, unfold
 from infogap.derive.syntax import Call, Name, Node
@@ -89,7 +91,9 @@ def condition(node: Node, symbols: Mapping[str, Symbol]) -> Boolean:
     """The truth value of a tree."""
     if isinstance(node, Call) and node.head in COMPARISONS:
         with _refusing_failures():
-            return COMPARISONS[node.head](*(expression(side, symbols) for side in node.arguments))
+            left, right = (expression(side, symbols) for side in node.arguments)
+            sign = _certain_sign(left - right)
+            return COMPARISONS[node.head](*((left, right) if sign is None else (sign, 0)))
     if isinstance(node, Call) and node.head in _CONNECTIVES:
         return _CONNECTIVES[node.head](*(condition(part, symbols) for part in node.arguments))
     raise InputError("expected a condition, such as x < 1")
@@ -129,6 +133,8 @@ def _apply(head: str, arguments: list[Expr]) -> Expr:
         return _power(arguments[0], sp.Rational(1, 2 if head == "sqrt" else 3))
     if len(arguments) == 2 and head not in ("min", "max"):
         _check_pair(head, *arguments)
+    for first, second in combinations(arguments if head in ("min", "max") else (), 2):
+        _check_sign(first - second)
     if head in _ARGUMENT_LIMITS:
         _limit_arguments(head, arguments)
     try:
@@ -206,6 +212,7 @@ def _checked(value: Expr) -> Expr:
             raise InputError(
                 f"an irrational constant is nested past the limit of {MAX_CONSTANT_DEPTH} levels"
             )
+        _check_sign(value)
         estimate = value.evalf(5)
         if estimate.has(sp.I, sp.zoo, sp.nan) or (estimate.is_infinite and not value.has(sp.oo, -sp.oo)):
             raise InputError("the expression is not a real number")
@@ -214,6 +221,17 @@ def _checked(value: Expr) -> Expr:
     elif (value.is_Pow or value.is_Function or value.has(sp.I)) and value.is_extended_real is False:
         raise InputError("the expression is not a real number")
     return value
+
+
+def _certain_sign(value: Expr) -> int | None:
+    return certain_sign(unfold(value)) if value.is_number and not value.is_Number else None
+
+
+def _check_sign(value: Expr) -> None:
+    """sympy simplifies by the signs that it estimates, so a constant that it misjudges is not safe."""
+    sign = _certain_sign(value)
+    if sign and (value.is_zero or (value.is_negative if sign > 0 else value.is_positive)):
+        raise InputError("a constant cancels too finely for sympy to tell its sign; give it as a decimal")
 
 
 def _size(number: Expr) -> Expr:

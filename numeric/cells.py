@@ -50,8 +50,17 @@ class Cell:
 
     def halves(self) -> tuple["Cell", ...]:
         """None if the cell cannot be split at this precision."""
-        point = None if self._halves else split(self.low.ball(), self.high.ball())
-        if point is not None and 1 / _OUT_OF_REACH < abs(point) < _OUT_OF_REACH:
+        if self._halves:
+            return self._halves
+        low, high = self.low.ball(), self.high.ball()
+        # Halving never isolates a level that L only touches. A cut at the turning point does.
+        turn = self.ratio.exact_turn(low.union(high)) if self.survey.trend is None else None
+        if turn and low < (place := Exact(turn[0])).ball() < high:
+            self._halves = (
+                Cell(self.ratio, self.low, place, -turn[1]),
+                Cell(self.ratio, place, self.high, turn[1]),
+            )
+        elif (point := split(low, high)) is not None and 1 / _OUT_OF_REACH < abs(point) < _OUT_OF_REACH:
             self._halves = self.cut_at(Inner(point, self.ratio.low))
         return self._halves
 

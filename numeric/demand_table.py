@@ -20,6 +20,7 @@ _COARSE, _FINE = 512, 2048  # steps
 _ROUGHNESS = 1e-6  # of a fourth difference against a first, past which a coarse cubic is not trusted
 _RESIDUAL = 3e-7  # in coarse steps, past which one Newton step is not enough
 _AGREEMENT = 2.0**-49  # asked of the fine table, times the condition number
+_STEADY = 2.0**-42
 
 # The cubic through the values at -1, 0, 1 and 2, by rising power; and its value one step past four nodes.
 _CUBIC = np.linalg.inv(np.vander([-1.0, 0.0, 1.0, 2.0], increasing=True))
@@ -60,11 +61,11 @@ class DemandTable:
         reached, first, second = self._curve(threshold)
         shortfall = (reached - demands) / (demands * depth * (2 * step))
         threshold += shortfall * (c1 + t * (2 * c2 + 3 * t * c3))
-        if (failed := ~(np.abs(shortfall) < _RESIDUAL)).any():
-            threshold[failed] = self._by_bracketing(demands[failed])
-            _, first[failed], second[failed] = self._curve(threshold[failed])
         # The odds are stationary at the root, so the errors from before the Newton step are good enough.
-        return threshold, worst_odds(first, second, demands)
+        odds = worst_odds(first, second, demands)
+        if (failed := ~(np.abs(shortfall) < _RESIDUAL)).any():
+            threshold[failed], odds[failed] = self._by_bracketing(demands[failed])
+        return threshold, odds
 
     def _depth(self, demands: Array) -> Array:
         depth = self._arc.band[1] / demands
@@ -112,21 +113,33 @@ class DemandTable:
         nodes = np.unique(np.concatenate([self._nodes, near + closing_in, far - closing_in]))
         return self._profile(nodes if near < far else nodes[::-1])
 
-    def _by_bracketing(self, demands: Array) -> Array:
+    def _by_bracketing(self, demands: Array) -> tuple[Array, Array]:
         from scipy.optimize.elementwise import find_root
 
-        nodes, depths = self._brackets
-        index = np.searchsorted(depths, self._depth(demands))
-        # Where a density is singular, the root can be nearer to the end of the arc than any float is.
-        before, after = np.append(nodes, self._arc.far).take([index - 1, index], mode="clip")
-        pinned = np.abs(after - before) <= 4 * np.spacing(np.abs(after)) + TINY
+        (nodes, depths), depth = self._brackets, self._depth(demands)
+        index = np.searchsorted(depths, depth)
         ends = nodes.take([np.maximum(index - 2, index > 1), index + 1], mode="clip")
         found = find_root(
             lambda threshold, demand: self._curve(threshold)[0] / demand - 1,
             (ends.min(axis=0), ends.max(axis=0)),
             args=(demands,),
         )
-        return np.where(pinned, np.where(index > 1, after, before), np.where(found.success, found.x, np.nan))
+        # Where a density is singular, the root can be nearer to the end of the arc than any float is.
+        before, after = np.append(nodes, self._arc.far).take([index - 1, index], mode="clip")
+        pinned = (before != after) & (np.abs(after - before) <= 4 * np.spacing(np.abs(after)) + TINY)
+        threshold = np.where(
+            pinned, np.where(index > 1, after, before), np.where(found.success, found.x, np.nan)
+        )
+        # The nearest float stands for the root only if the odds do not change between floats: to second
+        # order around a stationary point, and to first order where the root is pinned.
+        step = np.spacing(np.abs(threshold))
+        sides = np.where(pinned, [before, after], [threshold - step, threshold + step])
+        (a0, b0), (a1, b1), errors = (self._curve(points)[1:] for points in (*sides, threshold))
+        odds = worst_odds(*errors, demands)
+        first_order = worst_odds(a0, b1, demands) - worst_odds(a1, b0, demands)
+        second_order = worst_odds(a0, b0, demands) + worst_odds(a1, b1, demands) - 2 * odds
+        is_steady = np.abs(np.where(pinned, first_order, second_order)) <= _STEADY * odds * (1 + 1 / depth)
+        return threshold, np.where(is_steady, odds, np.nan)
 
 
 def _cubics(table: Array) -> Array:

@@ -14,6 +14,7 @@ from infogap.numeric.compiler import compile_formulas
 _MAX_BITS = 200_000
 _MAX_SIZE = 400
 _opaque = sp.Function("opaque")
+_VANISH_AT_ZERO = {special.BetaI: 2, special.GammaP: 1}  # by the index of the argument
 
 
 def ball(constant: Expr) -> arb:
@@ -68,6 +69,7 @@ def is_zero(constant: Expr) -> bool:
         return bool(constant == 0)
     constant = constant.replace(lambda node: type(node) in special.COMPLEMENTS, _canonical_tail)
     constant = unfold(constant, only_elementary=True)
+    constant = constant.xreplace({node: sp.beta(*sp.ordered(node.args)) for node in constant.atoms(sp.beta)})
     if constant.is_Number:
         return bool(constant == 0)
     has_large_power = any(
@@ -83,4 +85,7 @@ def _canonical_tail(tail: Expr) -> Expr:
     complement = special.COMPLEMENTS[type(tail)](*tail.args)
     if complement == tail:
         return sp.S.Half
+    for candidate, value in ((tail, sp.S.Zero), (complement, sp.S.One)):
+        if type(candidate) in _VANISH_AT_ZERO and candidate.args[_VANISH_AT_ZERO[type(candidate)]] == 0:
+            return value
     return tail if sp.default_sort_key(tail) < sp.default_sort_key(complement) else 1 - complement

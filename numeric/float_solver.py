@@ -29,6 +29,7 @@ from infogap.numeric.thresholds import Solver
 FLOAT_DIGITS = 17
 _CHUNK = 8_192  # keeps the temporaries in cache, and memory flat
 _ROUNDING = 2.0**-48
+_LEAST_LOG = -1e4  # two log densities below this cancel too much to give their ratio
 _NEAR_TIE = 2.0**-44
 _REGIMES = np.array([INFEASIBLE, TRADEOFF, GUARANTEED], dtype=object)
 _UNCERTIFIED = "computed in float64; pass digits for a certificate"
@@ -125,7 +126,7 @@ class FloatSolver:
             best, unsure = self._greatest(maxima, demands)
         for band in self._curve.unsure:
             unsure |= _within(demands, band)
-        return best, unsure | ~((best[1] > 0) & (best[1] < np.inf))
+        return best, unsure | ~((best[1] > 0) & (best[2] >= 0) & (best[2] <= 1))
 
     def _greatest(self, maxima: Sequence[LocalMaximum], demands: Array) -> tuple[Sequence[Any], Any]:
         best = [np.full(demands.size, -np.inf) for _ in range(3)]
@@ -184,7 +185,8 @@ class FloatSolver:
                 law.raw(log_formula(law.segments.piece(segment)), thresholds[tiny], guarded=False)
                 for law, segment in zip(self._laws, arc.segments, strict=True)
             )
-            ratio[tiny] = np.exp(np.minimum(log2 - log1, 690)) * (weight2 / weight1)
+            gap = np.where(np.maximum(log1, log2) > _LEAST_LOG, log2 - log1, np.nan)
+            ratio[tiny] = np.exp(np.minimum(gap, 690)) * (weight2 / weight1)
         return (
             bound(formulas.curve_demand(), (a, b, u, v), FLOAT64)(first, second, 1, ratio)[0],
             first,

@@ -6,16 +6,19 @@ corner). Balls find these parts, so float64 chooses among the same candidates as
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from flint import arb
 
 from infogap.derive.formulas import Branch
-from infogap.numeric.cells import Cell, root_in
+from infogap.errors import Undecided
+from infogap.numeric.cells import SEARCH_BITS, Cell, root_in
 from infogap.numeric.exact import ball, rational
 from infogap.numeric.goals import Fragility
 from infogap.numeric.optima import representative
 from infogap.numeric.places import Inner, Place, split
+from infogap.numeric.precision import rising, working
 from infogap.numeric.thresholds import Solver
 
 _MAX_SPLITS = 600
@@ -56,7 +59,24 @@ class OperatingCurve:
 
 def operating_curve(solver: Solver) -> OperatingCurve:
     with solver.searching():
-        return _Tracer(solver).trace()
+        for bits in rising(SEARCH_BITS):
+            with working(bits), suppress(_Blurred):
+                return _Tracer(solver).trace()
+    raise Undecided("the operating curve cannot be traced to the accuracy of float64")
+
+
+class _Blurred(Exception):
+    """A ball is too wide to stand for a float."""
+
+
+def _sharp(value: arb) -> float:
+    if not (value.rel_accuracy_bits() > 60 or abs(value) < arb(2) ** -1100):
+        raise _Blurred
+    return float(value)
+
+
+def _span(demand: arb) -> Band:
+    return (float(demand.lower()), float(demand.upper())) if demand.is_finite() else (0.0, math.inf)
 
 
 class _Tracer:
@@ -70,7 +90,7 @@ class _Tracer:
         self.level = ball(prior * weight1 / ((1 - prior) * weight2)).log()  # L at a root of Eq. 17
 
     def trace(self) -> OperatingCurve:
-        curve = OperatingCurve(float(self.least), float(self.greatest), float(self.limiting.ball()))
+        curve = OperatingCurve(_sharp(self.least), _sharp(self.greatest), float(self.limiting.ball()))
         if not self.least < self.greatest or curve.limiting_error == 0:
             return curve
         for branch, cells in self.solver.sides.items():
@@ -109,9 +129,8 @@ class _Tracer:
         demands = [self.errors.curve_demand(value, *at) for value in cell.survey[:2] for at in corners]
         if all(demand < self.least for demand in demands) or all(d > self.greatest for d in demands):
             return None
-        if not all(demand.is_finite() for demand in demands):
-            return 0.0, float(self.greatest)
-        return min(float(demand.lower()) for demand in demands), max(float(d.upper()) for d in demands)
+        lows, highs = zip(*map(_span, demands), strict=True)
+        return min(lows), min(max(highs), float(self.greatest))
 
     def _arc(self, branch: Branch, cell: Cell) -> list[Arc]:
         near, far = (cell.low, cell.high) if branch is Branch.PAPER else (cell.high, cell.low)
@@ -127,7 +146,7 @@ class _Tracer:
             bottom = self.least
         if bottom > self.greatest:
             return []
-        band = (float(bottom) if bottom.is_finite() else 0.0, float(top))
+        band = (_span(bottom)[0], _sharp(top))
         segments = tuple(
             law.segments.find(cell.ratio.low) for law in (self.solver.class1, self.solver.class2)
         )
@@ -157,7 +176,7 @@ class _Tracer:
             other = edge if beyond is None else beyond.low if outward else beyond.high
             top = self._demand_at(before, edge)
             bottom = arb(0) if beyond is None else self._demand_at(beyond, other)
-            band = (float(bottom) if bottom.is_finite() else 0.0, float(top) if top.is_finite() else math.inf)
+            band = (_span(bottom)[0], _span(top)[1])
             if band[0] < band[1]:
-                first, second = map(float, self.errors.at(edge, edge))
+                first, second = map(_sharp, self.errors.at(edge, edge))
                 yield Corner(branch, band, float(representative(edge, other).ball()), (first, second))

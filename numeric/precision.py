@@ -1,40 +1,19 @@
-"""Working precision for balls: who holds it, how it rises, and what could not be made rigorous."""
+"""Working precision for balls: how it rises, and what could not be made rigorous."""
 
 import math
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from numbers import Integral
 
-from flint import ctx
-
+from infogap.arithmetic import callers_bits as callers_bits
+from infogap.arithmetic import working as working
 from infogap.errors import InputError
 
 MAX_DIGITS = 10_000
 SPARE_BITS = 8_192  # how far precision may rise past twice what the digits need
-_SERIES_TERMS = 10  # flint cuts every series at its global cap
 
-_lock = threading.RLock()  # Arb has one precision for the whole process
 _doubts: ContextVar[set[str] | None] = ContextVar("doubts", default=None)
-
-
-@contextmanager
-def working(bits: int) -> Iterator[None]:
-    """Compute at `bits`, alone, and put the caller's precision back afterwards."""
-    with _lock:
-        before = ctx.prec, ctx.cap
-        ctx.prec, ctx.cap = bits, max(ctx.cap, _SERIES_TERMS)
-        try:
-            yield
-        finally:
-            ctx.prec, ctx.cap = before
-
-
-def callers_bits() -> int:
-    """The precision that the caller has set, and not what another thread holds for the moment."""
-    with _lock:
-        return int(ctx.prec)
 
 
 def bits_for(digits: int) -> int:

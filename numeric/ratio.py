@@ -16,7 +16,7 @@ from infogap.derive.constants import compare
 from infogap.derive.laws import density_terms
 from infogap.derive.notation import x
 from infogap.numeric.ball_law import BallLaw
-from infogap.numeric.exact import ball, is_zero
+from infogap.numeric.exact import ball, is_zero, simplest_in
 from infogap.numeric.germs import Coefficient, Germ, NoExpansion, approach
 from infogap.numeric.log_density import LogDensity
 from infogap.numeric.places import FAR, Place, sign_of, split
@@ -93,6 +93,15 @@ class Ratio:
                 germ_form = self._germ_form(edge, side, distance) if distance.is_finite() else UNKNOWN
                 found = found if germ_form is UNKNOWN else germ_form
         return self._plain_form(s, t) if found is UNKNOWN else found
+
+    def exact_turn(self, cell: arb) -> tuple[Expr, int] | None:
+        """A simple fraction in a narrow cell at which L' = 0 exactly, and the sign of L'' on the cell."""
+        point = simplest_in(cell) if cell.rad() < 2**-16 else None
+        if point is None or sign_of(self._taylor(ball(point), 2, 0)[1]):
+            return None
+        bend = sign_of(self._taylor(cell, 3, 0)[2])
+        first, second = (side.exact_derivative(point) for side in self._pair)
+        return (point, bend) if bend and is_zero(second - first) else None
 
     def _is_worth_a_germ(self, edge: Expr, distance: arb) -> bool:
         if edge in (sp.oo, -sp.oo):

@@ -61,7 +61,8 @@ class Pencil:
         # Each group is a polynomial without repeated roots, their multiplicity, and m² as a ratio at them.
         self._groups: list[tuple[Poly, int, Poly, Poly]] = []
         if base.is_diagonal() and gap.is_diagonal():
-            axes = list(zip(base.diagonal(), gap.diagonal(), offset, strict=True))
+            excesses = (excess if compare(excess, sp.S.Zero) else sp.S.Zero for excess in gap.diagonal())
+            axes = list(zip(base.diagonal(), excesses, offset, strict=True))
             for variance, excess, shift in axes:
                 parts = (_z - excess / variance, shift**2, variance)
                 factor, above, below = (Poly(part, _z) for part in parts)

@@ -7,7 +7,7 @@ import pytest
 import sympy as sp
 
 import infogap as ig
-from infogap.derive.constants import exact
+from infogap.derive.constants import compare, exact
 from infogap.derive.reading import read_laws
 
 CLASSES = ("normal(0, 1)", "normal(2, 1)")
@@ -95,3 +95,13 @@ def test_python_refuses_what_is_no_number():
         ig.Problem(*CLASSES, 0.5).robust([0.1, np.nan])
     with pytest.raises(ig.InputError, match="need a prior"):
         ig.Problem(*CLASSES).bayes()
+
+
+def test_constants_that_sympy_misjudges_are_compared_in_balls():
+    assert compare(exact("asin(1 - 10^-20)", "it"), exact("pi/2 - 10^-10", "it")) == -1
+    assert exact("piecewise(1, log(erf(10)) < 0, 2)", "it") == 1
+    with pytest.raises(ig.InputError, match="its sign"):
+        exact("abs(asin(1 - 10^-20) - pi/2 + 10^-10)", "it")
+    assert compare(exact("(1 + sqrt(2))^2", "it"), exact("3 + 2*sqrt(2)", "it")) == 0
+    assert str(ig.distribution("exponential(1)").cdf("log(1 + exp(-40))", digits=4)) == "4.248e-18"
+    assert ig.Problem("uniform(0, 1)", "uniform(1 + log(erf(10)), 2)", 0.5).bayes().error > 0

@@ -113,3 +113,8 @@ def test_sign_pattern_cancels_a_shared_part():
     assert (pattern.signs, pattern.doubts) == ((1, -1, 1), ())
     with working(100):
         assert abs(pattern.cuts[2].ball() - (8 * arb(2).log() / 3).sqrt()) < 1e-25
+
+
+def test_sign_pattern_settles_a_level_that_is_only_touched():
+    pattern = sign_pattern([sp.S.NegativeOne, sp.S(2)], laws("normal(1/3, 1)", "normal(1/3, 2)"))
+    assert (pattern.signs, pattern.doubts) == ((1,), ())

@@ -189,3 +189,33 @@ def test_float64_keeps_the_digits_of_a_rare_class(prior, rule):
     assert found.robustness == pytest.approx(float(truth.robustness), rel=1e-13)
     assert found.worst_prior == pytest.approx(float(truth.worst_prior), rel=1e-13, abs=0)
     assert problem.robustness(0.4, found.threshold) == pytest.approx(found.robustness, rel=1e-13)
+
+
+@pytest.mark.parametrize(
+    ("classes", "prior", "demand"),
+    [
+        (("beta(2, 0.02)", "beta(2, 0.01)"), 0.7, 0.15104),
+        (("beta(2, 0.1)", "beta(2, 0.05)"), 0.8, 0.10344),
+        (("shifted(gamma(0.05, 1), 1)", "shifted(gamma(0.1, 1), 1)"), 0.2, 0.1228),
+        (("gamma(0.001, 1)", "gamma(0.002, 1)"), 0.2, 0.12292),
+        (("pareto(0.002, 1)", "pareto(0.001, 1)"), 0.6, 0.17882),
+        (("normal(1e15, 1)", "normal(1e15 + 2, 1)"), 0.8, 0.0563),
+        (("normal(0, 1e-310)", "normal(2e-310, 1e-310)"), 0.8, 0.0677),
+        (("normal(0, 1)", "normal(1e-8, 1)"), 0.8, 0.145),
+    ],
+)
+def test_float64_is_right_where_floats_cannot_resolve_the_root(classes, prior, demand):
+    problem = ig.Problem(*classes, prior)
+    found, truth = problem.robust(demand), problem.robust(demand, digits=17)
+    assert found.robustness == pytest.approx(float(truth.robustness), rel=1e-11)
+    assert found.threshold == pytest.approx(float(truth.threshold), rel=1e-11, abs=0)
+
+
+@pytest.mark.parametrize(
+    "classes",
+    [("student_t(3, 0, 1)", "normal(0, 1)"), ("shifted(beta(2, 3), -0.5)", "shifted(beta(3, 2), -0.5)")],
+)
+def test_symmetry_gives_an_exact_zero(classes):
+    problem = ig.Problem(*classes, 0.5)
+    assert str(problem.limiting(digits=12).threshold) == "0"
+    assert problem.bayes().certified
