@@ -77,6 +77,6 @@ def certain_sign(constant: Expr) -> int | None:
 
 
 def _ball(node: Expr) -> arb:
-    if node.is_Rational:
-        return arb(fmpq(node.p, node.q))
+    if node.is_Rational or node.is_Float:
+        return arb(fmpq(sp.Rational(node).p, sp.Rational(node).q))
     return _STOCK[node.func](*map(_ball, node.args)) if node.func in _STOCK else arb.nan()
