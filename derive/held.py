@@ -12,6 +12,7 @@ from infogap.derive.special import unfold
 
 SMALL, MODERATE = 4, 200  # bounds on a numerator and a denominator that may be left in place
 _MAX_ARGUMENTS = 400
+_INERT = (sp.hyper, sp.betainc, sp.betainc_regularized)  # they need no `evaluate=False`, and may refuse it
 
 
 def held(setting: Setting, limit: int = SMALL) -> tuple[Setting, dict[Symbol, Expr]]:
@@ -64,8 +65,8 @@ def _built(node: Any, parts: list[Any]) -> Any:
         number = sp.Mul(*(factor for factor in factors if factor.is_Rational))
         rest = [factor for factor in factors if not factor.is_Rational]
         return sp.Mul(*[number] * (number != 1), *rest, evaluate=False) if number else number
-    if node.is_Pow or node.is_Relational or isinstance(node, sp.Function):
-        return node.func(*parts, evaluate=False) if not isinstance(node, sp.hyper) else node.func(*parts)
+    if node.is_Pow or node.is_Relational or (isinstance(node, sp.Function) and not isinstance(node, _INERT)):
+        return node.func(*parts, evaluate=False)
     return node.func(*parts)
 
 
