@@ -88,14 +88,11 @@ def as_product(formula: Expr, frame: Frame) -> Product:
         elif base.is_Mul or (base.is_Pow and not base.exp.has(t)):
             for factor in sp.Mul.make_args(base):
                 inner, times = (factor, S.One) if isinstance(factor, sp.exp) else factor.as_base_exp()
-                if (
-                    not power.is_integer and times.is_integer
-                ):  # the product is positive; its factors need not be
-                    inner *= (frame.seen(inner) or 1) if inner.has(t) else frame.region.facts.settle(inner)
-                if inner.is_Add and inner.has(t):
-                    merge(inner, times * power)
-                else:
-                    include(inner, times * power)
+                side = 1
+                if not power.is_integer and times.is_integer:  # the product is positive; a factor may not be
+                    side = (frame.seen(inner) or 1) if inner.has(t) else frame.region.facts.settle(inner)
+                is_whole = inner.has(t) and (inner.is_Add or side < 0)  # −log t is not to be split again
+                (merge if is_whole else include)(side * inner, times * power)
         else:
             merge(base, power)
 

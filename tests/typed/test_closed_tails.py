@@ -127,3 +127,9 @@ def test_the_check_rejects_wrong_tails():
     assert not accepts(1 - tail**2, tail**2, tail)
     assert not accepts(1 - tail + shift, tail - shift, tail)
     assert not accepts(1 - tail, 2 * tail, tail)
+
+
+def test_a_fractional_power_of_a_negated_part():
+    unit_gamma = ig.distribution("pdf(x*sqrt(-log(x)), 0, 1)")
+    assert not needs_quadrature(unit_gamma._law)
+    assert unit_gamma.cdf(0.5) == pytest.approx(float(mpmath.gammainc(1.5, mpmath.log(4), regularized=True)))
