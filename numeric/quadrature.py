@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from flint import arb, ctx
 from sympy import Expr, Symbol
 
-from infogap.errors import Undecided
+from infogap.errors import InputError, OutOfTime, Undecided
 from infogap.numeric.compiler import Program
 from infogap.numeric.precision import bits_for, working
 
@@ -72,7 +72,7 @@ def float_integral(integrand: Program, parameters: Sequence[Any], low: Any, high
         if any(map(np.ndim, parameters)) or bool(np.ndim(low)) == bool(np.ndim(high)):
             rows = zip(*(array.ravel().tolist() for array in (*values, lows, highs)), strict=True)
             balls = ([arb(float(number)) for number in row] for row in rows)
-            result = np.array([_nearest(ball_integral(integrand, row[:-2], *row[-2:])) for row in balls])
+            result = np.array([_nearest(integrand, row[:-2], *row[-2:]) for row in balls])
         elif np.ndim(high):
             result = _from_one_end(integrand, parameters, float(low), highs.ravel())
         else:
@@ -99,7 +99,7 @@ def _from_one_end(integrand: Program, parameters: Sequence[Any], end: float, poi
             panel = panels.smooth_panel_at(arb(point)) if point and np.isfinite(point) else None
         last = np.searchsorted(ordered, point if panel is None else max(point, float(panel.high)), "right")
         start = point if panel is None else min(max(end, float(panel.low)), float(panel.high))
-        total: Any = _nearest(ball_integral(integrand, balls, arb(end), arb(start)))
+        total: Any = _nearest(integrand, balls, arb(end), arb(start))
         if panel is not None:
             half, heights = (ordered[first:last] - start) / 2, np.zeros(last - first)
             for node, weight in gauss_legendre(panel.degree, _FLOAT_BITS):
@@ -109,7 +109,14 @@ def _from_one_end(integrand: Program, parameters: Sequence[Any], end: float, poi
     return result
 
 
-def _nearest(value: arb) -> float:
+def _nearest(integrand: Program, parameters: Sequence[arb], low: arb, high: arb) -> float:
+    """A fault is nan, since arrays also go through pieces that do not apply. Balls report a real one."""
+    try:
+        value = ball_integral(integrand, parameters, low, high)
+    except OutOfTime:
+        raise
+    except (Undecided, InputError):
+        return float("nan")
     return float(value) if value.rel_accuracy_bits() > 52 else float("nan")
 
 

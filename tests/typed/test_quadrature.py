@@ -122,3 +122,10 @@ def test_solve_on_an_integral_inside_other_forms():
     assert bayes.certified
     assert float(bayes.error) == pytest.approx(error(bayes.threshold), rel=1e-12)
     assert all(error(theta) >= bayes.error - 1e-12 for theta in np.arange(1, 12, 0.5))
+
+
+def test_a_piece_that_does_not_apply_may_be_undefined():
+    program = compile_formulas((sp.exp(-(t**2) - sp.sqrt(t)),), (t,))
+    found = float_integral(program, [], np.array([-1.0, 1.0]), np.inf)
+    assert np.isnan(found[0])
+    assert found[1] == pytest.approx(float(mpmath.quad(lambda u: mpmath.exp(-(u**2) - u**0.5), [1, 3, 9])))
