@@ -159,8 +159,6 @@ def _given(
 def _compare(claim: Claim, reading: str, digits: int | None, ulps: float | None) -> Iterator[Comparison]:
     if claim.failed:
         raise InputError("the table marks it as failed")
-    if not any(claim.results.values()):
-        raise InputError("there is no result")
     for name, text in claim.inputs.items():
         if not text:
             raise InputError(f"there is no {name}")
@@ -177,7 +175,7 @@ def _compare(claim: Claim, reading: str, digits: int | None, ulps: float | None)
         passed = (digits is None or found.digits >= digits or is_excused) and (
             ulps is None or found.ulps <= ulps
         )
-        if is_excused:
+        if is_excused and found.digits != math.inf:
             note = "the nearest float64 to a value outside its normal range"
         if (
             isinstance(true, Value)

@@ -139,3 +139,10 @@ def test_bad_input(file, text, given, cause):
 def test_a_tail_whose_exponent_has_hundreds_of_digits(tmp_path):
     table("normal(0, 1)", at=-1e300).write(tmp_path / "t.csv")
     assert check(tmp_path / "t.csv").passed
+
+
+def test_a_blank_result_fails_since_that_is_how_nan_is_often_saved(file):
+    report = check(file("x,sf\n0,1\n3,\n"), "exponential(1)")
+    assert [(one.row, one.note) for one in report.comparisons if not one.passed] == [
+        (3, "the value is missing")
+    ]
