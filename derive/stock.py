@@ -7,6 +7,7 @@ import sympy as sp
 from sympy import Basic
 from sympy.printing.str import StrPrinter
 
+from infogap.derive.notation import P
 from infogap.derive.special import Atom
 
 # Evaluating these is slow, or turns them into something that cancels or is huge.
@@ -72,6 +73,25 @@ def positive_first(terms: list[Any]) -> list[Any]:
     return sorted(terms, key=lambda term: term.could_extract_minus_sign())
 
 
+def one_root(product: Any) -> Any:
+    """To be printed: √a·√b/√c as √(a·b/c), which sympy takes apart where the symbols are positive."""
+    roots = [
+        part
+        for part in sp.Mul.make_args(product)
+        if part.is_Pow and part.exp.is_Rational and not part.exp.is_Integer
+    ]
+    roots = [
+        root for root in roots if root.base == 1 / (1 - P) or (root.base.is_Symbol and root.base.is_positive)
+    ]
+    roots = [root for root in roots if abs(root.exp) == abs(roots[0].exp)]
+    if len(roots) < 2:
+        return product
+    power = max(root.exp for root in roots)
+    inside = sp.Mul(*(root.base ** (root.exp / power) for root in roots))
+    rest = [part for part in product.args if part not in roots]
+    return sp.Mul(*rest, sp.Pow(inside, power, evaluate=False), evaluate=False)
+
+
 def _rebuilt(node: Any, parts: list[Any]) -> Any:
     if all(new is old for new, old in zip(parts, node.args, strict=True)):
         return node
@@ -84,6 +104,10 @@ def _rebuilt(node: Any, parts: list[Any]) -> Any:
 
 
 class _Printer(StrPrinter):
+    def _print_Mul(self, product: Any) -> str:
+        merged = one_root(product)
+        return str(super()._print_Mul(product) if merged is product else self._print(merged))
+
     def _print_Exp1(self, _: Basic) -> str:
         return "exp(1)"  # E may be the user's symbol
 
@@ -104,6 +128,9 @@ class _PlainPrinter(_Printer):
 
     def _print_Or(self, test: Any) -> str:
         return self._joined(test, "or")
+
+    def _print_Implies(self, test: Any) -> str:
+        return f"{self._print(test.args[1])} wherever {self._print(test.args[0])}"
 
     def _print_Not(self, test: Any) -> str:
         return f"not ({self._print(test.args[0])})"

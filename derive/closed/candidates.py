@@ -22,7 +22,7 @@ from infogap.derive.closed.sums import NoForm, as_expression
 from infogap.derive.closed.tidy import factored
 from infogap.derive.named import BAYES, LIMITING, ROBUST
 from infogap.derive.notation import P, a, b, eps_c, theta
-from infogap.derive.stock import filled, plain_text
+from infogap.derive.stock import filled
 
 REAL, KINK, OWN_PLACE = LOCAL = (
     "it is real",
@@ -153,7 +153,7 @@ def _least(axis: Axis, own: Candidate, candidates: list[Candidate]) -> list[Cond
             theirs = axis.concrete(formulas.error(), rival.stretch).xreplace({theta: value})
             tests.append(sp.Not(exists) | relation(error, "<=", theirs))
     rivals = "every other local minimum, and " if len(candidates) > 1 else ""
-    says = f"its nominal error is at most that of {rivals}both ends, min(P*lambda1, (1 - P)*lambda2)"
+    says = f"its nominal error is at most that of {rivals}both ends of the support"
     return [_unless_monotone(axis, sp.And(*tests), says)]
 
 
@@ -162,7 +162,7 @@ def _unless_monotone(axis: Axis, test: Boolean | None, says: str) -> Condition:
     if monotone in (None, sp.false):
         return Condition(test, says)
     either = monotone if test is None else monotone | test
-    return Condition(either, f"p2/p1 never falls ({plain_text(monotone)}), or {says}")
+    return Condition(either, says, monotone)
 
 
 def _robust_reached(axis: Axis, stretch: Stretch, edge: Expr) -> Boolean:

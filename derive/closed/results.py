@@ -21,7 +21,7 @@ class LambertW(Atom):
 
 
 def odds_of(setting: Setting) -> Expr:
-    return setting.prior * setting.weights[0] / ((1 - setting.prior) * setting.weights[1])
+    return setting.prior / (1 - setting.prior) * setting.weights[0] / setting.weights[1]
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Condition:
 
     test: Boolean | None  # None if it cannot be put as a formula
     says: str = ""  # in words, where the test is too long to read
+    unless: Boolean | None = None  # under this p2/p1 never falls, and then what it says is not needed
 
 
 @dataclass(frozen=True)

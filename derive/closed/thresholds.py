@@ -134,9 +134,9 @@ def _constants(places: list[Candidate]) -> list[Candidate]:
 def _summary(test: Boolean, parts: list[Solved]) -> tuple[Condition, ...]:
     """The conditions of several cases: one exact test, and each thing that they say, once."""
     conditions = [condition for part in parts for condition in part.conditions]
-    said = dict.fromkeys(c.says for c in conditions if c.says and c.says not in candidates.LOCAL)
+    said = {(c.says, c.unless): c for c in conditions if c.says and c.says not in candidates.LOCAL}
     untested = {condition.says for condition in conditions if condition.test is None}
-    rest = (Condition(None if says in untested else test, says) for says in said)
+    rest = (replace(c, test=None if c.says in untested else test) for c in said.values())
     return (Condition(test, candidates.OWN_PLACE), *rest) if conditions else ()
 
 

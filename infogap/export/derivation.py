@@ -1,16 +1,16 @@
 """Everything that was derived for one setting, in the form that each rendering starts from."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
 import sympy as sp
-from sympy import Expr, Symbol
+from sympy import Basic, Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
 from infogap import worker
-from infogap.derive.closed.results import Condition, Equation, Solved, Trend, odds, odds_of, y
+from infogap.derive.closed.results import Equation, Solved, Trend, odds, odds_of, y
 from infogap.derive.held import held, released
 from infogap.derive.named import EXPLICIT, THRESHOLDS, in_order, in_quantities, written_out
 from infogap.derive.notation import alpha, eps_c, theta
@@ -20,14 +20,18 @@ from infogap.errors import OutOfTime, Undecided
 from infogap.numeric.recipes import Recipe
 from infogap.numeric.substitution import Held, checked_threshold, checked_trend
 
+Words = tuple[Basic | str, ...]  # a sentence, whose mathematics each rendering sets in its own way
+
 _CURVE = ("curve_demand", "curve_robustness")
 _SHARE = 0.45  # of the time that is left, for any one search: a slow one must not starve the rest
 # The ways in which sympy gives up on an unusual formula. One search then fails, and the rest still stand.
 _GIVING_UP = (ArithmeticError, TypeError, ValueError, NotImplementedError, RecursionError, sp.PolynomialError)
-_OWN_CONDITIONS = {
-    "worst_error": "alpha >= 0",
-    "robustness_derivative": "both densities are continuous at theta, and eps_c is neither the nominal "
-    "error nor the larger of the two errors",
+_OWN_CONDITIONS: dict[str, list[Words]] = {
+    "worst_error": [(sp.Ge(alpha, 0, evaluate=False),)],
+    "robustness_derivative": [
+        ("both densities are continuous at ", theta),
+        (eps_c, " is neither the nominal error nor the larger of the two errors"),
+    ],
 }
 
 
@@ -87,33 +91,34 @@ class Derivation:
         positive = [sp.Gt(symbol, 0, evaluate=False) for symbol in own if symbol.is_positive]
         return list(dict.fromkeys([*positive, *(stock(test) for law in laws for test in law.conditions)]))
 
-    def conditions(self, name: str) -> list[Condition]:
-        """Beyond the domain of the parameters."""
-        if name in THRESHOLDS:
-            return list({c.says or c.test: c for c in self.thresholds[name][0].conditions}.values())
-        says = self._curve_condition() if name in _CURVE else _OWN_CONDITIONS.get(name)
-        return [Condition(None, says)] if says else []
+    def conditions(self, name: str, finished: Callable[[Any], Any]) -> list[Words]:
+        """Beyond the domain of the parameters. `finished` is applied to the tests of a threshold."""
+        if name not in THRESHOLDS:
+            return [self._curve_condition()] if name in _CURVE else _OWN_CONDITIONS.get(name, [])
+        found: list[Words] = [
+            (c.says or finished(c.test),)
+            if c.unless is None
+            else ("p2/p1 never falls (", finished(c.unless), f"), or {c.says}")
+            for c in self.thresholds[name][0].conditions
+        ]
+        return list(dict.fromkeys(found))
 
     def valid_when(self, name: str) -> str:
-        own = {theta: Symbol(name)} if name in THRESHOLDS else {}
-        texts = [
-            c.says or plain_text(filled(self.finished(c.test, name), own)) for c in self.conditions(name)
-        ]
+        own = self.conditions(name, lambda test: filled(self.finished(test, name), {theta: Symbol(name)}))
+        texts = ("".join(part if isinstance(part, str) else plain_text(part) for part in c) for c in own)
         return "; ".join([*map(plain_text, self.domain), *texts]) or "always"
 
-    def _curve_condition(self) -> str:
-        between, monotone = "theta lies between the Bayes and the limiting threshold", self.trend.never_falls
+    def _curve_condition(self) -> Words:
+        between, monotone = " lies between the Bayes and the limiting threshold", self.trend.never_falls
         if monotone == sp.true:
-            return f"{between}; there it is the optimum, because p2/p1 never falls"
+            return theta, f"{between}; there it is the optimum, because p2/p1 never falls"
         if monotone in (None, sp.false):
-            return (
+            return theta, (
                 f"{between}, and is a Bayes threshold of its own worst prior; p2/p1 is not known to be "
                 "monotone, so otherwise this is only a stationary branch and not the optimum"
             )
-        return (
-            f"{between}, and p2/p1 never falls ({plain_text(monotone)}); "
-            "otherwise this is only a stationary branch, and may not be the optimum"
-        )
+        otherwise = "); otherwise this is only a stationary branch, and may not be the optimum"
+        return theta, f"{between}, and p2/p1 never falls (", monotone, otherwise
 
     def _written_out(self, name: str) -> Expr | str:
         if name in THRESHOLDS:

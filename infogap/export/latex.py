@@ -2,17 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import sympy as sp
 from sympy.printing.latex import LatexPrinter, greek_letters_set
 
 from infogap.derive.notation import P, eps_c
-from infogap.derive.stock import positive_first, term_order
+from infogap.derive.stock import one_root, positive_first, term_order
 from infogap.export.derivation import Derivation
-from infogap.export.outline import NOTATION, Entry, Named, entries, flattened, trend_in_words
-from infogap.export.text import header
+from infogap.export.outline import NOTATION, Entry, Named, Typed, entries, flattened, header, trend_in_words
 
 _PAPER = {P: r"\tilde{P}_1", eps_c: r"\varepsilon_c"}
 _CAPITALS = {"Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Phi", "Psi", "Omega"}
@@ -45,16 +44,20 @@ def _blocks(
     derivation: Derivation, escaped: Callable[[str], str], heading: Callable[[str], str], start: str, end: str
 ) -> Iterator[str]:
     def inline(part: Any) -> str:
-        return escaped(part) if isinstance(part, str) else f"${latex(part)}$"
+        if isinstance(part, Typed):
+            return escaped(part)
+        return escaped(part).replace("p2/p1", "$p_2/p_1$") if isinstance(part, str) else f"${latex(part)}$"
 
-    yield from map(escaped, header(derivation))
-    yield "".join(map(inline, trend_in_words(derivation)))
+    def sentence(words: Iterable[Any]) -> str:
+        return "".join(map(inline, words))
+
+    yield from map(sentence, [*header(derivation), trend_in_words(derivation)])
     for entry in entries(derivation):
         lines = [heading(escaped(NOTATION[entry.name][0]))]
         lines += [escaped(f"No closed form: {entry.note}.")] if entry.value is None else []
         lines += ["It solves"] if entry.equations else []
         lines += (f"{start} {display} {end}" for display in _displays(entry, derivation))
-        lines += [f"Valid when {'; '.join(map(inline, entry.conditions))}."] if entry.conditions else []
+        lines += [f"Valid when {'; '.join(map(sentence, entry.conditions))}."] if entry.conditions else []
         yield "\n".join(lines)
 
 
@@ -105,6 +108,10 @@ def _word(word: str) -> str:
 class _Printer(LatexPrinter):
     def _as_ordered_terms(self, total: Any, order: Any = None) -> list[Any]:
         return positive_first(super()._as_ordered_terms(total, order))
+
+    def _print_Mul(self, product: Any) -> str:
+        merged = one_root(product)
+        return str(super()._print_Mul(product) if merged is product else self._print(merged))
 
     def _print_Symbol(self, symbol: Any, style: str = "plain") -> str:
         if isinstance(symbol, Named):

@@ -14,12 +14,12 @@ from infogap.derive.held import held, released
 from infogap.derive.named import BAYES, EXPLICIT, LIMITING, THRESHOLDS, pdf1, pdf2, quantities, with_numbers
 from infogap.derive.notation import a, b, lambda1, lambda2, theta, u, v
 from infogap.derive.stock import filled, stock
-from infogap.export.derivation import Derivation
+from infogap.export.derivation import Derivation, Words
 
 # name: (its title, its symbol in text, its symbol in LaTeX)
 NOTATION = {
-    "pdf1": ("Density of class 1", "p1", r"p_1(\theta)"),
-    "pdf2": ("Density of class 2", "p2", r"p_2(\theta)"),
+    "pdf1": ("Density of class 1", "p1(theta)", r"p_1(\theta)"),
+    "pdf2": ("Density of class 2", "p2(theta)", r"p_2(\theta)"),
     "error1": ("Weighted error on class 1", "error1", r"\varepsilon_1(\theta)"),
     "error2": ("Weighted error on class 2", "error2", r"\varepsilon_2(\theta)"),
     "error": ("Nominal error (Eq. 4)", "error", r"\tilde{\varepsilon}(\theta)"),
@@ -46,12 +46,16 @@ class Named(Symbol):
     """Stands for the formula of that name; each rendering has its own notation for it."""
 
 
+class Typed(str):
+    """Text as the user would type it."""
+
+
 @dataclass
 class Entry:
     name: str
     value: Expr | None
     where: list[tuple[Symbol, Expr]] = field(default_factory=list)
-    conditions: list[Basic | str] = field(default_factory=list)
+    conditions: list[Words] = field(default_factory=list)
     equations: list[Equation] = field(default_factory=list)
     note: str = ""
 
@@ -68,16 +72,35 @@ def entries(derivation: Derivation) -> Iterator[Entry]:
             rule = {**short, formulas.error(): Named("error"), -formulas.error(): -Named("error")}
             whole = formula() if name == "error" else _with_nominal_error(formula())
             value = with_numbers(filled(whole, short if name == "error" else rule), derivation.setting)
-        says = [condition.says for condition in derivation.conditions(name)]
-        yield Entry(
-            name, value, conditions=["the demand above is"] if name == "curve_robustness" else list(says)
+        says = (
+            [("the demand above is",)] if name == "curve_robustness" else derivation.conditions(name, stock)
         )
+        yield Entry(name, value, conditions=list(says))
     for name in THRESHOLDS:
         yield _threshold(derivation, name)
 
 
+def header(derivation: Derivation) -> Iterator[Words]:
+    setting = derivation.setting
+    yield "Class 1: ", Typed(setting.class1)
+    yield "Class 2: ", Typed(setting.class2)
+    first, second = setting.weights
+    yield (
+        "Prior ",
+        setting.prior,
+        ", weights ",
+        first,
+        " and ",
+        second,
+        f", {setting.uncertainty} uncertainty.",
+    )
+    if derivation.domain:
+        yield "Throughout", *(part for test in derivation.domain for part in (", ", test)), "."
+    for typed, printed in derivation.renamed.items():
+        yield f"Your symbol {typed} is written ", Symbol(printed), ", because that name is taken."
+
+
 def trend_in_words(derivation: Derivation) -> list[Basic | str]:
-    """A sentence, as words and conditions in turn."""
     trend, ratio = derivation.trend, "The likelihood ratio p2/p1"
     if trend.verdict == "always":
         return [f"{ratio} strictly rises."]
@@ -125,11 +148,11 @@ def _threshold(derivation: Derivation, name: str) -> Entry:
     def finished(formula: Any) -> Any:
         return filled(derivation.finished(formula, name, odds_as=level), {theta: Named(name)})
 
-    conditions = [condition.says or finished(condition.test) for condition in derivation.conditions(name)]
+    conditions = derivation.conditions(name, finished)
     order = sp.Lt(Named(BAYES), Named(LIMITING), evaluate=False)
     parts = [
         finished(filled(solved.value, dict.fromkeys(solved.sides, order))),
-        *(test for test in conditions if not isinstance(test, str)),
+        *_tests(conditions),
     ]
     where = [(level, odds_of(derivation.setting))] if solved.value.has(odds) or solved.test.has(odds) else []
     where = where if any(part.has(level) for part in parts) else []
@@ -139,16 +162,20 @@ def _threshold(derivation: Derivation, name: str) -> Entry:
     return Entry(name, value, abbreviations + where, conditions, note=note)
 
 
+def _tests(conditions: list[Words]) -> Iterator[Basic]:
+    return (part for words in conditions for part in words if not isinstance(part, str))
+
+
 def _abbreviated(
-    value: Expr, conditions: list[Any], derivation: Derivation
-) -> tuple[Expr, list[Any], list[Any]]:
+    value: Expr, conditions: list[Words], derivation: Derivation
+) -> tuple[Expr, list[Words], list[Any]]:
     """Name the repeated parts that save the most."""
     where: list[tuple[Symbol, Expr]] = []
     for letter in _ABBREVIATIONS:
         texts = [
             value,
             *(meaning for _, meaning in where),
-            *(c for c in conditions if not isinstance(c, str)),
+            *_tests(conditions),
         ]
         counts = Counter(node for text in texts for node in sp.preorder_traversal(text))
         savings = {
@@ -161,5 +188,7 @@ def _abbreviated(
         best, symbol = max(savings, key=savings.__getitem__), derivation.fresh(letter)
         value = filled(value, {best: symbol})
         where = [*((name, filled(meaning, {best: symbol})) for name, meaning in where), (symbol, best)]
-        conditions = [test if isinstance(test, str) else filled(test, {best: symbol}) for test in conditions]
+        conditions = [
+            tuple(p if isinstance(p, str) else filled(p, {best: symbol}) for p in c) for c in conditions
+        ]
     return value, conditions, where

@@ -29,11 +29,11 @@ _TEMPLATES = {
     "loggamma": "special.gammaln({})",
     "beta": "special.beta({}, {})",
     "lowergamma": "special.gammainc({0}, {1}) * special.gamma({0})",
-    "uppergamma": "special.gammaincc({0}, {1}) * special.gamma({0})",
+    "uppergamma": "_upper_gamma({}, {})",
     "besseli": "special.iv({}, {})",
     "besselk": "special.kv({}, {})",
     "Ei": "special.expi({})",
-    "expint": "_quad(lambda w, n, z: np.exp(-z * w) / w**n, 1.0, np.inf, {}, {})",
+    "expint": "(np.power({1}, {0:()} - 1) * _upper_gamma(1 - {0:()}, {1}))",
     "Integral": "_quad(lambda {}: {}, {}, {}{})",
     "lambert": "_lambert({}, {}, {})",
     "Phi": "special.ndtr({})",
@@ -46,7 +46,7 @@ _TEMPLATES = {
     "BetaKernel": "_beta_kernel({}, {}, {}, {})",
     "ScaledBesselI": "special.ive({}, {})",
     "Kummer": "special.hyp1f1({}, {}, {})",
-    "SkewPhi": "stats.skewnorm.cdf({1}, {0})",
+    "SkewPhi": "_skew_phi({}, {})",
     "MarcumP": "stats.ncx2.cdf(2 * {2:()}, 2 * {0:()}, 2 * {1:()})",
     "MarcumQ": "stats.ncx2.sf(2 * {2:()}, 2 * {0:()}, 2 * {1:()})",
     "Expit": "special.expit({})",
@@ -100,16 +100,59 @@ def _between(cdf_left, sf_left, cdf_right, sf_right):
     """The mass between two points, from the smaller pair of tails."""
     return np.where(cdf_right < sf_left, cdf_right - cdf_left, sf_left - sf_right)
 ''',
+    "_upper_gamma": '''
+def _upper_gamma(k, z):
+    """The upper incomplete gamma function, which scipy has only for k > 0."""
+    k, z = np.broadcast_arrays(k, z)
+    value, rest = np.array(special.gammaincc(k, z) * special.gamma(k)), k <= 0
+    value[rest] = _quad(lambda t, k: np.exp((k - 1) * np.log(t) - t), z[rest], np.inf, k[rest])
+    return value
+''',
+    "_skew_phi": '''
+def _skew_phi(shape, z):
+    """The skew-normal cdf. Owen's formula cancels in the light tail, where the density is integrated."""
+    shape, z = np.broadcast_arrays(shape, z)
+    value = np.array(special.ndtr(z) - 2 * special.owens_t(z, shape))
+    light = (shape > 0) & (value < 1e-3 * special.ndtr(z))
+    density = lambda t, a: np.exp(special.log_ndtr(a * t) - t * t / 2) * np.sqrt(2 / np.pi)
+    value[light] = _quad(density, -np.inf, z[light], shape[light])
+    return value
+''',
     "_quad": '''
 def _quad(integrand, low, high, *parameters):
     """An integral with no closed form; nan if the quadrature does not converge."""
 
     def one(low, high, *parameters):
-        options = {"epsabs": 0, "epsrel": 1e-12, "limit": 200, "full_output": 1}
-        value, error, *_ = integrate.quad(integrand, low, high, args=parameters, **options)
-        return value if error <= 1e-9 * abs(value) else np.nan
+        if not low < high:
+            return 0.0 if low == high else np.nan
+        edges, total = [low, 0.0, high] if low < 0 < high else [low, high], np.zeros(2)
+        for left, right in zip(edges, edges[1:]):
+            reach = (right - left) / 2
+            for end, side in ((left, 1), (right, -1)):
+                if np.isfinite(end):
+                    total += _outwards(lambda d: integrand(end + side * d, *parameters), reach)
+        return total[0] if total[1] <= 1e-9 * abs(total[0]) else np.nan
 
     return np.vectorize(one, otypes=[float])(low, high, *parameters)
+''',
+    "_outwards": '''
+def _outwards(function, reach):
+    """The integral from 0 to reach, and its error. A scan in logarithms finds the mass at any scale."""
+    top = min(np.log(reach), 700)
+    scan = np.unique(np.minimum(10 * np.sinh(np.linspace(-4.95, 4.95, 4001)), top))
+    in_logs = lambda u: function(np.exp(u)) * np.exp(u)
+    heights = np.nan_to_num(np.abs(in_logs(scan)), posinf=0)
+    if not heights.any():
+        return 0.0, 0.0
+    live, mass = np.flatnonzero(heights >= 1e-30 * heights.max() + 5e-324), np.cumsum(heights)
+    ends = scan[[max(live[0] - 1, 0), min(live[-1] + 1, len(scan) - 1)]]
+    cuts = scan[np.searchsorted(mass, mass[-1] * np.array([1e-8, 1e-3, 0.1, 0.5, 0.9, 0.999, 1 - 1e-8]))]
+    options = {"epsabs": 0, "epsrel": 1e-12, "limit": 200, "full_output": 1}
+    value, error, *_ = integrate.quad(in_logs, *ends, points=cuts, **options)
+    if not error <= 1e-9 * abs(value) < np.inf:  # the logarithm leads too close to a singular end
+        value, error, *_ = integrate.quad(function, 0, reach, **options)
+        error = error if abs(np.sum(heights * np.gradient(scan)) - value) < 0.1 * value else np.inf
+    return value, error + 1e3 * (heights[0] + heights[-1] * (top == 700))  # what the scan could not reach
 ''',
 }
 

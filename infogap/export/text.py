@@ -1,35 +1,27 @@
 """The formulas as plain text. No formula is wrapped, so that each can be copied."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import sympy as sp
 
 from infogap.derive.stock import filled, plain_text
 from infogap.export.derivation import Derivation
-from infogap.export.outline import NOTATION, Entry, Named, entries, flattened, trend_in_words
+from infogap.export.outline import NOTATION, Entry, Named, entries, flattened, header, trend_in_words
 
 _WIDTH = 100
 
 
 def render(derivation: Derivation) -> str:
-    lines = [*header(derivation), "".join(map(_shown, trend_in_words(derivation)))]
+    lines = [*map(sentence, header(derivation)), sentence(trend_in_words(derivation))]
     for entry in entries(derivation):
         lines += ["", NOTATION[entry.name][0], *_lines(entry, derivation)]
     return "\n".join(lines) + "\n"
 
 
-def header(derivation: Derivation) -> Iterator[str]:
-    setting = derivation.setting
-    yield f"Class 1: {setting.class1}"
-    yield f"Class 2: {setting.class2}"
-    prior, *weights = map(plain_text, (setting.prior, *setting.weights))
-    yield f"Prior {prior}, weights {weights[0]} and {weights[1]}, {setting.uncertainty} uncertainty."
-    if derivation.domain:
-        yield f"Throughout, {', '.join(map(plain_text, derivation.domain))}."
-    for typed, printed in derivation.renamed.items():
-        yield f"Your symbol {typed} is written {printed}, because that name is taken."
+def sentence(words: Iterable[Any]) -> str:
+    return "".join(map(_shown, words))
 
 
 def _lines(entry: Entry, derivation: Derivation) -> Iterator[str]:
@@ -49,14 +41,10 @@ def _lines(entry: Entry, derivation: Derivation) -> Iterator[str]:
             len(entry.equations) > 1
         )
         yield f"  Reduced equation: {_shown(equation.zero)} = 0{meaning}{place}"
-    for index, test in enumerate(entry.conditions):
-        lead = "         and " if index else "  valid when "
-        is_prose = isinstance(test, str)
-        yield (
-            textwrap.fill(test, _WIDTH, initial_indent=lead, subsequent_indent=" " * 13)
-            if is_prose
-            else lead + _shown(test)
-        )
+    for index, words in enumerate(entry.conditions):
+        line = ("         and " if index else "  valid when ") + sentence(words)
+        is_prose = any(isinstance(part, str) for part in words)
+        yield textwrap.fill(line, _WIDTH, subsequent_indent=" " * 13) if is_prose else line
     if entry.value is not None and entry.note:
         yield f"  ({entry.note})"
     if entry.value is not None and entry.value.has(sp.Integral):

@@ -1,14 +1,23 @@
 """What `derive` prints is read back, compiled and run."""
 
+import json
+import math
 import runpy
 import shutil
 import subprocess
 from pathlib import Path
 
+import mpmath
+import numpy as np
 import pytest
 import sympy as sp
+from scipy import integrate, special
 
 from infogap import Problem
+from infogap.derive.notation import P, lambda1, lambda2
+from infogap.derive.stock import sympy_text
+from infogap.export import python
+from infogap.export.latex import latex
 
 
 def value_of(formula, values):
@@ -102,3 +111,35 @@ def test_a_tail_with_no_closed_form_stays_an_integral(cli):
         "formulas"
     ]
     assert "Integral" in formulas["robustness"]["sympy"]
+
+
+def test_large_numeric_shapes_go_back_into_an_incomplete_beta_function():
+    formulas = json.loads(Problem("beta(2, 5)", "beta(5, 2)", 0.8).closed_forms().export("json"))["formulas"]
+    assert value_of(formulas["error1"], {"theta": "1/2"}) == pytest.approx(7 / 128, rel=1e-14)
+
+
+def test_conditions_are_mathematics_and_the_odds_stay_whole(cli):
+    pair = ("derive", "cauchy(0, 1)", "cauchy(m, 1)", "--weights", "1/2,1/2")
+    assert "K = P/(1 - P)" in cli(*pair).out
+    assert r"$p_2/p_1$ never falls ($m = 0$)" in cli(*pair, "--format", "latex").out
+    root = sp.sqrt(P * lambda1 / (lambda2 * (1 - P)))
+    assert sympy_text(root) == "sqrt(P*lambda1/(lambda2*(1 - P)))"
+    assert latex(root).count("sqrt") == 1
+
+
+@pytest.mark.parametrize(
+    ("call", "truth"),
+    [
+        ("_quad(lambda t: t**3 / np.expm1(t), 0.0, 1e7)", math.pi**4 / 15),
+        ("_quad(lambda t: np.exp(-((t + 300) ** 2)), -np.inf, np.inf)", math.sqrt(math.pi)),
+        ("_quad(lambda t: (1 - t) ** -0.5, 0.0, 1.0)", 2),
+        ("_quad(lambda t: 1 / t, 1.0, np.inf)", math.nan),
+        ("_upper_gamma(-1.5, 2.0)", float(mpmath.gammainc(-1.5, 2))),
+        ("_skew_phi(1.0, -20.0)", float(mpmath.ncdf(-20) ** 2)),
+    ],
+)
+def test_exported_quadrature_finds_the_mass_at_any_scale(call, truth):
+    module = {"np": np, "special": special, "integrate": integrate}
+    exec("".join(python._HELPERS.values()), module)
+    with np.errstate(all="ignore"):
+        assert float(eval(call, module)) == pytest.approx(truth, rel=1e-10, abs=0, nan_ok=True)
