@@ -18,6 +18,7 @@ from infogap.derive.constants import compare, shown
 from infogap.derive.formulas import Branch, Classes
 from infogap.derive.notation import P, eps_c, lambda1, lambda2, theta, w
 from infogap.derive.setting import Setting
+from infogap.derive.special import unfold
 from infogap.errors import Undecided
 from infogap.numeric.ball_law import BallLaw, common_edges
 from infogap.numeric.exact import ball, is_zero
@@ -111,13 +112,29 @@ def _stretches(setting: Setting) -> list[tuple[Expr, Expr, Classes]]:
 
 def _identity(differences: Callable[[Classes], Iterator[Expr]], setting: Setting) -> str:
     for start, end, classes in _stretches(setting):
-        # Measured from an edge, θ has a known sign, which powers and logarithms need.
-        offset = sp.Dummy(positive=True)
-        place = start + offset if start != -sp.oo else end - offset if end != sp.oo else theta
         for difference in differences(classes):
-            if not vanishes(difference.xreplace({theta: place}), _assumptions):
+            if not vanishes(_within(difference, start, end), _assumptions):
                 raise Undecided(f"a residue is left between {shown(start)} and {shown(end)}")
     return SYMPY
+
+
+def _within(formula: Expr, start: Expr, end: Expr) -> Expr:
+    """With θ measured from the edges, so that the sign of each factor under a root shows."""
+    offset = sp.Dummy(positive=True)
+    place = start + offset if start != -sp.oo else end - offset if end != sp.oo else theta
+    formula = unfold(formula)
+    roots = [each for each in formula.atoms(sp.Pow) if not each.exp.is_Integer and each.base.has(theta)]
+    if not (roots or formula.has(sp.Abs)):
+        return formula.xreplace({theta: place})
+    if start != -sp.oo and end != sp.oo:
+        place = start + (end - start) * offset / (1 + offset)
+
+    def opened(node: Expr) -> Expr:
+        return sp.expand_power_base(node.func(sp.factor(node.args[0]), *node.args[1:]), deep=False)
+
+    return formula.xreplace({theta: place}).replace(
+        lambda node: isinstance(node, sp.Abs) or (node.is_Pow and not node.exp.is_Integer), opened
+    )
 
 
 def _assumptions(symbol: sp.Symbol) -> dict[str, bool]:

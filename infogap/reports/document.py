@@ -151,7 +151,7 @@ def _claim(verdict: Verdict, *, proof: bool) -> Iterator[Block]:
         steps += [[["wrong variant"], [formula, Aside("refuted")]] for formula in verdict.wrong]
         yield Table(("Proof", ""), steps, (0.2, 0.8))
     if found := verdict.counterexample:
-        yield Paragraph([f"Counterexample, evaluated exactly: {found}."])
+        yield Paragraph([f"{'Counterexample, evaluated exactly' if verdict.goal else 'Why'}: {found}."])
         yield from (Paragraph([f"In balls: {finding}"]) for finding in found.findings)
     if verdict.corrections:
         yield Paragraph(["Corrected by ", *_links(verdict.corrections), "."])

@@ -62,7 +62,7 @@ def _block(block: Block) -> str:
     )
     header = " & ".join(rf"\makebox[0pt][l]{{\textbf{{{_escaped(name)}}}}}" for name in block.header)
     rows = "".join(" & ".join(map(_cell, row)) + " \\\\\n" for row in block.rows)
-    return f"\\begin{{longtable}}{{{columns}}}\n{header} \\\\* \\hline\n{rows}\\end{{longtable}}"
+    return f"\\begin{{longtable}}{{{columns}}}\n{header} \\\\ \\hline \\endhead\n{rows}\\end{{longtable}}"
 
 
 def _cell(parts: Cell) -> str:

@@ -5,6 +5,7 @@ import pytest
 from infogap.problem import Problem
 from infogap.proofs import pair
 from infogap.proofs.audit import verify
+from infogap.reports.document import full_report
 
 
 @pytest.mark.parametrize(
@@ -22,6 +23,7 @@ def test_hypothesis(first, second, prior, failing):
     audit = verify(problem=Problem(first, second, prior))
     assert {each.id for each in audit if each.verdict == "refuted"} == failing
     assert not audit.undecided
+    assert "evaluated exactly" not in str(full_report(audit))
 
 
 def test_with_symbols_it_says_for_which_parameters(cli):
@@ -30,6 +32,10 @@ def test_with_symbols_it_says_for_which_parameters(cli):
     assert run.status == 3
     assert claims["eq13"]["verdict"] == "proved"
     assert {"m1", "m2"} <= set(claims["mlr"]["reason"].replace("-", " ").split())
+
+
+def test_a_root_takes_its_sign_from_both_edges_of_a_stretch():
+    assert pair.run(Problem("student_t(3, 0, 1)", "student_t(3, 1, 1)")._setting, "slopes", 60)
 
 
 def test_a_wrong_identity_is_not_proved(monkeypatch):
