@@ -180,7 +180,9 @@ class _Check:
 
     def _point(self, name: str, statements: Sequence[Boolean], thorough: bool = True) -> Point | None:
         """Values at which all the statements certainly hold."""
-        answer = solve(statements, effort=5 if thorough else 2)
+        answer = solve(
+            statements, effort=5 if thorough else 2, likely=self.paper and name in ("wrong", "satisfiable")
+        )
         if answer.status == "unsat":
             return None
         whole = expanded(Both(*statements))

@@ -30,7 +30,9 @@ def outline() -> Outline:
     from infogap.proofs.catalogue import CLAIMS, SECTIONS
     from infogap.proofs.logic import ABBREVIATIONS
     from infogap.proofs.printing import formula
+    from infogap.proofs.smt import start_afresh
 
+    start_afresh()
     sections = {claim.id: title for title, claims in SECTIONS.items() for claim in claims}
     entries = {
         name: Entry(
@@ -66,7 +68,9 @@ def load(module: str) -> None:
 def check_own(claim: Any, seconds: float) -> Verdict:
     from infogap.proofs.checker import check
     from infogap.proofs.reading import read_claim
+    from infogap.proofs.smt import start_afresh
 
+    start_afresh()
     with deadline(seconds):
         try:
             return check(read_claim(claim), paper=False)

@@ -96,6 +96,17 @@ def _is_chain(node: Any) -> bool:
     return isinstance(node, Both) and is_order and all(p.rhs == q.lhs for p, q in pairwise(links))
 
 
+@lru_cache(maxsize=1 << 14)
+def _printed(printer: Any, paper: bool, node: Basic) -> str:
+    """The same terms recur all through a proof, and sympy sorts each sum whenever it prints it."""
+    return _instance(printer, paper)._afresh(node)
+
+
+@lru_cache
+def _instance(printer: Any, paper: bool) -> Any:
+    return printer(paper)
+
+
 class _Statements:
     """The part that the two printers share. `column` picks text or LaTeX from the tables."""
 
@@ -106,6 +117,11 @@ class _Statements:
         self.paper = paper
 
     def _print(self, node: Any, **options: Any) -> str:
+        if options or not isinstance(node, Basic):
+            return self._afresh(node, **options)
+        return _printed(type(self), self.paper, node)
+
+    def _afresh(self, node: Any, **options: Any) -> str:
         node = _bare(node)
         kind = _STOCK.get(type(node), type(node))
         if isinstance(node, Abbreviation):

@@ -24,7 +24,7 @@ def vanishes(
     frozen = difference.atoms(*_FROZEN, sp.Trace, sp.Determinant)
     difference = unfold(difference.xreplace({term: sp.Dummy(real=True) for term in frozen}))
     if _is_rational(difference):
-        return not _is_plainly_nonzero(difference) and bool(sp.cancel(sp.together(difference)) == 0)
+        return not _is_plainly_nonzero(difference) and _cancels(difference)
     vet(difference)
     signed = {symbol: sp.Dummy(real=True, **sign_of(symbol)) for symbol in difference.free_symbols}
     return any(form == 0 for form in _forms(difference.xreplace(signed)))
@@ -34,6 +34,13 @@ def _is_rational(term: Expr) -> bool:
     if term.is_Add or term.is_Mul or (term.is_Pow and term.exp.is_Integer):
         return all(map(_is_rational, term.args))
     return bool(term.is_Symbol or term.is_Rational)
+
+
+def _cancels(rational: Expr) -> bool:
+    """In sympy's sparse polynomials, which multiply out far faster than its expressions."""
+    numerator = sp.together(rational).as_numer_denom()[0]
+    ring = sp.ring(sorted(numerator.free_symbols, key=sp.default_sort_key), sp.QQ)[0]
+    return bool(ring.from_expr(numerator) == 0)
 
 
 def _is_plainly_nonzero(rational: Expr) -> bool:

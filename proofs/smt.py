@@ -64,12 +64,20 @@ class Answer:
 
 
 def solve(
-    statements: Sequence[Boolean], points: Points | None = None, *, effort: int = 5, products: Products = ()
+    statements: Sequence[Boolean],
+    points: Points | None = None,
+    *,
+    effort: int = 5,
+    products: Products = (),
+    likely: bool = False,
 ) -> Answer:
-    """Can the statements all hold?"""
+    """Can the statements all hold? If that is `likely`, no time goes on the quick way to show they cannot."""
     grounder = Grounder(statements, points or {})
     script = _Script([*grounder.statements, *(rule_of_signs(*pair) for pair in products)])
-    status, values = _run(script.body, effort)
+    if seconds_left() <= 0:
+        raise OutOfTime("the time ran out")
+    is_absurd = not likely and _fails_linearly(script.body)
+    status, values = ("unsat", {}) if is_absurd else _run(script.body, effort)
     head = f"(set-info :smt-lib-version 2.6)\n(set-logic QF_NRA)\n(set-info :status {status})\n"
     model = {
         symbol: _number(values.get(name.strip("|")))
@@ -85,14 +93,20 @@ def solve(
     return Answer(status, text, script.exact and not grounder.weakened, model)
 
 
-def _run(body: str, effort: int) -> tuple[str, dict[str, Any]]:
-    if seconds_left() <= 0:
-        raise OutOfTime("the time ran out")
+def start_afresh() -> None:
+    """One audit puts many a question more than once, but takes no answer from the audit before it."""
+    _fails_linearly.cache_clear()
+
+
+@lru_cache(maxsize=1024)
+def _fails_linearly(body: str) -> bool:
     linear = _linear_tactic().solver()
     linear.set(rlimit=_LINEAR_BUDGET)
     linear.from_string(body)
-    if linear.check() == z3.unsat:
-        return "unsat", {}
+    return bool(linear.check() == z3.unsat)
+
+
+def _run(body: str, effort: int) -> tuple[str, dict[str, Any]]:
     # In a shared context Z3's search depends on all that it has seen before, and now and then stalls.
     context = z3.Context()
     assertions = z3.parse_smt2_string(body, ctx=context)

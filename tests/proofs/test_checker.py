@@ -6,7 +6,7 @@ import pytest
 import sympy as sp
 
 from infogap.errors import Undecided
-from infogap.proofs import facts
+from infogap.proofs import facts, jobs, smt
 from infogap.proofs.catalogue import CLAIMS
 from infogap.proofs.catalogue.setting import RAMPS, A, U, values
 from infogap.proofs.checker import check
@@ -109,6 +109,12 @@ def test_a_problem_in_which_the_claim_holds_does_not_refute_it():
 
 def test_a_tail_is_small_somewhere_only_if_there_is_a_somewhere():
     assert rising(low, high) in facts.limits_of_cdf(A(x), U(x), 1, z, upper=True).premises
+
+
+def test_an_audit_takes_no_answer_from_the_one_before():
+    solve([s > 0, s < 0])
+    jobs.outline()
+    assert smt._fails_linearly.cache_info().currsize == 0
 
 
 def test_facts_refuse_what_their_schema_does_not_cover():
