@@ -37,6 +37,7 @@ def _of_function(term: Expr, z: Expr) -> list[Boolean]:
     if isinstance(term, sp.exp):
         found += [rising(0, term), ordered(1 + z, term), *_same_sign(term - 1, z)]
         found += [Iff(equal(term, 1 + z), equal(z, 0)), If(ordered(0, z), ordered(1 + z + z**2 / 2, term))]
+        found.append(ordered(-sp.exp(-1), z * term))  # so lambertw(z·exp(z)) is defined
     elif isinstance(term, sp.log):
         tangents = Both(ordered(term, z - 1), ordered(z - 1, sp.Mul(z, term, evaluate=False)))
         found.append(If(rising(0, z), Both(tangents, *_same_sign(term, z - 1))))

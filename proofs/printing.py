@@ -97,14 +97,14 @@ def _is_chain(node: Any) -> bool:
 
 
 @lru_cache(maxsize=1 << 14)
-def _printed(printer: Any, paper: bool, node: Basic) -> str:
+def _printed(column: int, paper: bool, node: Basic) -> str:
     """The same terms recur all through a proof, and sympy sorts each sum whenever it prints it."""
-    return _instance(printer, paper)._afresh(node)
+    return _printer(column, paper)._afresh(node)
 
 
 @lru_cache
-def _instance(printer: Any, paper: bool) -> Any:
-    return printer(paper)
+def _printer(column: int, paper: bool) -> Any:
+    return (_Text, _Latex)[column](paper)
 
 
 class _Statements:
@@ -119,7 +119,7 @@ class _Statements:
     def _print(self, node: Any, **options: Any) -> str:
         if options or not isinstance(node, Basic):
             return self._afresh(node, **options)
-        return _printed(type(self), self.paper, node)
+        return _printed(self.column, self.paper, node)
 
     def _afresh(self, node: Any, **options: Any) -> str:
         node = _bare(node)

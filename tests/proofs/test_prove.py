@@ -91,6 +91,7 @@ TABLES = {
     exp(x) != 2
     abs(1-(1+exp(-2000))) == 0
     exp(-(x-12345)^2) < 1/2
+    lambertw(x*exp(x)) == x
     """,
     "invalid": """
     x/x == 1
