@@ -224,10 +224,14 @@ def fresh(wanted: Symbol, taken: Any) -> Symbol:
 
 def substitute(node: Basic, meanings: Meanings) -> Any:
     """Replace free symbols and functions all at once, capturing no variable and deciding no statement."""
-    meanings = {name: sp.S(meanings[name]) for name in names(node) & meanings.keys()}
-    meanings = {name: meaning for name, meaning in meanings.items() if meaning != name}
-    if not meanings:
-        return node
+    pairs = ((name, sp.S(meanings[name])) for name in names(node) & meanings.keys())
+    changes = frozenset(pair for pair in pairs if pair[0] != pair[1])
+    return _substituted(node, changes) if changes else node
+
+
+@lru_cache(maxsize=1 << 14)
+def _substituted(node: Basic, changes: frozenset[tuple[Any, Any]]) -> Any:
+    meanings = dict(changes)
     if node in meanings:
         return meanings[node]
     if isinstance(node, Quantifier):

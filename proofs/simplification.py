@@ -38,9 +38,8 @@ def _is_rational(term: Expr) -> bool:
 
 def _cancels(rational: Expr) -> bool:
     """In sympy's sparse polynomials, which multiply out far faster than its expressions."""
-    numerator = sp.together(rational).as_numer_denom()[0]
-    ring = sp.ring(sorted(numerator.free_symbols, key=sp.default_sort_key), sp.QQ)[0]
-    return bool(ring.from_expr(numerator) == 0)
+    field = sp.field(sorted(rational.free_symbols, key=sp.default_sort_key), sp.QQ)[0]
+    return bool(field.from_expr(rational) == 0)
 
 
 def _is_plainly_nonzero(rational: Expr) -> bool:

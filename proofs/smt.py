@@ -13,7 +13,7 @@ from typing import Any
 import sympy as sp
 import z3
 from sympy import Basic, Expr, Symbol
-from sympy.logic.boolalg import Boolean
+from sympy.logic.boolalg import Boolean, BooleanAtom
 
 from infogap.errors import OutOfTime, Undecided
 from infogap.proofs.axioms import bounds, relations, rule_of_signs
@@ -164,8 +164,8 @@ class _Script:
         self.body = "".join([*self.declarations, *(f"(assert {line})\n" for line in lines)])
 
     def statement(self, node: Any) -> str:
-        if node in (sp.true, sp.false):
-            return "true" if node == sp.true else "false"
+        if isinstance(node, BooleanAtom):
+            return "true" if node else "false"
         if isinstance(node, Abbreviation):
             return self.statement(node.unfolded())
         if isinstance(node, Typed):
@@ -192,7 +192,7 @@ class _Script:
         if node.is_Rational:
             text = f"{abs(node.p)}.0" if node.q == 1 else f"(/ {abs(node.p)}.0 {node.q}.0)"
             return f"(- {text})" if node.p < 0 else text
-        if isinstance(node, End) or node.is_Number or node in (sp.zoo, sp.I):
+        if isinstance(node, End) or node.is_Number or node is sp.zoo or node is sp.I:
             raise Undecided(f"{node} may not be a real number, so the solver cannot compute with it")
         if node.is_Symbol:
             return self._variable(node)
