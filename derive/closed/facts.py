@@ -70,7 +70,9 @@ class Facts:
         if len(symbols) > _MAX_COMPARED or all(side.is_Atom for side in claim.args):
             return claim
         given, found = self.assuming(claim), []
-        for first, second in combinations([*symbols, sp.S.Zero], 2):
+        bounds = {side for test in claim.atoms(sp.Rel) for side in test.args if side.is_Rational}
+        level = bounds.pop() if len(bounds) == len(symbols) == 1 else sp.S.Zero
+        for first, second in combinations([*symbols, level], 2):
             tests = [relation(s, ">=", t) for s, t in ((first, second), (second, first))]
             tests = [test for test in tests if given.holds(test) and not self.holds(test)]
             strict = [relation(test.lhs, ">", test.rhs) for test in tests]
@@ -84,7 +86,7 @@ class Facts:
             if found and self.assuming(plain).holds(claim) and given.holds(plain):
                 return sp.And(
                     *(
-                        test.reversed if test.is_Relational and test.lhs == 0 else test
+                        test.reversed if test.is_Relational and test.lhs == level else test
                         for test in sp.And.make_args(plain)
                     )
                 )
@@ -106,7 +108,7 @@ class Facts:
                 sign *= known
             else:
                 rest *= factor.base if factor.is_Pow and factor.exp == -1 else factor
-        terms = [sign * term for term in sp.Add.make_args(rest)]
+        terms = [sign * term / rest.primitive()[0].p for term in sp.Add.make_args(rest)]
         right = sp.Add(*(-term for term in terms if term.could_extract_minus_sign()))
         left = sp.Add(*terms) + right
         result = relation(left, claim.rel_op, right)

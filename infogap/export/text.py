@@ -42,7 +42,10 @@ def _lines(entry: Entry, derivation: Derivation) -> Iterator[str]:
         )
         yield f"  Reduced equation: {_shown(equation.zero)} = 0{meaning}{place}"
     for index, words in enumerate(entry.conditions):
-        line = ("         and " if index else "  valid when ") + sentence(words)
+        is_choice = isinstance(words[0], sp.Or) and len(entry.conditions) > 1
+        line = ("         and " if index else "  valid when ") + sentence(
+            ["(", *words, ")"] if is_choice else words
+        )
         is_prose = any(isinstance(part, str) for part in words)
         yield textwrap.fill(line, _WIDTH, subsequent_indent=" " * 13) if is_prose else line
     if entry.value is not None and entry.note:

@@ -120,8 +120,11 @@ def test_large_numeric_shapes_go_back_into_an_incomplete_beta_function():
 
 def test_conditions_are_mathematics_and_the_odds_stay_whole(cli):
     pair = ("derive", "cauchy(0, 1)", "cauchy(m, 1)", "--weights", "1/2,1/2")
-    assert "K = P/(1 - P)" in cli(*pair).out
+    text = cli(*pair).out
+    assert "K = P/(1 - P)" in text
+    assert "and (m > 0 or K != 1)" in text
     assert r"$p_2/p_1$ never falls ($m = 0$)" in cli(*pair, "--format", "latex").out
+    assert "rises exactly when b > 1." in cli("derive", "beta(1, b)", "beta(b, 1)").out
     root = sp.sqrt(P * lambda1 / (lambda2 * (1 - P)))
     assert sympy_text(root) == "sqrt(P*lambda1/(lambda2*(1 - P)))"
     assert latex(root).count("sqrt") == 1
