@@ -9,6 +9,7 @@ from sympy import Expr, S
 
 from infogap.derive.family import Piece, Shape
 from infogap.derive.notation import x
+from infogap.derive.special import Expm1, Log1p
 from infogap.derive.typed.antiderivatives import by_rules, by_sympy, centres, substituted
 from infogap.derive.typed.checking import is_right
 from infogap.derive.typed.effort import Fork, attempt
@@ -188,6 +189,13 @@ def _defined(shape: Shape, facts: Facts) -> list[sp.Basic]:
     """A closed form may divide by a constant that the density lets be 0."""
     powers = {power for piece in shape.pieces for power in (piece.cdf + piece.sf * x).atoms(sp.Pow)}
     bases = {power.base for power in powers if power.exp.is_negative and not power.base.has(x, _t)}
-    factors = {factor for base in bases for factor in sp.Mul.make_args(base) if factor.free_symbols}
+    factors = {part for base in bases for part in _vanishing(base) if part.free_symbols}
     open_ones = (f for f in factors if f.is_rational_function() and facts.sign(f) is None)
     return [sp.Ne(factor, 0) for factor in sorted(open_ones, key=sp.default_sort_key)]
+
+
+def _vanishing(constant: Expr) -> set[Expr]:
+    """Plainer constants, one of which is 0 whenever this one is."""
+    if constant.is_Mul or isinstance(constant, Expm1 | Log1p | sp.sinh | sp.tanh | sp.atan | sp.erf):
+        return set().union(*map(_vanishing, constant.args))
+    return {constant.args[0] - 1 if isinstance(constant, sp.log) else constant}

@@ -94,7 +94,9 @@ class Facts:
         for factor in sp.Mul.make_args(sp.factor(constant)):
             base, power = factor.as_base_exp()
             fact *= self.sign(factor) or (base if power.is_odd else factor)
-        if not fact.free_symbols or fact in self.positives or -fact in self.positives:
+        if fact in self.positives or -fact in self.positives:
+            return 1 if fact in self.positives else -1
+        if not fact.free_symbols:
             raise ArithmeticError(f"the sign of {constant} is undecided")
         raise Fork(fact)
 

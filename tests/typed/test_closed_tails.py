@@ -133,3 +133,11 @@ def test_a_fractional_power_of_a_negated_part():
     unit_gamma = ig.distribution("pdf(x*sqrt(-log(x)), 0, 1)")
     assert not needs_quadrature(unit_gamma._law)
     assert unit_gamma.cdf(0.5) == pytest.approx(float(mpmath.gammainc(1.5, mpmath.log(4), regularized=True)))
+
+
+def test_a_constant_that_may_vanish_is_a_stated_condition():
+    (condition,) = law_of("pdf(exp(k*x), 0, 1)", "k").conditions
+    assert str(condition) == "Ne(k, 0)"
+    (condition,) = law_of("cdf((a^x - 1)/(a - 1), 0, 1)").conditions
+    (a,) = condition.free_symbols
+    assert [bool(condition.subs(a, value)) for value in (0.5, 1, 2)] == [True, False, True]
