@@ -14,6 +14,7 @@ MAX_ROWS = 10_000_000
 MAX_CELLS = 50_000_000
 
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u200e\u200f\ufeff]")
+_ERROR_VALUE = re.compile(r"#(N/A|[A-Z/0]+[!?])")  # of a spreadsheet
 
 # From the cells of a row to the position of each column that is wanted; None if it is not the header.
 Recognise = Callable[[Sequence[str]], Mapping[str, int] | None]
@@ -124,8 +125,9 @@ def _collect(way: Layout, rows: Iterator[Row], positions: Mapping[str, int], hea
     columns: dict[str, list[str]] = {name: [] for name in positions}
     appends = [(columns[name].append, index) for name, index in positions.items()]
     lines, width = array("l"), len(header)
+    has_spare_first = 0 not in positions.values()  # so a row that is commented out would pass for data
     limit = min(MAX_ROWS, MAX_CELLS // len(positions))
-    usual = 0
+    usual, marks = 0, set()
     for line, cells in rows:
         if line > limit:
             raise InputError(f"the table is past the limit of {limit:,} rows")
@@ -134,6 +136,10 @@ def _collect(way: Layout, rows: Iterator[Row], positions: Mapping[str, int], hea
         usual = usual or len(cells)
         if len(cells) != width:
             cells = _mended(way, line, cells, header, usual)
+        elif has_spare_first:
+            marks.add(cells[0][:1] == "#" and not _ERROR_VALUE.match(cells[0]))
+            if len(marks) > 1:
+                raise InputError(f"by line {line}, only some rows begin with #; delete them, or the #")
         lines.append(line)
         for append, index in appends:
             append(cells[index])

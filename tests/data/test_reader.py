@@ -104,6 +104,7 @@ def test_skipped_rows_are_given_by_their_line_in_the_file(read):
     ("content", "cause"),
     [
         ("", "empty"),
+        ("id,taille,état\n1,1,a\n#N/A,2,malin\n#3,9,malin\n", "by line 4, only some rows begin with #"),
         ("taille,état\n", "no rows"),
         ("taile,état\n1,a\n", "did you mean 'taile'"),
         ("taille,taille,état\n1,2,a\n", "both named"),
