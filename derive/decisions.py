@@ -99,7 +99,7 @@ def interval_threshold(bayes_low: Expr, limiting: Expr, bayes_high: Expr) -> Exp
 def reject_band() -> tuple[Expr, Expr]:
     """The posteriors of class 1 between which rejecting costs less than either answer."""
     say1, say2, reject = conditional_risks(with_reject(weighted_loss(), (d1, d2)), (q, 1 - q))
-    low, high = (sp.solve(answer - reject, q)[0] for answer in (say2, say1))
+    low, high = (sp.solve(answer - reject, q, simplify=False)[0] for answer in (say2, say1))
     return low, high
 
 

@@ -81,7 +81,7 @@ def expression(node: Node, symbols: Mapping[str, Symbol]) -> Expr:
         raise InputError(f"{quoted(node.head)} takes no keyword arguments")
     if len(node.arguments) > MAX_TERMS:
         raise InputError(f"a sum, product or call is limited to {MAX_TERMS:,} terms")
-    with _refusing_failures():
+    with refusing_failures():
         if node.head == "piecewise":
             return _piecewise(node, symbols)
         return _checked(_apply(node.head, [expression(child, symbols) for child in node.arguments]))
@@ -90,7 +90,7 @@ def expression(node: Node, symbols: Mapping[str, Symbol]) -> Expr:
 def condition(node: Node, symbols: Mapping[str, Symbol]) -> Boolean:
     """The truth value of a tree."""
     if isinstance(node, Call) and node.head in COMPARISONS:
-        with _refusing_failures():
+        with refusing_failures():
             left, right = (expression(side, symbols) for side in node.arguments)
             sign = _certain_sign(left - right)
             return COMPARISONS[node.head](*((left, right) if sign is None else (sign, 0)))
@@ -100,7 +100,7 @@ def condition(node: Node, symbols: Mapping[str, Symbol]) -> Boolean:
 
 
 @contextmanager
-def _refusing_failures() -> Iterator[None]:
+def refusing_failures() -> Iterator[None]:
     """sympy evaluates constants as it builds an expression, and mpmath gives up in several ways."""
     try:
         yield

@@ -8,7 +8,7 @@ from sympy import Expr, Symbol
 
 from infogap.derive.catalogue import FAMILIES
 from infogap.derive.constants import compare, shown
-from infogap.derive.expressions import CONSTANTS, FUNCTIONS, expression, output_name
+from infogap.derive.expressions import CONSTANTS, FUNCTIONS, expression, output_name, refusing_failures
 from infogap.derive.family import POSITIVE, Family
 from infogap.derive.laws import Histogram, Law, Member, Mixture, Shifted, Truncated
 from infogap.derive.notation import x
@@ -59,7 +59,8 @@ def law(node: Node, symbols: Symbols) -> Law:
         raise unknown("family", node.head, [*FAMILIES, *filter(str.isidentifier, _FORMS)])
     family = FAMILIES[node.head]
     given = arguments_of(node, [name for name, _ in family.parameters])
-    return member(family, [expression(argument, symbols) for argument in given])
+    with refusing_failures():
+        return member(family, [expression(argument, symbols) for argument in given])
 
 
 def member(family: Family, arguments: Sequence[Expr]) -> Member:

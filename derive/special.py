@@ -266,6 +266,12 @@ class Expm1(Atom):
 
     elementary = True
 
+    @classmethod
+    def eval(cls, z: Expr) -> Expr | None:
+        """A root of 0, written as exp(log 0) − 1, has no value in balls."""
+        factor, rest = z.as_coeff_Mul()
+        return sp.S.NegativeOne if factor > 0 and rest == Log1p(-1) else None
+
     def definition(self) -> Expr:
         # sympy does not see that exp(k·log(y)) is y^k, which is how the other tail is written.
         logarithms = [f for f in sp.Mul.make_args(self.args[0]) if isinstance(f, sp.log | Log1p)]

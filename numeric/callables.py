@@ -12,6 +12,7 @@ import sympy as sp
 from flint import arb, fmpq, fmpz
 from sympy import Expr, Symbol
 
+from infogap.arithmetic import callers_bits, working
 from infogap.derive.constants import exact
 from infogap.derive.named import law_of
 from infogap.derive.notation import alpha, eps_c, theta
@@ -23,7 +24,7 @@ from infogap.numeric.backends.float64 import FLOAT64, TINY, Array
 from infogap.numeric.backends.multiprecision import multiprecision
 from infogap.numeric.compiler import Backend
 from infogap.numeric.exact import ball, rational
-from infogap.numeric.precision import callers_bits, rising, working
+from infogap.numeric.precision import rising
 from infogap.numeric.recipes import Recipe, run
 
 _MAY_BE_INFINITE = (theta, eps_c, alpha)

@@ -13,10 +13,10 @@ from itertools import count, pairwise
 from flint import arb, ctx
 from sympy import Expr
 
+from infogap.arithmetic import working
 from infogap.numeric.ball_law import BallLaw
 from infogap.numeric.exact import is_zero
 from infogap.numeric.places import Exact, Inner, Place, Root, sign_of, split
-from infogap.numeric.precision import working
 from infogap.numeric.ratio import UNKNOWN, Ratio, Survey
 
 SEARCH_BITS = 128

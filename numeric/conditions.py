@@ -13,6 +13,7 @@ from sympy import Expr
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 
+from infogap.arithmetic import working
 from infogap.derive.constants import shown
 from infogap.derive.laws import Law
 from infogap.derive.notation import x
@@ -26,7 +27,7 @@ from infogap.numeric.backends.series import SERIES, coefficient
 from infogap.numeric.compiler import Unsupported, compile_formulas
 from infogap.numeric.exact import ball, is_zero
 from infogap.numeric.germs import Coefficient, approach, expand
-from infogap.numeric.precision import recording, working
+from infogap.numeric.precision import recording
 
 _BITS = 256
 _MASS_BITS = 64

@@ -13,6 +13,7 @@ import sympy as sp
 from flint import arb
 from sympy import Basic, Expr, Symbol
 
+from infogap.arithmetic import working
 from infogap.derive.logarithms import log_of
 from infogap.derive.notation import x
 from infogap.errors import Undecided
@@ -29,7 +30,7 @@ from infogap.numeric.backends.float64 import (
 from infogap.numeric.ball_law import BallLaw
 from infogap.numeric.compiler import Backend, Program, compile_formulas
 from infogap.numeric.exact import ball
-from infogap.numeric.precision import rising, working
+from infogap.numeric.precision import rising
 
 _OTHER_TAIL = {"logcdf": "sf", "logsf": "cdf"}
 _BITS = 96

@@ -45,6 +45,7 @@ class FloatSolver:
         self._solver, self._reported, setting = solver, int(exchanged), solver.setting
         self._laws = FloatLaw(solver.class1), FloatLaw(solver.class2)
         self._weights = tuple(map(nearest_float, setting.weights))
+        self._underflow = max(1, *self._weights) * 1e-305  # a smaller error may be a tail that underflowed
         # A prior near 1 loses its digits as a float, so the formulas take the rarer class for their first.
         priors = nearest_float(setting.prior), nearest_float(1 - setting.prior)
         self._rarer = int(priors[1] < priors[0])
@@ -90,9 +91,9 @@ class FloatSolver:
         second = self._weights[1] * self._laws[1].evaluate("cdf", thresholds)
         errors = (second, first) if self._rarer else (first, second)
         formula = bound(formulas.robustness(), (a, b, eps_c, P, w), FLOAT64)
-        result = np.array(formula(*errors, demands, *self._constants)[0])
+        result = np.maximum(formula(*errors, demands, *self._constants)[0], 0)
         larger = np.maximum(first, second)
-        for index in np.flatnonzero(np.abs(demands - larger) <= _ROUNDING * larger + TINY * _ROUNDING):
+        for index in np.flatnonzero(np.abs(demands - larger) <= _ROUNDING * larger + self._underflow):
             point = exact(float(thresholds[index]), "the threshold", infinite=True)
             found = self._solver.robustness(exact(float(demands[index]), "the demand"), point, FLOAT_DIGITS)
             result[index] = float(found.robustness)
@@ -124,7 +125,7 @@ class FloatSolver:
             best, unsure = maxima[0][1], np.zeros(demands.size, dtype=bool)
         else:
             best, unsure = self._greatest(maxima, demands)
-        for band in self._curve.unsure:
+        for band in (*self._curve.unsure, (0, self._underflow)):
             unsure |= _within(demands, band)
         return best, unsure | ~((best[1] > 0) & (best[2] >= 0) & (best[2] <= 1))
 
@@ -136,17 +137,20 @@ class FloatSolver:
             lead = found[1] - held[1]
             unsure[chosen] |= np.isnan(lead)
             better = lead > 0
-            level = np.flatnonzero(np.abs(lead) < _NEAR_TIE * np.maximum(held[1], 1))
-            if level.size:
-                # Two maxima that agree over many demands differ by a far tail, which one solve can weigh.
-                middle = level[level.size // 2]
-                winner = self._certified(demands[chosen][middle], {})[0]
-                challenger = np.broadcast_to(found[0], lead.shape)[middle]
-                better[level] = winner == challenger or abs(winner - challenger) < abs(
-                    winner - held[0][middle]
-                )
+            rounding = _NEAR_TIE * np.maximum(held[1], self._constants[0] / self._constants[1])
+            if (level := np.flatnonzero(np.abs(lead) < rounding)).size:
+                # Two maxima that agree over many demands differ by a far tail, so one wins throughout.
+                own, challengers = demands[chosen], np.broadcast_to(found[0], lead.shape)
+                ends = level[[own[level].argmin(), own[level].argmax()]]
+                wins = {self._prefers(own[end], challengers[end], held[0][end]) for end in ends}
+                better[level] = True in wins
+                unsure[np.arange(demands.size)[chosen][level]] |= len(wins) > 1
             _put(best, chosen, [np.where(better, new, old) for new, old in zip(found, held, strict=True)])
         return best, unsure
+
+    def _prefers(self, demand: float, challenger: float, holder: float) -> bool:
+        winner = self._certified(demand, {})[0]
+        return bool(winner == challenger or abs(winner - challenger) < abs(winner - holder))
 
     def _local_maxima(self, demands: Array) -> Iterator[LocalMaximum]:
         parts: list[Arc | Corner] = [*self._curve.corners, *self._curve.arcs]

@@ -1,7 +1,7 @@
 """The two errors of a threshold in balls, and the two costs that thresholds minimise."""
 
 import sympy as sp
-from flint import arb
+from flint import arb, ctx
 from sympy import Expr
 
 from infogap.derive import formulas
@@ -12,7 +12,7 @@ from infogap.numeric.backends.balls import BALLS
 from infogap.numeric.ball_law import BallLaw
 from infogap.numeric.cells import Goal
 from infogap.numeric.compiler import bound
-from infogap.numeric.exact import ball
+from infogap.numeric.exact import ball, is_zero
 from infogap.numeric.places import Place, sign_of
 from infogap.numeric.signs import Combination
 from infogap.numeric.values import is_infinite
@@ -26,23 +26,40 @@ def log_gap(first: arb, second: arb) -> arb:
     return arb.nan() if sign is None else arb.pos_inf() * sign if sign else arb(0)
 
 
+def _sharper(first: arb, second: arb) -> arb:
+    """Of two enclosures of one number."""
+    return second if second.is_finite() and not first.rad() <= second.rad() else first
+
+
 class Errors:
     """ε1 and ε2, and the derived formulas in them, at places and at exact points."""
 
     def __init__(self, setting: Setting, class1: BallLaw, class2: BallLaw) -> None:
         self.setting, self.class1, self.class2 = setting, class1, class2
         self.width = setting.width
+        self.balanced: Place | None = None  # a place at which ε1 = ε2 is known to hold
         self._nominal = formulas.error()
 
     def at(self, a_at: Place, b_at: Place) -> tuple[arb, arb]:
         first, second = map(ball, self.setting.weights)
-        return first * a_at.tail(self.class1, "sf"), second * b_at.tail(self.class2, "cdf")
+        errors = first * a_at.tail(self.class1, "sf"), second * b_at.tail(self.class2, "cdf")
+        if a_at is b_at is self.balanced:  # next to a jump, one of the two may have no digits
+            errors = (_sharper(*errors),) * 2
+        return errors
 
     def nominal(self, a_at: Place, b_at: Place) -> arb:
         return bound(self._nominal, (a, b, P), BALLS)(*self.at(a_at, b_at), ball(self.setting.prior))[0]
 
     def evaluate(self, formula: Expr, demand: Expr, a_at: Place, b_at: Place) -> arb:
         return self._evaluate(formula, demand, *self.at(a_at, b_at))
+
+    def value(self, formula: Expr, demand: Expr, place: Place) -> arb:
+        """As `evaluate`, but it keeps its digits where all but a far tail cancels exactly."""
+        direct = self.evaluate(formula, demand, place, place)
+        if direct.rel_accuracy_bits() > ctx.prec // 2:
+            return direct
+        anchor, rest = self.anchored(formula, demand, place)
+        return _sharper(direct, rest) if is_zero(anchor) else direct
 
     def curve_demand(self, log_ratio: arb, a_at: Place, b_at: Place) -> arb:
         """c(θ), where log(p2/p1) has the given value."""

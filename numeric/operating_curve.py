@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 
 from flint import arb
 
+from infogap.arithmetic import working
 from infogap.derive.formulas import Branch
 from infogap.errors import Undecided
 from infogap.numeric.cells import SEARCH_BITS, Cell, root_in
@@ -18,7 +19,7 @@ from infogap.numeric.exact import ball, rational
 from infogap.numeric.goals import Fragility
 from infogap.numeric.optima import representative
 from infogap.numeric.places import Inner, Place, split
-from infogap.numeric.precision import rising, working
+from infogap.numeric.precision import rising
 from infogap.numeric.thresholds import Solver
 
 _MAX_SPLITS = 600

@@ -7,11 +7,11 @@ import sympy as sp
 from flint import arb
 from sympy import Expr
 
+from infogap.arithmetic import working
 from infogap.numeric.cells import SEARCH_BITS, Run
 from infogap.numeric.exact import is_zero
 from infogap.numeric.goals import Cost
 from infogap.numeric.places import Exact, Place
-from infogap.numeric.precision import working
 from infogap.numeric.signs import brief, span
 
 _TIE_BITS = (0, 200, 800, 2_800)  # added to the precision of the search while candidates stay level
@@ -69,6 +69,8 @@ def minimum(searches: Sequence[tuple[Cost, Sequence[Run]]], bits: int = SEARCH_B
         if not tied and not doubts:
             places = " and ".join(brief(candidate.low) for candidate in candidates[:3])
             doubts.append(f"it is undecided which of {places} is better; they may tie exactly")
+    ends = {end for each in candidates if each.low is not each.high for end in (each.low, each.high)}
+    candidates = [each for each in candidates if each.low is not each.high or each.low not in ends]
     first = candidates[0]
     ties = tuple((candidate.low, candidate.high) for candidate in candidates) if tied else ()
     unique = len(ties) == 1 and first.low is first.high

@@ -13,9 +13,10 @@ from itertools import pairwise
 import sympy as sp
 from flint import acb, arb
 
+from infogap.arithmetic import working
 from infogap.errors import Undecided
 from infogap.numeric.integrand import Integrand, named
-from infogap.numeric.precision import doubt, working
+from infogap.numeric.precision import doubt
 
 _STEPS = 30  # improvements in one integral, for each bit of precision
 _PATIENCE = 10  # of those, before estimates may stand in for bounds

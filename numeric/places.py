@@ -6,9 +6,9 @@ from collections.abc import Callable
 from flint import arb, ctx
 from sympy import Expr
 
+from infogap.arithmetic import working
 from infogap.numeric.ball_law import BallLaw
 from infogap.numeric.exact import ball, simplest_in
-from infogap.numeric.precision import working
 
 FAR = 16  # unbounded intervals are first cut beyond this, where asymptotic expansions start to hold
 _OFF_CENTRE = arb(0.49307)  # an exact float; a simple fraction would land on the simple roots
@@ -199,6 +199,9 @@ class Root(Inner):
             point = stride if low < stride < high else point
         if side := self._probe(point, min(ctx.prec, 128)):
             self._streak = self._streak + side if self._streak * side > 0 else side
+            if abs(self._streak) == 8 and self._ends[side < 0].ball().is_finite():
+                # That end may never move, and then a secant needs the value there.
+                self._values[side < 0] = self._function(self._ends[side < 0]) * self._direction
             return True
         # The point may be the root itself, to working precision, so move in from both sides.
         others = (split(low, point), split(point, high))

@@ -6,8 +6,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from numbers import Integral
 
-from infogap.arithmetic import callers_bits as callers_bits
-from infogap.arithmetic import working as working
 from infogap.errors import InputError
 
 MAX_DIGITS = 10_000

@@ -14,9 +14,10 @@ from typing import TYPE_CHECKING, Any
 from flint import arb, ctx
 from sympy import Expr, Symbol
 
+from infogap.arithmetic import working
 from infogap.errors import InputError, OutOfTime, Undecided
 from infogap.numeric.compiler import Program
-from infogap.numeric.precision import bits_for, working
+from infogap.numeric.precision import bits_for
 
 if TYPE_CHECKING:
     from infogap.numeric.panels import Panels

@@ -13,6 +13,7 @@ from sympy import Basic, Expr, Symbol
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 
+from infogap.arithmetic import working
 from infogap.derive.constants import compare
 from infogap.derive.laws import Law
 from infogap.derive.named import QUANTITIES, in_order, law_of, pdf1, pdf2, template
@@ -25,7 +26,7 @@ from infogap.numeric.ball_law import BallLaw, common_edges
 from infogap.numeric.compiler import Backend, compile_formulas
 from infogap.numeric.exact import ball, is_zero, substitute
 from infogap.numeric.places import Exact
-from infogap.numeric.precision import rising, working
+from infogap.numeric.precision import rising
 from infogap.numeric.ratio import Ratio
 
 Values = Mapping[Symbol, Any]

@@ -8,13 +8,14 @@ import sympy as sp
 from flint import arb
 from sympy import Expr
 
+from infogap.arithmetic import working
 from infogap.derive.constants import compare
 from infogap.derive.laws import Law, Mixture
 from infogap.numeric.ball_law import BallLaw, common_edges
 from infogap.numeric.cells import SEARCH_BITS, Cell, Goal, Run, cells_between, search
 from infogap.numeric.exact import ball, is_zero
 from infogap.numeric.places import Exact, Place
-from infogap.numeric.precision import recording, working
+from infogap.numeric.precision import recording
 
 _MONOTONE_SPLITS = 150
 

@@ -14,6 +14,7 @@ import sympy as sp
 from flint import arb
 from sympy import Expr, Symbol
 
+from infogap.arithmetic import working
 from infogap.derive import formulas
 from infogap.derive.closed import thresholds
 from infogap.derive.closed.results import Solved, Trend, odds, odds_of
@@ -26,7 +27,6 @@ from infogap.numeric.backends.balls import BALLS
 from infogap.numeric.ball_law import BallLaw
 from infogap.numeric.compiler import Unsupported
 from infogap.numeric.exact import ball, rational
-from infogap.numeric.precision import working
 from infogap.numeric.recipes import Recipe
 from infogap.numeric.signs import likelihood_ratio_rises
 

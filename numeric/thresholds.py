@@ -9,6 +9,7 @@ import sympy as sp
 from flint import arb
 from sympy import Expr
 
+from infogap.arithmetic import working
 from infogap.derive import formulas
 from infogap.derive.constants import compare, shown
 from infogap.derive.formulas import Branch
@@ -21,7 +22,7 @@ from infogap.numeric.exact import ball, is_zero
 from infogap.numeric.goals import Errors, Fragility, NominalError, log_gap
 from infogap.numeric.optima import Minimum, minimum, representative
 from infogap.numeric.places import Exact, Place, Root, sign_of
-from infogap.numeric.precision import bits_for, recording, rising, working
+from infogap.numeric.precision import bits_for, recording, rising
 from infogap.numeric.results import GUARANTEED, INFEASIBLE, TRADEOFF, Robust, Threshold
 from infogap.numeric.values import Value, to_digits
 
@@ -137,6 +138,7 @@ class Solver:
             False,
             self.edges[first - 1].exact,
         )
+        self.errors.balanced = root
         return root, root
 
     @cached_property
@@ -182,7 +184,7 @@ class Solver:
 
         size = max((min(abs(r.p), r.q).bit_length() for r in demand.atoms(sp.Rational)), default=0)
         return _decide(
-            lambda: ball(demand) - self.errors.evaluate(formula, demand, place, place),
+            lambda: self.errors.value(eps_c - formula, demand, place),
             is_tie,
             f"the demand {shown(demand)} equals {name}",
             size,
@@ -213,10 +215,8 @@ class Solver:
             if place is not None:
                 found["threshold"] = place.ball()
             if place is not None and branch is not None:
-                found["robustness"] = self.errors.evaluate(
-                    formulas.linear_robustness(branch), demand, place, place
-                )
-                found["worst_prior"] = self.errors.evaluate(formulas.prior_at_demand(), demand, place, place)
+                found["robustness"] = self.errors.value(formulas.linear_robustness(branch), demand, place)
+                found["worst_prior"] = self.errors.value(formulas.prior_at_demand(), demand, place)
             elif regime == TRADEOFF:
                 found["worst_prior"] = ball(self.setting.prior)
             return found

@@ -13,8 +13,9 @@ import mpmath
 from flint import arb, fmpz
 from mpmath.libmp import finf, fninf, from_man_exp, to_float
 
+from infogap.arithmetic import working
 from infogap.errors import Undecided
-from infogap.numeric.precision import bits_for, recording, rising, working
+from infogap.numeric.precision import bits_for, recording, rising
 
 K = TypeVar("K")
 
@@ -103,5 +104,8 @@ def to_digits(compute: Callable[[], Mapping[K, arb]], digits: int) -> dict[K, Va
             for value in fixed.values():
                 value.certified = not doubts
             return fixed
-    missing = ", ".join(str(key) for key, value in values.items() if value is None)
-    raise Undecided(f"{digits} digits of {missing} are still undecided at {bits:,} bits; it may be exactly 0")
+    names = (key[0] if isinstance(key, tuple) else key for key, value in values.items() if value is None)
+    missing = ", ".join(dict.fromkeys(map(str, names)))
+    raise Undecided(
+        f"{digits} digits of {missing} are still undecided at {bits:,} bits; it may be 0, or too extreme"
+    )

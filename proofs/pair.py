@@ -9,6 +9,7 @@ import sympy as sp
 from flint import arb
 from sympy import Expr
 
+from infogap.arithmetic import working
 from infogap.derive import formulas
 from infogap.derive.closed.facts import Facts
 from infogap.derive.closed.stretches import cuttings
@@ -22,7 +23,6 @@ from infogap.derive.special import unfold
 from infogap.errors import Undecided
 from infogap.numeric.ball_law import BallLaw, common_edges
 from infogap.numeric.exact import ball, is_zero
-from infogap.numeric.precision import working
 from infogap.numeric.signs import likelihood_ratio_rises
 from infogap.numeric.thresholds import Solver
 from infogap.proofs import printed

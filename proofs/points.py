@@ -12,9 +12,10 @@ from flint import arb
 from sympy import Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
+from infogap.arithmetic import working
 from infogap.errors import InfogapError, Undecided
 from infogap.numeric import exact
-from infogap.numeric.precision import recording, working
+from infogap.numeric.precision import recording
 from infogap.proofs.logic import Both, Either, If, Iff, Typed, Untrue
 
 Point = Mapping[Symbol, Expr]

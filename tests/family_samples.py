@@ -9,13 +9,13 @@ import sympy as sp
 from flint import arb
 
 from infogap import InputError
+from infogap.arithmetic import working
 from infogap.derive.family import COUNT, REAL, WHOLE
 from infogap.derive.notation import x
 from infogap.derive.reading import member
 from infogap.numeric.backends.balls import BALLS
 from infogap.numeric.compiler import compile_formulas
 from infogap.numeric.exact import ball
-from infogap.numeric.precision import working
 
 QUANTITIES = ("pdf", "cdf", "sf", "logcdf", "logsf")
 

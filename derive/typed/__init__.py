@@ -22,6 +22,7 @@ MAX_OPERATIONS = 2_000
 _SHARE = 0.4  # of the time left; a second class and the question itself must fit in the rest
 _MAX_SECONDS = 60
 _KEPT = 512
+_UNKNOWN_JUMP = "cannot locate where a condition of piecewise changes; write it as x < a number"
 
 _found: dict[tuple[str, Expr, Expr, Expr], tuple[Law, float]] = {}  # each with the seconds that it was given
 
@@ -79,6 +80,8 @@ def _shape(kind: str, formula: Expr, low: Expr, high: Expr, seconds: float) -> t
         return found
     if kind == "cdf":
         raise Undecided("cannot check that the formula is a cdf; type its density instead")
+    if formula.has(sp.Piecewise):
+        raise Undecided(_UNKNOWN_JUMP)
     from infogap.derive.typed.densities import as_typed, normalised
 
     part = as_typed(formula, low, high)
@@ -104,6 +107,8 @@ def _in_worker(
     shape = effort.attempt(2 * seconds, partial(facts.explore, task), facts.Facts(symbols))
     if shape is None:
         return None
+    if any(piece.pdf.has(sp.Piecewise) for piece in shape.pieces):
+        raise Undecided(_UNKNOWN_JUMP)
     calls = {
         call for piece in shape.pieces for call in sp.Tuple(*vars(piece).values()).atoms(sampling.LargeGamma)
     }

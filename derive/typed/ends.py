@@ -12,6 +12,7 @@ from sympy import Expr, S
 
 from infogap.derive.notation import x
 from infogap.derive.special import (
+    COMPLEMENTS,
     Atom,
     BetaI,
     Between,
@@ -30,15 +31,6 @@ from infogap.derive.typed.sampling import gamma
 
 INFINITIES = (sp.oo, -sp.oo)
 
-# Each of these tails and its complement sum to 1.
-_COMPLEMENTS: dict[type, Callable[..., Expr]] = {
-    Phi: lambda z: Phi(-z),
-    Expit: lambda z: Expit(-z),
-    CauchyCdf: lambda z: CauchyCdf(-z),
-    GammaP: GammaQ,
-    GammaQ: GammaP,
-    BetaI: lambda p, q, z, rest: BetaI(q, p, rest, z),
-}
 _FROM_THE_MEDIAN: dict[type, Callable[[Expr], Expr]] = {
     Phi: lambda z: sp.erf(z / sp.sqrt(2)) / 2,
     Expit: lambda z: sp.tanh(z / 2) / 2,
@@ -104,7 +96,7 @@ class End:
             return self._factored(node, found) if found.is_finite else found
         if node.is_Pow:
             return self._power(node)
-        if type(node) in _COMPLEMENTS:
+        if type(node) in COMPLEMENTS:
             return self._tail(node)
         if isinstance(node, Expm1 | Log1p | sp.erf) and self.limit(node.args[0]) == 0:
             return Near(S.Zero, node)
@@ -191,7 +183,7 @@ class End:
         return Near(S.Zero, node.xreplace({call: sp.log(self.near(call.args[0]).rest) for call in spent}))
 
     def _tail(self, node: Expr) -> Near:
-        complement = _COMPLEMENTS[type(node)]
+        complement = COMPLEMENTS[type(node)]
         limits = [self.limit(part) for part in node.args]
         if sp.nan in limits or any(part.has(x) for part in node.args[: len(node.args) // 2]):
             return _unbounded(sp.nan)

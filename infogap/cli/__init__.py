@@ -26,7 +26,8 @@ for name, module in {
     "fit": fit,
     "plot": plot,
 }.items():
-    app.command(name)(module.command)
+    # A goal may start with a minus sign, which would otherwise be read as an option.
+    app.command(name, context_settings={"ignore_unknown_options": module is prove})(module.command)
 
 
 @app.callback(invoke_without_command=True)

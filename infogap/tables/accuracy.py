@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from flint import arb
 
+from infogap.arithmetic import working
 from infogap.data.numerals import as_float
-from infogap.numeric.precision import MAX_DIGITS, bits_for, working
+from infogap.numeric.precision import MAX_DIGITS, bits_for
 from infogap.numeric.values import Value
 
 FLOAT_DIGITS = 17  # a number with no more digits than this is taken for a printed float64

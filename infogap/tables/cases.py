@@ -1,13 +1,13 @@
 """The columns of a table, and the true values for one row of inputs. `table` and `check` both ask here."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 from infogap.distributions import Distribution, distribution
 from infogap.errors import InputError
 from infogap.numeric.ball_law import QUANTITIES
-from infogap.numeric.results import GUARANTEED, Answer
+from infogap.numeric.results import Answer
 from infogap.numeric.values import Value
 from infogap.problem import Problem
 from infogap.tables.inputs import number, parameter_names, with_values
@@ -70,9 +70,7 @@ def truth(inputs: Inputs, results: Sequence[str], digits: int, reading: str) -> 
             threshold = number(inputs["given_threshold"], "the threshold", reading)
             answers[""] = found._solver.robustness(demand, threshold, digits)
         else:
-            answers[""] = robust = found.robust(demand, digits)
-            if robust.regime == GUARANTEED:  # the limiting threshold is reported, and that may be one of many
-                answers[""] = replace(robust, ties=found.limiting(digits).ties)
+            answers[""] = found.robust(demand, digits)
     fields = {
         prefix + name: item for prefix, answer in answers.items() for name, item in vars(answer).items()
     }

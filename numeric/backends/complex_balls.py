@@ -111,7 +111,7 @@ ANALYTIC: dict[str, Callable[..., acb]] = {
     "besseli": _bessel_i,
     "besselk": _bessel_k,
     "beta": lambda p, q: p.gamma() * q.gamma() * (p + q).rgamma(),
-    "power": lambda base, exponent: acb(base).pow(exponent, analytic=True),
+    "power": lambda base, exponent: (exponent * acb(base).log(analytic=True)).exp(),  # tighter than acb.pow
     "integer_power": _integer_power,
 }
 

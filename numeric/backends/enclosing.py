@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from flint import arb, ctx
 
+from infogap.arithmetic import working
 from infogap.errors import Undecided
-from infogap.numeric.precision import working
 
 T = TypeVar("T")
 

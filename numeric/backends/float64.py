@@ -12,10 +12,11 @@ from flint import arb
 from numpy.typing import NDArray
 from scipy import special
 
+from infogap.arithmetic import working
 from infogap.numeric.backends import float_special
 from infogap.numeric.backends.balls import BALLS
 from infogap.numeric.compiler import Backend
-from infogap.numeric.precision import rising, working
+from infogap.numeric.precision import rising
 from infogap.numeric.quadrature import float_integral
 
 Array = NDArray[np.float64]

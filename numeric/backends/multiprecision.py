@@ -11,10 +11,11 @@ from typing import Any
 from flint import arb
 from mpmath import MPContext
 
+from infogap.arithmetic import working
 from infogap.errors import Undecided
 from infogap.numeric.backends.balls import BALLS
 from infogap.numeric.compiler import Backend
-from infogap.numeric.precision import rising, working
+from infogap.numeric.precision import rising
 from infogap.numeric.quadrature import mp_integral
 
 _AS_IN_MPMATH = """exp log sqrt power sin cos tan cot sec csc asin acos atan atan2 sinh cosh tanh coth sech

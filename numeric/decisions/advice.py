@@ -11,6 +11,7 @@ from functools import reduce
 from flint import arb
 from sympy import Expr
 
+from infogap.arithmetic import working
 from infogap.derive.formulas import Branch
 from infogap.errors import InfogapError, Undecided
 from infogap.numeric.cells import search
@@ -18,7 +19,7 @@ from infogap.numeric.decisions.line import mass
 from infogap.numeric.decisions.variants import ErrorAtPrior
 from infogap.numeric.exact import ball, rational
 from infogap.numeric.places import Place, Root
-from infogap.numeric.precision import recording, working
+from infogap.numeric.precision import recording
 from infogap.numeric.results import TRADEOFF, Robust
 from infogap.numeric.thresholds import Solver
 

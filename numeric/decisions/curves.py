@@ -6,6 +6,7 @@ import numpy as np
 from flint import arb
 from sympy import Expr
 
+from infogap.arithmetic import working
 from infogap.derive.decisions import delta, gaussian_error_reject, t, with_reject, zero_one_loss
 from infogap.derive.notation import P
 from infogap.numeric.backends.float64 import FLOAT64, Array
@@ -15,7 +16,7 @@ from infogap.numeric.decisions.results import ErrorRejectCurve
 from infogap.numeric.decisions.rules import Balls, Space, balls, dot
 from infogap.numeric.exact import ball
 from infogap.numeric.float_law import nearest_float
-from infogap.numeric.precision import recording, working
+from infogap.numeric.precision import recording
 from infogap.numeric.values import to_digits
 
 

@@ -9,6 +9,7 @@ import sympy as sp
 from flint import arb, ctx
 from sympy import Expr
 
+from infogap.arithmetic import working
 from infogap.derive.constants import shown
 from infogap.derive.decision_setting import REJECT, Interval, Stakes, read_intervals
 from infogap.derive.decisions import overall_risk
@@ -21,7 +22,7 @@ from infogap.numeric.decisions.robustness import horizon
 from infogap.numeric.decisions.rules import Rule, Space, Zoned, balls, decided_sign, dot
 from infogap.numeric.decisions.two_classes import TwoClasses
 from infogap.numeric.exact import ball, is_zero
-from infogap.numeric.precision import bits_for, recording, working
+from infogap.numeric.precision import bits_for, recording
 from infogap.numeric.results import GUARANTEED, INFEASIBLE, TRADEOFF
 from infogap.numeric.values import Value, rounded, to_digits
 

@@ -8,6 +8,7 @@ import sympy as sp
 from flint import arb
 from sympy import Expr, ImmutableMatrix
 
+from infogap.arithmetic import working
 from infogap.derive.constants import compare
 from infogap.derive.laws import Law
 from infogap.derive.notation import x
@@ -15,7 +16,7 @@ from infogap.numeric.ball_law import BallLaw, common_edges
 from infogap.numeric.cells import SEARCH_BITS, cells_between
 from infogap.numeric.decisions.rules import Space, Weights, Zoned, order
 from infogap.numeric.places import Exact, Place
-from infogap.numeric.precision import doubt, working
+from infogap.numeric.precision import doubt
 from infogap.numeric.signs import SignPattern, sign_pattern
 
 Zone = tuple[Place, Place, int]  # its ends, and an action or a sign
@@ -76,8 +77,12 @@ class Line(Space):
     def _flat_ratios(self) -> list[tuple[Expr, Expr]]:
         found = []
         with working(SEARCH_BITS):
-            for cell in cells_between(self.edges, *self.laws):
-                ratio = cell.ratio
+            ratios = [cell.ratio for cell in cells_between(self.edges, *self.laws)]
+            # Where a cut leaves a jump, B bends so sharply that a root search should start from there too.
+            for left, right in pairwise(ratios):
+                if left.is_constant != right.is_constant:
+                    found.append((right if left.is_constant else left).exact_densities(left.high))
+            for ratio in ratios:
                 if not ratio.is_empty and ratio.is_constant:
                     finite = [end for end in (ratio.low, ratio.high) if end not in (sp.oo, -sp.oo)]
                     found.append(ratio.exact_densities(finite[0] if finite else sp.S.Zero))

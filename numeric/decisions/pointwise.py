@@ -11,6 +11,7 @@ import sympy as sp
 from flint import arb
 from sympy import Expr, ImmutableMatrix
 
+from infogap.arithmetic import working
 from infogap.derive.constants import compare, exact, shown
 from infogap.derive.decision_classes import Gaussian, listed
 from infogap.derive.decision_setting import Stakes
@@ -25,7 +26,7 @@ from infogap.numeric.decisions.outcomes import Outcomes
 from infogap.numeric.decisions.rules import balls, decided_sign, dot
 from infogap.numeric.exact import is_zero
 from infogap.numeric.float_law import FloatLaw, nearest_float
-from infogap.numeric.precision import recording, working
+from infogap.numeric.precision import recording
 from infogap.numeric.values import Value, is_infinite, to_digits
 
 _SMALLEST_DENSITY = 1e-280  # below it, a rival that underflowed might still matter

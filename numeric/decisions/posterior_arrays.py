@@ -24,6 +24,8 @@ def posterior_rows(given: Any) -> Any:
 
 def least_risk_actions(posteriors: Any, loss: Array, factors: Array, reject_below: float | None) -> Any:
     """The first action of least risk for each row, once the posteriors are corrected by `factors`."""
+    if not np.isfinite(loss).all():
+        raise InputError("a loss is beyond the range of float64; rescale the losses")
     actions = np.empty(posteriors.shape[:-1], dtype=np.intp)
     weighted = np.ascontiguousarray((factors[:, None] * loss).T)
     for part, beliefs in _checked_chunks(posteriors, factors):

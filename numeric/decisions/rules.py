@@ -13,13 +13,14 @@ import sympy as sp
 from flint import arb, ctx
 from sympy import Expr, ImmutableMatrix
 
+from infogap.arithmetic import working
 from infogap.derive.constants import compare
 from infogap.derive.decisions import class_risks
 from infogap.errors import Undecided
 from infogap.numeric.cells import SEARCH_BITS
 from infogap.numeric.exact import ball, is_zero
 from infogap.numeric.places import Place, sign_of
-from infogap.numeric.precision import doubt, working
+from infogap.numeric.precision import doubt
 from infogap.numeric.signs import brief
 
 Balls = list[list[arb]]
@@ -49,7 +50,7 @@ class Space(ABC):
 
     @abstractmethod
     def flat_ratios(self) -> list[tuple[Expr, Expr]]:
-        """For two classes, each proportion p1 : p2 that holds on a set of positive mass."""
+        """For two classes, each proportion p1 : p2 that holds on a set of positive mass, or at its border."""
 
     def boundary(self, cuts: Sequence[Expr]) -> str | None:
         """The kind of surface that these inner cuts are, if the axis is not the measurement itself."""

@@ -14,6 +14,7 @@ import sympy as sp
 from flint import arb, ctx
 from sympy import Expr, S
 
+from infogap.arithmetic import working
 from infogap.derive.constants import compare, shown
 from infogap.derive.decision_setting import Interval, Stakes, read_intervals
 from infogap.derive.decisions import overall_risk
@@ -22,7 +23,6 @@ from infogap.numeric.decisions.robustness import worst_risk
 from infogap.numeric.decisions.rules import Mixed, Rule, Space, Squeezed, Zoned, balls, decided_sign, dot
 from infogap.numeric.exact import ball, is_zero, rational
 from infogap.numeric.places import Exact, Place, Root
-from infogap.numeric.precision import working
 from infogap.numeric.segments import distinct
 
 _ROUGH_BITS = 40

@@ -99,9 +99,13 @@ def test_python_refuses_what_is_no_number():
 
 def test_constants_that_sympy_misjudges_are_compared_in_balls():
     assert compare(exact("asin(1 - 10^-20)", "it"), exact("pi/2 - 10^-10", "it")) == -1
-    assert exact("piecewise(1, log(erf(10)) < 0, 2)", "it") == 1
+    assert exact("piecewise(1, asin(1 - 10^-20) < pi/2 - 10^-10, 2)", "it") == 1
     with pytest.raises(ig.InputError, match="its sign"):
         exact("abs(asin(1 - 10^-20) - pi/2 + 10^-10)", "it")
     assert compare(exact("(1 + sqrt(2))^2", "it"), exact("3 + 2*sqrt(2)", "it")) == 0
     assert str(ig.distribution("exponential(1)").cdf("log(1 + exp(-40))", digits=4)) == "4.248e-18"
-    assert ig.Problem("uniform(0, 1)", "uniform(1 + log(erf(10)), 2)", 0.5).bayes().error > 0
+    assert ig.Problem("uniform(0, 1)", "uniform(1 - log(1 + exp(-200)), 2)", 0.5).bayes().error > 0
+
+
+def test_a_goal_may_start_with_a_minus_sign(cli):
+    assert cli("prove", "-x^2 <= 0").status == 0

@@ -11,11 +11,11 @@ from flint import arb, fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 
+from infogap.arithmetic import working
 from infogap.derive.notation import x
 from infogap.numeric.backends.balls import BALLS
 from infogap.numeric.backends.float64 import FLOAT64
 from infogap.numeric.compiler import Unsupported, compile_formulas
-from infogap.numeric.precision import working
 from infogap.numeric.values import rounded, to_digits
 
 

@@ -11,6 +11,7 @@ from family_samples import QUANTITIES, draw_member, seeded, spread_points, truth
 from flint import arb
 
 import infogap as ig
+from infogap.arithmetic import working
 from infogap.derive.catalogue import CATALOGUE
 from infogap.derive.notation import x
 from infogap.derive.special import unfold
@@ -18,7 +19,6 @@ from infogap.numeric.backends.multiprecision import multiprecision
 from infogap.numeric.ball_law import BallLaw
 from infogap.numeric.compiler import compile_formulas
 from infogap.numeric.float_law import FloatLaw
-from infogap.numeric.precision import working
 
 every_family = pytest.mark.parametrize("family", CATALOGUE, ids=lambda family: family.name)
 TOLERATED_ULPS = 12  # for each unit of the condition number

@@ -9,6 +9,7 @@ import sympy as sp
 from family_samples import draw_member, seeded
 from flint import arb
 
+from infogap.arithmetic import working
 from infogap.derive.catalogue import CATALOGUE, FAMILIES
 from infogap.derive.family import COUNT
 from infogap.derive.notation import x
@@ -17,7 +18,6 @@ from infogap.derive.special import unfold
 from infogap.numeric.ball_law import BallLaw
 from infogap.numeric.exact import ball, is_zero
 from infogap.numeric.log_density import LogDensity
-from infogap.numeric.precision import working
 
 every_family = pytest.mark.parametrize("family", CATALOGUE, ids=lambda family: family.name)
 

@@ -7,12 +7,12 @@ from family_samples import seeded
 from flint import arb
 
 import infogap as ig
+from infogap.arithmetic import working
 from infogap.derive.special import Atom
 from infogap.numeric.backends.balls import BALLS
 from infogap.numeric.backends.float64 import FLOAT64
 from infogap.numeric.backends.multiprecision import multiprecision
 from infogap.numeric.compiler import STOCK_FUNCTIONS
-from infogap.numeric.precision import working
 
 TWO_ARGUMENTS = {"atan2", "beta", "lowergamma", "uppergamma", "besseli", "besselk", "expint", "Min", "Max"}
 

@@ -11,6 +11,7 @@ import sympy as sp
 from family_samples import draw_member, seeded, spread_points
 from flint import arb
 
+from infogap.arithmetic import working
 from infogap.closed_forms import lambdify
 from infogap.derive.catalogue import CATALOGUE
 from infogap.derive.held import held
@@ -20,7 +21,6 @@ from infogap.derive.setting import Setting
 from infogap.derive.stock import filled, stock
 from infogap.numeric.ball_law import BallLaw
 from infogap.numeric.float_law import FloatLaw
-from infogap.numeric.precision import working
 
 DIGITS = 22
 GIVEN = {

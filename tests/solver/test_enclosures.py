@@ -4,6 +4,7 @@ import pytest
 import sympy as sp
 from flint import arb
 
+from infogap.arithmetic import working
 from infogap.derive.notation import x
 from infogap.derive.reading import read_laws
 from infogap.derive.special import LogAddExp, LogPhi, Phi
@@ -14,7 +15,6 @@ from infogap.numeric.compiler import compile_formulas
 from infogap.numeric.exact import ball
 from infogap.numeric.germs import Coefficient, NoExpansion, approach, expand
 from infogap.numeric.places import Exact, Inner, split
-from infogap.numeric.precision import working
 from infogap.numeric.signs import likelihood_ratio_rises, sign_pattern
 
 half = sp.S.Half

@@ -219,3 +219,15 @@ def test_symmetry_gives_an_exact_zero(classes):
     problem = ig.Problem(*classes, 0.5)
     assert str(problem.limiting(digits=12).threshold) == "0"
     assert problem.bayes().certified
+
+
+def test_a_demand_that_only_a_far_tail_separates_from_an_error():
+    assert (ig.Problem(*NORMALS, 0.8).robustness(0.5, np.linspace(-200, 200, 5)) == np.inf).all()
+    found = ig.Problem("normal(0, 1)", "normal(0.01, 1)", 0.8).robust(0.1, digits=10)
+    assert found.regime == "tradeoff" and 0 < found.robustness < mpmath.mpf("1e-4000")
+    assert ig.Problem("normal(0, 1)", "normal(80, 1)", 0.8, (1e100, 1e100)).robustness(1e-300, 40) == 0
+
+
+def test_a_limiting_threshold_that_hugs_a_jump():
+    found = ig.Problem("normal(0, 1)", "uniform(200, 201)", 0.5).limiting(digits=12)
+    assert close(found.error, mpmath.ncdf(-200) / 2, 11)

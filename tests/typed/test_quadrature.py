@@ -6,11 +6,12 @@ from flint import arb
 from scipy import special
 
 import infogap as ig
+from infogap.arithmetic import working
 from infogap.derive.special import Expm1, Phi
 from infogap.errors import InputError, Undecided
 from infogap.numeric.compiler import compile_formulas
 from infogap.numeric.exact import ball
-from infogap.numeric.precision import recording, working
+from infogap.numeric.precision import recording
 from infogap.numeric.quadrature import ball_integral, exact_parameters, float_integral, mp_integral
 
 t, k = sp.symbols("t k", real=True)

@@ -53,3 +53,8 @@ def test_with_no_time_for_algebra_the_integral_is_kept_and_checked():
             ig.distribution("pdf(exp(-7*x) - 1/2, 0, 1)")
     assert str(kept.sf(1, 30)) == str(ig.distribution("exponential(7)").sf(1, 30))
     assert kept.sf(1, 30).certified
+
+
+def test_a_jump_that_cannot_be_located_is_undecided(cli):
+    run = cli("eval", "pdf(piecewise(3, x^5 - x - 1 > 0, 1), 0, 2)", "--at", "1.5")
+    assert run.status == 3 and "cannot locate" in run.err
