@@ -12,6 +12,7 @@ from scipy.optimize.elementwise import find_root
 import infogap as ig
 
 PRIOR = 0.8
+ROUNDS = 26
 
 
 def normal_pair(gap):
@@ -61,8 +62,8 @@ def with_infogap(classes, demand, digits=None):
 def many_demands(name, pair):
     """Each round is a new problem; the first, which compiles the families, is reported apart."""
     ours, theirs = [], []
-    for round_ in range(8):
-        classes, parts = pair(2 + round_ / 64)
+    for round_ in range(ROUNDS):
+        classes, parts = pair(2 + round_ / 256)
         demands = tradeoff_demands(classes, 100_000)
         seconds, found = timed(with_infogap, classes, demands)
         ours.append(seconds)
@@ -91,8 +92,8 @@ def with_mpmath(gap, start):
 
 def many_digits():
     ours, theirs = [], []
-    for round_ in range(8):
-        gap = 2 + round_ / 64
+    for round_ in range(ROUNDS):
+        gap = 2 + round_ / 256
         classes, _ = normal_pair(gap)
         seconds, found = timed(with_infogap, classes, "0.07", 1000)
         ours.append(seconds)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from functools import cache
+from functools import cache, cached_property
 from inspect import getdoc
 
 import sympy as sp
@@ -83,7 +83,7 @@ class Family:
         """The shape at these arguments, which is how a special case reuses a declaration."""
         return self.declare(*map(sp.S, arguments))
 
-    @property
+    @cached_property
     def symbols(self) -> tuple[Symbol, ...]:
         return tuple(domain.symbol(name) for name, domain in self.parameters)
 

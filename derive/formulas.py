@@ -57,6 +57,7 @@ class Branch(Enum):
         return a < b if self is Branch.PAPER else a > b
 
 
+@cache
 def error(prior: Expr = P) -> Expr:
     """ε(θ, prior), Eq. 2; by default the nominal error, Eq. 4."""
     return prior * a + (1 - prior) * b

@@ -37,6 +37,7 @@ class BallLaw:
         self.law = law
         self.segments = Segments(law)
         self.doubts = doubts_about(law)  # why its balls are only estimates; empty while they are rigorous
+        self._integrates = False
         self._bound: dict[tuple[Any, ...], Callable[..., tuple[Any, ...]]] = {}
         self.support = self._support()
 
@@ -53,9 +54,12 @@ class BallLaw:
     def evaluate(self, formulas: tuple[Expr, ...], point: Any, backend: Backend = BALLS) -> tuple[Any, ...]:
         """Formulas of one of this law's pieces, at a point of any backend whose constants are balls."""
         key = (formulas, ctx.prec, id(backend))
+        if key in self._bound and not self.doubts and not self._integrates:  # then there is nothing to record
+            return self._bound[key](point)
         with recording(self.doubts), exact_parameters(self.segments.values):
             if key not in self._bound:
                 program = compile_formulas(formulas, (x,))
+                self._integrates |= "integral" in program.calls
                 values = (ball(self.segments.values[symbol]) for symbol in program.parameters)
                 self._bound[key] = program.bind(backend, *values)
             return self._bound[key](point)
@@ -71,7 +75,7 @@ class BallLaw:
         """The formulas whose tails are valid at an exact point."""
         segments = self.segments
         if point in (sp.oo, -sp.oo):
-            return segments.piece_at_edge(len(segments) if point > 0 else 0)
+            return segments.piece_at_edge(len(segments) if point is sp.oo else 0)
         index = segments.find(point)
         return (
             segments.piece(index) if compare(segments.edges[index], point) else segments.piece_at_edge(index)

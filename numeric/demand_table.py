@@ -49,6 +49,7 @@ class DemandTable:
         threshold, odds = (
             _horner([row.take(index, mode="wrap") for row in cubics], t) for cubics in self._fine
         )
+        np.exp(odds, out=odds)
         if (failed := np.isnan(threshold)).any():
             threshold[failed], odds[failed] = self._by_newton(demands[failed])
         return threshold, odds
@@ -81,9 +82,9 @@ class DemandTable:
         nodes, depths = self._profile(self._nodes)
         wanted = np.linspace(0, depths[-1], _COARSE + 1)
         table = np.interp(wanted, depths, nodes)
+        rates = np.gradient(table, wanted[1], edge_order=2)[1:]
         for _ in range(2):
-            miss = wanted[1:] - self._depth(self._curve(table[1:])[0])
-            table[1:] += miss * np.gradient(table, edge_order=2)[1:] / wanted[1]
+            table[1:] += rates * (wanted[1:] - self._depth(self._curve(table[1:])[0]))
             table = np.clip(table, self._nodes.min(), self._nodes.max())
         cubics = _cubics(table)
         wobble = np.abs(np.pad(np.diff(table, 4), (1, 2), "edge"))
@@ -94,12 +95,13 @@ class DemandTable:
     def _fine(self) -> list[Array]:
         depths = np.linspace(0, self._deepest, 2 * _FINE + 1)
         tables, agrees = [], np.ones(_FINE, dtype=bool)
-        for values in self._by_newton(self._arc.band[1] * np.exp(-(depths[1:] ** 2))):
+        thresholds, odds = self._by_newton(self._arc.band[1] * np.exp(-(depths[1:] ** 2)))
+        for values, floor in ((thresholds, 0), (np.log(odds), 1)):  # the log is the smoother
             nodes, midway = np.append(np.nan, values[1::2]), values[::2]
             cubics = _cubics(nodes)
             sensitivity = np.abs(cubics[1]) / (2 * depths[1::2] * depths[2])  # d(value)/d(log c)
             miss = np.abs(_horner(list(cubics.copy()), np.full(_FINE, 0.5)) - midway)
-            agrees &= miss <= _AGREEMENT * (np.abs(midway) + sensitivity)
+            agrees &= miss <= _AGREEMENT * (floor + np.abs(midway) + sensitivity)
             tables.append(cubics)
         # One midpoint can agree by luck, at an inflection of the error; three in a row do not.
         padded = np.pad(agrees, 1, "edge")

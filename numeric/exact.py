@@ -21,6 +21,8 @@ def ball(constant: Expr) -> arb:
     """An enclosure of an exact constant, at the working precision."""
     if constant.is_Rational:
         return arb(constant.p) if constant.q == 1 else arb(fmpq(constant.p, constant.q))
+    if constant is sp.oo or constant is -sp.oo:
+        return arb.pos_inf() if constant is sp.oo else arb.neg_inf()
     return compile_formulas((constant,), ()).bind(BALLS)()[0]
 
 

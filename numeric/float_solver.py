@@ -27,7 +27,7 @@ from infogap.numeric.results import GUARANTEED, INFEASIBLE, TRADEOFF, Robust
 from infogap.numeric.thresholds import Solver
 
 FLOAT_DIGITS = 17
-_CHUNK = 8_192  # keeps the temporaries in cache, and memory flat
+_CHUNK = 16_000  # keeps the temporaries in cache, and memory flat
 _ROUNDING = 2.0**-48
 _LEAST_LOG = -1e4  # two log densities below this cancel too much to give their ratio
 _NEAR_TIE = 2.0**-44
@@ -103,14 +103,15 @@ class FloatSolver:
         """Write the thresholds, the robustness and the worst priors of one chunk."""
         curve = self._curve
         least, greatest = (_widened(error, error) for error in (curve.bayes_error, curve.limiting_error))
-        if least[1] < demands.min() and demands.max() < greatest[0]:
-            found, unsure = self._most_robust(demands)
+        span = demands.min(), demands.max()
+        if least[1] < span[0] and span[1] < greatest[0]:
+            found, unsure = self._most_robust(demands, span)
             _put(rows, slice(None), found)
         else:
             tradeoff = (demands > least[1]) & (demands < greatest[0])
             infeasible, guaranteed = demands < least[0], demands > greatest[1]
             unsure = ~(infeasible | guaranteed)
-            found, unsure[tradeoff] = self._most_robust(demands[tradeoff])
+            found, unsure[tradeoff] = self._most_robust(demands[tradeoff], span)
             _put(rows, tradeoff, found)
             _put(rows, infeasible, (np.nan, 0, np.nan))
             _put(rows, guaranteed, (curve.limiting_threshold, np.inf, np.nan))
@@ -118,15 +119,16 @@ class FloatSolver:
             hard, where = np.unique(demands[unsure], return_inverse=True)
             _put(rows, unsure, np.array([self._certified(demand, doubts) for demand in hard]).T[:, where])
 
-    def _most_robust(self, demands: Array) -> tuple[Sequence[Any], Any]:
-        """The best local maximum for each demand, and where that is in doubt."""
-        maxima = list(self._local_maxima(demands))
+    def _most_robust(self, demands: Array, span: Band) -> tuple[Sequence[Any], Any]:
+        """The best local maximum for each demand, and where that is in doubt. All lie within `span`."""
+        maxima = list(self._local_maxima(demands, span))
         if len(maxima) == 1 and isinstance(maxima[0][0], slice):
             best, unsure = maxima[0][1], np.zeros(demands.size, dtype=bool)
         else:
             best, unsure = self._greatest(maxima, demands)
         for band in (*self._curve.unsure, (0, self._underflow)):
-            unsure |= _within(demands, band)
+            if (inside := _within(demands, span, band)) is not None:
+                unsure[inside] = True
         return best, unsure | ~((best[1] > 0) & (best[2] >= 0) & (best[2] <= 1))
 
     def _greatest(self, maxima: Sequence[LocalMaximum], demands: Array) -> tuple[Sequence[Any], Any]:
@@ -152,13 +154,11 @@ class FloatSolver:
         winner = self._certified(demand, {})[0]
         return bool(winner == challenger or abs(winner - challenger) < abs(winner - holder))
 
-    def _local_maxima(self, demands: Array) -> Iterator[LocalMaximum]:
+    def _local_maxima(self, demands: Array, span: Band) -> Iterator[LocalMaximum]:
         parts: list[Arc | Corner] = [*self._curve.corners, *self._curve.arcs]
         for part in parts:
-            inside = _within(demands, part.band)
-            if not inside.any():
+            if (chosen := _within(demands, span, part.band)) is None:
                 continue
-            chosen = slice(None) if inside.all() else inside  # a slice copies nothing
             own = demands[chosen]
             if isinstance(part, Arc):
                 yield chosen, self._answer(part.branch, *self._table(part).solve(own))
@@ -227,9 +227,15 @@ def _widened(low: float, high: float) -> Band:
     return low * (1 - _ROUNDING), high * (1 + _ROUNDING)
 
 
-def _within(demands: Array, band: Band) -> Any:
+def _within(demands: Array, span: Band, band: Band) -> Any:
+    """Which demands lie in a band: None, a mask, or for all of them a slice, which copies nothing."""
     low, high = _widened(*band)
-    return (demands >= low) & (demands <= high)
+    if not demands.size or span[1] < low or span[0] > high:
+        return None
+    if low <= span[0] and span[1] <= high:
+        return slice(None)
+    inside = (demands >= low) & (demands <= high)
+    return inside if inside.any() else None
 
 
 def _put(rows: Sequence[Array], where: Any, values: Any) -> None:

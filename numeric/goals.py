@@ -1,5 +1,7 @@
 """The two errors of a threshold in balls, and the two costs that thresholds minimise."""
 
+from functools import cache
+
 import sympy as sp
 from flint import arb, ctx
 from sympy import Expr
@@ -109,16 +111,19 @@ class Cost(Goal):
     demand: Expr = sp.S.Zero
 
 
+@cache
+def _nominal_rates() -> tuple[Expr, ...]:
+    """The factors of u and of v in the slope of the nominal error."""
+    return tuple(map(formulas.slope(formulas.error()).coeff, (u, v)))
+
+
 class NominalError(Combination, Cost):
     """Eq. 4, which the Bayes threshold minimises."""
 
     def __init__(self, errors: Errors) -> None:
         setting, self.errors, self.formula = errors.setting, errors, formulas.error()
-        rate = formulas.slope(self.formula)
-        coefficients = [
-            rate.coeff(name).xreplace({P: setting.prior}) * weight
-            for name, weight in zip((u, v), setting.weights, strict=True)
-        ]
+        rates = (rate.xreplace({P: setting.prior}) for rate in _nominal_rates())
+        coefficients = list(map(sp.Mul, rates, setting.weights))
         super().__init__(coefficients, [errors.class1, errors.class2])
 
     def cost(self, a_at: Place, b_at: Place) -> arb:
