@@ -66,7 +66,7 @@ SAME = {
     "spaces": saved().replace(",", " , "),
     "title": 'The "taille" by état, 2009\nsep=,\n\n' + saved(),
     "blank rows": saved(end="\n\n") + ",,\n  \n",
-    "trailing separator": saved(end=",\n"),
+    "trailing separator": saved().replace("\n", ",\n"),
     "header case": saved(header=("ID", " TAILLE", "E\u0301tat")),
     "label case": saved().replace("malin", "MALIN.", 1).replace("bénin", "Be\u0301nin\0", 1),
     "workbook": workbook("data", above=[["A title"], []]),
