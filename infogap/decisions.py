@@ -33,10 +33,11 @@ from infogap.numeric.decisions.line import Line
 from infogap.numeric.decisions.outcomes import Outcomes
 from infogap.numeric.decisions.pointwise import Densities, GaussianDensities, LineDensities, OutcomeDensities
 from infogap.numeric.decisions.posterior_arrays import corrected, least_risk_actions, posterior_rows
-from infogap.numeric.decisions.results import FLOAT_DIGITS, Decision, ErrorRejectCurve, in_digits
+from infogap.numeric.decisions.results import Decision, ErrorRejectCurve, in_digits
 from infogap.numeric.decisions.rules import Space, Zoned
 from infogap.numeric.float_law import nearest_float
 from infogap.numeric.places import Exact
+from infogap.numeric.precision import FLOAT_DIGITS
 
 
 class DecisionProblem:

@@ -23,10 +23,10 @@ from infogap.numeric.demand_table import DemandTable, worst_odds
 from infogap.numeric.float_law import FloatLaw, nearest_float
 from infogap.numeric.log_density import log_formula
 from infogap.numeric.operating_curve import Arc, Band, Corner, OperatingCurve, operating_curve
+from infogap.numeric.precision import FLOAT_DIGITS
 from infogap.numeric.results import GUARANTEED, INFEASIBLE, TRADEOFF, Robust
 from infogap.numeric.thresholds import Solver
 
-FLOAT_DIGITS = 17
 _CHUNK = 16_000  # keeps the temporaries in cache, and memory flat
 _ROUNDING = 2.0**-48
 _LEAST_LOG = -1e4  # two log densities below this cancel too much to give their ratio

@@ -9,6 +9,7 @@ from numbers import Integral
 from infogap.errors import InputError
 
 MAX_DIGITS = 10_000
+FLOAT_DIGITS = 17  # asked of the certified path where the answer is to be a float64
 SPARE_BITS = 8_192  # how far precision may rise past twice what the digits need
 
 _doubts: ContextVar[set[str] | None] = ContextVar("doubts", default=None)

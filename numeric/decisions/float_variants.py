@@ -8,7 +8,8 @@ import numpy as np
 
 from infogap.derive.constants import exact
 from infogap.errors import InputError
-from infogap.numeric.decisions.results import FLOAT_DIGITS, in_digits
+from infogap.numeric.decisions.results import in_digits
+from infogap.numeric.precision import FLOAT_DIGITS
 
 
 @dataclass(frozen=True)

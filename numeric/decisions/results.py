@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import Any, TypeVar
 
+from infogap.numeric.precision import FLOAT_DIGITS
 from infogap.numeric.results import GUARANTEED, INFEASIBLE, Answer, Robust, _short
 from infogap.numeric.values import Value
 
 T = TypeVar("T")
 
 RANDOMISED = "randomised"
-FLOAT_DIGITS = 17
 
 
 @dataclass(frozen=True)
