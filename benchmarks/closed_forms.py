@@ -9,13 +9,13 @@ import time
 
 import sympy as sp
 
-from infogap import worker
-from infogap.closed_forms import closed_forms
-from infogap.derive.named import THRESHOLDS
+from infogap.api.closed_forms import closed_forms
+from infogap.core import worker
+from infogap.core.language.rewriting import without_atoms
 from infogap.derive.notation import P, eps_c, lambda1, lambda2, theta, x
+from infogap.derive.paper.explicit import THRESHOLDS
+from infogap.derive.paper.setting import Setting
 from infogap.derive.reading import read_laws
-from infogap.derive.setting import Setting
-from infogap.derive.stock import stock
 from infogap.errors import Undecided
 
 # Two members of one family; # stands for the number of the class.
@@ -54,7 +54,7 @@ def stock_sympy(setting: Setting, seconds: float) -> tuple[list[bool], int]:
         return None
 
     laws = (setting.class1, setting.class2)
-    first, second = (stock(_inside(law.at(x).pdf)) for law in laws)
+    first, second = (without_atoms(_inside(law.at(x).pdf)) for law in laws)
     u, v = lambda1 * first.subs(x, theta), lambda2 * second.subs(x, theta)
     equations = [P * u - (1 - P) * v, None, None]
     above = attempt(sp.integrate, first, (x, theta, laws[0].support[1]))

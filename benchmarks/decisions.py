@@ -6,7 +6,7 @@ import mpmath
 import numpy as np
 from scipy import linalg, stats
 
-from infogap.decisions import DecisionProblem, decide
+from infogap.api.decisions import DecisionProblem, decide
 
 DIGITS = 18
 

@@ -11,12 +11,12 @@ import time
 import mpmath
 import sympy as sp
 
-from infogap import worker
-from infogap.derive.expressions import expression
+from infogap.core import worker
+from infogap.core.language.atoms import unfold
+from infogap.core.language.expressions import expression
+from infogap.core.language.syntax import parse
 from infogap.derive.notation import x
 from infogap.derive.reading import law, symbols_of
-from infogap.derive.special import unfold
-from infogap.derive.syntax import parse
 from infogap.derive.typed import needs_quadrature
 from infogap.errors import Undecided
 
@@ -51,7 +51,7 @@ REAL_LINE = {
 VALUES = {"a": "17/10", "b": "13/10", "k": "23/10", "s": "6/5", "m": "3/10"}
 
 
-def stock(formula, low, truth, seconds):
+def without_atoms(formula, low, truth, seconds):
     """The verdict on stock sympy, and its time."""
     point = sp.Symbol("y", positive=True) if low == 0 else sp.Symbol("y", real=True)
     values = {s: sp.Rational(VALUES[s.name]) for s in formula.free_symbols - {x}}
@@ -101,7 +101,7 @@ def main():
         verdict = (
             "open" if needs_quadrature(ours) else "closed" if abs(tail.n() / truth - 1) < 1e-9 else "wrong"
         )
-        rows.append((verdict, spent, *stock(formula, low, truth, seconds)))
+        rows.append((verdict, spent, *without_atoms(formula, low, truth, seconds)))
         print("{:<24} infogap {:<7}{:6.2f} s   sympy {:<10}{:6.2f} s".format(name, *rows[-1]), flush=True)
     for who, column in (("infogap", 0), ("sympy", 2)):
         closed, median = (

@@ -6,14 +6,13 @@ from itertools import accumulate, pairwise
 import sympy as sp
 from sympy import Expr, Symbol
 
-from infogap.derive.catalogue import FAMILIES
-from infogap.derive.constants import compare, shown
-from infogap.derive.expressions import CONSTANTS, FUNCTIONS, expression, output_name, refusing_failures
-from infogap.derive.family import POSITIVE, Family
-from infogap.derive.laws import Histogram, Law, Member, Mixture, Shifted, Truncated
+from infogap.core.language.expressions import CONSTANTS, FUNCTIONS, expression, output_name, refusing_failures
+from infogap.core.language.syntax import Call, Name, Node, children, names_in, parse
+from infogap.core.reading import compare, shown
+from infogap.derive.laws.catalogue import FAMILIES
+from infogap.derive.laws.family import POSITIVE, Family
+from infogap.derive.laws.law import Histogram, Law, Member, Mixture, Scaled, Shifted, Truncated
 from infogap.derive.notation import x
-from infogap.derive.scaled import Scaled
-from infogap.derive.syntax import Call, Name, Node, children, names_in, parse
 from infogap.errors import InputError, quoted, unknown
 
 Symbols = Mapping[str, Symbol]

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 from infogap.errors import InfogapError, InputError, Undecided
 
 if TYPE_CHECKING:
+    from infogap.api.decisions import DecisionProblem, correct_posteriors, decide
+    from infogap.api.distributions import Distribution, distribution
+    from infogap.api.problem import Problem
+    from infogap.core.balls.values import Value
     from infogap.data.fitting import fit, fit_file
-    from infogap.decisions import DecisionProblem, correct_posteriors, decide
-    from infogap.distributions import Distribution, distribution
-    from infogap.numeric.values import Value
-    from infogap.problem import Problem
     from infogap.proofs.audit import prove, verify
-    from infogap.proofs.claims import Claim
+    from infogap.proofs.checker.claims import Claim
     from infogap.tables.checking import check
     from infogap.tables.tabulating import table
 
@@ -44,12 +44,12 @@ __all__ = [
 # Imported on first use, so that `infogap --help` does not wait for sympy.
 _HOMES = {
     "data.fitting": ("fit", "fit_file"),
-    "decisions": ("DecisionProblem", "correct_posteriors", "decide"),
-    "distributions": ("Distribution", "distribution"),
-    "numeric.values": ("Value",),
-    "problem": ("Problem",),
+    "api.decisions": ("DecisionProblem", "correct_posteriors", "decide"),
+    "api.distributions": ("Distribution", "distribution"),
+    "core.balls.values": ("Value",),
+    "api.problem": ("Problem",),
     "proofs.audit": ("prove", "verify"),
-    "proofs.claims": ("Claim",),
+    "proofs.checker.claims": ("Claim",),
     "tables.checking": ("check",),
     "tables.tabulating": ("table",),
 }

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from infogap import worker
+from infogap.core import worker
 from infogap.errors import InputError, OutOfTime, Undecided, unknown
 from infogap.proofs import jobs
-from infogap.proofs.verdicts import Audit, Verdict
+from infogap.proofs.checker.verdicts import Audit, Verdict
 
 if TYPE_CHECKING:
-    from infogap.proofs.claims import Claim
+    from infogap.proofs.checker.claims import Claim
 
 _GRACE_SECONDS = 1.5  # for a check to stop by itself, which saves starting a new worker
 
@@ -29,13 +29,13 @@ def verify(*ids: str | Iterable[str], problem: Any = None, timeout: float = 60.0
         return _audit(wanted, timeout)
     if wanted:
         raise InputError("give either the ids of claims or a pair of classes, not both")
-    from infogap.proofs import pair
+    from infogap.proofs.paper import pair
 
     if not hasattr(problem, "_setting"):
         raise InputError(f"expected an infogap.Problem, and found a {type(problem).__name__}")
     found = []
     for name, (section, title, _) in pair.checks(problem._setting).items():
-        verdict = _timed(name, timeout, "pair", pair.run, problem._setting, name)
+        verdict = _timed(name, timeout, "paper.pair", pair.run, problem._setting, name)
         found.append(replace(verdict, section=section, title=title))
     return Audit((*found, pair.conclusion(found)))
 
@@ -45,14 +45,14 @@ def prove(goal: "Claim | Any", given: Sequence[Any] | Any = (), *, timeout: floa
 
     Each statement is text, such as "x^2 + y^2 >= 2*x*y", or a sympy relation; or pass one `Claim`.
     """
-    from infogap.proofs.claims import Claim
+    from infogap.proofs.checker.claims import Claim
 
     if isinstance(goal, Claim) and given:
         raise InputError("a Claim brings its own hypotheses")
     claim = goal if isinstance(goal, Claim) else Claim(goal, given)
     with worker.deadline(timeout):
         pass
-    return _timed(claim.id, timeout, "reading", jobs.check_own, claim)
+    return _timed(claim.id, timeout, "checker.reading", jobs.check_own, claim)
 
 
 def _timed(name: str, seconds: float, module: str, job: Callable[..., Verdict], *arguments: Any) -> Verdict:
@@ -90,10 +90,10 @@ def _audit(wanted: Sequence[str], seconds: float) -> Audit:
     return Audit(tuple(found[name] for name in shown), tuple(supporting), outline.definitions)
 
 
-def _checked(entry: jobs.Entry, found: dict[str, Verdict], seconds: float) -> Verdict:
+def _checked(entry: jobs.Listing, found: dict[str, Verdict], seconds: float) -> Verdict:
     lemmas = [found[name] for name in entry.lemmas]
     if all(lemmas):
-        verdict = _timed(entry.id, seconds, "catalogue", jobs.check_listed, entry.id, entry.lemmas)
+        verdict = _timed(entry.id, seconds, "paper.catalogue", jobs.check_listed, entry.id, entry.lemmas)
     else:
         missing = ", ".join(lemma.id for lemma in lemmas if not lemma)
         verdict = Verdict(entry.id, "undecided", reason=f"it rests on {missing}, which is not proved")

@@ -6,12 +6,12 @@ from collections.abc import Collection
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from infogap.core.worker import deadline
 from infogap.errors import InfogapError, Undecided
-from infogap.proofs.verdicts import Formula, Verdict
-from infogap.worker import deadline
+from infogap.proofs.checker.verdicts import Formula, Verdict
 
 
-class Entry(NamedTuple):
+class Listing(NamedTuple):
     id: str
     title: str
     section: str  # empty for a lemma
@@ -20,22 +20,22 @@ class Entry(NamedTuple):
 
 
 class Outline(NamedTuple):
-    entries: dict[str, Entry]  # each after those that it rests on
+    entries: dict[str, Listing]  # each after those that it rests on
     listed: tuple[str, ...]  # the ids that are not lemmas, in the order of the paper
     definitions: dict[str, tuple[Formula, Formula]]
 
 
 def outline() -> Outline:
-    load("infogap.proofs.catalogue")
-    from infogap.proofs.catalogue import CLAIMS, SECTIONS
-    from infogap.proofs.logic import ABBREVIATIONS
-    from infogap.proofs.printing import formula
-    from infogap.proofs.smt import start_afresh
+    load("infogap.proofs.paper.catalogue")
+    from infogap.core.language.logic import ABBREVIATIONS
+    from infogap.core.prover.smt import start_afresh
+    from infogap.proofs.checker.notation import formula
+    from infogap.proofs.paper.catalogue import CLAIMS, SECTIONS
 
     start_afresh()
     sections = {claim.id: title for title, claims in SECTIONS.items() for claim in claims}
     entries = {
-        name: Entry(
+        name: Listing(
             name,
             claim.title,
             sections.get(name, ""),
@@ -51,24 +51,24 @@ def outline() -> Outline:
 
 
 def check_listed(name: str, proved: Collection[str], seconds: float) -> Verdict:
-    from infogap.proofs.catalogue import CLAIMS
-    from infogap.proofs.checker import check
+    from infogap.proofs.checker.checking import check
+    from infogap.proofs.paper.catalogue import CLAIMS
 
     with deadline(seconds):
         return check(CLAIMS[name], proved)
 
 
 def load(module: str) -> None:
-    if module not in sys.modules or "infogap.proofs.checker" not in sys.modules:
-        import_module("infogap.proofs.checker")
+    if module not in sys.modules or "infogap.proofs.checker.checking" not in sys.modules:
+        import_module("infogap.proofs.checker.checking")
         import_module(module)
         gc.freeze()  # or every collection walks all of sympy again
 
 
 def check_own(claim: Any, seconds: float) -> Verdict:
-    from infogap.proofs.checker import check
-    from infogap.proofs.reading import read_claim
-    from infogap.proofs.smt import start_afresh
+    from infogap.core.prover.smt import start_afresh
+    from infogap.proofs.checker.checking import check
+    from infogap.proofs.checker.reading import read_claim
 
     start_afresh()
     with deadline(seconds):

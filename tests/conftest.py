@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import settings
 
+from infogap import verify
 from infogap.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -33,3 +34,8 @@ def cli(capsys, monkeypatch):
         return Run(stop.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def audit():
+    return verify()

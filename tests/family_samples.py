@@ -9,13 +9,13 @@ import sympy as sp
 from flint import arb
 
 from infogap import InputError
-from infogap.arithmetic import working
-from infogap.derive.family import COUNT, REAL, WHOLE
+from infogap.core.balls.compiler import compile_formulas
+from infogap.core.balls.constants import working
+from infogap.core.balls.real import BALLS
+from infogap.core.language.algebra import ball
+from infogap.derive.laws.family import COUNT, REAL, WHOLE
 from infogap.derive.notation import x
 from infogap.derive.reading import member
-from infogap.numeric.backends.balls import BALLS
-from infogap.numeric.compiler import compile_formulas
-from infogap.numeric.exact import ball
 
 QUANTITIES = ("pdf", "cdf", "sf", "logcdf", "logsf")
 

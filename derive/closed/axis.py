@@ -8,18 +8,18 @@ import sympy as sp
 from sympy import Expr, S
 from sympy.logic.boolalg import Boolean
 
-from infogap.derive import formulas
-from infogap.derive.closed.facts import Facts, relation
-from infogap.derive.closed.frames import Frame
+from infogap.core.prover.assumptions import Assumptions, relation
+from infogap.derive.closed.crossings import Crossing
 from infogap.derive.closed.monotone import UNDECIDED, at, step, trend_within
-from infogap.derive.closed.results import Equation, Trend, odds, odds_of
-from infogap.derive.closed.roots import Root
+from infogap.derive.closed.solutions import Equation, Trend, odds, odds_of
+from infogap.derive.closed.standardising import Standardised
 from infogap.derive.closed.stretches import Cutting, Stretch
 from infogap.derive.closed.sums import ONE, NoForm, Sum, add
 from infogap.derive.closed.tidy import factored
-from infogap.derive.named import BAYES, LIMITING, ROBUST
 from infogap.derive.notation import P, a, b, lambda1, lambda2, theta
-from infogap.derive.setting import Setting
+from infogap.derive.paper import formulas
+from infogap.derive.paper.explicit import BAYES, LIMITING, ROBUST
+from infogap.derive.paper.setting import Setting
 
 # Each threshold is a zero of one of these. The first two rise through it.
 _EQUATIONS = {BAYES: formulas.slope(formulas.error()), LIMITING: b - a, ROBUST: formulas.stationarity()}
@@ -30,26 +30,26 @@ class Axis:
         self.order, self.facts, self.stretches = cutting.order, cutting.facts, cutting.stretches
         self.prior, self.weights = setting.prior, setting.weights
         self.odds = odds_of(setting) if odds_of(setting).is_number else odds
-        self._frames: dict[Stretch, Frame] = {}
-        self._roots: dict[tuple[str, Stretch, int], Root | None] = {}
+        self._standardised: dict[Stretch, Standardised] = {}
+        self._roots: dict[tuple[str, Stretch, int], Crossing | None] = {}
 
-    def frame(self, stretch: Stretch) -> Frame:
-        if stretch not in self._frames:
-            self._frames[stretch] = Frame(stretch, self.facts)
-        return self._frames[stretch]
+    def standardised(self, stretch: Stretch) -> Standardised:
+        if stretch not in self._standardised:
+            self._standardised[stretch] = Standardised(stretch, self.facts)
+        return self._standardised[stretch]
 
     def concrete(self, formula: Expr, stretch: Stretch) -> Expr:
         """A formula in the shorthand a, b, u, v, on one stretch."""
         given = {P: self.prior, lambda1: self.weights[0], lambda2: self.weights[1]}
         return stretch.classes.substitute(formula).xreplace(given)
 
-    def root(self, name: str, stretch: Stretch, direction: int = 1) -> Root | None:
+    def root(self, name: str, stretch: Stretch, direction: int = 1) -> Crossing | None:
         """Raises NoForm if the equation is not solved; None means that it has no such root."""
         key = (name, stretch, direction)
         if key not in self._roots:
             has_roots = not stretch.is_empty if name == LIMITING else stretch.is_shared
             terms = self._terms(name, stretch) if has_roots else None
-            self._roots[key] = None if terms is None else self.frame(stretch).root(terms, direction)
+            self._roots[key] = None if terms is None else self.standardised(stretch).root(terms, direction)
         return self._roots[key]
 
     def equations(self, name: str) -> list[Equation]:
@@ -58,7 +58,7 @@ class Axis:
             if stretch.is_shared or (name == LIMITING and not stretch.is_empty):
                 zero, y = self.concrete(_EQUATIONS[name], stretch), None
                 with suppress(NoForm):
-                    zero, y = self.frame(stretch).equation(self._terms(name, stretch))
+                    zero, y = self.standardised(stretch).equation(self._terms(name, stretch))
                 if y is not None or zero.has(theta):
                     found.append(Equation(zero, y, stretch.low, stretch.high))
         return found
@@ -93,7 +93,7 @@ class Axis:
     @cached_property
     def trend(self) -> Trend:
         live = [stretch for stretch in self.stretches if not stretch.is_empty]
-        trends = [trend_within(self.frame(stretch)) for stretch in live if stretch.is_shared]
+        trends = [trend_within(self.standardised(stretch)) for stretch in live if stretch.is_shared]
         try:
             steps = [step(left, right) for left, right in pairwise(live)]
         except NoForm:
@@ -107,12 +107,12 @@ class Axis:
         )
 
     def _terms(self, name: str, stretch: Stretch) -> Sum:
-        frame = self.frame(stretch)
+        standard = self.standardised(stretch)
         if name == BAYES:
-            return add(frame.log_ratio, {ONE: -sp.log(self.odds)})
-        return frame.terms(self.concrete(_EQUATIONS[name], stretch))
+            return add(standard.log_ratio, {ONE: -sp.log(self.odds)})
+        return standard.terms(self.concrete(_EQUATIONS[name], stretch))
 
 
-def _all(tests: list[Boolean | None], facts: Facts) -> Boolean | None:
+def _all(tests: list[Boolean | None], facts: Assumptions) -> Boolean | None:
     known = facts.plainest(sp.And(*(test for test in tests if test is not None)))
     return None if None in tests and known != sp.false else known

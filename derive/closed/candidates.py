@@ -12,17 +12,17 @@ import sympy as sp
 from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
-from infogap.derive import formulas
+from infogap.core.language.rewriting import filled
+from infogap.core.prover.assumptions import relation
 from infogap.derive.closed.axis import Axis
-from infogap.derive.closed.facts import relation
-from infogap.derive.closed.results import Condition
-from infogap.derive.closed.roots import Root, applying
+from infogap.derive.closed.crossings import Crossing, applying
+from infogap.derive.closed.solutions import Condition
 from infogap.derive.closed.stretches import Stretch
 from infogap.derive.closed.sums import NoForm, as_expression
 from infogap.derive.closed.tidy import factored
-from infogap.derive.named import BAYES, LIMITING, ROBUST
 from infogap.derive.notation import P, a, b, eps_c, theta
-from infogap.derive.stock import filled
+from infogap.derive.paper import formulas
+from infogap.derive.paper.explicit import BAYES, LIMITING, ROBUST
 
 REAL, KINK, OWN_PLACE = LOCAL = (
     "it is real",
@@ -104,7 +104,7 @@ def robust(axis: Axis) -> list[Candidate]:
     return [replace(own, conditions=(*own.conditions, *_most_robust(axis, own))) for own in found]
 
 
-def _interior(root: Root, stretch: Stretch, reached: Boolean, *, closed: bool = False) -> Candidate:
+def _interior(root: Crossing, stretch: Stretch, reached: Boolean, *, closed: bool = False) -> Candidate:
     inside = [relation(test.lhs, test.rel_op + "=", test.rhs) for test in stretch.holds(theta)]
     tests = [*root.exists, *(inside if closed else stretch.holds(theta))]
     return Candidate(root.cases, reached, tuple(map(_brief, tests)), stretch, root.method)
@@ -173,7 +173,7 @@ def _robust_reached(axis: Axis, stretch: Stretch, edge: Expr) -> Boolean:
 
 
 def _either_side(
-    axis: Axis, stretch: Stretch, left: Root | None, right: Root | None, reached: Boolean
+    axis: Axis, stretch: Stretch, left: Crossing | None, right: Crossing | None, reached: Boolean
 ) -> Candidate:
     """Eq. 8 rises through its root left of θl and falls through the one on the right; θb picks the side."""
     if left is None or right is None:
@@ -183,7 +183,7 @@ def _either_side(
     cases = ((piecewise(list(left.cases)), side), (piecewise(list(right.cases)), sp.true))
     if side in (sp.true, sp.false):
         cases = left.cases if side else right.cases  # type: ignore[assignment]
-    return replace(_interior(Root(cases, (exists,), left.method), stretch, reached), side=side)
+    return replace(_interior(Crossing(cases, (exists,), left.method), stretch, reached), side=side)
 
 
 def _bayes_is_left(axis: Axis, stretch: Stretch) -> Boolean:
@@ -199,7 +199,7 @@ def _bayes_is_left(axis: Axis, stretch: Stretch) -> Boolean:
     if limit := axis.root(LIMITING, stretch):
         level = sp.log(axis.odds)
         for (value, _), applies in zip(limit.cases, applying([t for _, t in limit.cases]), strict=True):
-            ratio = axis.frame(stretch).log_ratio_at(value)
+            ratio = axis.standardised(stretch).log_ratio_at(value)
             # Where θl is in another stretch this root may not be real, and only == may be asked of it.
             is_safe = len(axis.stretches) == 1 and len(limit.cases) == 1
             test = relation(ratio, ">", level) if is_safe else relation(_sign(ratio - level), "==", sp.S.One)
@@ -226,14 +226,14 @@ def _most_robust(axis: Axis, own: Candidate) -> list[Condition]:
 def _bayes_for_worst_prior(axis: Axis, own: Candidate) -> Boolean | None:
     """Decidable where the ratio rises through any level at most once, and only the edges are rivals."""
     shared = [stretch for stretch in axis.stretches if stretch.is_shared]
-    rising = [s for s in shared if axis.frame(s).log_ratio.keys() - {frozenset()}]
+    rising = [s for s in shared if axis.standardised(s).log_ratio.keys() - {frozenset()}]
     if any(stretch is not own.stretch for stretch in rising) or (rising and own.method == "an edge"):
         return None
     tests = []
     if rising:
         axis.root(BAYES, own.stretch)  # raises unless the rising root is unique
-        frame = axis.frame(own.stretch)
-        tests.append(relation(frame.outside(as_expression(frame.log_ratio)).diff(theta), ">"))
+        standard = axis.standardised(own.stretch)
+        tests.append(relation(standard.outside(as_expression(standard.log_ratio)).diff(theta), ">"))
     worst = axis.concrete(formulas.prior_at_demand(), own.stretch)
     for edge in {end for stretch in axis.stretches for end in (stretch.low, stretch.high)} - {own.value}:
         first, second = (factored(axis.errors_at(edge, error)) for error in (a, b))

@@ -4,11 +4,11 @@ import sympy as sp
 from sympy import Expr, S
 from sympy.logic.boolalg import Boolean
 
-from infogap.derive.closed.facts import Facts, relation
-from infogap.derive.closed.frames import Frame
+from infogap.core.prover.assumptions import Assumptions, relation
+from infogap.derive.closed.crossings import slope_of, without_known_factors
 from infogap.derive.closed.reduction import Irreducible, Reduced, reduced
-from infogap.derive.closed.results import Trend
-from infogap.derive.closed.roots import slope_of, without_known_factors
+from infogap.derive.closed.solutions import Trend
+from infogap.derive.closed.standardising import Standardised
 from infogap.derive.closed.stretches import Stretch
 from infogap.derive.closed.sums import NoForm, Sum, as_expression
 from infogap.derive.closed.tidy import factored
@@ -17,24 +17,24 @@ from infogap.derive.notation import theta
 UNDECIDED = Trend(None, None, False)
 
 
-def trend_within(frame: Frame) -> Trend:
+def trend_within(standard: Standardised) -> Trend:
     """On one stretch where both densities are positive."""
-    algebra = frame.algebra
+    algebra = standard.algebra
     try:
-        slope = algebra.terms(frame.side * as_expression(frame.log_ratio).diff(frame.t))
+        slope = algebra.terms(standard.side * as_expression(standard.log_ratio).diff(standard.t))
         try:
             form = without_known_factors(reduced(slope, algebra), algebra.facts)
         except Irreducible as stop:
-            return _by_coefficients(stop.terms, frame)
+            return _by_coefficients(stop.terms, standard)
         if not (sign := algebra.facts.sign(form.orientation)):
             return UNDECIDED
         powers = {power: factored(sign * coefficient) for power, coefficient in form.powers.items()}
         if form.logarithm or not set(powers) <= {0, 1, 2}:
-            return _by_coefficients(slope, frame)
-        test = _nonnegative([powers.get(S(power), S.Zero) for power in range(3)], *_range(form, frame))
+            return _by_coefficients(slope, standard)
+        test = _nonnegative([powers.get(S(power), S.Zero) for power in range(3)], *_range(form, standard))
     except NoForm:
         return UNDECIDED
-    return _trend(test, list(powers.values()), frame, True)
+    return _trend(test, list(powers.values()), standard, True)
 
 
 def step(left: Stretch, right: Stretch) -> Boolean:
@@ -56,32 +56,38 @@ def at(formula: Expr, edge: Expr) -> Expr:
     return value
 
 
-def _by_coefficients(terms: Sum, frame: Frame) -> Trend:
+def _by_coefficients(terms: Sum, standard: Standardised) -> Trend:
     """A sum of positive monomials with no negative coefficient is not negative. The converse may fail."""
-    if not all(map(frame.algebra.is_positive, terms)):
+    if not all(map(standard.algebra.is_positive, terms)):
         return UNDECIDED
     coefficients = [factored(coefficient) for coefficient in terms.values()]
-    return _trend(sp.And(*(relation(value, ">=") for value in coefficients)), coefficients, frame, False)
+    return _trend(sp.And(*(relation(value, ">=") for value in coefficients)), coefficients, standard, False)
 
 
-def _trend(never_falls: Boolean, coefficients: list[Expr], frame: Frame, is_exact: bool) -> Trend:
+def _trend(never_falls: Boolean, coefficients: list[Expr], standard: Standardised, is_exact: bool) -> Trend:
     moves = sp.Or(*(relation(coefficient, "!=") for coefficient in coefficients))
-    facts: Facts = frame.algebra.facts
-    rises, never_falls = (frame.outside(facts.simplify(test)) for test in (never_falls & moves, never_falls))
+    facts: Assumptions = standard.algebra.facts
+    rises, never_falls = (
+        standard.outside(facts.simplify(test)) for test in (never_falls & moves, never_falls)
+    )
     return Trend(rises, never_falls, is_exact)
 
 
-def _range(form: Reduced, frame: Frame) -> tuple[Expr, Expr]:
+def _range(form: Reduced, standard: Standardised) -> tuple[Expr, Expr]:
     """The least and the greatest y on the stretch."""
-    facts = frame.algebra.facts
+    facts = standard.algebra.facts
     if len(form.powers) < 2 and (form.is_positive or set(form.powers) <= {0}):
         return S.One, S.One
-    if not (direction := facts.sign(frame.side * form.unit * slope_of(form.kernel, frame.algebra))):
+    if not (direction := facts.sign(standard.side * form.unit * slope_of(form.kernel, standard.algebra))):
         raise NoForm
     ends = []
-    for end, side in ((frame.stretch.low, -1), (frame.stretch.high, 1)):
-        t = frame.side * end if end.is_infinite else frame.inside(frame.outside(frame.t).subs(theta, end))
-        kernel = form.kernel.subs(frame.t, sp.cancel(t))
+    for end, side in ((standard.stretch.low, -1), (standard.stretch.high, 1)):
+        t = (
+            standard.side * end
+            if end.is_infinite
+            else standard.inside(standard.outside(standard.t).subs(theta, end))
+        )
+        kernel = form.kernel.subs(standard.t, sp.cancel(t))
         if kernel.has(sp.oo, -sp.oo, sp.zoo) or (kernel == 0 and form.is_positive):
             ends.append(sp.oo if side == direction else S.Zero if form.is_positive else -sp.oo)
         elif kernel.has(sp.nan) or any(power.base == 0 for power in kernel.atoms(sp.Pow)):

@@ -9,7 +9,8 @@ from functools import reduce
 import sympy as sp
 from sympy import Expr, S
 
-from infogap.derive.closed.facts import Facts
+from infogap.core.language.atoms import BetaI, GammaP, GammaQ, Phi
+from infogap.core.prover.assumptions import Assumptions
 from infogap.derive.closed.sums import (
     MAX_POWER,
     ONE,
@@ -24,7 +25,6 @@ from infogap.derive.closed.sums import (
     times,
 )
 from infogap.derive.closed.tidy import factored
-from infogap.derive.special import BetaI, GammaP, GammaQ, Phi
 
 _MAX_STEPS = 6
 
@@ -51,7 +51,7 @@ class Reduced:
     orientation: Expr
     is_positive: bool  # whether y is
 
-    def formula(self, y: Expr, facts: Facts) -> Expr:
+    def formula(self, y: Expr, facts: Assumptions) -> Expr:
         """Without the constant factors that the terms have in common."""
         terms = {y**power: coefficient for power, coefficient in self.powers.items()}
         terms = {term: factored(c) for term, c in {**terms, sp.log(y): self.logarithm}.items() if c != 0}

@@ -8,13 +8,13 @@ import sympy as sp
 from sympy import Expr, S
 from sympy.logic.boolalg import Boolean
 
-from infogap.derive.closed.facts import Facts, relation
+from infogap.core.language.atoms import BetaI, GammaP, GammaQ, unfold
+from infogap.core.prover.assumptions import Assumptions, relation
 from infogap.derive.closed.sums import NoForm
-from infogap.derive.family import Piece
-from infogap.derive.formulas import Classes
-from infogap.derive.laws import Law
+from infogap.derive.laws.family import Piece
+from infogap.derive.laws.law import Law
 from infogap.derive.notation import theta
-from infogap.derive.special import BetaI, GammaP, GammaQ, unfold
+from infogap.derive.paper.formulas import Classes
 
 MAX_BREAKS = 24
 MAX_ORDERS = 6
@@ -46,7 +46,7 @@ class Stretch:
 @dataclass(frozen=True)
 class Cutting:
     order: Boolean  # when the breaks lie in this order, ties included
-    facts: Facts  # with the order strict
+    facts: Assumptions  # with the order strict
     stretches: tuple[Stretch, ...]
 
 
@@ -58,7 +58,7 @@ def smooth_piece(law: Law) -> Piece | None:
     return None if piece.pdf.has(sp.Piecewise) else piece
 
 
-def cuttings(laws: Sequence[Law], facts: Facts, for_tails: bool) -> tuple[Boolean, list[Cutting]]:
+def cuttings(laws: Sequence[Law], facts: Assumptions, for_tails: bool) -> tuple[Boolean, list[Cutting]]:
     """What was assumed of the order of the breaks, and a cutting for each order that remains.
 
     Unless it is `for_tails`, the axis is not cut where the densities go on smoothly.
@@ -87,7 +87,9 @@ def cuttings(laws: Sequence[Law], facts: Facts, for_tails: bool) -> tuple[Boolea
     return sp.And(*assumed), found
 
 
-def _orders(points: list[Expr], placed: list[Expr], facts: Facts) -> Iterator[tuple[list[Expr], Facts]]:
+def _orders(
+    points: list[Expr], placed: list[Expr], facts: Assumptions
+) -> Iterator[tuple[list[Expr], Assumptions]]:
     if not points:
         yield placed, facts
     elif any(facts.holds(relation(points[0], "==", other)) for other in placed):
@@ -102,7 +104,7 @@ def _orders(points: list[Expr], placed: list[Expr], facts: Facts) -> Iterator[tu
 
 
 def _stretches(
-    laws: Sequence[Law], whole: list[Piece | None], order: list[Expr], facts: Facts
+    laws: Sequence[Law], whole: list[Piece | None], order: list[Expr], facts: Assumptions
 ) -> tuple[Stretch, ...]:
     found = []
     for low, high in pairwise([-sp.oo, *order, sp.oo]):

@@ -11,7 +11,7 @@ from functools import reduce
 import sympy as sp
 from sympy import Expr, S, Symbol
 
-from infogap.derive.closed.facts import Facts
+from infogap.core.prover.assumptions import Assumptions
 from infogap.derive.closed.tidy import factored
 
 Monomial = frozenset[tuple[Expr, Expr]]  # (kernel, exponent)
@@ -72,7 +72,7 @@ class Algebra:
     """The normal form in `t`, valid wherever the facts hold. They include the range of `t`."""
 
     t: Symbol
-    facts: Facts
+    facts: Assumptions
 
     def terms(self, formula: Expr) -> Sum:
         if not formula.has(self.t):

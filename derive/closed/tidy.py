@@ -7,8 +7,8 @@ from functools import lru_cache, reduce
 import sympy as sp
 from sympy import Expr, S
 
+from infogap.core.prover.assumptions import Assumptions
 from infogap.derive.closed.factoring import factor
-from infogap.derive.closed.facts import Facts
 from infogap.derive.notation import eps_c
 
 _MAX_DEGREE = 12
@@ -48,7 +48,7 @@ def log_sum(value: Expr) -> Expr:
     return _merged_logs(masked, logs, meanings)
 
 
-def upright(value: Expr, facts: Facts) -> Expr:
+def upright(value: Expr, facts: Assumptions) -> Expr:
     """With each difference in a product turned so that it is positive, and no minus sign left in front."""
     if not value.args or isinstance(value, sp.Piecewise):
         return value

@@ -8,13 +8,13 @@ from functools import partial
 import sympy as sp
 from sympy import Expr
 
-from infogap import worker
-from infogap.derive.constants import shown
-from infogap.derive.family import Shape
-from infogap.derive.laws import Law, Member, Mixture, Shifted, Truncated
+from infogap.core import worker
+from infogap.core.language.printing import abridged, written
+from infogap.core.reading import shown
+from infogap.derive.laws.family import Shape
+from infogap.derive.laws.law import Law, Member, Mixture, Shifted, Truncated
 from infogap.derive.notation import x
-from infogap.derive.typed.claims import throughout
-from infogap.derive.typed.text import abridged, written
+from infogap.derive.typed.conditions import throughout
 from infogap.errors import InputError, OutOfTime, Undecided
 
 QUADRATURE_NOTE = "No closed form was found for a typed density's tails, so they come from quadrature."
@@ -93,9 +93,11 @@ def _in_worker(
     kind: str, formula: Expr, low: Expr, high: Expr, seconds: float
 ) -> tuple[Shape, dict[Expr, Expr]] | None:
     """The shape, and the value of each symbol that stands in it for a large argument of Γ."""
-    from infogap.derive.typed import cumulative, densities, effort, facts, sampling
+    from infogap.core import effort
+    from infogap.core.calculus import sampling
+    from infogap.derive.typed import cumulative, densities, parameters
 
-    def task(assumed: facts.Facts) -> Shape:
+    def task(assumed: parameters.Parameters) -> Shape:
         if low != -sp.oo and high != sp.oo and assumed.settle(high - low) <= 0:
             raise InputError("the support is empty")
         if kind == "cdf":
@@ -104,7 +106,7 @@ def _in_worker(
 
     effort.arm()
     symbols = (formula.free_symbols | low.free_symbols | high.free_symbols) - {x}
-    shape = effort.attempt(2 * seconds, partial(facts.explore, task), facts.Facts(symbols))
+    shape = effort.attempt(2 * seconds, partial(parameters.explore, task), parameters.Parameters(symbols))
     if shape is None:
         return None
     if any(piece.pdf.has(sp.Piecewise) for piece in shape.pieces):

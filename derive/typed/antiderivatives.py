@@ -8,14 +8,22 @@ from sympy import Expr, S, Symbol
 from sympy.functions.elementary.hyperbolic import HyperbolicFunction
 from sympy.integrals.manualintegrate import manualintegrate
 
+from infogap.core.calculus.limits import INFINITIES, in_atoms
+from infogap.core.calculus.sampling import mp, value_of
+from infogap.core.effort import attempt
+from infogap.core.language.atoms import Phi, unfold
+from infogap.core.prover.intervals import OpenInterval
 from infogap.derive.notation import x
-from infogap.derive.special import Phi, unfold
-from infogap.derive.typed.effort import attempt
-from infogap.derive.typed.ends import INFINITIES, in_atoms
-from infogap.derive.typed.kernels import KERNELS, Frame, Product, as_product, is_small, linear, rational
-from infogap.derive.typed.regions import Region
-from infogap.derive.typed.sampling import mp, value_of
-from infogap.derive.typed.splitting import KINKS, Cell, domain_of
+from infogap.derive.typed.kernels import (
+    KERNELS,
+    Product,
+    Substitution,
+    as_product,
+    is_small,
+    linear,
+    rational,
+)
+from infogap.derive.typed.splitting import KINKS, Section, domain_of
 
 _DEPTH = 5  # of rules inside rules
 _PRODUCTS = 40  # that one search may look at
@@ -30,45 +38,45 @@ _USABLE = (
 )
 
 
-def by_rules(cell: Cell) -> Expr | None:
-    """An antiderivative on the cell."""
-    if cell.formula.has(*KINKS):
+def by_rules(section: Section) -> Expr | None:
+    """An antiderivative on the section."""
+    if section.formula.has(*KINKS):
         return None
-    frame, formula = _standardised(cell)
-    result = _Search().integrate(formula, frame, _DEPTH)
-    return None if result is None else result.xreplace({frame.variable: frame.in_x})
+    change, formula = _standardised(section)
+    result = _Integrator().integrate(formula, change, _DEPTH)
+    return None if result is None else result.xreplace({change.variable: change.in_x})
 
 
-def by_sympy(cell: Cell, seconds: float) -> Expr | None:
-    """One of sympy's, if it is proved to have the right derivative and no singular point in the cell."""
-    if cell.formula.has(*KINKS):
+def by_sympy(section: Section, seconds: float) -> Expr | None:
+    """One of sympy's, if it is proved to have the right derivative and no singular point in the section."""
+    if section.formula.has(*KINKS):
         return None
-    frame, formula = _standardised(cell)
-    t, formula = frame.variable, unfold(formula)
+    change, formula = _standardised(section)
+    t, formula = change.variable, unfold(formula)
 
     def proved(method: Callable[[Expr, Symbol], Expr]) -> Expr | None:
         found = method(formula, t).replace(sp.Piecewise, lambda *cases: cases[0][0])
         if found.has(sp.Integral, sp.I, sp.RootSum, sp.zoo, sp.nan, *INFINITIES):
             return None
-        found = found.replace(sp.log, lambda z: frame.log(z) if z.has(t) else sp.log(z))
+        found = found.replace(sp.log, lambda z: change.log(z) if z.has(t) else sp.log(z))
         if not all(isinstance(call, _USABLE) for call in found.atoms(sp.Function)):
             return None
-        result = found.xreplace({t: frame.in_x})
+        result = found.xreplace({t: change.in_x})
         for inner, positive in (need for node in sp.preorder_traversal(result) for need in domain_of(node)):
-            if inner.has(x) and cell.region.sign(inner) not in ((1,) if positive else (1, -1)):
+            if inner.has(x) and section.interval.sign(inner) not in ((1,) if positive else (1, -1)):
                 return None
         residue = found.diff(t) - formula
         is_zero = sp.simplify(residue) == 0 or sp.simplify(residue.rewrite(sp.exp)) == 0
-        return in_atoms(result, cell.region.facts) if is_zero else None
+        return in_atoms(result, section.interval.facts) if is_zero else None
 
     methods = (manualintegrate, partial(sp.integrate, meijerg=True), partial(sp.integrate, meijerg=False))
     results = (attempt(seconds / len(methods), proved, method) for method in methods)
     return next((result for result in results if result is not None), None)
 
 
-def centres(cell: Cell) -> Iterator[Expr]:
+def centres(section: Section) -> Iterator[Expr]:
     """Linear parts at whose zeros a cut may help: x − m in exp(−(x − m)⁴), or x + 1 in x² + 2x + 5."""
-    for node in sp.preorder_traversal(cell.formula):
+    for node in sp.preorder_traversal(section.formula):
         if node.is_Pow and node.exp.is_Integer and abs(node.exp) > 1 and linear(node.base, x):
             yield node.base
         elif node.is_Add and (vertex := _vertex(node, x)) is not None:
@@ -81,16 +89,16 @@ def _vertex(node: Expr, t: Symbol) -> Expr | None:
     return None if line is None else t + sp.cancel(line[0] / line[1])
 
 
-def _standardised(cell: Cell) -> tuple[Frame, Expr]:
+def _standardised(section: Section) -> tuple[Substitution, Expr]:
     """The formula in a positive variable where there is one: the distance from an end, or else |x|."""
-    region = cell.region
-    lines = [line for node in cell.formula.atoms(sp.Add) if (line := linear(node, x))]
-    origins = [(end.point, end.side) for end in region.ends if end.point not in INFINITIES]
+    interval = section.interval
+    lines = [line for node in section.formula.atoms(sp.Add) if (line := linear(node, x))]
+    origins = [(end.point, end.side) for end in interval.ends if end.point not in INFINITIES]
     origins = [(e, side) for e, side in origins if e == 0 or any(sp.expand(a + b * e) == 0 for a, b in lines)]
-    origin, side = origins[0] if origins else (S.Zero, region.sign(x))
+    origin, side = origins[0] if origins else (S.Zero, interval.sign(x))
     t = sp.Dummy("t", positive=True) if side else sp.Dummy("t", real=True)
-    formula = substituted(cell.formula, x, origin + (side or 1) * t, t)
-    return Frame(t, (side or 1) * (x - origin), region), (side or 1) * formula
+    formula = substituted(section.formula, x, origin + (side or 1) * t, t)
+    return Substitution(t, (side or 1) * (x - origin), interval), (side or 1) * formula
 
 
 def substituted(formula: Expr, old: Symbol, new: Expr, variable: Symbol) -> Expr:
@@ -119,21 +127,21 @@ def _exp_of(term: Expr) -> Expr:
     )
 
 
-class _Search:
+class _Integrator:
     def __init__(self) -> None:
         self._seen: set[Expr] = set()
 
-    def integrate(self, formula: Expr, frame: Frame, depth: int) -> Expr | None:
-        t = frame.variable
+    def integrate(self, formula: Expr, change: Substitution, depth: int) -> Expr | None:
+        t = change.variable
         if formula.is_Add and not formula.is_rational_function(t):
-            whole = self._product(as_product(formula, frame), 0)
-            return whole if whole is not None else self._termwise(formula, frame, depth)
-        return self._product(as_product(formula, frame), depth)
+            whole = self._product(as_product(formula, change), 0)
+            return whole if whole is not None else self._termwise(formula, change, depth)
+        return self._product(as_product(formula, change), depth)
 
-    def _termwise(self, total: Expr, frame: Frame, depth: int) -> Expr | None:
+    def _termwise(self, total: Expr, change: Substitution, depth: int) -> Expr | None:
         parts = []
         for term in total.args:
-            parts.append(self._product(as_product(term, frame), depth))
+            parts.append(self._product(as_product(term, change), depth))
             if parts[-1] is None:
                 return None
         return sp.Add(*parts)
@@ -141,7 +149,7 @@ class _Search:
     def _product(self, product: Product, depth: int) -> Expr | None:
         if product.constant == 0:
             return S.Zero
-        t = product.frame.variable
+        t = product.change.variable
         key = product.formula.xreplace({t: _CANONICAL[t.is_positive]})
         if key in self._seen or len(self._seen) > _PRODUCTS:
             return None
@@ -154,7 +162,7 @@ class _Search:
 
     def _candidates(self, product: Product, depth: int) -> Iterator[Expr | None]:
         """Those that keep the most digits come first."""
-        frame, formula, t = product.frame, product.formula, product.frame.variable
+        change, formula, t = product.change, product.formula, product.change.variable
         yield from (kernel(product) for kernel in KERNELS)
         if not depth:
             return
@@ -162,43 +170,43 @@ class _Search:
             plain = formula.replace(
                 lambda node: isinstance(node, HyperbolicFunction), lambda node: node.rewrite(sp.exp)
             )
-            yield self.integrate(plain, frame, depth)
+            yield self.integrate(plain, change, depth)
         for inner, rest in _divided(product):
-            yield self._in_terms_of(inner, rest, frame, depth)
+            yield self._in_terms_of(inner, rest, change, depth)
         yield rational(product, 2)
         expanded = _expanded(product)
-        adds_up = expanded is not None and len({frame.seen(term) for term in expanded.args}) == 1
+        adds_up = expanded is not None and len({change.seen(term) for term in expanded.args}) == 1
         if expanded is not None and adds_up:
-            yield self._termwise(expanded, frame, depth - 1)
+            yield self._termwise(expanded, change, depth - 1)
         for inner, inverse in _invertible(product):
-            yield self._in_terms_of(inner, partial(_pulled_back, formula, t, inverse), frame, depth)
+            yield self._in_terms_of(inner, partial(_pulled_back, formula, t, inverse), change, depth)
         if expanded is not None and not adds_up:
-            yield self._termwise(expanded, frame, depth - 1)
+            yield self._termwise(expanded, change, depth - 1)
         polynomials = {
             base: sp.factor(base) for base in product.powers if base.is_Add and base.is_polynomial(t)
         }
-        yield self.integrate(formula.xreplace(polynomials), frame, depth - 1)
+        yield self.integrate(formula.xreplace(polynomials), change, depth - 1)
         yield rational(product)
         yield self._by_parts(product, depth)
 
     def _in_terms_of(
-        self, inner: Expr, integrand: Callable[[Expr], Expr], frame: Frame, depth: int
+        self, inner: Expr, integrand: Callable[[Expr], Expr], change: Substitution, depth: int
     ) -> Expr | None:
-        side = frame.sign(inner)
+        side = change.sign(inner)
         u = sp.Dummy("u", positive=True) if side else sp.Dummy("u", real=True)
         inner *= side or 1
-        new = Frame(u, inner.xreplace({frame.variable: frame.in_x}), frame.region)
+        new = Substitution(u, inner.xreplace({change.variable: change.in_x}), change.interval)
         result = self.integrate((side or 1) * integrand((side or 1) * u), new, depth - 1)
         return None if result is None else result.xreplace({u: inner})
 
     def _by_parts(self, product: Product, depth: int) -> Expr | None:
-        frame, t = product.frame, product.frame.variable
+        change, t = product.change, product.change.variable
         for base, power in product.powers.items():
             if isinstance(base, sp.log | sp.atan | sp.erf | sp.erfc | Phi) and power == 1:
-                other = self.integrate(product.formula / base, frame, depth - 1)
+                other = self.integrate(product.formula / base, change, depth - 1)
                 if other is None or other.has(sp.log, sp.atan, sp.uppergamma) or unfold(other) != other:
                     continue
-                rest = self.integrate(other * base.diff(t), frame, depth - 1)
+                rest = self.integrate(other * base.diff(t), change, depth - 1)
                 return None if rest is None else other * base - rest
         return None
 
@@ -210,7 +218,7 @@ def _pulled_back(formula: Expr, t: Symbol, inverse: Callable[[Expr], Expr], valu
 
 def _inner_parts(product: Product) -> list[Expr]:
     """Every part of the formula that holds the variable, the largest first."""
-    t = product.frame.variable
+    t = product.change.variable
     tops = [*product.powers, *map(sp.exp, sp.Add.make_args(product.exponent))]
     parts = {
         node for top in tops for node in sp.preorder_traversal(top) if isinstance(node, Expr) and node.has(t)
@@ -220,7 +228,7 @@ def _inner_parts(product: Product) -> list[Expr]:
 
 def _invertible(product: Product) -> Iterator[tuple[Expr, Callable[[Expr], Expr]]]:
     """A linear function of the variable, or a plain function of one; each with its inverse."""
-    frame, t, lines = product.frame, product.frame.variable, []
+    change, t, lines = product.change, product.change.variable, []
 
     def inverse(line: tuple[Expr, Expr], undo: Callable[[Expr], Expr]) -> Callable[[Expr], Expr]:
         return lambda u: (undo(u) - line[0]) / line[1]
@@ -234,7 +242,7 @@ def _invertible(product: Product) -> Iterator[tuple[Expr, Callable[[Expr], Expr]
     straight = [(base, line) for base in product.powers if (line := linear(base, t))]
     if len(straight) == 3 and product.exponent == 0:  # a ratio of two of three lines leaves two
         (top, (a, b)), (bottom, (c, d)) = sorted(straight, key=lambda pair: sp.count_ops(pair[0]))[:2]
-        if frame.sign(bottom):
+        if change.sign(bottom):
             yield top / bottom, lambda u: (c * u - a) / (b - d * u)
     yield from lines
     for node in reversed(parts):
@@ -242,20 +250,20 @@ def _invertible(product: Product) -> Iterator[tuple[Expr, Callable[[Expr], Expr]
             node.is_Pow
             and not node.exp.has(t)
             and (line := linear(node.base, t))
-            and frame.sign(node.base) == 1
+            and change.sign(node.base) == 1
         ):
             yield node, inverse(line, partial(lambda power, u: u ** (1 / power), node.exp))
         elif isinstance(node, sp.exp | sp.log) and (line := linear(node.args[0], t)):
             yield node, inverse(line, sp.log if isinstance(node, sp.exp) else sp.exp)
         elif isinstance(node, sp.sin | sp.cos) and (line := linear(angle := node.args[0], t)):
             for wave, undo, bottom in ((sp.sin, sp.asin, -sp.pi / 2), (sp.cos, sp.acos, S.Zero)):
-                if frame.sign(angle - bottom) == frame.sign(bottom + sp.pi - angle) == 1:
+                if change.sign(angle - bottom) == change.sign(bottom + sp.pi - angle) == 1:
                     yield wave(angle), inverse(line, undo)
 
 
 def _divided(product: Product) -> Iterator[tuple[Expr, Callable[[Expr], Expr]]]:
     """Each g for which the formula is h(g)·g′, with h."""
-    frame, formula, t, u = product.frame, product.formula, product.frame.variable, sp.Dummy(real=True)
+    change, formula, t, u = product.change, product.formula, product.change.variable, sp.Dummy(real=True)
     terms = sp.Add.make_args(product.exponent)
     groups = [product.exponent, *(product.exponent - term for term in terms)]
     trials = [
@@ -271,7 +279,7 @@ def _divided(product: Product) -> Iterator[tuple[Expr, Callable[[Expr], Expr]]]:
             trials.append((g, formula.subs(g, u) if g.is_Mul else formula.xreplace({g: u})))
     for g, replaced in dict.fromkeys(trials):
         ratio = replaced / g.diff(t).xreplace({g: u})
-        if not linear(g, t) and _is_free_of(ratio, frame, u, g):
+        if not linear(g, t) and _is_free_of(ratio, change, u, g):
             constant, varying = ratio.as_independent(t, as_Add=False)
             for tidy in (lambda f: sp.powsimp(sp.factor(sp.expand_power_base(f))), sp.simplify):
                 plain = attempt(1, tidy, varying)
@@ -280,12 +288,12 @@ def _divided(product: Product) -> Iterator[tuple[Expr, Callable[[Expr], Expr]]]:
                     break
 
 
-def _is_free_of(ratio: Expr, frame: Frame, u: Symbol, inner: Expr) -> bool:
+def _is_free_of(ratio: Expr, change: Substitution, u: Symbol, inner: Expr) -> bool:
     """A quick look, which spares most simplifications."""
-    region: Region = frame.region
-    points = region.points(region.facts.witnesses[0], 9)[3:5]
-    points = [{**point, frame.variable: value_of(frame.in_x, point)} for point in points]
-    varying, level = ratio.as_independent(frame.variable, as_Add=False)[1], value_of(inner, points[0])
+    interval: OpenInterval = change.interval
+    points = interval.points(interval.facts.witnesses[0], 9)[3:5]
+    points = [{**point, change.variable: value_of(change.in_x, point)} for point in points]
+    varying, level = ratio.as_independent(change.variable, as_Add=False)[1], value_of(inner, points[0])
     first, second = (value_of(varying, {**point, u: level}) for point in points)
     return bool(mp.isfinite(first) and abs(first - second) <= abs(first) * 1e-30)
 
@@ -295,7 +303,7 @@ def _expanded(product: Product) -> Expr | None:
     sums = {base: power for base, power in product.powers.items() if base.is_Add and is_small(power)}
     if not sums:
         return None
-    t = product.frame.variable
+    t = product.change.variable
     names = {term: sp.Dummy() for base in sums for term in base.args if not term.is_polynomial(t)}
     total = sp.expand(sp.Mul(*(sp.Add(*(names.get(a, a) for a in b.args)) ** p for b, p in sums.items())))
     total = total.xreplace({name: term for term, name in names.items()})

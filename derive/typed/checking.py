@@ -4,23 +4,23 @@ from typing import Any
 
 from sympy import Expr
 
-from infogap.derive.family import Piece
+from infogap.core.calculus.sampling import Values, mp, value_of
+from infogap.core.prover.intervals import OpenInterval
+from infogap.derive.laws.family import Piece
 from infogap.derive.notation import x
-from infogap.derive.typed.regions import Region
-from infogap.derive.typed.sampling import Values, mp, value_of
 
 _POINTS = 6
 _STEP = mp.mpf(10) ** -25
 _TOLERANCE = mp.mpf(10) ** -20
 
 
-def is_right(piece: Piece, below: Expr, above: Expr, region: Region) -> bool:
+def is_right(piece: Piece, below: Expr, above: Expr, interval: OpenInterval) -> bool:
     """Whether the tails have the density as slope, sum to 1, and tend to `below` and `above` at the ends."""
-    witnesses = region.facts.witnesses
+    witnesses = interval.facts.witnesses
     return bool(witnesses) and all(
-        _agrees_inside(piece, region.points(values, _POINTS))
-        and _tends_to(piece.cdf, below, region.low, 1, region, values)
-        and _tends_to(piece.sf, above, region.high, -1, region, values)
+        _agrees_inside(piece, interval.points(values, _POINTS))
+        and _tends_to(piece.cdf, below, interval.low, 1, interval, values)
+        and _tends_to(piece.sf, above, interval.high, -1, interval, values)
         for values in witnesses
     )
 
@@ -44,10 +44,10 @@ def _agrees_inside(piece: Piece, points: list[Values]) -> bool:
     return usable > 0
 
 
-def _tends_to(tail: Expr, limit: Expr, end: Expr, side: int, region: Region, values: Values) -> bool:
+def _tends_to(tail: Expr, limit: Expr, end: Expr, side: int, interval: OpenInterval, values: Values) -> bool:
     """The gap to the limit must vanish, or, where the approach is very slow, keep shrinking."""
     edge, target = value_of(end, values), value_of(limit, values)
-    width = min(value_of(region.high - region.low, values), max(abs(edge), 1) if mp.isfinite(edge) else 1)
+    width = min(value_of(interval.high - interval.low, values), max(abs(edge), 1) if mp.isfinite(edge) else 1)
     gaps: list[Any] = []
     for digits in (
         1,

@@ -1,4 +1,4 @@
-"""The shape of a typed density: its cells, the mass and tails of each, and their sum."""
+"""The shape of a typed density: its sections, the mass and tails of each, and their sum."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,16 +7,16 @@ from typing import TypeVar
 import sympy as sp
 from sympy import Expr, S
 
-from infogap.derive.family import Piece, Shape
+from infogap.core.calculus.limits import INFINITIES, Approach
+from infogap.core.effort import Fork, attempt
+from infogap.core.language.atoms import Expm1, Log1p
+from infogap.core.prover.intervals import OpenInterval
+from infogap.derive.laws.family import Piece, Shape
 from infogap.derive.notation import x
-from infogap.derive.special import Expm1, Log1p
 from infogap.derive.typed.antiderivatives import by_rules, by_sympy, centres, substituted
 from infogap.derive.typed.checking import is_right
-from infogap.derive.typed.effort import Fork, attempt
-from infogap.derive.typed.ends import INFINITIES, End
-from infogap.derive.typed.facts import Facts
-from infogap.derive.typed.regions import Region
-from infogap.derive.typed.splitting import Cell, cells_of, domain_of, zeros_inside
+from infogap.derive.typed.parameters import Parameters
+from infogap.derive.typed.splitting import Section, domain_of, sections_of, zeros_inside
 from infogap.derive.typed.stable import divided, finished, neat, polished
 from infogap.derive.typed.validity import has_finite_mass, infinite_mass, require_nonnegative
 from infogap.errors import InputError
@@ -28,7 +28,7 @@ _t = sp.Dummy("t", real=True)
 
 @dataclass(frozen=True)
 class Part:
-    """One cell of a density that is not yet normalised. Its tails reach to its own ends."""
+    """One section of a density that is not yet normalised. Its tails reach to its own ends."""
 
     low: Expr
     high: Expr
@@ -38,19 +38,19 @@ class Part:
     mass: Expr
 
 
-def density_shape(formula: Expr, low: Expr, high: Expr, seconds: float, facts: Facts) -> Shape:
+def density_shape(formula: Expr, low: Expr, high: Expr, seconds: float, facts: Parameters) -> Shape:
     """`seconds` is the processor time that may go to the search for closed tails."""
-    cells = cells_of(formula, low, high, facts)
-    for cell in cells:
-        require_nonnegative(cell, "the density is negative")
-    live = [i for i, cell in enumerate(cells) if cell.formula != 0]
+    sections = sections_of(formula, low, high, facts)
+    for section in sections:
+        require_nonnegative(section, "the density is negative")
+    live = [i for i, section in enumerate(sections) if section.formula != 0]
     if not live:
         raise InputError("the density is 0 everywhere, so its support is empty")
-    cells = cells[live[0] : live[-1] + 1]
+    sections = sections[live[0] : live[-1] + 1]
     parts: list[Part] = []
-    for cell in cells:
+    for section in sections:
         is_open = any(part.mass.has(sp.Integral) for part in parts)  # then a closed part gains little
-        parts += _parts(cell, min(seconds / len(live), 0.6) if is_open else seconds / len(live))
+        parts += _parts(section, min(seconds / len(live), 0.6) if is_open else seconds / len(live))
     shape = normalised(parts)
     return Shape(shape.edges, shape.pieces, (*facts.conditions, *_defined(shape, facts)))
 
@@ -73,50 +73,53 @@ def _piece(part: Part, below: Expr, above: Expr, mass: Expr) -> Piece:
     return Piece(finished(cdf), finished(sf), pdf)
 
 
-def _parts(cell: Cell, seconds: float) -> list[Part]:
-    region = cell.region
-    if cell.formula == 0:
-        return [Part(region.low, region.high, *[S.Zero] * 4)]
+def _parts(section: Section, seconds: float) -> list[Part]:
+    interval = section.interval
+    if section.formula == 0:
+        return [Part(interval.low, interval.high, *[S.Zero] * 4)]
     # Numbers are served as well by quadrature, so they wait less.
-    own, patience = (min(seconds / 2, most) for most in ((4, 6) if region.facts.symbols else (1.2, 1.2)))
-    if parts := _sought(own, _by_rules, cell):
+    own, patience = (min(seconds / 2, most) for most in ((4, 6) if interval.facts.symbols else (1.2, 1.2)))
+    if parts := _sought(own, _by_rules, section):
         return parts
-    finite = has_finite_mass(cell)
-    if part := _sought(patience + 1, lambda whole: _closed(whole, by_sympy(whole, patience)), cell):
+    finite = has_finite_mass(section)
+    if part := _sought(patience + 1, lambda whole: _closed(whole, by_sympy(whole, patience)), section):
         return [part]
-    part = by_quadrature(cell)
+    part = by_quadrature(section)
     if not finite:
-        region.facts.claims.append(sp.Lt(part.mass, sp.oo, evaluate=False))
+        interval.facts.claims.append(sp.Lt(part.mass, sp.oo, evaluate=False))
     return [part]
 
 
-def _sought(seconds: float, search: Callable[[Cell], T], cell: Cell) -> T | None:
+def _sought(seconds: float, search: Callable[[Section], T], section: Section) -> T | None:
     try:
-        return attempt(seconds, search, cell) if cell.region.facts.seeks_closed_forms else None
+        return attempt(seconds, search, section) if section.interval.facts.seeks_closed_forms else None
     except Fork as fork:
         fork.optional = True
         raise
 
 
-def _by_rules(cell: Cell) -> list[Part] | None:
-    if part := _closed(cell, by_rules(cell)):
+def _by_rules(section: Section) -> list[Part] | None:
+    if part := _closed(section, by_rules(section)):
         return [part]
-    region = cell.region
-    for centre in dict.fromkeys(centres(cell)):
-        for cut in zeros_inside(centre, region):
-            halves = [Region(region.low, cut, region.facts), Region(cut, region.high, region.facts)]
-            left = _closed(first := Cell(halves[0], cell.formula), by_rules(first))
-            right = left and _closed(second := Cell(halves[1], cell.formula), by_rules(second))
+    interval = section.interval
+    for centre in dict.fromkeys(centres(section)):
+        for cut in zeros_inside(centre, interval):
+            halves = [
+                OpenInterval(interval.low, cut, interval.facts),
+                OpenInterval(cut, interval.high, interval.facts),
+            ]
+            left = _closed(first := Section(halves[0], section.formula), by_rules(first))
+            right = left and _closed(second := Section(halves[1], section.formula), by_rules(second))
             if left and right:
                 return [left, right]
     return None
 
 
-def _closed(cell: Cell, antiderivative: Expr | None) -> Part | None:
+def _closed(section: Section, antiderivative: Expr | None) -> Part | None:
     if antiderivative is None:
         return None
-    region, (start, stop) = cell.region, cell.region.ends
-    antiderivative = polished(antiderivative, region)
+    interval, (start, stop) = section.interval, section.interval.ends
+    antiderivative = polished(antiderivative, interval)
     left, right = start.near(antiderivative), stop.near(antiderivative)
     for end, near in ((start, left), (stop, right)):
         if near.limit == -end.side * sp.oo:
@@ -124,18 +127,18 @@ def _closed(cell: Cell, antiderivative: Expr | None) -> Part | None:
     if not (left.is_finite and right.is_finite):
         return None
     lower, upper = left.rest, -right.rest
-    # Each of these is the mass, but the difference of the limits cancels if the cell lies in a far tail.
-    if left.limit == 0 or right.limit == 0 or {region.low, region.high} == {*INFINITIES}:
+    # Each of these is the mass, but the difference of the limits cancels if the section lies in a far tail.
+    if left.limit == 0 or right.limit == 0 or {interval.low, interval.high} == {*INFINITIES}:
         mass = right.limit - left.limit
     else:
-        mass = start.limit(upper) if region.high in INFINITIES else _value_at(lower, stop)
+        mass = start.limit(upper) if interval.high in INFINITIES else _value_at(lower, stop)
     if mass.has(sp.nan, *INFINITIES):
         mass = right.limit - left.limit
-    part = Part(region.low, region.high, _density(cell), lower, upper, neat(finished(mass)))
-    return part if is_right(_piece(part, S.Zero, S.Zero, part.mass), S.Zero, S.Zero, region) else None
+    part = Part(interval.low, interval.high, _density(section), lower, upper, neat(finished(mass)))
+    return part if is_right(_piece(part, S.Zero, S.Zero, part.mass), S.Zero, S.Zero, interval) else None
 
 
-def _value_at(tail: Expr, end: End) -> Expr:
+def _value_at(tail: Expr, end: Approach) -> Expr:
     """Its limit, in the same atoms if a plain substitution gives it."""
     if end.point not in INFINITIES and not _is_singular(tail, end):
         value = tail.xreplace({x: end.point})
@@ -144,19 +147,21 @@ def _value_at(tail: Expr, end: End) -> Expr:
     return end.limit(tail)
 
 
-def _density(cell: Cell) -> Expr:
-    return attempt(1, polished, cell.formula, cell.region) or cell.formula
+def _density(section: Section) -> Expr:
+    return attempt(1, polished, section.formula, section.interval) or section.formula
 
 
-def by_quadrature(cell: Cell) -> Part:
+def by_quadrature(section: Section) -> Part:
     """With a singular end moved to 0, where quadrature can bound it."""
-    low, high = cell.region.low, cell.region.high
-    density = _density(cell)
+    low, high = section.interval.low, section.interval.high
+    density = _density(section)
     moved = [
-        end for end in cell.region.ends if end.point not in INFINITIES and _is_singular(cell.formula, end)
+        end
+        for end in section.interval.ends
+        if end.point not in INFINITIES and _is_singular(section.formula, end)
     ]
 
-    def integral(start: Expr, stop: Expr, ends: list[End]) -> Expr:
+    def integral(start: Expr, stop: Expr, ends: list[Approach]) -> Expr:
         if not ends or ends[0].point == 0:
             return sp.Integral(density.xreplace({x: _t}), (_t, start, stop))
         origin, side = ends[0].point, ends[0].side
@@ -178,14 +183,14 @@ def as_typed(formula: Expr, low: Expr, high: Expr) -> Part:
     return Part(low, high, formula, integral(low, x), integral(x, high), integral(low, high))
 
 
-def _is_singular(formula: Expr, end: End) -> bool:
+def _is_singular(formula: Expr, end: Approach) -> bool:
     needs = {inner for node in sp.preorder_traversal(formula) for inner, _ in domain_of(node) if inner.has(x)}
     return any(
         near is None or near.limit in (0, sp.nan) for near in (attempt(1, end.glimpse, n) for n in needs)
     )
 
 
-def _defined(shape: Shape, facts: Facts) -> list[sp.Basic]:
+def _defined(shape: Shape, facts: Parameters) -> list[sp.Basic]:
     """A closed form may divide by a constant that the density lets be 0."""
     powers = {power for piece in shape.pieces for power in (piece.cdf + piece.sf * x).atoms(sp.Pow)}
     bases = {power.base for power in powers if power.exp.is_negative and not power.base.has(x, _t)}

@@ -8,27 +8,27 @@ import sympy as sp
 from sympy import Expr, S, Symbol
 from sympy.integrals.rationaltools import ratint
 
-from infogap.derive.special import BetaI, GammaP, Phi
-from infogap.derive.typed.regions import Region
-from infogap.derive.typed.sampling import gamma
+from infogap.core.calculus.sampling import gamma
+from infogap.core.language.atoms import BetaI, GammaP, Phi
+from infogap.core.prover.intervals import OpenInterval
 
 SMALL = 12  # the largest whole power that is multiplied out
 
 
 @dataclass(frozen=True)
-class Frame:
+class Substitution:
     """A variable of integration, and what it is in terms of x."""
 
     variable: Symbol
     in_x: Expr
-    region: Region
+    interval: OpenInterval
 
     def sign(self, formula: Expr) -> int | None:
-        return self.region.sign(formula.xreplace({self.variable: self.in_x}))
+        return self.interval.sign(formula.xreplace({self.variable: self.in_x}))
 
     def seen(self, formula: Expr) -> int:
         """The sign of something that has no zero, such as a denominator."""
-        return self.region.seen(formula.xreplace({self.variable: self.in_x}))
+        return self.interval.seen(formula.xreplace({self.variable: self.in_x}))
 
     def log(self, formula: Expr) -> Expr:
         return sp.log(-formula if self.seen(formula) < 0 else formula)
@@ -38,7 +38,7 @@ class Frame:
 class Product:
     """constant·Π base^power·exp(exponent)."""
 
-    frame: Frame
+    change: Substitution
     constant: Expr
     powers: dict[Expr, Expr]
     exponent: Expr
@@ -52,7 +52,7 @@ class Product:
     @cached_property
     def monomials(self) -> dict[Expr, Expr] | None:
         """{k: c}, if the exponent is the sum of c·t^k."""
-        t, found = self.frame.variable, {S.Zero: S.Zero}
+        t, found = self.change.variable, {S.Zero: S.Zero}
         if any(
             power.exp.is_Integer and power.exp > 2 and power.base.is_Add
             for power in self.exponent.atoms(sp.Pow)
@@ -67,8 +67,8 @@ class Product:
         return found
 
 
-def as_product(formula: Expr, frame: Frame) -> Product:
-    t, constants, exponents = frame.variable, [], []
+def as_product(formula: Expr, change: Substitution) -> Product:
+    t, constants, exponents = change.variable, [], []
     powers: dict[Expr, Expr] = {}
 
     def include(base: Expr, power: Expr) -> None:
@@ -90,7 +90,7 @@ def as_product(formula: Expr, frame: Frame) -> Product:
                 inner, times = (factor, S.One) if isinstance(factor, sp.exp) else factor.as_base_exp()
                 side = 1
                 if not power.is_integer and times.is_integer:  # the product is positive; a factor may not be
-                    side = (frame.seen(inner) or 1) if inner.has(t) else frame.region.facts.settle(inner)
+                    side = (change.seen(inner) or 1) if inner.has(t) else change.interval.facts.settle(inner)
                 is_whole = inner.has(t) and (inner.is_Add or side < 0)  # −log t is not to be split again
                 (merge if is_whole else include)(side * inner, times * power)
         else:
@@ -112,7 +112,7 @@ def as_product(formula: Expr, frame: Frame) -> Product:
         include(*((factor, S.One) if isinstance(factor, sp.exp) else factor.as_base_exp()))
     shift, exponent = sp.Add(*exponents).as_independent(t, as_Add=True)
     return Product(
-        frame, sp.Mul(*constants, sp.exp(shift)), {b: p for b, p in powers.items() if p != 0}, exponent
+        change, sp.Mul(*constants, sp.exp(shift)), {b: p for b, p in powers.items() if p != 0}, exponent
     )
 
 
@@ -133,16 +133,16 @@ def _power(product: Product) -> Expr | None:
     """(A + Bt)^q."""
     if product.exponent != 0 or len(product.powers) > 1:
         return None
-    t = product.frame.variable
+    t = product.change.variable
     ((base, q),) = product.powers.items() or [(t, S.Zero)]
     if (line := linear(base, t)) is None:
         return None
-    return (product.frame.log(base) if q == -1 else base ** (q + 1) / (q + 1)) / line[1]
+    return (product.change.log(base) if q == -1 else base ** (q + 1) / (q + 1)) / line[1]
 
 
 def _gamma(product: Product) -> Expr | None:
     """t^p·exp(−c·t^k)."""
-    t, terms, facts = product.frame.variable, product.monomials, product.frame.region.facts
+    t, terms, facts = product.change.variable, product.monomials, product.change.interval.facts
     if terms is None or len(terms) != 2 or product.powers.keys() - {t}:
         return None
     ((k, c),) = ((k, -c) for k, c in terms.items() if k != 0)
@@ -167,13 +167,13 @@ def _gamma(product: Product) -> Expr | None:
 
 def _gaussian(product: Product) -> Expr | None:
     """polynomial·exp(A + Bt − c·t²)."""
-    t, terms = product.frame.variable, product.monomials
+    t, terms = product.change.variable, product.monomials
     if terms is None or 2 not in terms or terms.keys() - {0, 1, 2}:
         return None
     if not all(is_small(power) and base.is_polynomial(t) for base, power in product.powers.items()):
         return None
     c = sp.factor(-terms[S(2)])
-    if product.frame.region.facts.settle(c) < 0:
+    if product.change.interval.facts.settle(c) < 0:
         return None
     centre, v = sp.factor(terms.get(S.One, S.Zero) / (2 * c)), sp.Dummy(real=True)
     weight = sp.Mul(*(base**power for base, power in product.powers.items())).xreplace({t: v + centre})
@@ -192,7 +192,7 @@ def _gaussian(product: Product) -> Expr | None:
 
 def _reciprocal_gaussian(product: Product) -> Expr | None:
     """t^p·exp(−At − B/t), for p = −1/2 or −3/2."""
-    t, terms, facts = product.frame.variable, product.monomials, product.frame.region.facts
+    t, terms, facts = product.change.variable, product.monomials, product.change.interval.facts
     if terms is None or terms.keys() != {0, 1, -1} or product.powers not in ({t: -S.Half}, {t: -3 * S.Half}):
         return None
     rate, inverse, side = -terms[S.One], -terms[S.NegativeOne], -2 * product.powers[t] - 2
@@ -206,12 +206,12 @@ def _reciprocal_gaussian(product: Product) -> Expr | None:
 
 def _beta(product: Product) -> Expr | None:
     """t^p·(A + Bt)^q."""
-    frame, t, facts = product.frame, product.frame.variable, product.frame.region.facts
+    change, t, facts = product.change, product.change.variable, product.change.interval.facts
     if product.exponent != 0 or len(product.powers) != 2 or t not in product.powers or not t.is_positive:
         return None
     ((base, q),) = (item for item in product.powers.items() if item[0] != t)
     p = product.powers[t]
-    side = 1 if not q.is_integer else frame.seen(base) if q < 0 else frame.sign(base)
+    side = 1 if not q.is_integer else change.seen(base) if q < 0 else change.sign(base)
     if not side or (line := linear(base := side * base, t)) is None:
         return None
     (start, slope), third, flip = line, sp.expand(-p - q - 1), 1 if side > 0 else (-1) ** q
@@ -237,7 +237,7 @@ def _beta(product: Product) -> Expr | None:
 
 def rational(product: Product, most: int = 8) -> Expr | None:
     """By partial fractions, if the denominator's distinct factors have at most this degree."""
-    frame, t = product.frame, product.frame.variable
+    change, t = product.change, product.change.variable
     if product.exponent != 0 or not all(
         is_small(abs(p)) and b.is_polynomial(t) for b, p in product.powers.items()
     ):
@@ -248,7 +248,7 @@ def rational(product: Product, most: int = 8) -> Expr | None:
     if result.has(sp.RootSum, sp.I, sp.re, sp.im):
         return None
     return result.replace(
-        lambda node: isinstance(node, sp.log) and node.has(t), lambda node: frame.log(*node.args)
+        lambda node: isinstance(node, sp.log) and node.has(t), lambda node: change.log(*node.args)
     )
 
 

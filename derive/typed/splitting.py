@@ -1,4 +1,4 @@
-"""A formula cut into cells on each of which it is analytic: at kinks, jumps, poles and branch points."""
+"""A formula cut into sections on each of which it is analytic: at kinks, jumps, poles and branch points."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,45 +9,45 @@ from sympy import Expr
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 
-from infogap.derive.constants import shown
+from infogap.core.calculus.limits import INFINITIES
+from infogap.core.effort import attempt
+from infogap.core.language.printing import written
+from infogap.core.prover.intervals import OpenInterval
+from infogap.core.reading import shown
 from infogap.derive.notation import x
-from infogap.derive.typed.claims import throughout
-from infogap.derive.typed.effort import attempt
-from infogap.derive.typed.ends import INFINITIES
-from infogap.derive.typed.facts import Facts
-from infogap.derive.typed.regions import Region
-from infogap.derive.typed.text import written
+from infogap.derive.typed.conditions import throughout
+from infogap.derive.typed.parameters import Parameters
 from infogap.errors import InputError
 
-MAX_CELLS = 100
+MAX_SECTIONS = 100
 KINKS = (sp.Abs, sp.sign, sp.Piecewise, sp.Min, sp.Max)
 _CUT_AT_ZERO = (sp.log, sp.loggamma, sp.gamma, sp.lowergamma, sp.uppergamma, sp.besselk, sp.expint)
 
 
 @dataclass(frozen=True)
-class Cell:
-    region: Region
+class Section:
+    interval: OpenInterval
     formula: Expr
 
 
 class _Cut(Exception):
-    """The region must be split at this point first."""
+    """The interval must be split at this point first."""
 
 
-def cells_of(formula: Expr, low: Expr, high: Expr, facts: Facts) -> list[Cell]:
-    """In rising order. A kink whose place has no closed form stays inside its cell."""
-    cells: list[Cell] = []
+def sections_of(formula: Expr, low: Expr, high: Expr, facts: Parameters) -> list[Section]:
+    """In rising order. A kink whose place has no closed form stays inside its section."""
+    sections: list[Section] = []
     waiting = [(low, high)]
     while waiting:
-        region, claimed = Region(*waiting.pop(), facts), len(facts.claims)
+        interval, claimed = OpenInterval(*waiting.pop(), facts), len(facts.claims)
         try:
-            cells.append(Cell(region, _resolved(formula, region)))
+            sections.append(Section(interval, _resolved(formula, interval)))
         except _Cut as cut:
             del facts.claims[claimed:]
-            waiting += [(cut.args[0], region.high), (region.low, cut.args[0])]
-        if len(cells) + len(waiting) > MAX_CELLS:
-            raise InputError(f"a typed formula is limited to {MAX_CELLS} pieces")
-    return cells
+            waiting += [(cut.args[0], interval.high), (interval.low, cut.args[0])]
+        if len(sections) + len(waiting) > MAX_SECTIONS:
+            raise InputError(f"a typed formula is limited to {MAX_SECTIONS} pieces")
+    return sections
 
 
 def domain_of(node: Expr) -> Iterator[tuple[Expr, bool]]:
@@ -67,27 +67,27 @@ def domain_of(node: Expr) -> Iterator[tuple[Expr, bool]]:
         yield z, False
 
 
-def zeros_inside(formula: Expr, region: Region) -> Iterator[Expr]:
+def zeros_inside(formula: Expr, interval: OpenInterval) -> Iterator[Expr]:
     """Those that have a closed form. Where the parameters decide, a zero is first assumed to be inside."""
-    facts = region.facts
-    for root in attempt(1, _roots, formula, region) or ():
-        gaps = [root - region.low, region.high - root]
+    facts = interval.facts
+    for root in attempt(1, _roots, formula, interval) or ():
+        gaps = [root - interval.low, interval.high - root]
         gaps = [
-            gap for gap, end in zip(gaps, (region.low, region.high), strict=True) if end not in INFINITIES
+            gap for gap, end in zip(gaps, (interval.low, interval.high), strict=True) if end not in INFINITIES
         ]
         if not {0, -1} & {*map(facts.sign, gaps)} and all(facts.settle(gap) > 0 for gap in gaps):
             yield root
 
 
-def _roots(formula: Expr, region: Region) -> list[Expr]:
+def _roots(formula: Expr, interval: OpenInterval) -> list[Expr]:
     factors = sp.Mul.make_args(sp.together(formula).as_numer_denom()[0])
     bases = [factor.base if factor.is_Pow else factor for factor in factors]
     roots: list[Expr] = []
     for base in bases:
-        if not base.has(x) or region.sign(base) or base.has(*KINKS):
+        if not base.has(x) or interval.sign(base) or base.has(*KINKS):
             continue
         if base.has(sp.sin, sp.cos, sp.tan):
-            found = sp.solveset(base, x, sp.Interval.open(region.low, region.high))
+            found = sp.solveset(base, x, sp.Interval.open(interval.low, interval.high))
             roots += found if isinstance(found, sp.FiniteSet) else []
         elif base.is_polynomial(x):
             roots += sp.roots(base, x, cubics=False, quartics=False)
@@ -100,75 +100,75 @@ def _is_ratio(root: Expr) -> bool:
     return bool(root.free_symbols) and root.is_rational_function() and not root.has(sp.I)
 
 
-def _resolved(node: Expr, region: Region) -> Expr:
+def _resolved(node: Expr, interval: OpenInterval) -> Expr:
     if not node.args or not node.has(x):
         return node
     if isinstance(node, sp.Piecewise):
         for index, (value, test) in enumerate(node.args):
-            holds = _truth(test, region)
+            holds = _truth(test, interval)
             if holds == sp.true:
-                return _resolved(value, region)
+                return _resolved(value, interval)
             if holds != sp.false:
                 return sp.Piecewise(*node.args[index:])
         return sp.S.Zero
-    parts = [_resolved(part, region) for part in node.args]
-    if isinstance(node, sp.Abs | sp.sign) and (side := _side(parts[0], region)) is not None:
+    parts = [_resolved(part, interval) for part in node.args]
+    if isinstance(node, sp.Abs | sp.sign) and (side := _side(parts[0], interval)) is not None:
         return sp.S(side) if isinstance(node, sp.sign) else parts[0] if side > 0 else _negated(parts[0])
     if isinstance(node, sp.Min | sp.Max):
         for first, second in combinations(parts, 2):
-            if first in parts and second in parts and (side := _side(first - second, region)) is not None:
+            if first in parts and second in parts and (side := _side(first - second, interval)) is not None:
                 parts.remove(second if (side > 0) == isinstance(node, sp.Max) else first)
     node = node.func(*parts)
     if node.has(sp.zoo, sp.nan, sp.I):
-        raise InputError(f"the formula is not a real number {between(region)}")
+        raise InputError(f"the formula is not a real number {between(interval)}")
     for inner, positive in domain_of(node):
         side = (
-            _side(inner, region, "root" if positive else "divisor")
+            _side(inner, interval, "root" if positive else "divisor")
             if inner.has(x)
-            else (region.facts.sign(inner) or 1)
+            else (interval.facts.sign(inner) or 1)
         )
         if positive and side is not None and side <= 0:
-            raise InputError(f"{written(node)} is not a real number {between(region)}")
+            raise InputError(f"{written(node)} is not a real number {between(interval)}")
         if side is None and not inner.has(*KINKS):
-            region.facts.claims.append(
-                throughout((sp.Gt if positive else sp.Ne)(inner, 0), region.low, region.high)
+            interval.facts.claims.append(
+                throughout((sp.Gt if positive else sp.Ne)(inner, 0), interval.low, interval.high)
             )
     return node
 
 
-def _truth(test: Boolean, region: Region) -> Boolean:
+def _truth(test: Boolean, interval: OpenInterval) -> Boolean:
     decided = {}
     for relation in sorted(test.atoms(Relational), key=sp.default_sort_key):
-        gap = _resolved(relation.lhs - relation.rhs, region)
-        side = 1 if relation.rel_op in ("==", "!=") and gap.has(x) else _side(gap, region)
+        gap = _resolved(relation.lhs - relation.rhs, interval)
+        side = 1 if relation.rel_op in ("==", "!=") and gap.has(x) else _side(gap, interval)
         if side is not None:
             decided[relation] = relation.func(side, 0)
     return test.xreplace(decided)
 
 
-def _side(formula: Expr, region: Region, purpose: str = "kink") -> int | None:
+def _side(formula: Expr, interval: OpenInterval, purpose: str = "kink") -> int | None:
     """The sign of a formula here: proved, or else seen at samples and claimed. None if it changes."""
-    facts = region.facts
+    facts = interval.facts
     if not formula.has(x):
         return facts.settle(formula)
-    if (sign := region.sign(formula)) is not None:
+    if (sign := interval.sign(formula)) is not None:
         return sign
-    if facts.symbols and purpose != "kink" and (limits := attempt(2, region.monotone_limits, formula)):
+    if facts.symbols and purpose != "kink" and (limits := attempt(2, interval.monotone_limits, formula)):
         # A monotone divisor keeps its sign if both limits have it, which is a plainer condition than most.
         sign = 1 if purpose == "root" else next(filter(None, map(facts.sign, limits)), 1)
         if sp.nan not in limits and all(facts.settle(sign * limit) >= 0 for limit in limits):
-            region.assume(formula, sign)
+            interval.assume(formula, sign)
             return sign
-    for root in zeros_inside(formula, region):
+    for root in zeros_inside(formula, interval):
         raise _Cut(root)
     if formula.has(*KINKS) or (purpose == "kink" and not facts.symbols):  # quadrature needs no guess
         return None
-    seen = [sign for values in facts.witnesses if (sign := region.seen(formula, values, 60))]
+    seen = [sign for values in facts.witnesses if (sign := interval.seen(formula, values, 60))]
     if not seen:
         return None
     sign = 1 if purpose == "root" and facts.symbols else seen[0]
-    facts.claims.append(throughout(sp.Gt(sign * formula, 0), region.low, region.high))
-    region.assume(formula, sign)
+    facts.claims.append(throughout(sp.Gt(sign * formula, 0), interval.low, interval.high))
+    interval.assume(formula, sign)
     return sign
 
 
@@ -182,5 +182,5 @@ def _negated(formula: Expr) -> Expr:
     )
 
 
-def between(region: Region) -> str:
-    return f"between {shown(region.low)} and {shown(region.high)}"
+def between(interval: OpenInterval) -> str:
+    return f"between {shown(interval.low)} and {shown(interval.high)}"

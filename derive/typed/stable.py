@@ -3,13 +3,13 @@
 import sympy as sp
 from sympy import Expr, S
 
+from infogap.core.calculus.limits import in_atoms
+from infogap.core.calculus.sampling import LargeGamma
+from infogap.core.effort import attempt
+from infogap.core.language.atoms import BetaI, Expm1, GammaP, GammaQ, Log1p, Phi, Pow1p
+from infogap.core.prover.intervals import OpenInterval
 from infogap.derive.notation import x
-from infogap.derive.special import BetaI, Expm1, GammaP, GammaQ, Log1p, Phi, Pow1p
-from infogap.derive.typed.effort import attempt
-from infogap.derive.typed.ends import in_atoms
-from infogap.derive.typed.facts import Facts
-from infogap.derive.typed.regions import Region
-from infogap.derive.typed.sampling import LargeGamma
+from infogap.derive.typed.parameters import Parameters
 
 _SHORT = 6  # the most terms of a finite sum that replaces a special function
 
@@ -20,24 +20,24 @@ def stable(formula: Expr, low: Expr = -sp.oo, high: Expr = sp.oo) -> Expr:
     It must be analytic between `low` and `high`. For example, 1 − exp(−x²) becomes −Expm1(−x²) on (0, ∞).
     """
     symbols = (formula.free_symbols | low.free_symbols | high.free_symbols) - {x}
-    facts = Facts(symbols, (high - low,) if (high - low).free_symbols else ())
-    result = finished(polished(formula, Region(low, high, facts)))
+    facts = Parameters(symbols, (high - low,) if (high - low).free_symbols else ())
+    result = finished(polished(formula, OpenInterval(low, high, facts)))
     return result.replace(LargeGamma, lambda shape: LargeGamma(shape).definition())
 
 
-def polished(formula: Expr, region: Region) -> Expr:
+def polished(formula: Expr, interval: OpenInterval) -> Expr:
     """Each sum that vanishes at an end is replaced by its rest there, from the inside out."""
 
     def rebuilt(node: Expr) -> Expr:
         if not node.args or not node.has(x) or isinstance(node, sp.Piecewise):
             return node
         node = node.func(*map(rebuilt, node.args))
-        for end in region.ends if node.is_Add or isinstance(node, sp.log) else ():
+        for end in interval.ends if node.is_Add or isinstance(node, sp.log) else ():
             if (near := end.glimpse(node)).limit == 0:
                 return near.rest
         return node
 
-    return rebuilt(in_atoms(formula, region.facts))
+    return rebuilt(in_atoms(formula, interval.facts))
 
 
 def finished(formula: Expr) -> Expr:

@@ -3,44 +3,44 @@
 import sympy as sp
 from sympy import Expr
 
-from infogap.derive.constants import shown
+from infogap.core.calculus.limits import INFINITIES, Approach
+from infogap.core.calculus.sampling import mp, value_of
+from infogap.core.effort import attempt
+from infogap.core.language.atoms import unfold
+from infogap.core.reading import shown
 from infogap.derive.notation import x
-from infogap.derive.special import unfold
-from infogap.derive.typed.claims import throughout
-from infogap.derive.typed.effort import attempt
-from infogap.derive.typed.ends import INFINITIES, End
-from infogap.derive.typed.sampling import mp, value_of
-from infogap.derive.typed.splitting import Cell, between
+from infogap.derive.typed.conditions import throughout
+from infogap.derive.typed.splitting import Section, between
 from infogap.errors import InputError
 
 _SAMPLES = 200
 
 
-def require_nonnegative(cell: Cell, complaint: str) -> None:
+def require_nonnegative(section: Section, complaint: str) -> None:
     """Prove it, refuse the formula with `complaint`, or leave a condition."""
-    region, facts = cell.region, cell.region.facts
-    factors = sp.Mul.make_args(cell.formula)
-    signs = [attempt(2, lambda f=factor: region.sign(f, weak=True)) for factor in factors]
+    interval, facts = section.interval, section.interval.facts
+    factors = sp.Mul.make_args(section.formula)
+    signs = [attempt(2, lambda f=factor: interval.sign(f, weak=True)) for factor in factors]
     open_part = sp.Mul(*(sign or factor for sign, factor in zip(signs, factors, strict=True)))
     if not open_part.has(x):
         if facts.settle(open_part) < 0:
-            raise InputError(f"{complaint} {between(region)}")
+            raise InputError(f"{complaint} {between(interval)}")
         return
-    if (points := region.polynomial_zeros(open_part)) is not None:
+    if (points := interval.polynomial_zeros(open_part)) is not None:
         for point in points:
             if open_part.xreplace({x: point}) < 0:
                 raise InputError(f"{complaint} at x = {_short(point, open_part)}")
         return
-    if not cell.formula.free_symbols - {x} and not facts.symbols:
-        for sample in region.points({}, _SAMPLES):
+    if not section.formula.free_symbols - {x} and not facts.symbols:
+        for sample in interval.points({}, _SAMPLES):
             terms = [value_of(term, sample) for term in sp.Add.make_args(open_part)]
             if mp.fsum(terms) < -1e-40 * max(1, *map(abs, terms)):
                 raise InputError(f"{complaint} at x = {mp.nstr(sample[x], 6)}")
-    limits = attempt(2, region.monotone_limits, open_part)
+    limits = attempt(2, interval.monotone_limits, open_part)
     if limits is None or sp.nan in limits:
-        facts.claims.append(throughout(sp.Ge(open_part, 0), region.low, region.high))
+        facts.claims.append(throughout(sp.Ge(open_part, 0), interval.low, interval.high))
         return
-    for limit, end in zip(limits, region.ends, strict=True):
+    for limit, end in zip(limits, interval.ends, strict=True):
         if facts.sign(limit) == -1:
             raise InputError(f"{complaint} as x nears {shown(end.point)}")
         if facts.sign(limit) is None:
@@ -55,23 +55,23 @@ def _short(point: Expr, polynomial: Expr) -> str:
     return shown(point)
 
 
-def infinite_mass(end: End) -> InputError:
+def infinite_mass(end: Approach) -> InputError:
     return InputError(f"the density has no finite mass: its integral diverges as x nears {shown(end.point)}")
 
 
-def has_finite_mass(cell: Cell) -> bool:
+def has_finite_mass(section: Section) -> bool:
     """True if it has, given the facts; False if that is undecided. One that has not is refused."""
-    return all([_converges(cell, end) for end in cell.region.ends])  # noqa: C419 (either end may refuse)
+    return all([_converges(section, end) for end in section.interval.ends])  # noqa: C419 (either end may refuse)
 
 
-def _converges(cell: Cell, end: End) -> bool:
+def _converges(section: Section, end: Approach) -> bool:
     """By comparison with 1/t, and then with 1/(t·log t), as t → ∞."""
-    facts = cell.region.facts
-    if end.point not in INFINITIES and attempt(1, lambda: end.glimpse(cell.formula).is_finite):
+    facts = section.interval.facts
+    if end.point not in INFINITIES and attempt(1, lambda: end.glimpse(section.formula).is_finite):
         return True
     t = sp.Dummy(positive=True)
     moved, slope = (-end.side * t, 1) if end.point in INFINITIES else (end.point + end.side / t, t**-2)
-    factors = sp.Mul.make_args(facts.renamed(unfold(cell.formula).xreplace({x: moved}) * slope * t))
+    factors = sp.Mul.make_args(facts.renamed(unfold(section.formula).xreplace({x: moved}) * slope * t))
     for scale, offset in ((sp.log(t), 0), (sp.log(sp.log(t)), 1)):
         orders = [attempt(1, _order, factor, scale, t) for factor in factors if factor.has(t)]
         order = sp.nan if None in orders else sp.Add(*orders)

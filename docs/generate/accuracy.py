@@ -11,10 +11,10 @@ import numpy as np
 import scipy
 from scipy import stats
 
-from infogap.derive.catalogue import CATALOGUE
-from infogap.derive.family import Family
-from infogap.numeric.ball_law import BallLaw
-from infogap.numeric.float_law import FloatLaw
+from infogap.derive.laws.catalogue import CATALOGUE
+from infogap.derive.laws.family import Family
+from infogap.numeric.arrays.float_law import FloatLaw
+from infogap.numeric.laws.ball_law import BallLaw
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
 from family_samples import draw_member, seeded, spread_points, truth_and_condition, ulps

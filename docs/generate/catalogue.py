@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from infogap.conventions import SCIPY
-from infogap.derive.catalogue import CATALOGUE
-from infogap.derive.catalogue.summary import Summary, summary
+from infogap.adapters.parameters import SCIPY
+from infogap.derive.laws.catalogue import CATALOGUE
+from infogap.derive.laws.summary import Summary, summary
 
 PAGE = Path(__file__).parents[1] / "catalogue.md"
 

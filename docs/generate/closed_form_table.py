@@ -3,11 +3,11 @@
 import runpy
 from pathlib import Path
 
-from infogap.closed_forms import closed_forms
-from infogap.derive.named import THRESHOLDS
+from infogap.api.closed_forms import closed_forms
+from infogap.core.language.rewriting import plain_text
+from infogap.derive.paper.explicit import THRESHOLDS
+from infogap.derive.paper.setting import Setting
 from infogap.derive.reading import read_laws
-from infogap.derive.setting import Setting
-from infogap.derive.stock import plain_text
 
 ROOT = Path(__file__).parents[2]
 PAGE = ROOT / "docs" / "closed-form-table.md"

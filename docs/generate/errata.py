@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from infogap.proofs.audit import verify
-from infogap.proofs.verdicts import Audit
+from infogap.proofs.checker.verdicts import Audit
 from infogap.reports import markdown
 from infogap.reports.document import errata
 

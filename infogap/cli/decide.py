@@ -11,7 +11,7 @@ from infogap.cli.regions import aligned, numbers_as_text, region_lines
 from infogap.errors import InputError
 
 if TYPE_CHECKING:
-    from infogap.decisions import DecisionProblem
+    from infogap.api.decisions import DecisionProblem
     from infogap.numeric.decisions.results import Decision
 
 _SHOWN_DIMENSION = 10  # above it, the discriminant is shown only on request
@@ -78,8 +78,8 @@ def command(
     if discriminant and (is_minimax or is_given or demand is not None):
         raise InputError("--discriminant shows no rule, so it does not go with the options that choose one")
     with time_limit(timeout):
-        from infogap.decisions import DecisionProblem
-        from infogap.derive.decision_classes import Gaussian
+        from infogap.api.decisions import DecisionProblem
+        from infogap.derive.paper.classes import Gaussian
 
         problem = DecisionProblem(
             classes,

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
-from infogap import worker
 from infogap.cli.options import Class1, Class2, Json, Uncertainty, weight_pair
 from infogap.cli.output import time_limit
+from infogap.core import worker
 from infogap.errors import InputError, unknown
 
 _FORMATS = ("text", "latex", "python", "c")
@@ -43,10 +43,10 @@ def command(
         raise InputError("choose either --json or --format")
     with time_limit(timeout + _TIME_TO_PRINT, "deriving") if timeout > 0 else worker.deadline(timeout):
         with worker.deadline(timeout):
-            worker.prepare("infogap.numeric.substitution")
-            from infogap.closed_forms import closed_forms
+            worker.prepare("infogap.numeric.functions.checking")
+            from infogap.api.closed_forms import closed_forms
+            from infogap.derive.paper.setting import Setting, read_prior, read_weights
             from infogap.derive.reading import read_laws
-            from infogap.derive.setting import Setting, read_prior, read_weights
 
             numbers = read_prior(prior), read_weights(None if weights is None else weight_pair(weights))
             (first, second), typed = read_laws([class1, class2], real or ())

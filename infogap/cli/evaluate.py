@@ -23,12 +23,12 @@ def command(
       infogap eval "gamma(5, 1)" --at 100 --digits 40
     """
     with time_limit(timeout):
-        from infogap.derive.constants import exact
+        from infogap.core.balls.values import to_digits
+        from infogap.core.language.algebra import ball
+        from infogap.core.reading import exact
         from infogap.derive.reading import read_laws
         from infogap.derive.typed import QUADRATURE_NOTE, needs_quadrature
-        from infogap.numeric.ball_law import BallLaw
-        from infogap.numeric.exact import ball
-        from infogap.numeric.values import to_digits
+        from infogap.numeric.laws.ball_law import BallLaw
 
         law = BallLaw(read_laws([distribution])[0][0])
         if not at:

@@ -33,8 +33,8 @@ def command(
 
     from rich.table import Table
 
-    from infogap.derive.catalogue import CATALOGUE, FAMILIES
-    from infogap.derive.catalogue.summary import summary
+    from infogap.derive.laws.catalogue import CATALOGUE, FAMILIES
+    from infogap.derive.laws.summary import summary
 
     for name in names or ():
         if name not in FAMILIES:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
-from infogap.worker import deadline
+from infogap.core.worker import deadline
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -86,7 +86,7 @@ def command(
 
 def _of_problem(figure: str, classes: list[str], given: dict[str, Any]) -> Callable[..., Any]:
     from infogap import plots
-    from infogap.problem import Problem
+    from infogap.api.problem import Problem
 
     if len(classes) != 2 or "prior" not in given:
         raise InputError(f"the figure {figure} needs two classes and --prior")
@@ -107,7 +107,7 @@ def _of_problem(figure: str, classes: list[str], given: dict[str, Any]) -> Calla
 
 def _of_decision(figure: str, classes: list[str], given: dict[str, Any]) -> Callable[..., Any]:
     from infogap import plots
-    from infogap.decisions import DecisionProblem
+    from infogap.api.decisions import DecisionProblem
 
     priors = split_commas(given["priors"]) if "priors" in given else None
     loss = [split_commas(row) for row in given["loss"].split(";")] if "loss" in given else None

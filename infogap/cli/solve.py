@@ -22,7 +22,7 @@ from infogap.cli.regions import numbers_as_text, region_lines
 from infogap.errors import InputError
 
 if TYPE_CHECKING:
-    from infogap.numeric.results import Answer
+    from infogap.numeric.thresholds.answers import Answer
 
 
 def command(
@@ -68,11 +68,11 @@ def command(
     if prior is not None and len(split_commas(prior.strip("[]"))) > 1:
         raise InputError("--prior takes one number; for an interval of priors, use --interval LOW,HIGH")
     with time_limit(timeout):
-        from infogap.derive.constants import exact
+        from infogap.api.problem import Problem
+        from infogap.core.balls.values import to_digits
+        from infogap.core.language.algebra import ball
+        from infogap.core.reading import exact
         from infogap.derive.typed import QUADRATURE_NOTE, needs_quadrature
-        from infogap.numeric.exact import ball
-        from infogap.numeric.values import to_digits
-        from infogap.problem import Problem
 
         costs = None if reject is None else split_commas(reject)
         problem = Problem(class1, class2, prior, weight_pair(weights), uncertainty, rule=rule, reject=costs)

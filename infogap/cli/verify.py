@@ -11,7 +11,7 @@ from typer import Argument, Exit, Option
 from infogap.cli.options import Json, weight_pair
 from infogap.cli.output import console, print_json
 from infogap.errors import InputError
-from infogap.proofs.verdicts import Audit, Formula, Verdict
+from infogap.proofs.checker.verdicts import Audit, Formula, Verdict
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -63,7 +63,7 @@ def command(
         raise InputError("--prior and --weights go with --pair CLASS1 CLASS2")
     problem = None
     if pair is not None:
-        from infogap.problem import Problem
+        from infogap.api.problem import Problem
 
         problem = Problem(*pair, prior, weight_pair(weights or "1/2,1/2"))
     with waiting("checking"):

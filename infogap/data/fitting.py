@@ -10,11 +10,11 @@ from typing import Any
 import mpmath
 import numpy as np
 
+from infogap.api.distributions import Distribution, distribution
 from infogap.data.likelihood import Estimate, Observations, maximise
 from infogap.data.samples import Sample, array_sample, read_sample
 from infogap.data.sheets import Skipped
-from infogap.derive.catalogue import CATALOGUE, FAMILIES
-from infogap.distributions import Distribution, distribution
+from infogap.derive.laws.catalogue import CATALOGUE, FAMILIES
 from infogap.errors import InputError, OutOfTime, Undecided, quoted, unknown
 
 USUAL_FAMILIES = (

@@ -15,13 +15,13 @@ import numpy as np
 import sympy as sp
 from scipy.optimize import minimize
 
-from infogap.derive.family import COUNT, REAL, WHOLE, Family
-from infogap.derive.logarithms import log_of
+from infogap.core.balls.compiler import Program, compile_formulas
+from infogap.core.language.logarithms import log_of
+from infogap.core.worker import seconds_left
+from infogap.derive.laws.family import COUNT, REAL, WHOLE, Family
 from infogap.derive.notation import x
 from infogap.errors import OutOfTime, Undecided
-from infogap.numeric.backends.float64 import FLOAT64, Array
-from infogap.numeric.compiler import Program, compile_formulas
-from infogap.worker import seconds_left
+from infogap.numeric.arrays.float64 import FLOAT64, Array
 
 _QUANTILES = 300
 _GUESSES = 600

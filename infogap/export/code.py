@@ -9,16 +9,25 @@ import numpy as np
 import sympy as sp
 from sympy import Expr, Symbol
 
-from infogap.derive.named import EXPLICIT, NAMES, QUANTITIES, THRESHOLDS, in_order, pdf1, pdf2, template
+from infogap.core.language.rewriting import filled
 from infogap.derive.notation import alpha, eps_c, theta
-from infogap.derive.stock import filled
-from infogap.export.derivation import Derivation, explicit_recipe
+from infogap.derive.paper.explicit import (
+    EXPLICIT,
+    NAMES,
+    QUANTITIES,
+    THRESHOLDS,
+    in_order,
+    pdf1,
+    pdf2,
+    template,
+)
+from infogap.export.derivation import Derivation, staged_formula
 from infogap.export.outline import header
 from infogap.export.text import sentence
 from infogap.export.writer import Function
-from infogap.numeric.backends.float64 import FLOAT64
-from infogap.numeric.recipes import Recipe
-from infogap.numeric.substitution import recipe_of, samples
+from infogap.numeric.arrays.float64 import FLOAT64
+from infogap.numeric.functions.checking import samples, staged_threshold
+from infogap.numeric.functions.staging import StagedFormula
 
 TOLERANCE = 1e-9
 _FIRST, _SECOND = sp.symbols("_share1 _share2", real=True)
@@ -43,24 +52,24 @@ def functions(derivation: Derivation) -> list[Function]:
     points = _points(derivation)
     for name in NAMES:
         if name in EXPLICIT:
-            recipe = explicit_recipe(setting, name)
-            value, steps = recipe.formula, tuple((q, calls[q]) for q in recipe.templates)
-            if recipe.is_on_curve:  # only their ratio matters, and a density times a tail may underflow
+            staged = staged_formula(setting, name)
+            value, steps = staged.formula, tuple((q, calls[q]) for q in staged.templates)
+            if staged.is_on_curve:  # only their ratio matters, and a density times a tail may underflow
                 value = filled(value, {pdf1: _FIRST, pdf2: _SECOND})
                 steps += ((_FIRST, pdf1 / (pdf1 + pdf2)), (_SECOND, pdf2 / (pdf1 + pdf2)))
         elif derivation.thresholds[name][0].value is not None:
-            recipe = recipe_of(setting, *derivation.thresholds[name])
-            value = sp.Piecewise((theta, recipe.valid), (sp.nan, True), evaluate=False)
+            staged = staged_threshold(setting, *derivation.thresholds[name])
+            value = sp.Piecewise((theta, staged.valid), (sp.nan, True), evaluate=False)
             value, steps = (
-                (recipe.formula, ()) if recipe.valid == sp.true else (value, ((theta, recipe.formula),))
+                (staged.formula, ()) if staged.valid == sp.true else (value, ((theta, staged.formula),))
             )
         else:
             continue
         about = f"Valid when: {derivation.valid_when(name)}." + " NaN elsewhere." * (
             name in THRESHOLDS and bool(steps)
         )
-        references = tuple(islice(_references(recipe, points), _REFERENCES))
-        found.append(Function(name, recipe.arguments, about, value, steps, references))
+        references = tuple(islice(_references(staged, points), _REFERENCES))
+        found.append(Function(name, staged.arguments, about, value, steps, references))
     return found
 
 
@@ -82,7 +91,7 @@ def helpers_of(code: str, helpers: dict[str, str]) -> list[str]:
 def _points(derivation: Derivation) -> list[dict[Symbol, Expr]]:
     """Arguments at which the formulas are worth testing: near the limiting threshold, with α̂ finite."""
     setting = derivation.setting
-    errors = [explicit_recipe(setting, name) for name in ("error1", "error2", "error")]
+    errors = [staged_formula(setting, name) for name in ("error1", "error2", "error")]
     is_slow = any(formula.has(sp.Integral) for formula, _ in errors[2].templates.values())
     rows = list(islice(samples(setting, seed=1), _REFERENCES if is_slow else _TRIES))
     if not rows:
@@ -94,7 +103,7 @@ def _points(derivation: Derivation) -> list[dict[Symbol, Expr]]:
         for _ in range(_HALVINGS):
             middle = (low + high) / 2
             columns[theta] = np.sinh(middle) * 1e-30
-            first, second = (recipe.at(columns, FLOAT64) for recipe in errors[:2])
+            first, second = (staged.at(columns, FLOAT64) for staged in errors[:2])
             is_past = np.where(np.isnan(first + second), middle > 0, second > balance * first)
             low, high = np.where(is_past, low, middle), np.where(is_past, middle, high)
         nominal = errors[2].at(columns, FLOAT64)
@@ -109,10 +118,10 @@ def _points(derivation: Derivation) -> list[dict[Symbol, Expr]]:
 
 
 def _references(
-    recipe: Recipe, points: Sequence[dict[Symbol, Expr]]
+    staged: StagedFormula, points: Sequence[dict[Symbol, Expr]]
 ) -> Iterator[tuple[tuple[float, ...], float]]:
-    for values in dict.fromkeys(tuple(point[symbol] for symbol in recipe.arguments) for point in points):
-        given = dict(zip(recipe.arguments, values, strict=True))
-        value = math.nan if recipe.is_at_break(given) else float(recipe.exactly(given, 60))
+    for values in dict.fromkeys(tuple(point[symbol] for symbol in staged.arguments) for point in points):
+        given = dict(zip(staged.arguments, values, strict=True))
+        value = math.nan if staged.is_at_break(given) else float(staged.exactly(given, 60))
         if 1e-100 < abs(value) < 1e100:
             yield tuple(map(float, values)), value

@@ -9,16 +9,16 @@ import sympy as sp
 from sympy import Basic, Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
-from infogap import worker
-from infogap.derive.closed.results import Equation, Solved, Trend, odds, odds_of, y
-from infogap.derive.held import held, released
-from infogap.derive.named import EXPLICIT, THRESHOLDS, in_order, in_quantities, written_out
+from infogap.core import worker
+from infogap.core.language.rewriting import filled, plain_text, without_atoms
+from infogap.derive.closed.large_shapes import with_numeric_shapes, with_symbolic_shapes
+from infogap.derive.closed.solutions import Equation, Solved, Trend, odds, odds_of, y
 from infogap.derive.notation import alpha, eps_c, theta
-from infogap.derive.setting import Setting
-from infogap.derive.stock import filled, plain_text, stock
+from infogap.derive.paper.explicit import EXPLICIT, THRESHOLDS, in_order, in_quantities, written_out
+from infogap.derive.paper.setting import Setting
 from infogap.errors import OutOfTime, Undecided
-from infogap.numeric.recipes import Recipe
-from infogap.numeric.substitution import Held, checked_threshold, checked_trend
+from infogap.numeric.functions.checking import Shapes, checked_threshold, checked_trend
+from infogap.numeric.functions.staging import StagedFormula
 
 Words = tuple[Basic | str, ...]  # a sentence, whose mathematics each rendering sets in its own way
 
@@ -38,7 +38,7 @@ _OWN_CONDITIONS: dict[str, list[Words]] = {
 @dataclass(frozen=True)
 class Derivation:
     setting: Setting
-    thresholds: Mapping[str, tuple[Solved, Held]]
+    thresholds: Mapping[str, tuple[Solved, Shapes]]
     trend: Trend
     renamed: Mapping[str, str]  # from the name as typed
     _formulas: dict[str, Expr | str] = field(default_factory=dict, compare=False)
@@ -75,7 +75,7 @@ class Derivation:
     def finished(self, formula: Any, name: str, *, odds_as: Expr | None = None) -> Any:
         """Part of a threshold's solution, in stock sympy and the user's own symbols."""
         formula = filled(formula, {odds: odds_of(self.setting) if odds_as is None else odds_as})
-        return released(stock(formula), self.thresholds[name][1])
+        return with_numeric_shapes(without_atoms(formula), self.thresholds[name][1])
 
     def fresh(self, name: str) -> Symbol:
         """A symbol for an abbreviation, which clashes with none of the user's."""
@@ -89,7 +89,9 @@ class Derivation:
         laws = (self.setting.class1, self.setting.class2)
         own = in_order(set().union(*(law.free_symbols for law in laws)))
         positive = [sp.Gt(symbol, 0, evaluate=False) for symbol in own if symbol.is_positive]
-        return list(dict.fromkeys([*positive, *(stock(test) for law in laws for test in law.conditions)]))
+        return list(
+            dict.fromkeys([*positive, *(without_atoms(test) for law in laws for test in law.conditions)])
+        )
 
     def conditions(self, name: str, finished: Callable[[Any], Any]) -> list[Words]:
         """Beyond the domain of the parameters. `finished` is applied to the tests of a threshold."""
@@ -124,9 +126,9 @@ class Derivation:
         if name in THRESHOLDS:
             solved = self.thresholds[name][0]
             return solved.note if solved.value is None else self.finished(solved.value, name)
-        symbolic, values = held(self.setting)
+        symbolic, values = with_symbolic_shapes(self.setting)
         try:
-            return released(stock(written_out(name, symbolic)), values)
+            return with_numeric_shapes(without_atoms(written_out(name, symbolic)), values)
         except Undecided as reason:
             return str(reason)
 
@@ -151,19 +153,22 @@ def derived(setting: Setting, typed: Mapping[str, Symbol]) -> Derivation:
     except (Undecided, *_GIVING_UP):
         trend, values = Trend(None, None, False), {}
     tests = {name: getattr(trend, name) for name in ("rises", "never_falls")}
-    trend = replace(trend, **{name: released(stock(t), values) for name, t in tests.items() if t is not None})
+    trend = replace(
+        trend,
+        **{name: with_numeric_shapes(without_atoms(t), values) for name, t in tests.items() if t is not None},
+    )
     renamed = {name: symbol.name for name, symbol in typed.items() if name != symbol.name}
     return Derivation(setting, thresholds, trend, renamed)
 
 
 @lru_cache(maxsize=64)
-def threshold_of(setting: Setting, name: str) -> tuple[Solved, Held]:
+def threshold_of(setting: Setting, name: str) -> tuple[Solved, Shapes]:
     return worker.call(checked_threshold, setting, name)
 
 
 @lru_cache(maxsize=256)
-def explicit_recipe(setting: Setting, name: str) -> Recipe:
-    return Recipe(setting, in_quantities(EXPLICIT[name](), setting), is_on_curve=name in _CURVE)
+def staged_formula(setting: Setting, name: str) -> StagedFormula:
+    return StagedFormula(setting, in_quantities(EXPLICIT[name](), setting), is_on_curve=name in _CURVE)
 
 
 def _budget() -> float:

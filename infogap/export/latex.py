@@ -8,10 +8,19 @@ from typing import Any
 import sympy as sp
 from sympy.printing.latex import LatexPrinter, greek_letters_set
 
+from infogap.core.language.rewriting import one_root, positive_first, term_order
 from infogap.derive.notation import P, eps_c
-from infogap.derive.stock import one_root, positive_first, term_order
 from infogap.export.derivation import Derivation
-from infogap.export.outline import NOTATION, Entry, Named, Typed, entries, flattened, header, trend_in_words
+from infogap.export.outline import (
+    NOTATION,
+    Entry,
+    Named,
+    UserText,
+    entries,
+    flattened,
+    header,
+    trend_in_words,
+)
 
 _PAPER = {P: r"\tilde{P}_1", eps_c: r"\varepsilon_c"}
 _CAPITALS = {"Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Phi", "Psi", "Omega"}
@@ -44,7 +53,7 @@ def _blocks(
     derivation: Derivation, escaped: Callable[[str], str], heading: Callable[[str], str], start: str, end: str
 ) -> Iterator[str]:
     def inline(part: Any) -> str:
-        if isinstance(part, Typed):
+        if isinstance(part, UserText):
             return escaped(part)
         return escaped(part).replace("p2/p1", "$p_2/p_1$") if isinstance(part, str) else f"${latex(part)}$"
 

@@ -8,12 +8,21 @@ from typing import Any
 import sympy as sp
 from sympy import Basic, Expr, Symbol
 
-from infogap.derive import formulas
-from infogap.derive.closed.results import Equation, odds, odds_of
-from infogap.derive.held import held, released
-from infogap.derive.named import BAYES, EXPLICIT, LIMITING, THRESHOLDS, pdf1, pdf2, quantities, with_numbers
+from infogap.core.language.rewriting import filled, without_atoms
+from infogap.derive.closed.large_shapes import with_numeric_shapes, with_symbolic_shapes
+from infogap.derive.closed.solutions import Equation, odds, odds_of
 from infogap.derive.notation import a, b, lambda1, lambda2, theta, u, v
-from infogap.derive.stock import filled, stock
+from infogap.derive.paper import formulas
+from infogap.derive.paper.explicit import (
+    BAYES,
+    EXPLICIT,
+    LIMITING,
+    THRESHOLDS,
+    pdf1,
+    pdf2,
+    quantities,
+    with_numbers,
+)
 from infogap.export.derivation import Derivation, Words
 
 # name: (its title, its symbol in text, its symbol in LaTeX)
@@ -46,7 +55,7 @@ class Named(Symbol):
     """Stands for the formula of that name; each rendering has its own notation for it."""
 
 
-class Typed(str):
+class UserText(str):
     """Text as the user would type it."""
 
 
@@ -61,9 +70,9 @@ class Entry:
 
 
 def entries(derivation: Derivation) -> Iterator[Entry]:
-    symbolic, values = held(derivation.setting)
+    symbolic, values = with_symbolic_shapes(derivation.setting)
     for quantity, density in quantities(symbolic, {pdf1, pdf2}).items():
-        yield Entry(quantity.name.lstrip("_"), released(stock(density), values))
+        yield Entry(quantity.name.lstrip("_"), with_numeric_shapes(without_atoms(density), values))
     short = {a: Named("error1"), b: Named("error2"), u: lambda1 * Named("pdf1"), v: lambda2 * Named("pdf2")}
     for name, formula in EXPLICIT.items():
         if name in ("error1", "error2"):
@@ -73,7 +82,9 @@ def entries(derivation: Derivation) -> Iterator[Entry]:
             whole = formula() if name == "error" else _with_nominal_error(formula())
             value = with_numbers(filled(whole, short if name == "error" else rule), derivation.setting)
         says = (
-            [("the demand above is",)] if name == "curve_robustness" else derivation.conditions(name, stock)
+            [("the demand above is",)]
+            if name == "curve_robustness"
+            else derivation.conditions(name, without_atoms)
         )
         yield Entry(name, value, conditions=list(says))
     for name in THRESHOLDS:
@@ -82,8 +93,8 @@ def entries(derivation: Derivation) -> Iterator[Entry]:
 
 def header(derivation: Derivation) -> Iterator[Words]:
     setting = derivation.setting
-    yield "Class 1: ", Typed(setting.class1)
-    yield "Class 2: ", Typed(setting.class2)
+    yield "Class 1: ", UserText(setting.class1)
+    yield "Class 2: ", UserText(setting.class2)
     first, second = setting.weights
     yield (
         "Prior ",

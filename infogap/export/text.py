@@ -6,7 +6,7 @@ from typing import Any
 
 import sympy as sp
 
-from infogap.derive.stock import filled, plain_text
+from infogap.core.language.rewriting import filled, plain_text
 from infogap.export.derivation import Derivation
 from infogap.export.outline import NOTATION, Entry, Named, entries, flattened, header, trend_in_words
 

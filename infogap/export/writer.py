@@ -11,10 +11,10 @@ from typing import Any
 import sympy as sp
 from sympy import Basic, Expr, Symbol
 
-from infogap.derive.logarithms import log_of
+from infogap.core.language.atoms import Atom, Expm1
+from infogap.core.language.logarithms import log_of
+from infogap.core.language.rewriting import filled
 from infogap.derive.notation import theta
-from infogap.derive.special import Atom, Expm1
-from infogap.derive.stock import filled
 
 # W(z) on a branch, as lambert(sign z, log |z|, branch): z itself often overflows.
 lambert = sp.Function("lambert")

@@ -1,6 +1,6 @@
 """Figures. Each function draws on the axes `ax`, or on new ones, and returns them."""
 
-from infogap.plots.decisions import boundary, error_reject
-from infogap.plots.thresholds import crossing, densities, envelope, operating_curves
+from infogap.plots.paper import crossing, densities, envelope, operating_curves
+from infogap.plots.slides import boundary, error_reject
 
 __all__ = ["boundary", "crossing", "densities", "envelope", "error_reject", "operating_curves"]

@@ -11,10 +11,10 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from infogap.distributions import Distribution
+from infogap.api.distributions import Distribution
 from infogap.errors import InputError
 from infogap.files import replacing
-from infogap.numeric.backends.float64 import Array
+from infogap.numeric.arrays.float64 import Array
 
 SIZE = (6.0, 3.9)  # inches
 # Okabe and Ito's colours, which stay distinct with any common colour blindness.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from infogap.errors import InputError
 from infogap.files import replacing
-from infogap.proofs.verdicts import Audit
+from infogap.proofs.checker.verdicts import Audit
 from infogap.reports import html, latex, markdown
 from infogap.reports.document import Block, full_report
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from infogap import __version__
-from infogap.proofs import notes
-from infogap.proofs.verdicts import Audit, Formula, Verdict
+from infogap.proofs.checker.verdicts import Audit, Formula, Verdict
+from infogap.proofs.paper import notes
 
 
 @dataclass(frozen=True)
@@ -46,13 +46,13 @@ class Paragraph:
 
 
 @dataclass(frozen=True)
-class Table:
+class Grid:
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     shares: Sequence[float]  # of the width of the page
 
 
-Block = Heading | Paragraph | Table
+Block = Heading | Paragraph | Grid
 
 
 def full_report(audit: Audit) -> list[Block]:
@@ -63,7 +63,7 @@ def full_report(audit: Audit) -> list[Block]:
         blocks += [
             Heading(2, "Notation"),
             Paragraph([notes.NOTATION]),
-            Table(("Name", "Stands for"), rows, (0.2, 0.8)),
+            Grid(("Name", "Stands for"), rows, (0.2, 0.8)),
         ]
     for section, verdicts in (*_by_section(audit.claims), ("What these rest on", list(audit.supporting))):
         blocks += [Heading(2, section or "Lemmas")] * bool(verdicts)
@@ -76,7 +76,7 @@ def errata(audit: Audit) -> list[Block]:
     blocks = [Heading(1, "Errata"), *_opening(audit), Paragraph([notes.NOTATION])]
     refuted = [each for each in audit if each.verdict == "refuted"]
     rows: Rows = [[[Link(each.id)], [each.title], _links(each.corrections[:1])] for each in refuted]
-    blocks += [Table(("Refuted", "Statement", "Correction"), rows, (0.25, 0.45, 0.3))]
+    blocks += [Grid(("Refuted", "Statement", "Correction"), rows, (0.25, 0.45, 0.3))]
     shown = []
     for each in refuted:
         blocks.append(Heading(2, each.title))
@@ -94,9 +94,9 @@ def errata(audit: Audit) -> list[Block]:
         *blocks,
         *_editorial(),
         Heading(2, "Abbreviations"),
-        Table(("Name", "Stands for"), definitions, (0.2, 0.8)),
+        Grid(("Name", "Stands for"), definitions, (0.2, 0.8)),
         Heading(2, "Which claims cover what"),
-        Table(("In the paper", "Claims"), coverage, (0.2, 0.8)),
+        Grid(("In the paper", "Claims"), coverage, (0.2, 0.8)),
     ]
 
 
@@ -122,14 +122,14 @@ def _editorial() -> list[Block]:
         Paragraph(
             ["These come from reading the paper. They are not theorems, and no result depends on them."]
         ),
-        Table(("", "Note"), rows, (0.05, 0.95)),
+        Grid(("", "Note"), rows, (0.05, 0.95)),
     ]
 
 
 def _verdicts(audit: Audit) -> Iterator[Block]:
     for section, verdicts in _by_section(audit.claims):
         rows: Rows = [[[Link(each.id)], [Status(each.verdict)], [each.title]] for each in verdicts]
-        yield Table((section or "Lemmas", "", ""), rows, (0.36, 0.12, 0.52))
+        yield Grid((section or "Lemmas", "", ""), rows, (0.36, 0.12, 0.52))
 
 
 def _links(ids: Sequence[str]) -> Cell:
@@ -145,11 +145,11 @@ def _claim(verdict: Verdict, *, proof: bool) -> Iterator[Block]:
     rows: Rows = [[[f"given {name}"], [formula]] for name, formula in verdict.hypotheses.items()]
     rows += [[["goal"], [verdict.goal]]] if verdict.goal else []
     if rows:
-        yield Table(("Statement", ""), rows, (0.2, 0.8))
+        yield Grid(("Statement", ""), rows, (0.2, 0.8))
     if proof and verdict.steps:
         steps: Rows = [[[line.name], [line.statement, Aside(f"by {line.reason}")]] for line in verdict.steps]
         steps += [[["wrong variant"], [formula, Aside("refuted")]] for formula in verdict.wrong]
-        yield Table(("Proof", ""), steps, (0.2, 0.8))
+        yield Grid(("Proof", ""), steps, (0.2, 0.8))
     if found := verdict.counterexample:
         yield Paragraph([f"{'Counterexample, evaluated exactly' if verdict.goal else 'Why'}: {found}."])
         yield from (Paragraph([f"In balls: {finding}"]) for finding in found.findings)

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from infogap.proofs.verdicts import BREAK, Formula
+from infogap.proofs.checker.verdicts import BREAK, Formula
 from infogap.reports.document import Aside, Block, Cell, Heading, Inline, Link, Paragraph, Status
 
 _STYLE = """

@@ -1,6 +1,6 @@
 """A report as LaTeX that pdflatex compiles with standard packages."""
 
-from infogap.proofs.verdicts import Formula
+from infogap.proofs.checker.verdicts import Formula
 from infogap.reports.document import Aside, Block, Cell, Heading, Inline, Link, Paragraph, Status
 
 _PREAMBLE = r"""\documentclass[10pt]{article}

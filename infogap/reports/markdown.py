@@ -2,7 +2,7 @@
 
 import re
 
-from infogap.proofs.verdicts import Formula
+from infogap.proofs.checker.verdicts import Formula
 from infogap.reports.document import Aside, Block, Cell, Heading, Inline, Link, Paragraph, Status
 
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from flint import arb
 
-from infogap.arithmetic import working
+from infogap.core.balls.constants import working
+from infogap.core.balls.precision import MAX_DIGITS, bits_for
+from infogap.core.balls.values import Value
 from infogap.data.numerals import as_float
-from infogap.numeric.precision import MAX_DIGITS, bits_for
-from infogap.numeric.values import Value
 
 FLOAT_DIGITS = 17  # a number with no more digits than this is taken for a printed float64
 

@@ -4,12 +4,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from infogap.distributions import Distribution, distribution
+from infogap.api.distributions import Distribution, distribution
+from infogap.api.problem import Problem
+from infogap.core.balls.values import Value
 from infogap.errors import InputError
-from infogap.numeric.ball_law import QUANTITIES
-from infogap.numeric.results import Answer
-from infogap.numeric.values import Value
-from infogap.problem import Problem
+from infogap.numeric.laws.ball_law import QUANTITIES
+from infogap.numeric.thresholds.answers import Answer
 from infogap.tables.inputs import number, parameter_names, with_values
 
 FORMAT = 1

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from infogap.core.balls.precision import MAX_DIGITS, bits_for
+from infogap.core.balls.values import Value
+from infogap.core.worker import seconds_left
 from infogap.data.sheets import Skipped
-from infogap.derive.setting import read_prior
+from infogap.derive.paper.setting import read_prior
 from infogap.errors import InputError, OutOfTime, Undecided
-from infogap.numeric.precision import MAX_DIGITS, bits_for
-from infogap.numeric.values import Value
 from infogap.tables import cases
 from infogap.tables.accuracy import (
     FLOAT_DIGITS,
@@ -22,8 +23,7 @@ from infogap.tables.accuracy import (
     significant_digits,
 )
 from infogap.tables.inputs import EXACT, FLOAT64, law_source, weight_texts, written
-from infogap.tables.results import Claim, Results
-from infogap.worker import seconds_left
+from infogap.tables.reported import ReportedRow, Results
 
 DEFAULT_DIGITS = 12
 _SPARE_DIGITS = 5
@@ -156,7 +156,9 @@ def _given(
     return given | ({} if uncertainty is None else {"uncertainty": uncertainty})
 
 
-def _compare(claim: Claim, reading: str, digits: int | None, ulps: float | None) -> Iterator[Comparison]:
+def _compare(
+    claim: ReportedRow, reading: str, digits: int | None, ulps: float | None
+) -> Iterator[Comparison]:
     if claim.failed:
         raise InputError("the table marks it as failed")
     for name, text in claim.inputs.items():

@@ -8,7 +8,7 @@ from typing import Any
 
 from sympy import Expr, Rational
 
-from infogap.derive.constants import exact
+from infogap.core.reading import exact
 from infogap.errors import InputError, quoted
 from infogap.tables.inputs import written
 

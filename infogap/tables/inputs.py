@@ -9,14 +9,14 @@ from typing import Any
 import sympy as sp
 from sympy import Expr
 
-from infogap.derive.catalogue import FAMILIES
-from infogap.derive.constants import exact
-from infogap.derive.expressions import expression
+from infogap.api.distributions import distribution
+from infogap.core.language.expressions import expression
+from infogap.core.language.syntax import Call, Name, Node, names_in, parse
+from infogap.core.reading import exact
+from infogap.derive.laws.catalogue import FAMILIES
 from infogap.derive.reading import symbols_of
-from infogap.derive.syntax import Call, Name, Node, names_in, parse
-from infogap.distributions import distribution
 from infogap.errors import InputError
-from infogap.numeric.float_law import nearest_float
+from infogap.numeric.arrays.float_law import nearest_float
 
 EXACT, FLOAT64 = READINGS = ("exact", "float64")
 

@@ -7,7 +7,7 @@ from concurrent.futures import Executor, Future
 from contextvars import copy_context
 from typing import Any, TypeVar
 
-from infogap import worker
+from infogap.core import worker
 
 S = TypeVar("S")
 T = TypeVar("T")

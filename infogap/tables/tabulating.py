@@ -13,12 +13,13 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from infogap import __version__
-from infogap.derive.constants import exact as exact_number
-from infogap.derive.uncertainty import width
+from infogap.core.balls.precision import bits_for
+from infogap.core.balls.values import Value
+from infogap.core.reading import exact as exact_number
+from infogap.core.worker import seconds_left
+from infogap.derive.models.infogap import width
 from infogap.errors import InfogapError, InputError, OutOfTime, quoted, unknown
 from infogap.files import replacing
-from infogap.numeric.precision import bits_for
-from infogap.numeric.values import Value
 from infogap.tables import cases
 from infogap.tables.cases import ENDS, RESERVED, WORDS, Inputs
 from infogap.tables.formats import SUFFIXES, WRITERS, Row
@@ -34,7 +35,6 @@ from infogap.tables.inputs import (
 )
 from infogap.tables.journal import Journal
 from infogap.tables.parallel import Workers, in_order
-from infogap.worker import seconds_left
 
 MAX_ROWS = 10_000_000
 MAX_JOBS = 1_024

@@ -11,17 +11,17 @@ from functools import reduce
 from flint import arb
 from sympy import Expr
 
-from infogap.arithmetic import working
-from infogap.derive.formulas import Branch
+from infogap.core.balls.constants import working
+from infogap.core.balls.precision import recording
+from infogap.core.language.algebra import ball, rational
+from infogap.derive.paper.formulas import Branch
 from infogap.errors import InfogapError, Undecided
-from infogap.numeric.cells import search
 from infogap.numeric.decisions.line import mass
-from infogap.numeric.decisions.variants import ErrorAtPrior
-from infogap.numeric.exact import ball, rational
-from infogap.numeric.places import Place, Root
-from infogap.numeric.precision import recording
-from infogap.numeric.results import TRADEOFF, Robust
-from infogap.numeric.thresholds import Solver
+from infogap.numeric.thresholds.answers import TRADEOFF, Robust
+from infogap.numeric.thresholds.cells import search
+from infogap.numeric.thresholds.minimax import ErrorAtPrior
+from infogap.numeric.thresholds.points import Point, Root
+from infogap.numeric.thresholds.solver import Solver
 
 _BUDGET = 600  # looks at a cell, beyond three for each segment
 _BITS = 128
@@ -47,7 +47,7 @@ _SENTENCES = {
 def _comparisons(solver: Solver, answers: Mapping[Expr, Robust]) -> Iterator[tuple[str, arb, arb, str]]:
     """A kind of rule, the error to beat, an error that it attains, and what it would mean to beat it."""
     prior, errors = solver.setting.prior, solver.errors
-    bayes, limiting = solver.bayes_minimum.place, solver.limiting_place
+    bayes, limiting = solver.bayes_minimum.place, solver.limiting_point
     own = errors.nominal(bayes, bayes)
     reversed_error, regions_error = _least_errors(solver, ball(prior), prior)
     aim = "lowers the Bayes error by {gain:.3g}%"
@@ -92,7 +92,7 @@ class _Budgeted(ErrorAtPrior):
         super().__init__(solver.errors, prior)
         self._left = _BUDGET + 3 * len(solver.cells)
 
-    def cost(self, a_at: Place, b_at: Place) -> arb:
+    def cost(self, a_at: Point, b_at: Point) -> arb:
         self._left -= 1
         if self._left < 0:
             raise Undecided("the budget is spent")

@@ -6,18 +6,18 @@ import numpy as np
 from flint import arb
 from sympy import Expr
 
-from infogap.arithmetic import working
-from infogap.derive.decisions import delta, gaussian_error_reject, t, with_reject, zero_one_loss
+from infogap.core.balls.compiler import bound
+from infogap.core.balls.constants import working
+from infogap.core.balls.precision import recording
+from infogap.core.balls.values import to_digits
+from infogap.core.language.algebra import ball
 from infogap.derive.notation import P
-from infogap.numeric.backends.float64 import FLOAT64, Array
-from infogap.numeric.cells import SEARCH_BITS
-from infogap.numeric.compiler import bound
+from infogap.derive.paper.decisions import delta, gaussian_error_reject, t, with_reject, zero_one_loss
+from infogap.numeric.arrays.float64 import FLOAT64, Array
+from infogap.numeric.arrays.float_law import nearest_float
 from infogap.numeric.decisions.results import ErrorRejectCurve
 from infogap.numeric.decisions.rules import Balls, Space, balls, dot
-from infogap.numeric.exact import ball
-from infogap.numeric.float_law import nearest_float
-from infogap.numeric.precision import recording
-from infogap.numeric.values import to_digits
+from infogap.numeric.thresholds.cells import SEARCH_BITS
 
 
 def error_and_rejected(priors: Sequence[arb], confusion: Balls) -> tuple[arb, arb]:

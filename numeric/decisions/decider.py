@@ -9,22 +9,22 @@ import sympy as sp
 from flint import arb, ctx
 from sympy import Expr
 
-from infogap.arithmetic import working
-from infogap.derive.constants import shown
-from infogap.derive.decision_setting import REJECT, Interval, Stakes, read_intervals
-from infogap.derive.decisions import overall_risk
-from infogap.numeric.cells import SEARCH_BITS
+from infogap.core.balls.constants import working
+from infogap.core.balls.precision import bits_for, recording
+from infogap.core.balls.values import Value, rounded, to_digits
+from infogap.core.language.algebra import ball, is_zero
+from infogap.core.reading import shown
+from infogap.derive.paper.decisions import overall_risk
+from infogap.derive.paper.stakes import REJECT, Interval, Stakes, read_intervals
 from infogap.numeric.decisions.curves import error_and_rejected
+from infogap.numeric.decisions.game import Game, Optimum, Search
 from infogap.numeric.decisions.many_classes import ManyClasses
-from infogap.numeric.decisions.optimum import Game, Optimum, Search
 from infogap.numeric.decisions.results import RANDOMISED, Decision, Region
 from infogap.numeric.decisions.robustness import horizon
 from infogap.numeric.decisions.rules import Rule, Space, Zoned, balls, decided_sign, dot
 from infogap.numeric.decisions.two_classes import TwoClasses
-from infogap.numeric.exact import ball, is_zero
-from infogap.numeric.precision import bits_for, recording
-from infogap.numeric.results import GUARANTEED, INFEASIBLE, TRADEOFF
-from infogap.numeric.values import Value, rounded, to_digits
+from infogap.numeric.thresholds.answers import GUARANTEED, INFEASIBLE, TRADEOFF
+from infogap.numeric.thresholds.cells import SEARCH_BITS
 
 Key = tuple[Any, ...]  # the name of a field, and the indices within it
 Found = dict[Key, arb]

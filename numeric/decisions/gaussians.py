@@ -7,16 +7,16 @@ import sympy as sp
 from flint import arb, ctx
 from sympy import Expr, ImmutableMatrix
 
-from infogap.derive.constants import compare
-from infogap.derive.decision_classes import Gaussian
-from infogap.derive.discriminants import square_root
-from infogap.derive.special import Phi
+from infogap.core.language.algebra import ball
+from infogap.core.language.atoms import Phi
+from infogap.core.reading import compare
+from infogap.derive.paper.classes import Gaussian
+from infogap.derive.paper.discriminants import square_root
 from infogap.numeric.decisions.pencil import Pencil
 from infogap.numeric.decisions.quadratic_forms import QuadraticForm, Term
 from infogap.numeric.decisions.rules import Space, Weights, Zoned
-from infogap.numeric.exact import ball
-from infogap.numeric.places import Exact, Place
-from infogap.numeric.segments import in_order
+from infogap.numeric.laws.segments import in_order
+from infogap.numeric.thresholds.points import ExactPoint, Point
 
 _mass_below = sp.Function("mass_below")  # of class 1, by the likelihood ratio
 
@@ -72,7 +72,10 @@ class Gaussians(Space):
 
         if self.is_stepwise:
             return Zoned.taking(
-                self, [Exact(-sp.oo), Exact(sp.oo)], [best(range(loss.cols), at=sp.S.One)], loss.cols
+                self,
+                [ExactPoint(-sp.oo), ExactPoint(sp.oo)],
+                [best(range(loss.cols), at=sp.S.One)],
+                loss.cols,
             )
         lines = priorities[0]
         cuts, actions = [self.span[0]], [best(range(loss.cols), at=sp.S.Zero)]
@@ -85,7 +88,7 @@ class Gaussians(Space):
             }
             ratio = min(crossings.values(), key=in_order, default=sp.oo)
             if compare(level := sp.log(ratio), self.span[1]) >= 0:
-                return Zoned.taking(self, list(map(Exact, [*cuts, self.span[1]])), actions, loss.cols)
+                return Zoned.taking(self, list(map(ExactPoint, [*cuts, self.span[1]])), actions, loss.cols)
             action = best([i for i, other in crossings.items() if compare(other, ratio) == 0], at=None)
             if compare(level, self.span[0]) <= 0:
                 actions[-1] = action
@@ -93,14 +96,14 @@ class Gaussians(Space):
                 cuts.append(level)
                 actions.append(action)
 
-    def masses(self, low: Place, high: Place) -> list[arb]:
+    def masses(self, low: Point, high: Point) -> list[arb]:
         pairs = zip(self._tails_at(low.exact), self._tails_at(high.exact), strict=True)
         return [
             cdf_high - cdf_low if cdf_high.mid() < sf_low.mid() else sf_low - sf_high
             for (cdf_low, sf_low), (cdf_high, sf_high) in pairs
         ]
 
-    def exact_masses(self, low: Place, high: Place) -> list[Expr] | None:
+    def exact_masses(self, low: Point, high: Point) -> list[Expr] | None:
         start, end = (self._exact_tails(at.exact) or self._mirrored_tails(at.exact) for at in (low, high))
         if start is None or end is None:
             return None

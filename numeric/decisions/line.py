@@ -8,18 +8,18 @@ import sympy as sp
 from flint import arb
 from sympy import Expr, ImmutableMatrix
 
-from infogap.arithmetic import working
-from infogap.derive.constants import compare
-from infogap.derive.laws import Law
+from infogap.core.balls.constants import working
+from infogap.core.balls.precision import doubt
+from infogap.core.reading import compare
+from infogap.derive.laws.law import Law
 from infogap.derive.notation import x
-from infogap.numeric.ball_law import BallLaw, common_edges
-from infogap.numeric.cells import SEARCH_BITS, cells_between
 from infogap.numeric.decisions.rules import Space, Weights, Zoned, order
-from infogap.numeric.places import Exact, Place
-from infogap.numeric.precision import doubt
-from infogap.numeric.signs import SignPattern, sign_pattern
+from infogap.numeric.laws.ball_law import BallLaw, common_edges
+from infogap.numeric.thresholds.cells import SEARCH_BITS, cells_between
+from infogap.numeric.thresholds.points import ExactPoint, Point
+from infogap.numeric.thresholds.sign_pattern import SignPattern, sign_pattern
 
-Zone = tuple[Place, Place, int]  # its ends, and an action or a sign
+Zone = tuple[Point, Point, int]  # its ends, and an action or a sign
 
 _KEPT_PATTERNS = 512
 
@@ -30,7 +30,7 @@ class Line(Space):
     def __init__(self, laws: Sequence[Law]) -> None:
         self.laws = [BallLaw(law) for law in laws]
         self.count = len(laws)
-        self.edges = [Exact(edge) for edge in common_edges(self.laws)]
+        self.edges = [ExactPoint(edge) for edge in common_edges(self.laws)]
         self.is_stepwise = not any(
             law.segments.piece(i).pdf.has(x) for law in self.laws for i in range(len(law.segments))
         )
@@ -58,10 +58,10 @@ class Line(Space):
         cuts = [zones[0][0], *(high for _, high, _ in zones)]
         return Zoned.taking(self, cuts, [action for _, _, action in zones], loss.cols)
 
-    def masses(self, low: Place, high: Place) -> list[arb]:
+    def masses(self, low: Point, high: Point) -> list[arb]:
         return [mass(law, low, high) for law in self.laws]
 
-    def exact_masses(self, low: Place, high: Place) -> list[Expr] | None:
+    def exact_masses(self, low: Point, high: Point) -> list[Expr] | None:
         start, end = low.recognise(), high.recognise()
         if start is None or end is None:
             return None
@@ -89,7 +89,7 @@ class Line(Space):
         return [pair for pair in found if pair is not None]
 
     def _signs(
-        self, excess: Sequence[Expr], priorities: Sequence[Weights], low: Place, high: Place
+        self, excess: Sequence[Expr], priorities: Sequence[Weights], low: Point, high: Point
     ) -> Iterator[Zone]:
         """The sign of Σ weight·excess·density between two places; where it is 0, by the next weights."""
         coefficients = [weight * gap for weight, gap in zip(priorities[0], excess, strict=True)]
@@ -128,14 +128,14 @@ class Line(Space):
             zones.append(zone)
 
 
-def mass(law: BallLaw, low: Place, high: Place) -> arb:
+def mass(law: BallLaw, low: Point, high: Point) -> arb:
     if _is_void(law, low, high):
         return arb(0)
     (cdf_low, sf_low), (cdf_high, sf_high) = low.tails(law), high.tails(law)
     return cdf_high - cdf_low if cdf_high.mid() < sf_low.mid() else sf_low - sf_high
 
 
-def _is_void(law: BallLaw, low: Place, high: Place) -> bool:
+def _is_void(law: BallLaw, low: Point, high: Point) -> bool:
     """Whether the density is 0 between two places, which a difference of two balls could never show."""
     segments = law.segments
     first, last = (segments.find(getattr(end, "after", end.exact)) for end in (low, high))

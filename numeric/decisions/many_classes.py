@@ -16,15 +16,15 @@ import sympy as sp
 from flint import arb, ctx, fmpq
 from sympy import Expr
 
-from infogap.derive.constants import shown
-from infogap.derive.decision_setting import Interval, read_intervals
+from infogap.core.language.algebra import ball
+from infogap.core.reading import shown
+from infogap.derive.paper.stakes import Interval, read_intervals
 from infogap.errors import InputError, Undecided
-from infogap.numeric.decisions.faces import Face
-from infogap.numeric.decisions.optimum import Game, Optimum, Search
+from infogap.numeric.decisions.active_set import ActiveSet
+from infogap.numeric.decisions.game import Game, Optimum, Search
 from infogap.numeric.decisions.robustness import horizon, worst_risk
 from infogap.numeric.decisions.rules import Mixed, Rule, Zoned, balls, decided_sign, dot
 from infogap.numeric.decisions.simplex import Programme
-from infogap.numeric.exact import ball
 
 MAX_STEPS = 3_000
 _GUARD_BITS = 36
@@ -112,7 +112,7 @@ class _Search(ABC):
                 return Optimum(lottery, list(map(arb, point[:-1])), self.attained(lottery))
             if polishes and (step >= next_polish or not is_new):
                 polishes, next_polish = polishes - 1, 2 * step + 1
-                if smooth := self._face(point).polish(point):
+                if smooth := self._active(point).polish(point):
                     self._add(list(map(_rounded, smooth)))
             if self.is_exact and enough is None:
                 continue
@@ -170,7 +170,7 @@ class _Search(ABC):
             self._rules[self._programme.require(*self.constraint(plane))] = plane.rule
         return is_new
 
-    def _face(self, point: Sequence[fmpq]) -> Face:
+    def _active(self, point: Sequence[fmpq]) -> ActiveSet:
         bound: dict[int, tuple[arb, arb]] = {}
         for j, (low, high, width) in enumerate(self._bounds):
             for start, rate in ((fmpq(0), fmpq(0)), (low, -width), (high, width)):
@@ -181,7 +181,7 @@ class _Search(ABC):
         def risks(priors: Sequence[arb]) -> list[arb]:
             return [arb(risk) - floor for risk in self._plane(list(map(_rounded, priors))).risks]
 
-        return Face(bound, risks, None if self.demand is None else ball(self.demand) - floor)
+        return ActiveSet(bound, risks, None if self.demand is None else ball(self.demand) - floor)
 
     def _lottery(self, duals: dict[int, fmpq]) -> Rule:
         drawn = {key: share for key, share in duals.items() if key in self._rules and share > 0}

@@ -8,11 +8,11 @@ import sympy as sp
 from flint import arb, fmpq, fmpq_mat
 from sympy import Expr, ImmutableMatrix
 
-from infogap.derive.decision_classes import Discrete
+from infogap.derive.paper.classes import Discrete
 from infogap.errors import InputError
 from infogap.numeric.decisions.rules import Space, Weights, Zoned, balls
-from infogap.numeric.places import Exact, Place
-from infogap.numeric.segments import in_order
+from infogap.numeric.laws.segments import in_order
+from infogap.numeric.thresholds.points import ExactPoint, Point
 
 
 class Outcomes(Space):
@@ -25,7 +25,7 @@ class Outcomes(Space):
             raise InputError(f"the classes must have as many outcomes each, not {', '.join(map(str, sizes))}")
         self.count = len(classes)
         self.table = list(zip(*(member.masses for member in classes), strict=True))  # a row per outcome
-        self.cuts = [Exact(sp.Integer(k)) for k in range(len(self.table) + 1)]
+        self.cuts = [ExactPoint(sp.Integer(k)) for k in range(len(self.table) + 1)]
         self._below = [tuple(accumulate(member.masses, initial=sp.S.Zero)) for member in classes]
         self._rational = rational_matrix(self.table)
         self.is_rational = self._rational is not None
@@ -38,10 +38,10 @@ class Outcomes(Space):
         ]
         return Zoned.taking(self, self.cuts, actions, loss.cols)
 
-    def masses(self, low: Place, high: Place) -> list[arb]:
+    def masses(self, low: Point, high: Point) -> list[arb]:
         return balls(self.exact_masses(low, high))
 
-    def exact_masses(self, low: Place, high: Place) -> list[Expr]:
+    def exact_masses(self, low: Point, high: Point) -> list[Expr]:
         return [below[high.exact] - below[low.exact] for below in self._below]  # type: ignore[index]
 
     def flat_ratios(self) -> list[tuple[Expr, Expr]]:

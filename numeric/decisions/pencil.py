@@ -14,14 +14,14 @@ import sympy as sp
 from flint import acb_poly, arb, arb_poly, ctx, fmpq_mat, fmpz_poly
 from sympy import Expr, ImmutableMatrix, Poly
 
-from infogap.arithmetic import working
-from infogap.derive.constants import compare
-from infogap.derive.decision_classes import Gaussian
+from infogap.core.balls.constants import working
+from infogap.core.balls.precision import rising
+from infogap.core.language.algebra import ball
+from infogap.core.reading import compare
+from infogap.derive.paper.classes import Gaussian
 from infogap.errors import InputError, Undecided
 from infogap.numeric.decisions.outcomes import rational_matrix
 from infogap.numeric.decisions.rules import balls
-from infogap.numeric.exact import ball
-from infogap.numeric.precision import rising
 
 MAX_IRRATIONAL_DIMENSION = 6
 

@@ -11,23 +11,23 @@ import sympy as sp
 from flint import arb
 from sympy import Expr, ImmutableMatrix
 
-from infogap.arithmetic import working
-from infogap.derive.constants import compare, exact, shown
-from infogap.derive.decision_classes import Gaussian, listed
-from infogap.derive.decision_setting import Stakes
-from infogap.derive.discriminants import log_joint
+from infogap.core.balls.constants import working
+from infogap.core.balls.precision import recording
+from infogap.core.balls.values import Value, is_infinite, to_digits
+from infogap.core.language.algebra import is_zero
+from infogap.core.reading import compare, exact, shown
+from infogap.derive.paper.classes import Gaussian, listed
+from infogap.derive.paper.discriminants import log_joint
+from infogap.derive.paper.stakes import Stakes
 from infogap.errors import InputError
-from infogap.numeric.arrays import float_array
-from infogap.numeric.backends.float64 import Array
-from infogap.numeric.cells import SEARCH_BITS
+from infogap.numeric.arrays.conversion import float_array
+from infogap.numeric.arrays.float64 import Array
+from infogap.numeric.arrays.float_law import FloatLaw, nearest_float
 from infogap.numeric.decisions.discriminant import Discriminant
 from infogap.numeric.decisions.line import Line
 from infogap.numeric.decisions.outcomes import Outcomes
 from infogap.numeric.decisions.rules import balls, decided_sign, dot
-from infogap.numeric.exact import is_zero
-from infogap.numeric.float_law import FloatLaw, nearest_float
-from infogap.numeric.precision import recording
-from infogap.numeric.values import Value, is_infinite, to_digits
+from infogap.numeric.thresholds.cells import SEARCH_BITS
 
 _SMALLEST_DENSITY = 1e-280  # below it, a rival that underflowed might still matter
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from infogap.errors import InputError
-from infogap.numeric.arrays import float_array
-from infogap.numeric.backends.float64 import Array
+from infogap.numeric.arrays.conversion import float_array
+from infogap.numeric.arrays.float64 import Array
 
 SUM_TOLERANCE = 0.02  # room for posteriors that were saved with two decimals
 _CHUNK = 32_768  # entries; the checks then cost little, since their data is in cache

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import Any, TypeVar
 
-from infogap.numeric.precision import FLOAT_DIGITS
-from infogap.numeric.results import GUARANTEED, INFEASIBLE, Answer, Robust, _short
-from infogap.numeric.values import Value
+from infogap.core.balls.precision import FLOAT_DIGITS
+from infogap.core.balls.values import Value
+from infogap.numeric.thresholds.answers import GUARANTEED, INFEASIBLE, Answer, Robust, _short
 
 T = TypeVar("T")
 

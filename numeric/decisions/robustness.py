@@ -10,9 +10,9 @@ from functools import reduce
 
 from flint import arb
 
-from infogap.derive.decision_setting import Interval, Stakes
+from infogap.derive.paper.stakes import Interval, Stakes
 from infogap.numeric.decisions.rules import balls, dot
-from infogap.numeric.segments import in_order
+from infogap.numeric.laws.segments import in_order
 
 
 def worst_risk(risks: Sequence[arb], intervals: Sequence[Interval]) -> arb:

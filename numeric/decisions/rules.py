@@ -13,15 +13,15 @@ import sympy as sp
 from flint import arb, ctx
 from sympy import Expr, ImmutableMatrix
 
-from infogap.arithmetic import working
-from infogap.derive.constants import compare
-from infogap.derive.decisions import class_risks
+from infogap.core.balls.constants import working
+from infogap.core.balls.precision import doubt
+from infogap.core.language.algebra import ball, is_zero
+from infogap.core.reading import compare
+from infogap.derive.paper.decisions import class_risks
 from infogap.errors import Undecided
-from infogap.numeric.cells import SEARCH_BITS
-from infogap.numeric.exact import ball, is_zero
-from infogap.numeric.places import Place, sign_of
-from infogap.numeric.precision import doubt
-from infogap.numeric.signs import brief
+from infogap.numeric.thresholds.cells import SEARCH_BITS
+from infogap.numeric.thresholds.points import Point, sign_of
+from infogap.numeric.thresholds.sign_pattern import brief
 
 Balls = list[list[arb]]
 Weights = Sequence[Expr]  # proportional to priors
@@ -42,11 +42,11 @@ class Space(ABC):
         """The action of least risk everywhere. Ties go by the weights `then`, and then to the first."""
 
     @abstractmethod
-    def masses(self, low: Place, high: Place) -> list[arb]:
+    def masses(self, low: Point, high: Point) -> list[arb]:
         """The mass of each class between two places."""
 
     @abstractmethod
-    def exact_masses(self, low: Place, high: Place) -> list[Expr] | None: ...
+    def exact_masses(self, low: Point, high: Point) -> list[Expr] | None: ...
 
     @abstractmethod
     def flat_ratios(self) -> list[tuple[Expr, Expr]]:
@@ -87,7 +87,7 @@ class Rule(ABC):
 class Zoned(Rule):
     """A rule with definite cuts and exact chances."""
 
-    def __init__(self, space: Space, cuts: Sequence[Place], chances: Sequence[tuple[Expr, ...]]) -> None:
+    def __init__(self, space: Space, cuts: Sequence[Point], chances: Sequence[tuple[Expr, ...]]) -> None:
         starts = [i for i, row in enumerate(chances) if i == 0 or row != chances[i - 1]]
         self.space = space
         self.cuts = (*(cuts[i] for i in starts), cuts[-1])
@@ -95,7 +95,7 @@ class Zoned(Rule):
         self._confusion: dict[int, Balls] = {}
 
     @classmethod
-    def taking(cls, space: Space, cuts: Sequence[Place], actions: Sequence[int], choices: int) -> "Zoned":
+    def taking(cls, space: Space, cuts: Sequence[Point], actions: Sequence[int], choices: int) -> "Zoned":
         """The rule that takes one of `choices` actions in each zone."""
         rows = [tuple(sp.Integer(i == action) for i in range(choices)) for action in range(choices)]
         return cls(space, cuts, [rows[action] for action in actions])
@@ -127,11 +127,11 @@ class Mixed(Rule):
         self._rules, self._shares, self._exact = rules, shares, exact
 
     @cached_property
-    def _overlay(self) -> tuple[list[Place], list[list[tuple[Expr, ...]]]]:
+    def _overlay(self) -> tuple[list[Point], list[list[tuple[Expr, ...]]]]:
         """The cuts of all the rules, and what each rule does between each two."""
         marks = [(cut, i, k) for i, rule in enumerate(self._rules) for k, cut in enumerate(rule.cuts[:-1])]
         marks.sort(key=lambda mark: cmp_to_key(order)(mark[0]))
-        cuts: list[Place] = []
+        cuts: list[Point] = []
         zones: list[list[tuple[Expr, ...]]] = []
         current = [rule.chances[0] for rule in self._rules]
         for cut, i, k in marks:
@@ -214,7 +214,7 @@ def dot(left: Sequence[arb], right: Sequence[arb]) -> arb:
     return sum((first * second for first, second in zip(left, right, strict=True)), arb(0))
 
 
-def order(left: Place, right: Place) -> int:
+def order(left: Point, right: Point) -> int:
     """-1, 0 or 1. Places that neither balls nor algebra can tell apart count as one, with a doubt."""
     if left is right:
         return 0

@@ -14,16 +14,16 @@ import sympy as sp
 from flint import arb, ctx
 from sympy import Expr, S
 
-from infogap.arithmetic import working
-from infogap.derive.constants import compare, shown
-from infogap.derive.decision_setting import Interval, Stakes, read_intervals
-from infogap.derive.decisions import overall_risk
-from infogap.numeric.decisions.optimum import Game, Optimum, Search
+from infogap.core.balls.constants import working
+from infogap.core.language.algebra import ball, is_zero, rational
+from infogap.core.reading import compare, shown
+from infogap.derive.paper.decisions import overall_risk
+from infogap.derive.paper.stakes import Interval, Stakes, read_intervals
+from infogap.numeric.decisions.game import Game, Optimum, Search
 from infogap.numeric.decisions.robustness import worst_risk
 from infogap.numeric.decisions.rules import Mixed, Rule, Space, Squeezed, Zoned, balls, decided_sign, dot
-from infogap.numeric.exact import ball, is_zero, rational
-from infogap.numeric.places import Exact, Place, Root
-from infogap.numeric.segments import distinct
+from infogap.numeric.laws.segments import distinct
+from infogap.numeric.thresholds.points import ExactPoint, Point, Root
 
 _ROUGH_BITS = 40
 _GUARD_BITS = 24
@@ -73,7 +73,7 @@ class TwoClasses(Game):
         stops = self._stops(nominal, summit) if uphill > 0 else self._stops(summit, nominal)[::-1]
         index = bisect_left(stops, 0, 1, len(stops) - 1, key=sign_at)
         if index < len(stops) - 1 and sign_at(stops[index]) == 0:
-            odds: Place = Exact(stops[index])
+            odds: Point = ExactPoint(stops[index])
             # Every Bayes rule here is as robust; the one from the nominal side has the least nominal risk.
             rule: Rule = self._rule(stops[index], _BELOW if uphill > 0 else _ABOVE)
         else:
@@ -88,10 +88,10 @@ class TwoClasses(Game):
         return search
 
     @cached_property
-    def _peak(self) -> tuple[Place, Rule]:
+    def _peak(self) -> tuple[Point, Rule]:
         return self._peak_in(read_intervals(None, 2))
 
-    def _peak_in(self, intervals: Sequence[Interval]) -> tuple[Place, Rule]:
+    def _peak_in(self, intervals: Sequence[Interval]) -> tuple[Point, Rule]:
         """The odds at which B is greatest, and the Bayes rule there whose worst risk is least."""
         (low1, high1), (low2, high2) = intervals
         ends = sp.Max(low1, 1 - high2), sp.Min(high1, 1 - low2)
@@ -100,11 +100,11 @@ class TwoClasses(Game):
         index = bisect_left(stops, 0, 0, last, key=lambda odds: -self._slope_sign(self._rule(odds, _ABOVE)))
         stop, below = stops[index], self._rule(stops[index], _BELOW)
         if index == 0:
-            return Exact(stop), self._rule(stop, _ABOVE)
+            return ExactPoint(stop), self._rule(stop, _ABOVE)
         if (sign := self._slope_sign(below)) == 0 or (sign > 0 and index == last):
-            return Exact(stop), below
+            return ExactPoint(stop), below
         if sign > 0:
-            return Exact(stop), self._equaliser(below, self._rule(stop, _ABOVE))
+            return ExactPoint(stop), self._equaliser(below, self._rule(stop, _ABOVE))
         return self._root(
             lambda odds: self._slope(self._rule(odds)),
             lambda odds: self._exact_slope(self._rule(odds)),
@@ -134,11 +134,11 @@ class TwoClasses(Game):
         high: Expr,
         *,
         rises: bool,
-    ) -> tuple[Place, Rule]:
+    ) -> tuple[Point, Rule]:
         def vanishes_at(odds: Expr) -> bool:
             return (value := exact(odds)) is not None and is_zero(value)
 
-        def probe(place: Place) -> arb:
+        def probe(place: Point) -> arb:
             with working(ctx.prec + _GUARD_BITS):  # or the last steps would be spent on undecided signs
                 return function(rational(place.ball()))
 
@@ -146,14 +146,14 @@ class TwoClasses(Game):
             first, second = exact(low), exact(high)
             if first is not None and second is not None:
                 share = (second * _exact_priors(low)[0] - first * _exact_priors(high)[0]) / (second - first)
-                return Exact(share / (1 - share)), self._rule(low, _ABOVE)
+                return ExactPoint(share / (1 - share)), self._rule(low, _ABOVE)
         if compare(low, S.One) < 0 < compare(high, S.One) and vanishes_at(S.One):  # as symmetry makes it
-            return Exact(S.One), self._rule(S.One)
-        root = Root(probe, vanishes_at, (Exact(low), Exact(high)), rises, low)
+            return ExactPoint(S.One), self._rule(S.One)
+        root = Root(probe, vanishes_at, (ExactPoint(low), ExactPoint(high)), rises, low)
         with working(_ROUGH_BITS):  # most steps are spent here, where each is cheap
             odds = root.recognise()
         if odds is not None:
-            return Exact(odds), self._rule(odds)
+            return ExactPoint(odds), self._rule(odds)
 
         def ends() -> tuple[Zoned, Zoned]:
             enclosure = root.ball()
@@ -163,7 +163,7 @@ class TwoClasses(Game):
 
         return root, Squeezed(ends)
 
-    def _summit(self, peak: Place, excess: Callable[[Expr], arb]) -> Expr:
+    def _summit(self, peak: Point, excess: Callable[[Expr], arb]) -> Expr:
         """Rational odds, near the peak, at which B certainly exceeds the demand."""
         found = []
 
@@ -206,7 +206,7 @@ def _exact_priors(odds: Expr) -> tuple[Expr, Expr]:
     return _ABOVE if odds == sp.oo else (odds / (1 + odds), 1 / (1 + odds))
 
 
-def _priors(odds: Place) -> list[arb]:
+def _priors(odds: Point) -> list[arb]:
     if odds.exact is not None:
         return balls(_exact_priors(odds.exact))
     return [1 / (1 + 1 / odds.ball()), 1 / (1 + odds.ball())]

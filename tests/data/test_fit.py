@@ -5,8 +5,8 @@ from scipy import stats
 import infogap as ig
 from infogap.data.fitting import fit
 from infogap.data.likelihood import Observations, maximise
-from infogap.derive.catalogue import CATALOGUE, FAMILIES
-from infogap.derive.family import COUNT, REAL, WHOLE
+from infogap.derive.laws.catalogue import CATALOGUE, FAMILIES
+from infogap.derive.laws.family import COUNT, REAL, WHOLE
 from infogap.plots.canvas import quantiles
 
 

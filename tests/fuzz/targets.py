@@ -4,12 +4,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from infogap import InfogapError
+from infogap.core.language.syntax import parse
+from infogap.core.reading import exact
 from infogap.data.samples import read_sample
-from infogap.derive.constants import exact
 from infogap.derive.reading import read_laws
-from infogap.derive.syntax import parse
 from infogap.tables.inputs import with_values
-from infogap.tables.results import Results
+from infogap.tables.reported import Results
 
 GRAMMAR_WORDS = """normal( gamma( beta( uniform( triangular( uniform_sum( truncated( shifted( histogram(
     piecewise( exp( log( sqrt( abs( sin( tan( acos( atanh( erf( loggamma( lowergamma( uppergamma( besseli(

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from infogap.proofs import notes, printed
-from infogap.proofs.catalogue import CLAIMS
+from infogap.proofs.paper import notes, printed
+from infogap.proofs.paper.catalogue import CLAIMS
 
 REFUTED = {"eq5-edge", "eq10-2", "prop2", "prop3", "prop4", "bayes-zero-robustness", "remark"}
 PROVED = """worst-case eq5 eq5-corrected eq12 eq12-mirrored eq13 eq13-mirrored eq14 eq15 eq16 eq17 eq18

@@ -1,0 +1,152 @@
+"""The three thresholds of a setting in closed form, and the trend of its likelihood ratio.
+
+This is open-ended work, meant to be run in the worker. Results keep their atoms, and so survive pickling.
+"""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import sympy as sp
+from sympy import Expr
+from sympy.logic.boolalg import Boolean
+
+from infogap.core.language.rewriting import filled
+from infogap.core.prover.assumptions import Assumptions, relation
+from infogap.derive.closed import candidates
+from infogap.derive.closed.axis import Axis
+from infogap.derive.closed.candidates import Candidate, piecewise
+from infogap.derive.closed.crossings import applying, pruned
+from infogap.derive.closed.monotone import UNDECIDED
+from infogap.derive.closed.solutions import Condition, Solved, Trend, odds
+from infogap.derive.closed.stretches import cuttings, smooth_piece
+from infogap.derive.closed.sums import NoForm
+from infogap.derive.notation import P, eps_c, theta
+from infogap.derive.paper import formulas
+from infogap.derive.paper.explicit import BAYES, LIMITING, ROBUST
+from infogap.derive.paper.setting import Setting
+
+_CANDIDATES = {BAYES: candidates.bayes, LIMITING: candidates.limiting, ROBUST: candidates.robust}
+
+
+def threshold(setting: Setting, name: str, known: tuple[Boolean, ...] = ()) -> Solved:
+    """`known` says more about the setting's symbols."""
+    try:
+        facts, assumed, axes = _axes(setting, known, name == LIMITING)
+    except NoForm as reason:
+        return Solved(None, note=str(reason) or "none found")
+    equations = tuple(dict.fromkeys(equation for axis in axes for equation in axis.equations(name)))
+    try:
+        found = [(axis, _CANDIDATES[name](axis)) for axis in axes]
+    except NoForm:
+        return Solved(None, equations=equations, note="none found")
+    if name == BAYES:
+        found = [(axis, places or [_best_end(axis)]) for axis, places in found]
+    found = [(axis, places) for axis, places in found if places]
+    if not found:
+        return Solved(None, equations=equations, note="none found: no demand has a stationary threshold")
+    chosen = [_chosen(axis, places) for axis, places in found]
+    value = piecewise(
+        pruned([(s.value, axis.order) for s, (axis, _) in zip(chosen, found, strict=True)], facts)
+    )
+    conditions = chosen[0].conditions
+    if len(axes) > 1:
+        orders = [axis.order for axis, _ in found]
+        each = (applies & solved.test for applies, solved in zip(applying(orders), chosen, strict=True))
+        conditions = (Condition(facts.simplify(sp.Or(*orders))), *_summary(sp.Or(*each), chosen))
+    note = " or ".join(dict.fromkeys(place.method for _, places in found for place in places))
+    conditions = tuple(
+        c for c in (*map(Condition, sp.ordered(sp.And.make_args(assumed))), *conditions) if c.test != sp.true
+    )
+    ends = (end for axis in axes for end in (axis.stretches[0].low, axis.stretches[-1].high))
+    rivals = (*(place.value for _, places in found for place in places), *ends) if name == BAYES else ()
+    sides = {place.side for _, places in found for place in places} - {sp.true, sp.false}
+    return Solved(value, conditions, equations, note, rivals, tuple(sides))
+
+
+def trend(setting: Setting, known: tuple[Boolean, ...] = ()) -> Trend:
+    try:
+        facts, assumed, axes = _axes(setting, known, False)
+    except NoForm:
+        return UNDECIDED
+    given = Assumptions(*facts.given - set(sp.And.make_args(assumed)))
+
+    def anywhere(tests: list[Boolean | None]) -> Boolean | None:
+        cases = [axis.order & test for axis, test in zip(axes, tests, strict=True) if test is not None]
+        return given.plainest(assumed & sp.Or(*cases)) if cases else None
+
+    rises, never_falls = ([getattr(axis.trend, name) for axis in axes] for name in ("rises", "never_falls"))
+    # An order that was assumed away, or a tie between breaks, may be monotone too.
+    is_exact = all(axis.trend.is_exact for axis in axes) and assumed == sp.true and len(axes) == 1
+    return Trend(anywhere(rises), anywhere(never_falls), is_exact)
+
+
+@lru_cache(maxsize=8)
+def _axes(
+    setting: Setting, known: tuple[Boolean, ...], for_tails: bool
+) -> tuple[Assumptions, Boolean, list[Axis]]:
+    laws = (setting.class1, setting.class2)
+    if for_tails and not any(map(smooth_piece, laws)):
+        return _axes(setting, known, False)
+    # No demand of the trade-off regime reaches either weight, because the limiting error does not.
+    demand = [relation(eps_c, ">"), *(relation(eps_c, "<", weight) for weight in setting.weights)]
+    facts = Assumptions(relation(P, "<", sp.S.One), *demand, *known, *laws[0].conditions, *laws[1].conditions)
+    assumed, found = cuttings(laws, facts, for_tails)
+    if not found or not all(cutting.stretches for cutting in found):
+        raise NoForm
+    return facts.assuming(*sp.And.make_args(assumed)), assumed, [Axis(setting, cutting) for cutting in found]
+
+
+def _chosen(axis: Axis, places: list[Candidate]) -> Solved:
+    """One formula from several candidates."""
+    if len(places) > 1 and not any(place.value.free_symbols or place.test.has(odds) for place in places):
+        places = _constants(places)
+    indices = pruned([(sp.S(index), place.reached) for index, place in enumerate(places)], axis.facts)
+    indices = indices or [(sp.S(len(places) - 1), sp.true)]
+    kept = [places[index] for index, _ in indices]
+    value = piecewise([(place.value, test) for place, (_, test) in zip(kept, indices, strict=True)])
+    if len(kept) == 1:
+        return Solved(value, _needed(kept[0].conditions, value, axis.facts))
+    applies = applying([test for _, test in indices])
+    test = sp.Or(*(case & place.test for case, place in zip(applies, kept, strict=True)))
+    is_complete = not any(place.conditions for place in kept)
+    if is_complete or (sp.count_ops(test) < 60 and not test.has(theta) and axis.facts.holds(test)):
+        return Solved(value)
+    return Solved(value, _summary(test, [Solved(None, place.conditions) for place in kept]))
+
+
+def _needed(conditions: tuple[Condition, ...], value: Expr, facts: Assumptions) -> tuple[Condition, ...]:
+    """Without those that follow from the ones before."""
+    kept = []
+    for condition in conditions:
+        if condition.test is not None and not condition.says:
+            test = condition.test if value.has(sp.Piecewise) else filled(condition.test, {theta: value})
+            if facts.holds(test):
+                continue
+            condition = condition if condition.test.has(theta) else Condition(facts.plainest(test))
+            facts = facts.assuming(test)
+        kept.append(condition)
+    return tuple(kept)
+
+
+def _constants(places: list[Candidate]) -> list[Candidate]:
+    """Where the candidates are plain numbers, each can be chosen by its own full conditions."""
+    return [replace(place, reached=filled(place.test, {theta: place.value})) for place in places]
+
+
+def _summary(test: Boolean, parts: list[Solved]) -> tuple[Condition, ...]:
+    """The conditions of several cases: one exact test, and each thing that they say, once."""
+    conditions = [condition for part in parts for condition in part.conditions]
+    said = {(c.says, c.unless): c for c in conditions if c.says and c.says not in candidates.LOCAL}
+    untested = {condition.says for condition in conditions if condition.test is None}
+    rest = (replace(c, test=None if c.says in untested else test) for c in said.values())
+    return (Condition(test, candidates.OWN_PLACE), *rest) if conditions else ()
+
+
+def _best_end(axis: Axis) -> Candidate:
+    """With no local minimum inside, it is best to put everything in one class."""
+    low, high = axis.stretches[0].low, axis.stretches[-1].high
+    first, second = (axis.errors_at(end, formulas.error()) for end in (low, high))
+    cases: list[tuple[Expr, Boolean]] = [(low, relation(first, "<=", second)), (high, sp.true)]
+    return Candidate(
+        tuple(pruned(cases, axis.facts)), sp.true, (), axis.stretches[0], "an end of the support"
+    )

@@ -1,0 +1,1 @@
+"""Distributions of one variable: how a family is declared, the catalogue, and laws built from others."""

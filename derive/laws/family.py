@@ -1,0 +1,115 @@
+"""How a family of distributions is declared: parameters with domains, a support, and both tails."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache, cached_property
+from inspect import getdoc
+
+import sympy as sp
+from sympy import Expr, Symbol
+from sympy.logic.boolalg import Boolean
+
+from infogap.derive.notation import x
+
+
+class Domain(Enum):
+    REAL = "a real number"
+    POSITIVE = "positive"
+    NONNEGATIVE = "at least 0"
+    WHOLE = "a positive whole number"
+    COUNT = "a whole number from 1 to 50"  # it sets the number of pieces, so it cannot be a symbol
+
+    def symbol(self, name: str) -> Symbol:
+        facts = {Domain.REAL: "real", Domain.NONNEGATIVE: "nonnegative"}
+        return Symbol(name, **{facts.get(self, "positive"): True})
+
+    def condition(self, value: Expr) -> Boolean:
+        if self is Domain.COUNT:
+            return sp.S(bool(value.is_Integer and 1 <= value <= 50))
+        if self is Domain.WHOLE and value.is_number:
+            return sp.S(bool(value.is_Integer and value > 0))
+        if self is Domain.REAL:
+            return sp.true
+        return value > 0 if self is Domain.POSITIVE else value >= 0
+
+
+REAL, POSITIVE, NONNEGATIVE, WHOLE, COUNT = Domain
+
+
+@dataclass(frozen=True)
+class Piece:
+    """The tails and density, in x, on an open interval where all three are analytic."""
+
+    cdf: Expr
+    sf: Expr
+    pdf: Expr
+
+    def xreplace(self, rule: dict[Symbol, Expr]) -> "Piece":
+        return Piece(*(sp.S(formula.xreplace(rule)) for formula in (self.cdf, self.sf, self.pdf)))
+
+
+def tails(cdf: Expr, sf: Expr, pdf: Expr | None = None) -> Piece:
+    """A piece from its tails, each written so that it keeps its digits where it is small.
+
+    Give `pdf` only where the derivative of `cdf` would cancel.
+    """
+    return Piece(cdf, sf, cdf.diff(x) if pdf is None else pdf)
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A distribution on [edges[0], edges[-1]], with a piece between each two edges."""
+
+    edges: tuple[Expr, ...]
+    pieces: tuple[Piece, ...]
+    conditions: tuple[Boolean, ...] = ()  # what the parameters must satisfy beyond their domains
+
+
+def on(edges: Sequence[Expr | int], *pieces: Piece, given: Sequence[Boolean] = ()) -> Shape:
+    assert len(edges) == len(pieces) + 1
+    return Shape(tuple(map(sp.S, edges)), pieces, tuple(given))
+
+
+@dataclass(frozen=True)
+class Family:
+    name: str
+    about: str
+    parameters: tuple[tuple[str, Domain], ...]
+    declare: Callable[..., Shape]
+    synonyms: tuple[str, ...] = ()
+
+    def __call__(self, *arguments: Expr | int) -> Shape:
+        """The shape at these arguments, which is how a special case reuses a declaration."""
+        return self.declare(*map(sp.S, arguments))
+
+    @cached_property
+    def symbols(self) -> tuple[Symbol, ...]:
+        return tuple(domain.symbol(name) for name, domain in self.parameters)
+
+    @property
+    def signature(self) -> str:
+        return f"{self.name}({', '.join(name for name, _ in self.parameters)})"
+
+    def shape(self, arguments: Sequence[Expr]) -> Shape:
+        """The shape in terms of `symbols`. The arguments only fix counts and drop pieces of no width."""
+        slots = zip(self.parameters, self.symbols, arguments, strict=True)
+        shape = _declared(self, tuple(given if kind is COUNT else name for (_, kind), name, given in slots))
+        if len(shape.pieces) == 1:
+            return shape
+        edges = [edge.xreplace(dict(zip(self.symbols, arguments, strict=True))) for edge in shape.edges]
+        kept = [i for i in range(len(shape.pieces)) if edges[i] != edges[i + 1]]
+        ends = (shape.edges[0], *(shape.edges[i + 1] for i in kept))
+        return Shape(ends, tuple(shape.pieces[i] for i in kept), shape.conditions)
+
+
+@cache
+def _declared(family: Family, arguments: tuple[Expr, ...]) -> Shape:
+    return family.declare(*arguments)
+
+
+def family(*synonyms: str, **parameters: Domain) -> Callable[[Callable[..., Shape]], Family]:
+    """Make a Family of a function from parameters to a Shape. Its docstring is the help text."""
+    return lambda declare: Family(
+        declare.__name__, getdoc(declare) or "", tuple(parameters.items()), declare, synonyms
+    )

@@ -1,0 +1,350 @@
+"""Distributions of one variable: a member of a family, a mixture, a truncation, a shift or a histogram.
+
+A law gives its formulas at a point. With symbols they are Piecewise; a caller that knows where the
+point lies passes its own `locate`, and gets the one analytic piece that applies.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import sympy as sp
+from sympy import Expr, S, Symbol
+from sympy.logic.boolalg import Boolean
+
+from infogap.core.language.atoms import Between
+from infogap.core.reading import shown
+from infogap.derive.laws.family import Piece, Shape
+from infogap.derive.notation import x
+
+# The index of the piece that holds a point, among those that the edges bound: -1 at or below the
+# first edge, len(edges) - 1 at or above the last, and None if it cannot be told.
+Locate = Callable[[Expr, Sequence[Expr]], int | None]
+# Replaces an argument; the flag says whether that argument is always positive.
+Substitute = Callable[[Expr, bool], Expr]
+
+BELOW = Piece(S.Zero, S.One, S.Zero)
+ABOVE = Piece(S.One, S.Zero, S.Zero)
+
+
+@dataclass(frozen=True)
+class Blend(Piece):
+    """A piece of a mixture, which remembers the non-negative terms of its density."""
+
+    terms: tuple[Expr, ...]
+
+
+def density_terms(piece: Piece) -> tuple[Expr, ...]:
+    """Non-negative terms that sum to the density; none where it is 0."""
+    return tuple(term for term in (piece.terms if isinstance(piece, Blend) else (piece.pdf,)) if term != 0)
+
+
+def _anywhere(point: Expr, edges: Sequence[Expr]) -> None:
+    return None
+
+
+class Law(ABC):
+    @property
+    @abstractmethod
+    def support(self) -> tuple[Expr, Expr]:
+        """The ends of the smallest interval that the declaration confines the mass to."""
+
+    @property
+    @abstractmethod
+    def breaks(self) -> tuple[Expr, ...]:
+        """Every point at which a formula may change, ends included, in no order."""
+
+    @property
+    @abstractmethod
+    def conditions(self) -> tuple[Boolean, ...]:
+        """What its symbols must satisfy, beyond their assumptions."""
+
+    @abstractmethod
+    def at(self, point: Expr = x, locate: Locate = _anywhere) -> Piece:
+        """The tails and density at `point`."""
+
+    @abstractmethod
+    def map_arguments(self, substitute: Substitute) -> "Law":
+        """The same law with each of its arguments replaced."""
+
+    @abstractmethod
+    def __str__(self) -> str:
+        """The law in the grammar of distributions."""
+
+    @cached_property
+    def free_symbols(self) -> frozenset[Symbol]:
+        return frozenset().union(*(value.free_symbols for value in self.abstracted[1].values()))
+
+    @cached_property
+    def abstracted(self) -> tuple["Law", dict[Symbol, Expr]]:
+        """The law with a placeholder for each argument, and the value of each placeholder.
+
+        Numerics compile this form: once for all members of a family, and with no value spread
+        through a formula by sympy's arithmetic.
+        """
+        values: dict[Symbol, Expr] = {}
+
+        def placeholder(value: Expr, positive: bool) -> Expr:
+            if value in (sp.oo, -sp.oo):
+                return value
+            name = f"_{len(values)}"
+            symbol = Symbol(name, positive=True) if positive else Symbol(name, real=True)
+            values[symbol] = value
+            return symbol
+
+        return self.map_arguments(placeholder), values
+
+
+@dataclass(frozen=True)
+class Member(Law):
+    """A catalogue family or a typed density, with arguments for the symbols of its shape."""
+
+    name: str  # the family's name, or the whole text of a typed density
+    shape: Shape
+    symbols: tuple[Symbol, ...]
+    arguments: tuple[Expr, ...]
+
+    @cached_property
+    def _values(self) -> dict[Symbol, Expr]:
+        return dict(zip(self.symbols, self.arguments, strict=True))
+
+    @property
+    def support(self) -> tuple[Expr, Expr]:
+        return self.breaks[0], self.breaks[-1]
+
+    @cached_property
+    def breaks(self) -> tuple[Expr, ...]:
+        return tuple(edge.xreplace(self._values) for edge in self.shape.edges)
+
+    @property
+    def conditions(self) -> tuple[Boolean, ...]:
+        domains = [value > 0 for symbol, value in self._values.items() if symbol.is_positive]
+        domains += [value >= 0 for symbol, value in self._values.items() if _may_be_zero(symbol)]
+        return _open([*domains, *(test.xreplace(self._values) for test in self.shape.conditions)])
+
+    def at(self, point: Expr = x, locate: Locate = _anywhere) -> Piece:
+        rule = {**self._values, x: point}
+        return _select(point, self.breaks, lambda index: self.shape.pieces[index].xreplace(rule), locate)
+
+    def map_arguments(self, substitute: Substitute) -> Law:
+        arguments = (substitute(value, bool(symbol.is_positive)) for symbol, value in self._values.items())
+        return replace(self, arguments=tuple(arguments))
+
+    def __str__(self) -> str:
+        return self.name if "(" in self.name else f"{self.name}({', '.join(map(shown, self.arguments))})"
+
+
+@dataclass(frozen=True)
+class Mixture(Law):
+    weights: tuple[Expr, ...]  # positive, and summing to 1
+    parts: tuple[Law, ...]
+
+    @property
+    def support(self) -> tuple[Expr, Expr]:
+        lows, highs = zip(*(part.support for part in self.parts), strict=True)
+        return sp.Min(*lows), sp.Max(*highs)
+
+    @property
+    def breaks(self) -> tuple[Expr, ...]:
+        return tuple(point for part in self.parts for point in part.breaks)
+
+    @property
+    def conditions(self) -> tuple[Boolean, ...]:
+        own = [*(weight > 0 for weight in self.weights), sp.Eq(sp.expand(sum(self.weights)), 1)]
+        return _open([*own, *(test for part in self.parts for test in part.conditions)])
+
+    def at(self, point: Expr = x, locate: Locate = _anywhere) -> Piece:
+        pieces = [part.at(point, locate) for part in self.parts]
+        if set(pieces) in ({BELOW}, {ABOVE}):
+            return pieces[0]
+        columns = zip(*((piece.cdf, piece.sf, piece.pdf) for piece in pieces), strict=True)
+        cdf, sf, pdf = (sp.Add(*map(sp.Mul, self.weights, column)) for column in columns)
+        shares = zip(self.weights, pieces, strict=True)
+        return Blend(cdf, sf, pdf, tuple(w * term for w, piece in shares for term in density_terms(piece)))
+
+    def map_arguments(self, substitute: Substitute) -> Law:
+        weights = tuple(substitute(weight, True) for weight in self.weights)
+        return Mixture(weights, tuple(part.map_arguments(substitute) for part in self.parts))
+
+    def __str__(self) -> str:
+        weights = (f"({shown(weight)})" if weight.is_Add else shown(weight) for weight in self.weights)
+        return " + ".join(f"{weight}*{part}" for weight, part in zip(weights, self.parts, strict=True))
+
+
+@dataclass(frozen=True)
+class Truncated(Law):
+    inner: Law
+    low: Expr
+    high: Expr
+
+    @property
+    def support(self) -> tuple[Expr, Expr]:
+        low, high = self.inner.support
+        return sp.Max(low, self.low), sp.Min(high, self.high)
+
+    @property
+    def breaks(self) -> tuple[Expr, ...]:
+        return (self.low, self.high, *self.inner.breaks)
+
+    @property
+    def conditions(self) -> tuple[Boolean, ...]:
+        low, high = self.inner.support
+        return _open([self.low < self.high, self.low < high, low < self.high, *self.inner.conditions])
+
+    def at(self, point: Expr = x, locate: Locate = _anywhere) -> Piece:
+        def inside(_: int) -> Piece:
+            low = BELOW if self.low == -sp.oo else self.inner.at(self.low, locate)
+            high = ABOVE if self.high == sp.oo else self.inner.at(self.high, locate)
+            here = self.inner.at(point, locate)
+            mass = _between(low, high)
+            if mass == 0 or here in (BELOW, ABOVE):  # with no mass at all, numerics refuse the law
+                return BELOW if mass == 0 else here
+            terms = tuple(term / mass for term in density_terms(here))
+            return Blend(_between(low, here) / mass, _between(here, high) / mass, here.pdf / mass, terms)
+
+        return _select(point, (self.low, self.high), inside, locate)
+
+    def map_arguments(self, substitute: Substitute) -> Law:
+        inner = self.inner.map_arguments(substitute)
+        return Truncated(inner, substitute(self.low, False), substitute(self.high, False))
+
+    def __str__(self) -> str:
+        return f"truncated({self.inner}, {shown(self.low)}, {shown(self.high)})"
+
+
+@dataclass(frozen=True)
+class Shifted(Law):
+    inner: Law
+    by: Expr
+
+    @property
+    def support(self) -> tuple[Expr, Expr]:
+        low, high = self.inner.support
+        return low + self.by, high + self.by
+
+    @property
+    def breaks(self) -> tuple[Expr, ...]:
+        return tuple(point + self.by for point in self.inner.breaks)
+
+    @property
+    def conditions(self) -> tuple[Boolean, ...]:
+        return self.inner.conditions
+
+    def at(self, point: Expr = x, locate: Locate = _anywhere) -> Piece:
+        return self.inner.at(point - self.by, locate)
+
+    def map_arguments(self, substitute: Substitute) -> Law:
+        return Shifted(self.inner.map_arguments(substitute), substitute(self.by, False))
+
+    def __str__(self) -> str:
+        return f"shifted({self.inner}, {shown(self.by)})"
+
+
+@dataclass(frozen=True)
+class Scaled(Law):
+    inner: Law
+    by: Expr  # positive
+
+    @property
+    def support(self) -> tuple[Expr, Expr]:
+        low, high = self.inner.support
+        return self._moved(low), self._moved(high)
+
+    @property
+    def breaks(self) -> tuple[Expr, ...]:
+        return tuple(map(self._moved, self.inner.breaks))
+
+    @property
+    def conditions(self) -> tuple[Boolean, ...]:
+        return self.inner.conditions if self.by.is_positive else (self.by > 0, *self.inner.conditions)
+
+    def at(self, point: Expr = x, locate: Locate = _anywhere) -> Piece:
+        piece = self.inner.at(point / self.by, locate)
+        if piece in (BELOW, ABOVE):
+            return piece
+        terms = tuple(term / self.by for term in density_terms(piece))
+        return Blend(piece.cdf, piece.sf, piece.pdf / self.by, terms)
+
+    def map_arguments(self, substitute: Substitute) -> Law:
+        return Scaled(self.inner.map_arguments(substitute), substitute(self.by, True))
+
+    def __str__(self) -> str:
+        return f"scaled({self.inner}, {shown(self.by)})"
+
+    def _moved(self, point: Expr) -> Expr:
+        return point if point in (sp.oo, -sp.oo) else point * self.by
+
+
+@dataclass(frozen=True)
+class Histogram(Law):
+    """Flat between edges. Both tails are kept at each edge, so that neither needs a subtraction."""
+
+    edges: tuple[Expr, ...]
+    masses: tuple[Expr, ...]
+    below: tuple[Expr, ...]
+    above: tuple[Expr, ...]
+
+    @property
+    def support(self) -> tuple[Expr, Expr]:
+        return self.edges[0], self.edges[-1]
+
+    @property
+    def breaks(self) -> tuple[Expr, ...]:
+        return self.edges
+
+    @property
+    def conditions(self) -> tuple[Boolean, ...]:
+        rising = map(sp.Lt, self.edges, self.edges[1:])
+        return _open([*rising, *(mass >= 0 for mass in self.masses), sp.Eq(sp.expand(self.below[-1]), 1)])
+
+    def at(self, point: Expr = x, locate: Locate = _anywhere) -> Piece:
+        def step(index: int) -> Piece:
+            left, right = self.edges[index : index + 2]
+            height = self.masses[index] / (right - left)
+            cdf = self.below[index] + height * (point - left)
+            return Piece(cdf, self.above[index + 1] + height * (right - point), height)
+
+        return _select(point, self.edges, step, locate)
+
+    def map_arguments(self, substitute: Substitute) -> Law:
+        def each(values: tuple[Expr, ...]) -> tuple[Expr, ...]:
+            return tuple(value if value == 0 else substitute(value, False) for value in values)
+
+        return Histogram(each(self.edges), each(self.masses), each(self.below), each(self.above))
+
+    def __str__(self) -> str:
+        return f"histogram([{', '.join(map(shown, self.edges))}], [{', '.join(map(shown, self.masses))}])"
+
+
+def _select(point: Expr, edges: Sequence[Expr], piece: Callable[[int], Piece], locate: Locate) -> Piece:
+    count = len(edges) - 1
+    index = locate(point, edges)
+    if index is not None:
+        return BELOW if index < 0 else ABOVE if index >= count else piece(index)
+    cases = [] if edges[0] == -sp.oo else [(BELOW, point <= edges[0])]
+    cases += [(piece(i), sp.true if edges[i + 1] == sp.oo else point < edges[i + 1]) for i in range(count)]
+    cases.append((ABOVE, sp.true))
+    return Piece(
+        *(
+            sp.Piecewise(*((getattr(case, name), test) for case, test in cases))
+            for name in ("cdf", "sf", "pdf")
+        )
+    )
+
+
+def _between(left: Piece, right: Piece) -> Expr:
+    if left == BELOW:
+        return right.cdf
+    if right == ABOVE:
+        return left.sf
+    return S.Zero if left == right else Between(left.cdf, left.sf, right.cdf, right.sf)
+
+
+def _may_be_zero(symbol: Symbol) -> bool:
+    return bool(symbol.is_nonnegative and not symbol.is_positive)
+
+
+def _open(conditions: Sequence[Boolean]) -> tuple[Boolean, ...]:
+    """Those not already known to hold."""
+    return tuple(dict.fromkeys(test for test in conditions if test != sp.true))

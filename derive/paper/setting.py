@@ -1,0 +1,50 @@
+"""The data of a two-class problem, exact and checked. Any of it may be symbolic."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sympy import Expr, S
+
+from infogap.core.reading import Number, compare, exact, shown
+from infogap.derive.laws.law import Law
+from infogap.derive.models.infogap import width
+from infogap.derive.notation import P, lambda1, lambda2
+from infogap.errors import InputError
+
+
+@dataclass(frozen=True)
+class Setting:
+    class1: Law
+    class2: Law
+    prior: Expr = P
+    weights: tuple[Expr, Expr] = (lambda1, lambda2)
+    uncertainty: str = "fractional"
+
+    def __post_init__(self) -> None:
+        width(self.uncertainty)  # refuses an unknown model
+
+    @property
+    def width(self) -> Expr:
+        return width(self.uncertainty, self.prior)
+
+
+def read_prior(given: Number | None) -> Expr:
+    """The nominal prior of class 1; None leaves it symbolic."""
+    if given is None:
+        return P
+    prior = exact(given, "the prior")
+    if compare(prior, S.Zero) <= 0 or compare(prior, S.One) >= 0:
+        raise InputError(f"the prior must lie strictly between 0 and 1, not {shown(prior)}")
+    return prior
+
+
+def read_weights(given: Sequence[Number] | None) -> tuple[Expr, Expr]:
+    """The weights of the two errors; None leaves them symbolic."""
+    if given is None:
+        return lambda1, lambda2
+    if isinstance(given, str) or not hasattr(given, "__len__") or len(given) != 2:
+        raise InputError("the weights must be a pair of numbers")
+    first, second = (exact(weight, "a weight") for weight in given)
+    if min(compare(first, S.Zero), compare(second, S.Zero)) <= 0:
+        raise InputError(f"the weights must be positive, not {shown(first)} and {shown(second)}")
+    return first, second

@@ -1,0 +1,1 @@
+"""Distributions that come from sympy, sympy.stats and scipy.stats."""

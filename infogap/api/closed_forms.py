@@ -1,0 +1,120 @@
+"""Closed forms, as users meet them: sympy expressions, exports, and functions for three backends."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import sympy as sp
+from sympy import Expr
+from sympy.logic.boolalg import Boolean
+
+from infogap.core import worker
+from infogap.derive.paper.explicit import NAMES, THRESHOLDS, check_name
+from infogap.derive.paper.setting import Setting
+from infogap.errors import Undecided, unknown
+from infogap.export.derivation import Derivation, derived, staged_formula, threshold_of
+
+FORMATS = ("text", "latex", "json", "python", "c")
+
+
+class ClosedForms(Mapping[str, Expr | None]):
+    """The paper's formulas for two classes, by key or by attribute; None where there is no closed form."""
+
+    def __init__(self, derivation: Derivation) -> None:
+        self._derivation = derivation
+
+    def __getitem__(self, name: str) -> Expr | None:
+        if name not in NAMES:
+            raise KeyError(name)
+        return self._derivation.formula(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(NAMES)
+
+    def __len__(self) -> int:
+        return len(NAMES)
+
+    def __getattr__(self, name: str) -> Expr | None:
+        if name not in NAMES:
+            raise AttributeError(f"'ClosedForms' object has no attribute {name!r}")
+        return self[name]
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *NAMES]
+
+    @property
+    def symbols(self) -> dict[str, sp.Symbol]:
+        """The symbols of the formulas by name, for `subs`."""
+        return {symbol.name: symbol for symbol in self._derivation.symbols}
+
+    @property
+    def valid_when(self) -> dict[str, str]:
+        """For each formula that was found, when it is right."""
+        found = (name for name in NAMES if name not in THRESHOLDS or self[name] is not None)
+        return {name: self._derivation.valid_when(name) for name in found}
+
+    @property
+    def conditions(self) -> dict[str, Boolean]:
+        """For each threshold that was found, a sufficient condition in which theta stands for it."""
+        return {name: self._derivation.condition(name) for name in THRESHOLDS if self[name] is not None}
+
+    @property
+    def equations(self) -> dict[str, list[tuple[sp.Eq, Expr | None, sp.Interval]]]:
+        """For each threshold: a reduced equation, what its unknown y stands for, and where it holds."""
+        return {
+            name: [
+                (sp.Eq(found.zero, 0, evaluate=False), found.y, sp.Interval.open(found.low, found.high))
+                for found in self._derivation.equations(name)
+            ]
+            for name in THRESHOLDS
+        }
+
+    @property
+    def monotone(self) -> str:
+        """Whether p2/p1 rises: "always", "conditional", "weakly" (at best), "never" or "undecided"."""
+        return self._derivation.trend.verdict
+
+    @property
+    def monotone_when(self) -> Boolean | None:
+        """A condition on the parameters under which that verdict holds; None if none is known."""
+        trend = self._derivation.trend
+        return {"undecided": None, "weakly": trend.never_falls}.get(trend.verdict, trend.rises)
+
+    def export(self, format: str = "text") -> str:
+        """All the formulas as "text", "latex", "json", or standalone "python" or "c"."""
+        from infogap.export import c, json_document, latex, python, text
+
+        if format not in FORMATS:
+            raise unknown("format", str(format), FORMATS)
+        module = {"text": text, "latex": latex, "json": json_document, "python": python, "c": c}[format]
+        return str(module.render(self._derivation))
+
+    def __repr__(self) -> str:
+        return self.export()
+
+    def _repr_markdown_(self) -> str:
+        from infogap.export.latex import notebook
+
+        return notebook(self._derivation)
+
+
+def closed_forms(
+    setting: Setting, timeout: float | None = 60.0, typed: Mapping[str, sp.Symbol] | None = None
+) -> ClosedForms:
+    """What is not found within `timeout` is None. `typed` has the symbols by the name that the user gave."""
+    with worker.deadline(timeout):
+        return ClosedForms(derived(setting, typed or {}))
+
+
+def lambdify(setting: Setting, name: str, backend: str = "numpy") -> Callable[..., Any]:
+    """A formula as a function of its symbols. A threshold is nan wherever it is not valid."""
+    from infogap.numeric.functions.callables import check_backend, function_of
+    from infogap.numeric.functions.checking import staged_threshold
+
+    check_name(name)
+    check_backend(backend)
+    if name not in THRESHOLDS:
+        return function_of(staged_formula(setting, name), name, backend)
+    solved, shapes = threshold_of(setting, name)
+    if solved.value is None:
+        raise Undecided(f"{name} has no closed form here ({solved.note}); solve for it numerically instead")
+    return function_of(staged_threshold(setting, solved, shapes), name, backend)

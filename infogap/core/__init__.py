@@ -1,0 +1,1 @@
+"""Exact expressions, balls, calculus and a prover. Nothing here knows of classification."""

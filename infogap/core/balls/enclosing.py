@@ -1,0 +1,90 @@
+"""What the special functions on balls share: tight enclosures of monotone functions, and a limit on work."""
+
+import math
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import wraps
+from typing import Any, TypeVar
+
+from flint import arb, ctx
+
+from infogap.core.balls.constants import working
+from infogap.errors import Undecided
+
+T = TypeVar("T")
+
+MAX_TERMS = 1_000_000  # of a sum at low precision; longer numbers leave room for fewer
+_NARROW_BITS = 24
+_TOLERATED_LOSS = 16
+
+
+def extra(bits: float) -> AbstractContextManager[None]:
+    return working(ctx.prec + math.ceil(bits))
+
+
+def accuracy(ball: arb) -> int:
+    """The leading bits that are right, up to the working precision."""
+    return min(ball.rel_accuracy_bits(), ctx.prec) if ball.is_finite() else -1
+
+
+def is_narrow(ball: arb) -> bool:
+    return accuracy(ball) >= _NARROW_BITS
+
+
+def size(ball: arb) -> float:
+    """The midpoint as a float that is safe to plan with: never 0 by underflow, and never infinite."""
+    value = 1.0 if ball.is_nan() else float(ball.mid())
+    return math.copysign(min(max(abs(value), 1e-300), 1e150), value)
+
+
+def within(bound: arb) -> arb:
+    """The ball of all numbers no larger than `bound` in size."""
+    return arb(0, bound.abs_upper()) if bound.is_finite() else arb.nan()
+
+
+def monotone(function: Callable[[arb], arb], z: arb) -> arb:
+    """A rising or falling function on a ball: from its ends, where Arb's own bound is too loose."""
+    if is_narrow(z):
+        value = function(z)
+        if z.is_exact() or accuracy(value) >= accuracy(z) - _TOLERATED_LOSS:
+            return value
+    if not z.is_finite():
+        return function(z)
+    return function(z.lower()).union(function(z.upper()))
+
+
+def tail(at_point: Callable[[arb], arb], z: arb, ends: tuple[int, int], top: float = math.inf) -> arb:
+    """A monotone probability of z in [0, top]. It is `ends` at the two ends, and `at_point` between."""
+
+    def anywhere(point: arb) -> arb:
+        if point <= 0 or point >= top:
+            return arb(ends[point > 0])
+        return at_point(point) if 0 < point < top else arb.nan()
+
+    return monotone(anywhere, z).nonnegative_part()
+
+
+def remembered(function: Callable[..., T]) -> Callable[..., T]:
+    """Keeps the latest result: the two tails at a point are asked for in turn, and share their work."""
+    latest: dict[tuple[Any, ...], T] = {}
+
+    @wraps(function)
+    def recall(*balls: arb) -> T:
+        if not all(ball.is_finite() for ball in balls):
+            return function(*balls)
+        key = (ctx.prec, *((ball.mid().man_exp(), ball.rad().man_exp()) for ball in balls))
+        if (result := latest.get(key)) is None:
+            latest.clear()
+            result = latest[key] = function(*balls)
+        return result
+
+    return recall
+
+
+def afford(terms: float, what: str) -> None:
+    """Refuse a sum that is past the limit, before it starts."""
+    if terms * (1 + (ctx.prec / 2500) ** 1.6) > MAX_TERMS:
+        raise Undecided(
+            f"{what} needs too long a sum for these parameters at {ctx.prec:,} bits; "
+            "see the limits in docs/distributions.md"
+        )

@@ -1,0 +1,148 @@
+"""Taylor series with ball coefficients. Around a ball, they enclose the derivatives at all its points."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import sympy as sp
+from flint import arb, arb_series
+
+from infogap.core.balls.compiler import SYMPY_FUNCTIONS, Backend, Program, Unsupported, compile_formulas
+from infogap.core.balls.real import BALLS
+from infogap.core.language import atoms
+
+
+def coefficient(series: Any, order: int) -> arb:
+    """Of a series, or of a ball taken as a constant one."""
+    if isinstance(series, arb_series):
+        return series[order]
+    return series if order == 0 else arb(0)
+
+
+def _integer_power(base: arb_series, exponent: int) -> arb_series:
+    if exponent == 1:
+        return base
+    half = _integer_power(base, exponent // 2)
+    power = half * half * base if exponent % 2 else half * half
+    power[0] = _tight_power(base[0], exponent)
+    return power
+
+
+def _tight_power(base: arb, exponent: int) -> arb:
+    """A product of wide balls spills over zero; the ends do not."""
+    power = BALLS["integer_power"]
+    if base.contains(0):
+        return power(base, exponent)
+    return power(base.lower(), exponent).union(power(base.upper(), exponent))
+
+
+def _log(series: Any) -> Any:
+    return series.log()
+
+
+def _log_add_exp(first: Any, second: Any) -> arb_series:
+    if coefficient(first, 0).mid() < coefficient(second, 0).mid():
+        first, second = second, first
+    return first + (1 + (second - first).exp()).log()
+
+
+def _absolute(series: arb_series) -> arb_series:
+    return series if series[0] > 0 else -series if series[0] < 0 else series * arb.nan()
+
+
+@cache
+def _partial_derivative(name: str, count: int, index: int) -> Program:
+    function = getattr(atoms, name, None) or getattr(sp, name)
+    arguments = sp.symbols(f"z:{count}", real=True)
+    derivative = function(*arguments).diff(arguments[index])
+    return compile_formulas((atoms.unfold(derivative, only_elementary=True),), arguments)
+
+
+def _by_chain_rule(name: str) -> Callable[..., arb_series]:
+    """f(g) = f(g(0)) + ∫ f'(g)·g'. Each use of f inside f' needs one term fewer, so the recursion ends."""
+
+    def function(*arguments: Any) -> arb_series:
+        terms = min(argument.prec for argument in arguments if isinstance(argument, arb_series))
+        result = arb_series([BALLS[name](*(coefficient(argument, 0) for argument in arguments))], prec=terms)
+        if terms == 1:
+            return result
+        shorter = [
+            arb_series(a.coeffs(), prec=terms - 1) if isinstance(a, arb_series) else a for a in arguments
+        ]
+        for index, argument in enumerate(arguments):
+            if isinstance(argument, arb_series):
+                (rate,) = _partial_derivative(name, len(arguments), index).bind(SERIES)(*shorter)
+                result += (rate * argument.derivative()).integral()
+        return result
+
+    return function
+
+
+def _log_phi(series: arb_series) -> arb_series:
+    """log Φ and its first two derivatives are monotone, so a wide ball needs only its ends."""
+    generic, z = _by_chain_rule("LogPhi"), series[0]
+    if not z.rad() * (1 + abs(z)) > 1 / 64:
+        return generic(series)
+    low, high = (generic(arb_series([end, 1], prec=3)) for end in (z.lower(), z.upper()))
+    step = arb_series([0, *series.coeffs()[1:3]], prec=min(series.prec, 3))
+    first, second, third = (low[order].union(high[order]) for order in range(3))
+    return arb_series((first + step * (second + step * third)).coeffs(), prec=step.prec)
+
+
+def _scaled_bessel_bounds(order: arb, z: arb) -> tuple[arb, arb]:
+    """exp(−z)·I(order, z) and its log derivative, from the fact that I(order + 1)/I(order) rises."""
+    scaled = BALLS["ScaledBesselI"]
+    if not (z > 0 and order >= -0.5 and z.rad() > 2**-20):
+        return scaled(order, z), arb.nan()
+    low, high = (scaled(order + 1, end) / scaled(order, end) for end in (z.lower(), z.upper()))
+    log_slope = low.union(high) + order / z - 1
+    return scaled(order, z.mid()) * (log_slope * arb(0, z.rad())).exp(), log_slope
+
+
+def _scaled_bessel_i(order: arb, z: arb_series) -> arb_series:
+    """From the differential equations that tie two adjacent orders, so two values give every term."""
+    if isinstance(order, arb_series):
+        return _unsupported()
+    (value, log_slope), (above, _) = (_scaled_bessel_bounds(order + step, z[0]) for step in (0, 1))
+    if z[0].rad() > 0.25:  # the equations cancel on a wide ball
+        return arb_series([value, value * log_slope * z[1]], prec=min(z.prec, 2))
+    starts = value, above
+    this, next_ = (arb_series([start], prec=1) for start in starts)
+    inverse, rate = 1 / z, z.derivative()
+    for _ in range(z.prec - 1):
+        slopes = (order * inverse - 1) * this + next_, this - ((order + 1) * inverse + 1) * next_
+        this, next_ = (start + (slope * rate).integral() for start, slope in zip(starts, slopes, strict=True))
+    return this
+
+
+def _unsupported(*_: Any) -> arb_series:
+    raise Unsupported("no Taylor series")
+
+
+_DIRECT: dict[str, Callable[..., Any]] = {
+    **{name: getattr(arb_series, name) for name in ("exp", "log", "sqrt", "sin", "cos", "tan", "atan")},
+    "total": lambda *terms: sum(terms),
+    "power": lambda base, exponent: (exponent * _log(base)).exp(),
+    "integer_power": _integer_power,
+    "Abs": _absolute,
+    "LogAddExp": _log_add_exp,
+    "LogPhi": _log_phi,
+    "ScaledBesselI": _scaled_bessel_i,
+    "besseli": lambda order, z: _scaled_bessel_i(order, z) * z.exp(),
+    **dict.fromkeys(("sign", "Min", "Max"), _unsupported),
+}
+
+
+def _entry(name: str) -> Callable[..., Any]:
+    smooth = name in SYMPY_FUNCTIONS or hasattr(atoms, name)
+    on_series = _DIRECT.get(name) or (_by_chain_rule(name) if smooth else _unsupported)
+    on_balls = BALLS[name]
+
+    def function(*arguments: Any) -> Any:
+        values = arguments[1] + arguments[2:] if name == "integral" else arguments
+        return (on_series if arb_series in map(type, values) else on_balls)(*arguments)
+
+    return function
+
+
+SERIES: Backend = {name: _entry(name) for name in BALLS}

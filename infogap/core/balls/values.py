@@ -1,0 +1,111 @@
+"""Balls as N right digits.
+
+The contract: a Value's text is the true value correctly rounded. The one exception is a value within
+10^-10 of a last place of halfway, which may be rounded either way, since balls cannot decide a tie.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from typing import Any, TypeVar
+
+import mpmath
+from flint import arb, fmpz
+from mpmath.libmp import finf, fninf, from_man_exp, to_float
+
+from infogap.core.balls.constants import working
+from infogap.core.balls.precision import bits_for, recording, rising
+from infogap.errors import Undecided
+
+K = TypeVar("K")
+
+_EXTRA = 12  # digits of an enclosure beyond those asked for
+
+
+class Value(mpmath.mpf):
+    """A number to N significant digits. It prints as those digits, and computes as an mpmath number.
+
+    `enclosure` is a pair of decimal strings with the true value between them. That is proved if
+    `certified`, and otherwise an estimate.
+    """
+
+    __slots__ = ("certified", "enclosure", "text")
+    certified: bool
+    enclosure: tuple[str, str]
+    text: str
+
+    def __new__(cls, text: str, enclosure: tuple[str, str], binary: Any, certified: bool = True) -> "Value":
+        self = object.__new__(cls)
+        self._mpf_, self.text, self.enclosure, self.certified = binary, text, enclosure, certified
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Value, (self.text, self.enclosure, self._mpf_, self.certified)
+
+    def __str__(self) -> str:
+        return self.text
+
+    __repr__ = __str__
+
+    def __format__(self, specification: str) -> str:
+        return format(Decimal(self.text), specification) if specification else self.text
+
+    def __float__(self) -> float:
+        return to_float(self._mpf_, rnd="n")
+
+
+def is_infinite(ball: arb) -> bool:
+    return not ball.is_finite() and not ball.is_nan() and ball.is_exact()
+
+
+def rounded(ball: arb, digits: int) -> Value | None:
+    """The ball to `digits` significant digits, or None if it is too wide to fix them."""
+    if ball.is_zero():
+        return Value("0", ("0", "0"), from_man_exp(0, 0))
+    if is_infinite(ball):
+        text = "inf" if ball > 0 else "-inf"
+        return Value(text, (text, text), finf if ball > 0 else fninf)
+    if not ball.is_finite() or ball.rel_accuracy_bits() < digits * math.log2(10):
+        return None
+    middle, radius, exponent = ball.mid_rad_10exp(digits + _EXTRA)
+    sign, middle = "-" * (middle < 0), abs(middle)
+    if (spare := len(str(middle)) - digits) < 1:
+        return None
+    unit = fmpz(10) ** spare
+    low, high = ((middle + side * radius + unit // 2) // unit for side in (-1, 1))
+    spans_decades = len(str(middle - radius)) < digits + spare  # below a power of ten, a last place is finer
+    if (low != high or spans_decades) and radius * 10**10 > unit:
+        return None
+    figures = str(high if low % 2 else low)  # a tie goes to the even neighbour
+    text = sign + _decimal(figures[:digits], exponent + spare + len(figures) - digits)
+    ends = [sign + _decimal(str(middle + side * radius), exponent) for side in (-1, 1)]
+    lower, upper = reversed(ends) if sign else ends
+    return Value(text, (lower, upper), from_man_exp(*map(int, ball.mid().man_exp())))
+
+
+def _decimal(figures: str, exponent: fmpz) -> str:
+    """The text of figures·10^exponent, in positional form unless that needs many zeros."""
+    point = len(figures) + exponent
+    if 0 < point <= len(figures):
+        return f"{figures[: int(point)]}.{figures[int(point) :]}".rstrip(".")
+    if -5 < point <= 0:
+        return f"0.{'0' * int(-point)}{figures}"
+    return f"{figures[0]}.{figures[1:]}".rstrip(".") + f"e{'+' * (point > 0)}{point - 1}"
+
+
+def to_digits(compute: Callable[[], Mapping[K, arb]], digits: int) -> dict[K, Value]:
+    """Run `compute` at rising precision until every ball that it returns fixes `digits` digits."""
+    doubts: set[str] = set()
+    for bits in rising(bits_for(digits)):
+        with working(bits), recording(doubts):
+            values = {key: rounded(ball, digits) for key, ball in compute().items()}
+        fixed = {key: value for key, value in values.items() if value is not None}
+        if len(fixed) == len(values):
+            for value in fixed.values():
+                value.certified = not doubts
+            return fixed
+    names = (key[0] if isinstance(key, tuple) else key for key, value in values.items() if value is None)
+    missing = ", ".join(dict.fromkeys(map(str, names)))
+    raise Undecided(
+        f"{digits} digits of {missing} are still undecided at {bits:,} bits; it may be 0, or too extreme"
+    )

@@ -1,0 +1,1 @@
+"""One subdivision search, and the roots, integrals, limits and asymptotic expansions built on balls."""

@@ -1,0 +1,315 @@
+"""Rigorous asymptotic expansions: what a formula does on all of [start, ∞), where no ball can reach.
+
+An expansion is a short sum of monomials in t. Each coefficient is an exact constant, so that leading terms
+can cancel, or else a ball that holds the values of a bounded function, which is how remainders are carried.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache, reduce
+
+import sympy as sp
+from flint import arb
+from sympy import Expr
+
+from infogap.core.balls.compiler import Unsupported, compile_formulas
+from infogap.core.balls.real import BALLS
+from infogap.core.calculus import monomials
+from infogap.core.calculus.monomials import ONE, Monomial, ceiling, fastest_first, growth, over, times
+from infogap.core.language.algebra import ball, is_zero, rational, substitute
+from infogap.core.language.atoms import Atom, LogAddExp, LogPhi, Phi
+from infogap.core.reading import compare
+from infogap.derive.notation import x
+from infogap.errors import Undecided
+
+_TERMS = 8  # kept in an expansion
+_ORDER = 3  # of the Taylor polynomial of a function of a bounded argument
+_VERY_FAR = arb(2) ** 2**24
+_z, *_PARAMETERS = sp.symbols("z p:4", real=True)
+_p = _PARAMETERS[0]
+
+
+class NoExpansion(Undecided):
+    """The formula has no expansion that holds from this start; it may have one from a later start."""
+
+
+@dataclass(frozen=True)
+class Coefficient:
+    ball: arb
+    exact: Expr | None = None
+
+    def __add__(self, other: "Coefficient") -> "Coefficient":
+        known = self.exact is not None and other.exact is not None
+        return Coefficient(self.ball + other.ball, sp.Add(self.exact, other.exact) if known else None)
+
+    def __mul__(self, other: "Coefficient") -> "Coefficient":
+        known = self.exact is not None and other.exact is not None
+        return Coefficient(self.ball * other.ball, sp.Mul(self.exact, other.exact) if known else None)
+
+    def vanishes(self) -> bool:
+        return self.ball.is_zero() or (
+            self.ball.contains(0) and self.exact is not None and is_zero(self.exact)
+        )
+
+
+def _exactly(value: Expr | int) -> Coefficient:
+    return Coefficient(ball(sp.S(value)), sp.S(value))
+
+
+Term = tuple[Monomial, Coefficient]
+
+
+class Expansion:
+    """A function of t on [start, ∞), as terms in falling order of growth."""
+
+    def __init__(self, terms: Iterable[Term], start: arb) -> None:
+        merged: dict[Monomial, Coefficient] = {}
+        for monomial, coefficient in terms:
+            merged[monomial] = merged[monomial] + coefficient if monomial in merged else coefficient
+        ordered = sorted(
+            (t for t in merged.items() if not t[1].vanishes()), key=lambda t: fastest_first(t[0])
+        )
+        if not all(coefficient.ball.is_finite() for _, coefficient in ordered):
+            raise NoExpansion("a coefficient is unbounded")
+        self.start, self.terms = start, ordered[:_TERMS]
+        if rest := ordered[_TERMS:]:
+            self.terms.append((rest[0][0], Coefficient(self._relative_to(rest[0][0], rest))))
+
+    def _relative_to(self, scale: Monomial, terms: Iterable[Term]) -> arb:
+        """The values of sum(terms)/scale, where no term outgrows `scale`."""
+        total = arb(0)
+        for monomial, coefficient in terms:
+            share = 1 if monomial == scale else arb(0).union(ceiling(over(monomial, scale), self.start))
+            total += coefficient.ball * share
+        return total
+
+    def constant(self, value: Coefficient | Expr | int) -> "Expansion":
+        return Expansion([(ONE, value if isinstance(value, Coefficient) else _exactly(value))], self.start)
+
+    def __add__(self, other: "Expansion") -> "Expansion":
+        return Expansion([*self.terms, *other.terms], self.start)
+
+    def __mul__(self, other: "Expansion") -> "Expansion":
+        return Expansion(((times(m, n), c * d) for m, c in self.terms for n, d in other.terms), self.start)
+
+    def __neg__(self) -> "Expansion":
+        return self * self.constant(-1)
+
+    @property
+    def growth(self) -> int:
+        return growth(self.terms[0][0]) if self.terms else -1
+
+    @property
+    def factor(self) -> arb:
+        """The values of the expansion divided by its leading monomial. It has the expansion's sign."""
+        return self._relative_to(self.terms[0][0], self.terms) if self.terms else arb(0)
+
+    def bounds(self) -> tuple[arb, arb]:
+        """Exact numbers or infinities between which all its values lie."""
+        if self.growth <= 0:
+            values = self._relative_to(ONE, self.terms)
+            return (values.lower(), values.upper()) if values.is_finite() else (arb.neg_inf(), arb.pos_inf())
+        factor = self.factor
+        least = factor / ceiling(over(ONE, self.terms[0][0]), self.start)
+        return least.lower() if factor > 0 else arb.neg_inf(), least.upper() if factor < 0 else arb.pos_inf()
+
+    def limit(self) -> Coefficient:
+        if self.growth <= 0:
+            return self.terms[0][1] if self.growth == 0 else _exactly(0)
+        lead = self.terms[0][1].ball
+        return _exactly(sp.oo) if lead > 0 else _exactly(-sp.oo) if lead < 0 else Coefficient(arb.nan())
+
+    def compose(self, function: Expr, *parameters: Coefficient) -> "Expansion":
+        """A smooth function of z, at this bounded expansion: Taylor's theorem with Lagrange's remainder."""
+        if self.growth > 0:
+            raise NoExpansion(f"{function} of an unbounded argument")
+        centre = self.limit()
+        small = Expansion([term for term in self.terms if term[0] != ONE], self.start)
+        if not small.terms:
+            return self.constant(_taylor(function, 0, centre, *parameters))
+        values = Coefficient(centre.ball + small._relative_to(ONE, small.terms))
+        result = self.constant(_taylor(function, _ORDER, values, *parameters))
+        for order in reversed(range(_ORDER)):
+            result = result * small + self.constant(_taylor(function, order, centre, *parameters))
+        return result
+
+    def _leading(self) -> tuple[Monomial, "Expansion"]:
+        """The leading monomial, and the bounded expansion that it multiplies."""
+        if not self.factor > 0:
+            raise NoExpansion("the sign is not settled")
+        lead = self.terms[0][0]
+        return lead, Expansion(((over(monomial, lead), c) for monomial, c in self.terms), self.start)
+
+    def log(self) -> "Expansion":
+        lead, rest = self._leading()
+        if any(term is None for term, _ in lead):
+            raise NoExpansion("too many logarithms")
+        large = ((term, _exactly(exponent)) for term, exponent in lead if term is not None)
+        return Expansion(large, self.start) + rest.compose(sp.log(_z))
+
+    def power(self, exponent: Coefficient) -> "Expansion":
+        power = exponent.exact
+        assert power is not None
+        if power.is_Integer and 0 < power <= _TERMS:
+            return reduce(Expansion.__mul__, [self] * int(power))
+        if power.is_Integer and self.factor < 0:
+            return (-self).power(exponent) * self.constant((-1) ** (power % 2))
+        lead, rest = self._leading()
+        return Expansion([(monomials.raised(lead, power), _exactly(1))], self.start) * rest.compose(
+            _z**_p, exponent
+        )
+
+    def exp(self) -> "Expansion":
+        large = [term for term in self.terms if growth(term[0]) > 0]
+        if all(coefficient.exact is not None for _, coefficient in large):
+            monomial = tuple((term, coefficient.exact) for term, coefficient in large)
+            rest = Expansion(self.terms[len(large) :], self.start)
+            return Expansion([(monomial, _exactly(1))], self.start) * rest.compose(sp.exp(_z))
+        if not self.factor < 0:
+            raise NoExpansion("an exponent is known too roughly")
+        envelope = ((large[0][0], rational(self.factor.upper())),)
+        return Expansion([(envelope, Coefficient(arb(0.5, 0.5)))], self.start)
+
+    def __abs__(self) -> "Expansion":
+        if not (self.factor > 0 or self.factor < 0):
+            raise NoExpansion("the sign is not settled")
+        return self if self.factor > 0 else -self
+
+
+@cache
+def _scaled_derivative(function: Expr, order: int) -> Expr:
+    return sp.powsimp(function.diff(_z, order)) / sp.factorial(order)
+
+
+def _taylor(function: Expr, order: int, *arguments: Coefficient) -> Coefficient:
+    """At z and then the parameters."""
+    formula, names = _scaled_derivative(function, order), (_z, *_PARAMETERS)[: len(arguments)]
+    try:
+        (value,) = compile_formulas((formula,), names).bind(BALLS)(*(given.ball for given in arguments))
+    except Unsupported:
+        raise NoExpansion(f"{function} is not smooth") from None
+    exact = {name: given.exact for name, given in zip(names, arguments, strict=True)}
+    return Coefficient(value, None if None in exact.values() else substitute(formula, exact))
+
+
+def approach(edge: Expr, side: int, distance: arb | None = None) -> Expansion:
+    """x in terms of t, from `distance` on to an infinite edge, or within `distance` of a finite one.
+
+    `side` is 1 for x above the edge and -1 for x below it. For a limit, leave the distance out.
+    """
+    infinite = edge in (sp.oo, -sp.oo)
+    if distance is None:
+        distance = _VERY_FAR if infinite else 1 / _VERY_FAR
+    start = (distance if infinite else 1 / distance).lower()
+    if not (distance > 0 and start > arb(2) ** -4000 and (infinite or start >= 16)):
+        raise NoExpansion("too far from the edge")
+    if not infinite:
+        return Expansion([(ONE, _exactly(edge)), (over(ONE, monomials.T), _exactly(side))], start)
+    unit = sp.S.One if start >= 16 else rational(start / 32)  # the monomials are ordered only from t = 16
+    return Expansion([(monomials.T, _exactly(-side * unit))], (start / ball(unit)).lower())
+
+
+def expand(formula: Expr, variable: Expansion, constant: Callable[[Expr], Coefficient]) -> Expansion:
+    """The expansion of a formula in x. `constant` evaluates the parts that are free of x."""
+
+    @cache
+    def expansion(node: Expr) -> Expansion:
+        if node == x:
+            return variable
+        if not node.has(x):
+            return variable.constant(constant(node))
+        if node.is_Add or node.is_Mul:
+            return reduce(Expansion.__add__ if node.is_Add else Expansion.__mul__, map(expansion, node.args))
+        if node.is_Pow:
+            if node.exp.has(x):
+                return (expansion(node.exp) * expansion(node.base).log()).exp()
+            return expansion(node.base).power(constant(node.exp))
+        if node.func in _RULES:
+            return _RULES[node.func](*map(expansion, node.args))
+        if isinstance(node, Atom) and node.elementary:
+            return expansion(node.definition())
+        if node.func in (sp.erf, sp.erfc):
+            tail = 2 * Phi(-sp.sqrt(2) * node.args[0])
+            return expansion(tail if node.func is sp.erfc else 1 - tail)
+        if isinstance(node, sp.functions.elementary.hyperbolic.HyperbolicFunction):
+            return expansion(node.func(_z).rewrite(sp.exp).xreplace({_z: node.args[0]}))
+        *fixed, last = node.args
+        if node.is_Function and not any(part.has(x) for part in fixed):
+            return expansion(last).compose(node.func(*_PARAMETERS[: len(fixed)], _z), *map(constant, fixed))
+        raise NoExpansion(f"no rule for {node.func.__name__}")
+
+    return expansion(formula)
+
+
+def log_add_exp(first: Expansion, second: Expansion) -> Expansion:
+    gap = second + -first
+    if gap.growth > 0 and gap.terms[0][1].ball > 0:
+        first, gap = second, -gap
+    return first + (first.constant(1) + gap.exp()).log()
+
+
+def _reciprocal(z: Expansion) -> Expansion:
+    return z.power(_exactly(-1))
+
+
+def _log_phi(z: Expansion) -> Expansion:
+    if z.growth <= 0 or z.factor > 0:
+        return _phi(z).log()
+    # Mills' ratio: for y > 0, Φ(−y) = φ(y)/y·(1 − 1/y² + 3r/y⁴) with r in [0, 1].
+    inverse = _reciprocal(z * z)
+    series = z.constant(1) + -inverse + inverse * inverse * z.constant(Coefficient(arb(1.5, 1.5)))
+    return z * z * z.constant(-sp.S.Half) + -(-z).log() + z.constant(-sp.log(2 * sp.pi) / 2) + series.log()
+
+
+def _phi(z: Expansion) -> Expansion:
+    if z.growth <= 0:
+        return z.compose(Phi(_z))
+    tail = _log_phi(-abs(z)).exp()
+    return tail if z.factor < 0 else z.constant(1) + -tail
+
+
+def _atan(z: Expansion) -> Expansion:
+    if z.growth <= 0:
+        return z.compose(sp.atan(_z))
+    inverse = _reciprocal(z)
+    return z.constant(sp.pi / 2 if z.factor > 0 else -sp.pi / 2) + -inverse.compose(sp.atan(_z))
+
+
+def _oscillating(function: Callable[[Expr], Expr]) -> Callable[[Expansion], Expansion]:
+    return lambda z: z.constant(Coefficient(arb(0, 1))) if z.growth > 0 else z.compose(function(_z))
+
+
+def _bessel_i(order: Expansion, z: Expansion) -> Expansion:
+    nu = order.limit()
+    if nu.exact is None or any(monomial for monomial, _ in order.terms) or compare(nu.exact, -sp.S.One) <= 0:
+        raise NoExpansion("the order of a Bessel function is out of range")
+    if z.growth == 0:
+        return z.compose(sp.besseli(_p, _z), nu)
+    low, _ = z.bounds()
+    if z.growth < 0:
+        # The series past its first term is at most y·exp(y), with y = z²/(4(ν + 1)).
+        y = z * z * z.constant(1 / (4 * nu.exact + 4))
+        rest = y * z.constant(Coefficient(arb(0).union(y.bounds()[1].exp())))
+        first = (z * z.constant(sp.S.Half)).power(nu) * z.constant(Coefficient((nu.ball + 1).rgamma()))
+        return first * (z.constant(1) + rest)
+    if not low >= 1:
+        raise NoExpansion("the argument of a Bessel function is not yet large")
+    # √z·exp(−z)·I_ν(z) rises to 1/√(2π) for ν ≥ 1/2; for −1 < ν < 1/2 it lies between 0.6 and that for
+    # max(|ν|, 1/2).
+    at_start = low.sqrt() * low.bessel_i(abs(nu.ball).max(arb(0.5)), scaled=True)
+    scaled = at_start.union(arb(0.4) if compare(nu.exact, sp.S.Half) >= 0 else arb(0.6))
+    return z.exp() * z.power(_exactly(-sp.S.Half)) * z.constant(Coefficient(scaled))
+
+
+_RULES: dict[type, Callable[..., Expansion]] = {
+    sp.exp: Expansion.exp,
+    sp.log: Expansion.log,
+    sp.Abs: Expansion.__abs__,
+    sp.atan: _atan,
+    sp.sin: _oscillating(sp.sin),
+    sp.cos: _oscillating(sp.cos),
+    sp.besseli: _bessel_i,
+    Phi: _phi,
+    LogPhi: _log_phi,
+    LogAddExp: log_add_exp,
+}

@@ -1,0 +1,283 @@
+"""Rigorous adaptive quadrature on a tree of panels that all integrals of one integrand share.
+
+Every panel carries an enclosure of its integral: at first its width times the range of the integrand, so
+no peak can hide; then Gauss-Legendre with the error bound from a Bernstein ellipse (Petras, 2002, as in
+Arb); or, next to 0 and ±∞, the integral of an asymptotic expansion. The loosest panel is improved until
+the sum is tight, so a new limit costs about one rule once its neighbourhood is known.
+"""
+
+import math
+from functools import lru_cache
+from itertools import pairwise
+
+import sympy as sp
+from flint import acb, arb
+
+from infogap.core.balls.constants import working
+from infogap.core.balls.precision import doubt
+from infogap.core.calculus.integrand import Integrand, named
+from infogap.errors import Undecided
+
+_STEPS = 30  # improvements in one integral, for each bit of precision
+_PATIENCE = 10  # of those, before estimates may stand in for bounds
+_SAMPLES = 6
+_ELLIPSES = (2.5, 4, 8, 32, 1024, 2.0**24)  # each is the sum of the semi-axes, in half widths
+_NEAR = 16  # expansions start beyond this, or within its reciprocal
+_SEARCHED = 2**64  # an end with no expansion is extrapolated only from here on
+_UNKNOWN = arb.pos_inf()
+_ZERO = arb(0)
+
+
+@lru_cache(maxsize=256)
+def gauss_legendre(degree: int, bits: int) -> tuple[tuple[arb, arb], ...]:
+    """Nodes and weights on [-1, 1], for an even degree."""
+    with working(bits):
+        half = [arb.legendre_p_root(degree, k, weight=True) for k in range(degree // 2)]
+        return (*half, *((-node, weight) for node, weight in half))
+
+
+class Panel:
+    """An interval with exact ends, on one side of 0."""
+
+    __slots__ = ("degree", "doubt", "halves", "high", "low", "seen", "slack", "value")
+
+    def __init__(self, low: arb, high: arb) -> None:
+        self.low, self.high = low, high
+        self.value = arb.nan()
+        self.slack = _UNKNOWN  # how much of the radius more work can remove
+        self.degree = 0  # of the rule that settled it, if one has
+        self.halves: tuple[Panel, ...] = ()
+        self.seen = False  # whether it has had its first enclosure
+        self.doubt = ""
+
+    def gather(self) -> None:
+        left, right = self.halves
+        self.value, self.slack = left.value + right.value, (left.slack + right.slack).upper()
+        self.doubt = left.doubt or right.doubt
+
+
+class Panels:
+    """The caller holds a precision a little above `bits`."""
+
+    def __init__(self, integrand: Integrand, bits: int) -> None:
+        self.integrand, self.bits = integrand, bits
+        self._epsilon = arb(2) ** -bits
+        self._hurried = False  # whether the integral in hand has taken so long that estimates may serve
+        self._sides = Panel(arb.neg_inf(), _ZERO), Panel(_ZERO, arb.pos_inf())
+
+    def between(self, low: arb, high: arb) -> arb:
+        self._hurried = False
+        if any(not limit.is_finite() and not limit.is_exact() for limit in (low, high)):
+            return arb.nan()
+        if low.mid() > high.mid():
+            return -self.between(high, low)
+        blur = sum(
+            (arb(0, end.rad()) * self.integrand(end) for end in (low, high) if not end.is_exact()), _ZERO
+        )
+        if not blur.is_finite() or low.mid() == high.mid():
+            return blur
+        return blur + self._sum(self._cover(low.mid(), high.mid()))
+
+    def smooth_panel_at(self, point: arb) -> Panel | None:
+        """The panel around a finite point other than 0, if one rule covers it."""
+        panel = self._sides[point > 0]
+        while self._opens(panel):
+            panel = panel.halves[point > panel.halves[0].high]
+        return panel if panel.degree else None
+
+    def _opens(self, panel: Panel) -> bool:
+        """Settle a panel or split it, and say whether it has halves. They may lie outside the integral."""
+        if not panel.halves and not panel.degree and not self._settle(panel):
+            panel.halves = self._halves(panel)
+        return bool(panel.halves)
+
+    def _cover(self, start: arb, stop: arb) -> list[Panel]:
+        """Panels of the tree, and at most two parts of panels, that make up an interval."""
+        cover, waiting = [], list(self._sides)
+        while waiting:
+            panel = waiting.pop()
+            if panel.high <= start or panel.low >= stop:
+                continue
+            if start <= panel.low and panel.high <= stop:
+                cover.append(panel)
+            elif self._opens(panel):
+                waiting += panel.halves
+            else:
+                cover.append(Panel(*sorted((panel.low, panel.high, start, stop))[1:3]))
+        return cover
+
+    def _sum(self, cover: list[Panel]) -> arb:
+        for step in range(_STEPS * self.bits):
+            self._hurried = step > _PATIENCE * self.bits
+            total = sum((panel.value for panel in cover), _ZERO)
+            path = [max(cover, key=_slack)]
+            slack = path[0].slack * len(cover)
+            # Rounding, or a wide parameter, may leave a radius that no further panel can remove.
+            if (
+                slack.is_zero()
+                or slack <= self._epsilon * total.abs_lower()
+                or 8 * slack < total.rad() < _UNKNOWN
+            ):
+                for reason in filter(None, (panel.doubt for panel in cover)):
+                    doubt(reason)
+                return total
+            while path[-1].halves:
+                path.append(max(path[-1].halves, key=_slack))
+            if not path[-1].slack.is_zero():  # another integral may have settled it since
+                self._improve(path[-1])
+            for panel in reversed(path):
+                if panel.halves:
+                    panel.gather()
+        raise Undecided("quadrature did not converge; the density may oscillate too fast, or for ever")
+
+    def _improve(self, panel: Panel) -> None:
+        if not panel.seen:
+            self._enclose(panel)
+        elif not (self._hurried and self._estimate(panel)) and not self._settle(panel):
+            panel.halves = self._halves(panel)
+            for half in panel.halves:
+                self._enclose(half)
+            if not panel.halves:
+                self._give_up(panel)
+
+    def _halves(self, panel: Panel) -> tuple[Panel, ...]:
+        middle = self._middle(panel.low, panel.high)
+        return () if middle is None else (Panel(panel.low, middle), Panel(middle, panel.high))
+
+    def _middle(self, low: arb, high: arb) -> arb | None:
+        """Halves the magnitude, or else the length."""
+        if high <= 0:
+            mirrored = self._middle(-high, -low)
+            return None if mirrored is None else -mirrored
+        if not high.is_finite():
+            return arb(1) if low.is_zero() else (low * low).max(arb(_NEAR)).mid()
+        if low.is_zero():
+            return (high * high).min(high / _NEAR).mid()
+        if high > 4 * low:
+            return arb(2) ** ((_magnitude(low) + _magnitude(high)) // 2)
+        return ((low + high) / 2).mid() if high - low > high * self._epsilon else None
+
+    def _enclose(self, panel: Panel) -> None:
+        low, high, panel.seen = panel.low, panel.high, True
+        if low.is_finite() and high.is_finite():
+            panel.value = (high - low) * self.integrand(low.union(high))
+        if not panel.value.is_finite():
+            self._enclose_end(panel)
+        panel.slack = panel.value.rad() if panel.value.is_finite() else _UNKNOWN
+
+    def _estimate(self, panel: Panel) -> bool:
+        """Trust samples where the bound from balls is far above them, as it is for some special functions."""
+        if panel.doubt or panel.low.is_zero() or panel.high.is_zero():
+            return False
+        near, far = sorted((abs(panel.low), abs(panel.high)))
+        ratio = (far / near).root(_SAMPLES) if far.is_finite() else arb(2)
+        points = [(near * ratio**i).mid() for i in range(_SAMPLES + 1)]
+        heights = [abs(point * self.integrand(point if panel.high > 0 else -point)) for point in points]
+        if not far.is_finite() and not all(2 * later < earlier for earlier, later in pairwise(heights)):
+            return False
+        size = sum(heights, _ZERO) * ratio.log()
+        if not (size.is_finite() and 1024 * size < panel.slack):
+            return False
+        panel.value, panel.slack = arb(0, size.upper()), size.upper()
+        panel.doubt = "part of an integral is estimated from samples, not bounded"
+        return True
+
+    def _enclose_end(self, panel: Panel) -> None:
+        sign = 1 if panel.high > 0 else -1
+        near, far = sorted((abs(panel.low), abs(panel.high)))
+        if near.is_zero() and far * _NEAR <= 1:
+            edge, side, distance, remote = sp.S.Zero, sign, far, far * _SEARCHED <= 1
+        elif not far.is_finite() and near >= _NEAR:
+            edge, side, distance, remote = sign * sp.oo, -sign, near, near >= _SEARCHED
+        else:
+            # A wide ball cannot divide by an exponential, but the whole tail beyond bounds a far panel.
+            if near >= _NEAR and far - near >= _NEAR:
+                panel.value = self.integrand.remainder(sign * sp.oo, -sign, near, any_part=True)
+            return
+        if abs(_magnitude(distance)) > 2**20:
+            raise Undecided(f"the integral of the density may diverge near {named(edge)}")
+        if self.integrand.has_expansion(edge, side):
+            panel.value = self.integrand.remainder(edge, side, distance)
+        elif remote:
+            panel.value = self._extrapolated(sign * distance, arb(0.5 if edge == 0 else 2))
+            panel.doubt = f"the integral near {named(edge)} is extrapolated, not bounded"
+
+    def _extrapolated(self, start: arb, ratio: arb) -> arb:
+        """The integral onwards from `start`, as the power law through three points would have it."""
+        first, second, third = (
+            abs(point) * self.integrand(point) for point in (start, start * ratio, start * ratio**2)
+        )
+        if not (abs(third) < abs(second) < abs(first)):
+            return arb.nan()
+        if not second / first > 2**-20:
+            return arb(0, first.abs_upper())
+        one, other = (first * arb(2).log() / fall.log() for fall in (first / second, second / third))
+        return one + arb(0, 16 * (one - other).abs_upper())
+
+    def _give_up(self, panel: Panel) -> None:
+        """Close a panel that the precision has no room to split."""
+        if not panel.value.is_finite():
+            width = panel.high - panel.low
+            heights = [self.integrand(point) for point in (panel.low, panel.high, panel.low + width / 3)]
+            if finite := [height.abs_upper() for height in heights if height.is_finite()]:
+                panel.value = arb(0, 64 * width * max(finite))
+                panel.doubt = f"the integral near {float(panel.low):.6g} is estimated, not bounded"
+        if not panel.value.is_finite():
+            raise Undecided(f"the density cannot be evaluated near {float(panel.low):.6g}")
+        panel.slack = _ZERO
+
+    def _settle(self, panel: Panel) -> bool:
+        """Apply one rule, if that gives the panel's own integral to the full precision."""
+        if not _is_compact(panel.low, panel.high):
+            return False
+        centre, half = (panel.low + panel.high) / 2, (panel.high - panel.low) / 2
+        height = self.integrand(centre + half / 3).abs_upper()
+        if not height.is_finite():
+            return False
+        most = self.bits // 2 + 16
+        best = (most, _UNKNOWN, arb(0))
+        for size in map(arb, _ELLIPSES if self.integrand.extends else ()):
+            box = acb(centre + half * arb(0, (size + 1 / size) / 2), half * arb(0, (size - 1 / size) / 2))
+            scale = self.integrand.bound(box) * 64 / 15 * size / (size - 1)  # the error is scale / size^2n
+            needed = (scale / (height * self._epsilon)).log() / size.log() / 2
+            if not needed < best[0]:
+                break
+            best = (max(4, 4 * math.ceil(float(needed) / 4)), scale, size)
+        degree, scale, size = best
+        if not scale.is_finite():
+            guessing = self._hurried or not self.integrand.extends
+            return guessing and self._settle_by_comparison(panel, centre, half, most // 4 * 2)
+        value = self._rule(centre, half, degree) + arb(0, half * scale / size ** (2 * degree))
+        if value.is_finite():
+            panel.value, panel.slack, panel.degree, panel.doubt = value, _ZERO, degree, ""
+        return value.is_finite()
+
+    def _settle_by_comparison(self, panel: Panel, centre: arb, half: arb, degree: int) -> bool:
+        coarse, fine = self._rule(centre, half, degree), self._rule(centre, half, degree + 8)
+        error = (coarse - fine).abs_upper()
+        # A range far above the mean may be a peak that lies between the nodes.
+        peaked = 2 * half * abs(self.integrand(panel.low.union(panel.high))) > 64 * abs(fine)
+        if (peaked and not self._hurried) or not error <= abs(fine) * self._epsilon + 4 * fine.rad():
+            return False
+        panel.value, panel.slack, panel.degree = fine + arb(0, error), _ZERO, degree
+        panel.doubt = "the error of quadrature is estimated from two rules, not bounded"
+        return True
+
+    def _rule(self, centre: arb, half: arb, degree: int) -> arb:
+        rule = gauss_legendre(degree, self.bits + 32)
+        return half * sum((weight * self.integrand(centre + half * node) for node, weight in rule), _ZERO)
+
+
+def _slack(panel: Panel) -> arb:
+    return panel.slack
+
+
+def _is_compact(low: arb, high: arb) -> bool:
+    """Whether one rule is worth trying."""
+    near, far = sorted((abs(low), abs(high)))
+    return far.is_finite() and (near.is_zero() or far <= 4 * near)
+
+
+def _magnitude(point: arb) -> int:
+    mantissa, exponent = point.man_exp()
+    return int(mantissa).bit_length() + int(exponent) - 1

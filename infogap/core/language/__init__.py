@@ -1,0 +1,1 @@
+"""Text, sympy objects and Python numbers as exact expressions, and expressions as text again."""

@@ -1,0 +1,341 @@
+"""Special functions as opaque atoms: each has a derivative and a textbook definition, and no rewriting.
+
+Stock sympy turns erfc(-z) into 2 - erfc(z) and expands integer-shape gammas, and both cancel in a tail.
+Proofs and printed output `unfold` the atoms; each numeric backend implements them by name.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import sympy as sp
+from sympy import Expr
+
+
+class Atom(sp.Function):
+    """A real function that sympy leaves alone. It is differentiated through `derivative` alone."""
+
+    is_extended_real = True
+    elementary = False  # True if it only guards the digits of a formula that algebra may as well see
+
+    def definition(self) -> Expr:
+        raise NotImplementedError
+
+    def derivative(self, index: int) -> Expr:
+        """The partial derivative in argument `index`, counted from 0."""
+        variable = sp.Dummy(real=True)
+        arguments = (*self.args[:index], variable, *self.args[index + 1 :])
+        return self.func(*arguments).definition().diff(variable).subs(variable, self.args[index])
+
+    def fdiff(self, argindex: int = 1) -> Expr:
+        return self.derivative(argindex - 1)
+
+    def _eval_evalf(self, prec: int) -> None:
+        return None  # numbers come from the backends
+
+
+class Phi(Atom):
+    """The standard normal cdf."""
+
+    def definition(self) -> Expr:
+        return sp.erfc(-self.args[0] / sp.sqrt(2), evaluate=False) / 2
+
+    def derivative(self, index: int) -> Expr:
+        return sp.exp(-(self.args[0] ** 2) / 2) / sp.sqrt(2 * sp.pi)
+
+
+class LogPhi(Atom):
+    """log Φ(z)."""
+
+    def definition(self) -> Expr:
+        return sp.log(Phi(*self.args))
+
+
+class GammaP(Atom):
+    """The regularised lower incomplete gamma function P(shape, z)."""
+
+    def definition(self) -> Expr:
+        return sp.lowergamma(*self.args, evaluate=False) / sp.gamma(self.args[0], evaluate=False)
+
+    def derivative(self, index: int) -> Expr:
+        shape, z = self.args
+        return z ** (shape - 1) * sp.exp(-z) / sp.gamma(shape) if index == 1 else super().derivative(index)
+
+
+class GammaQ(Atom):
+    """The regularised upper incomplete gamma function Q(shape, z)."""
+
+    def definition(self) -> Expr:
+        return sp.uppergamma(*self.args, evaluate=False) / sp.gamma(self.args[0], evaluate=False)
+
+    def derivative(self, index: int) -> Expr:
+        return -GammaP(*self.args).derivative(index)
+
+
+class BetaI(Atom):
+    """The regularised incomplete beta function I_z(p, q), as BetaI(p, q, z, 1 − z).
+
+    The caller supplies 1 − z because it can usually be had without a subtraction.
+    """
+
+    def definition(self) -> Expr:
+        p, q, z, _ = self.args
+        return sp.betainc_regularized(p, q, 0, z)
+
+    def derivative(self, index: int) -> Expr:
+        p, q, z, rest = self.args
+        return z ** (p - 1) * rest ** (q - 1) / sp.beta(p, q) if index == 2 else super().derivative(index)
+
+
+class SkewPhi(Atom):
+    """The standard skew-normal cdf, as SkewPhi(shape, z). It is Φ(z) − 2·T(z, shape), with Owen's T."""
+
+    def definition(self) -> Expr:
+        return _integral_of(self, -sp.oo, self.args[1])
+
+    def derivative(self, index: int) -> Expr:
+        shape, z = self.args
+        if index == 0:
+            return -sp.exp(-(z**2) * (1 + shape**2) / 2) / (sp.pi * (1 + shape**2))
+        return 2 * Phi(z).derivative(0) * Phi(shape * z)
+
+
+class MarcumP(Atom):
+    """The mean of GammaP(shape + J, z) over J ~ Poisson(mean), as MarcumP(shape, mean, z)."""
+
+    def definition(self) -> Expr:
+        return _integral_of(self, 0, self.args[2])
+
+    def derivative(self, index: int) -> Expr:
+        shape, mean, z = self.args
+        if index < 2:
+            return super().derivative(index)
+        if mean == 0:
+            return GammaP(shape, z).derivative(1)
+        bessel = sp.besseli(shape - 1, 2 * sp.sqrt(mean * z))
+        return (z / mean) ** ((shape - 1) / 2) * sp.exp(-z - mean) * bessel
+
+
+class MarcumQ(Atom):
+    """1 − MarcumP(shape, mean, z): Marcum's Q function of that order, at √(2·mean) and √(2z)."""
+
+    def definition(self) -> Expr:
+        return _integral_of(self, self.args[2], sp.oo, sign=-1)
+
+    def derivative(self, index: int) -> Expr:
+        return -MarcumP(*self.args).derivative(index)
+
+
+class NoncentralBetaP(Atom):
+    """The mean of BetaI(p + J, q, z, 1 − z) over J ~ Poisson(mean), as NoncentralBetaP(p, q, mean, z)."""
+
+    def definition(self) -> Expr:
+        return _integral_of(self, 0, self.args[3])
+
+    def derivative(self, index: int) -> Expr:
+        p, q, mean, z = self.args
+        if index < 3:
+            return super().derivative(index)
+        return BetaI(p, q, z, 1 - z).derivative(2) * sp.exp(-mean) * Kummer(p + q, p, mean * z)
+
+
+class NoncentralBetaQ(Atom):
+    """1 − NoncentralBetaP(p, q, mean, z)."""
+
+    def definition(self) -> Expr:
+        return _integral_of(self, self.args[3], 1, sign=-1)
+
+    def derivative(self, index: int) -> Expr:
+        return -NoncentralBetaP(*self.args).derivative(index)
+
+
+class PlanckP(Atom):
+    """The share of ∫ t^(n−1)/(exp(t) − 1) dt over t > 0 that lies below z, as PlanckP(n, z)."""
+
+    def definition(self) -> Expr:
+        return _integral_of(self, 0, self.args[1])
+
+    def derivative(self, index: int) -> Expr:
+        n, z = self.args
+        return z ** (n - 1) / (Expm1(z) * sp.gamma(n) * sp.zeta(n)) if index else super().derivative(index)
+
+
+class PlanckQ(Atom):
+    """1 − PlanckP(n, z)."""
+
+    def definition(self) -> Expr:
+        return _integral_of(self, self.args[1], sp.oo, sign=-1)
+
+    def derivative(self, index: int) -> Expr:
+        return -PlanckP(*self.args).derivative(index)
+
+
+def _integral_of(tail: Atom, low: Expr | int, high: Expr | int, sign: int = 1) -> Expr:
+    """A tail with no closed form, as the integral of its derivative in its last argument."""
+    t = sp.Dummy("t", real=True)
+    slope = tail.func(*tail.args[:-1], t).derivative(len(tail.args) - 1)
+    return sp.Integral(sign * slope, (t, low, high))
+
+
+class Kummer(Atom):
+    """The confluent hypergeometric function 1F1(p; q; z)."""
+
+    def definition(self) -> Expr:
+        return sp.hyper(self.args[:1], self.args[1:2], self.args[2])
+
+    def derivative(self, index: int) -> Expr:
+        p, q, z = self.args
+        return p / q * Kummer(p + 1, q + 1, z) if index == 2 else super().derivative(index)
+
+
+class GammaKernel(Atom):
+    """z^shape·exp(−z)/Γ(shape), whose factors overflow long before it does."""
+
+    elementary = True
+
+    def definition(self) -> Expr:
+        shape, z = self.args
+        return z**shape * sp.exp(-z) / sp.gamma(shape)
+
+
+class BetaKernel(Atom):
+    """z^p·(1 − z)^q/B(p, q), as BetaKernel(p, q, z, 1 − z)."""
+
+    elementary = True
+
+    def definition(self) -> Expr:
+        p, q, z, rest = self.args
+        return z**p * rest**q / sp.beta(p, q)
+
+
+class ExpPhi(Atom):
+    """exp(c)·Φ(w), as ExpPhi(c, w, c − w²/2). The caller can have the last without a subtraction."""
+
+    elementary = True
+
+    def definition(self) -> Expr:
+        return sp.exp(self.args[0]) * Phi(self.args[1])
+
+
+class ScaledBesselI(Atom):
+    """exp(−z)·I(order, z)."""
+
+    elementary = True
+
+    def definition(self) -> Expr:
+        return sp.exp(-self.args[1]) * sp.besseli(*self.args)
+
+
+def _one_plus(z: Expr) -> Expr:
+    """Odds such as (b − x)/(x − a) read better over their denominator."""
+    numerator, denominator = sp.fraction(z)
+    return (denominator + numerator) / denominator if denominator.is_Add else 1 + z
+
+
+class Pow1p(Atom):
+    """(1 + z)^p."""
+
+    elementary = True
+
+    def definition(self) -> Expr:
+        return _one_plus(self.args[0]) ** self.args[1]
+
+
+class Expit(Atom):
+    """The standard logistic cdf."""
+
+    elementary = True
+
+    def definition(self) -> Expr:
+        return 1 / (1 + sp.exp(-self.args[0]))
+
+    def derivative(self, index: int) -> Expr:
+        return self * Expit(-self.args[0])
+
+
+class CauchyCdf(Atom):
+    """The standard Cauchy cdf."""
+
+    elementary = True
+
+    def definition(self) -> Expr:
+        return sp.S.Half + sp.atan(self.args[0]) / sp.pi
+
+
+class Expm1(Atom):
+    """exp(z) − 1."""
+
+    elementary = True
+
+    @classmethod
+    def eval(cls, z: Expr) -> Expr | None:
+        """A root of 0, written as exp(log 0) − 1, has no value in balls."""
+        factor, rest = z.as_coeff_Mul()
+        return sp.S.NegativeOne if factor > 0 and rest == Log1p(-1) else None
+
+    def definition(self) -> Expr:
+        # sympy does not see that exp(k·log(y)) is y^k, which is how the other tail is written.
+        logarithms = [f for f in sp.Mul.make_args(self.args[0]) if isinstance(f, sp.log | Log1p)]
+        if len(logarithms) != 1 or not logarithms[0].free_symbols:
+            return sp.exp(self.args[0]) - 1
+        (logarithm,) = logarithms
+        base = _one_plus(logarithm.args[0]) if isinstance(logarithm, Log1p) else logarithm.args[0]
+        return base ** (self.args[0] / logarithm) - 1
+
+
+class Log1p(Atom):
+    """log(1 + z)."""
+
+    elementary = True
+
+    def definition(self) -> Expr:
+        return sp.log(_one_plus(self.args[0]))
+
+
+class LogAddExp(Atom):
+    """log(exp(y) + exp(z))."""
+
+    elementary = True
+
+    def definition(self) -> Expr:
+        return sp.log(sum(map(sp.exp, self.args)))
+
+
+class Between(Atom):
+    """The mass between two points, as Between(cdf(s), sf(s), cdf(t), sf(t)).
+
+    A backend subtracts whichever pair of tails is smaller.
+    """
+
+    elementary = True
+
+    def definition(self) -> Expr:
+        return self.args[2] - self.args[0]
+
+
+# Each of these tails and its complement sum to 1.
+COMPLEMENTS: dict[type, Callable[..., Expr]] = {
+    Phi: lambda z: Phi(-z),
+    Expit: lambda z: Expit(-z),
+    CauchyCdf: lambda z: CauchyCdf(-z),
+    GammaP: GammaQ,
+    GammaQ: GammaP,
+    BetaI: lambda p, q, z, rest: BetaI(q, p, rest, z),
+    SkewPhi: lambda shape, z: SkewPhi(-shape, -z),
+    MarcumP: MarcumQ,
+    MarcumQ: MarcumP,
+    NoncentralBetaP: NoncentralBetaQ,
+    NoncentralBetaQ: NoncentralBetaP,
+    PlanckP: PlanckQ,
+    PlanckQ: PlanckP,
+}
+
+
+def unfold(expression: Expr, *, only_elementary: bool = False) -> Expr:
+    """Replace atoms by their definitions in stock sympy functions."""
+
+    def foldable(node: Any) -> bool:
+        return isinstance(node, Atom) and (node.elementary or not only_elementary)
+
+    while any(map(foldable, expression.atoms(Atom))):
+        expression = expression.replace(foldable, lambda atom: atom.definition())
+    return expression

@@ -1,0 +1,1 @@
+"""Deciding statements about real numbers. `decide` is the way in."""

@@ -1,0 +1,45 @@
+"""The formulas as JSON."""
+
+import json
+from typing import Any
+
+from infogap.core.language.rewriting import sympy_text
+from infogap.derive.paper.explicit import NAMES, THRESHOLDS
+from infogap.export.derivation import Derivation
+from infogap.export.latex import latex
+
+
+def render(derivation: Derivation) -> str:
+    trend = derivation.trend
+    document = {
+        "formulas": {name: _formula(derivation, name) for name in NAMES},
+        "not_found": {name: reason for name in NAMES if (reason := derivation.why_none(name))},
+        "equations": {
+            name: [
+                {part: _text(value) for part, value in vars(own).items()}
+                for own in derivation.equations(name)
+            ]
+            for name in THRESHOLDS
+        },
+        "likelihood_ratio": {
+            "monotone": trend.verdict,
+            "rises_when": None if trend.verdict in ("undecided", "weakly") else _text(trend.rises),
+            "never_falls_when": _text(trend.never_falls),
+            "conditions_are": "exact" if trend.is_exact else "sufficient",
+        },
+        "symbols": [symbol.name for symbol in derivation.symbols],
+        "renamed": dict(derivation.renamed),
+    }
+    return json.dumps(document, indent=2) + "\n"
+
+
+def _formula(derivation: Derivation, name: str) -> dict[str, str] | None:
+    formula = derivation.formula(name)
+    if formula is None:
+        return None
+    found = {"sympy": sympy_text(formula), "latex": latex(formula), "valid_when": derivation.valid_when(name)}
+    return found | {"condition": sympy_text(derivation.condition(name))} if name in THRESHOLDS else found
+
+
+def _text(formula: Any) -> str | None:
+    return None if formula is None else sympy_text(formula)

@@ -1,0 +1,213 @@
+"""A file of results as rows: the inputs of each, and the numbers that are claimed for them."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from infogap.data.numerals import Numerals
+from infogap.data.sheets import NoHeader, Sheet, folded, position, read_sheet
+from infogap.data.sources import Stored, read_bytes
+from infogap.errors import InputError, quoted, unknown
+from infogap.numeric.laws.ball_law import QUANTITIES
+from infogap.tables.cases import ENDS, FORMAT, INPUTS, PROVENANCE, RESERVED, RESULTS, ROBUST, WORDS
+from infogap.tables.inputs import READINGS, parameter_names
+
+_LAWS = ("distribution", "class1", "class2")
+_DEFAULTS = {"weight1": "1/2", "weight2": "1/2", "uncertainty": "fractional"}
+_MAX_COLUMNS = 1_000
+
+
+@dataclass(frozen=True)
+class ReportedRow:
+    """One row. Numbers are in Python's notation; other text in a result is "nan", and a blank is ""."""
+
+    row: int
+    inputs: dict[str, str]
+    results: dict[str, str]
+    cells: dict[str, str]  # the results as the file has them
+    enclosures: dict[str, tuple[str, str]]
+    digits: int | None  # these three as a table records them
+    reading: str | None
+    failed: bool
+
+
+class Results:
+    """`given` holds the inputs that the file lacks, and `renamed` the file's own names for columns."""
+
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        given: Mapping[str, str],
+        renamed: Mapping[str, str],
+        *,
+        decimal: str | None,
+        encoding: str | None,
+        sheet: str | None,
+    ) -> None:
+        self._given, self._renamed = given, renamed
+        data = read_bytes(path)
+        try:
+            self._sheet = self._from_json(data) or read_sheet(
+                data, self._recognise, words=renamed.values(), encoding=encoding, sheet=sheet
+            )
+        except NoHeader as error:
+            if absent := [name for name in renamed.values() if position(error.names, name) is None]:
+                raise error.missing(absent) from None
+            raise InputError(
+                f"no header has x with a result such as cdf, or demand with one such as threshold: {error}; "
+                "name your own with --column cdf=NAME"
+            ) from None
+        columns = self._sheet.columns
+        self.quantities = [name for name in RESULTS if name in columns]
+        self._parameters = self._find_parameters()
+        self._inputs = self._needed_inputs()
+        numeric = [
+            name for name in columns if name not in (*WORDS, *PROVENANCE, "certified", "status", "note")
+        ]
+        numeric = [name for name in numeric if name in RESERVED or name in self._parameters.values()]
+        self._numerals = Numerals(self._sheet, numeric, decimal)
+
+    @property
+    def notes(self) -> list[str]:
+        return self._numerals.notes
+
+    def __len__(self) -> int:
+        return len(self._sheet.lines)
+
+    def __iter__(self) -> Iterator[ReportedRow]:
+        for index, line in enumerate(self._sheet.lines):
+            yield self._claim({name: cells[index] for name, cells in self._sheet.columns.items()}, line)
+
+    def _recognise(self, cells: Sequence[str]) -> dict[str, int] | None:
+        """Our columns under our names, and the others, which may be parameters, under theirs."""
+        keys = [folded(cell).lstrip("# ").replace(" ", "_") for cell in cells[:_MAX_COLUMNS]]
+        found = {name: position(cells, theirs) for name, theirs in self._renamed.items()}
+        places = {name: index for name, index in found.items() if index is not None}
+        if len(places) < len(found) or not {*keys, *places} & set(RESULTS):
+            return None
+        taken, repeated = set(places.values()), []
+        for index, key in enumerate(keys):
+            name = key if key in RESERVED else cells[index].strip()
+            if name and index not in taken and name not in self._renamed:
+                repeated += [name] * (name in places)
+                places.setdefault(name, index)
+        has_point = "x" in places or "demand" in places
+        if not places.keys() & set(RESULTS) or (places.keys() & {*QUANTITIES, *ROBUST} and not has_point):
+            return None
+        self._repeated = repeated
+        return places
+
+    def _from_json(self, data: bytes) -> Sheet | None:
+        if not data[:200].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith((b"{", b"[")):
+            return None
+        try:
+            document = json.loads(data, parse_float=Stored, parse_int=Stored, parse_constant=Stored)
+        except (ValueError, RecursionError) as error:
+            if isinstance(error, json.JSONDecodeError) and error.lineno == 1 and error.pos < 3:
+                return None  # a title in brackets
+            raise InputError(f"the file is not sound JSON: {str(error)[:100]}") from None
+        shared = document if isinstance(document, dict) else {"rows": document}
+        _known_format(str(shared.get("format", FORMAT)))
+        rows = shared.get("rows")
+        if not isinstance(rows, list) or not rows or not all(isinstance(row, dict) for row in rows):
+            raise InputError('the JSON must be a list of rows, each an object, or hold one as "rows"')
+        names = list(
+            dict.fromkeys([*(name for row in rows for name in row), *shared.keys() & set(PROVENANCE)])
+        )
+        places = self._recognise(names)
+        if places is None:
+            raise InputError(
+                "the rows need x with a result such as cdf, or demand with one such as threshold"
+            )
+        columns = {
+            name: [_cell(row.get(names[index], shared.get(names[index]))) for row in rows]
+            for name, index in places.items()
+        }
+        return Sheet(columns, range(1, len(rows) + 1), ",")
+
+    def _find_parameters(self) -> dict[str, str]:
+        """The column of each name that is free in some distribution."""
+        columns = self._sheet.columns
+        names: set[str] = set()
+        for law in _LAWS:
+            if law in self._given:
+                names.update(wanted := parameter_names(self._given[law]))
+                if absent := [name for name in wanted if position(list(columns), name) is None]:
+                    raise InputError(f"the file has no column for the parameter {quoted(absent[0])}")
+            for text in set(columns.get(law, ())):
+                with suppress(InputError):  # reported with its row
+                    names.update(parameter_names(text))
+        for name in self._renamed.keys() - names - set(RESERVED):
+            raise unknown("column", name, [*RESULTS, *INPUTS, *names])
+        places = {name: position(list(columns), name) for name in sorted(names) if name not in RESERVED}
+        return {name: list(columns)[index] for name, index in places.items() if index is not None}
+
+    def _needed_inputs(self) -> list[str]:
+        columns = self._sheet.columns
+        if twice := [name for name in self._repeated if name in (*RESERVED, *self._parameters.values())]:
+            raise InputError(f"two columns are named {quoted(twice[0])}")
+        if both := [name for name in self._given if name in columns]:
+            raise InputError(f"{both[0]} is given, and is also a column of the file; leave one out")
+        if set(self.quantities) <= set(QUANTITIES):
+            needed = ["distribution", "x"]
+        elif set(self.quantities) & set(QUANTITIES):
+            raise InputError("the file mixes results of a distribution with those of a problem; split it")
+        else:
+            needed = ["class1", "class2", "prior", *_DEFAULTS]
+            needed += ["given_threshold"] * ("given_threshold" in columns)
+            needed += ["demand"] * bool(set(self.quantities) & set(ROBUST))
+        for name in needed:
+            if name not in {*columns, *self._given, *_DEFAULTS}:
+                raise InputError(f"the file has no column {quoted(name)}; add one, or give it after the file")
+        if unused := [name for name in self._given if name not in needed]:
+            raise InputError(f"{unused[0]} is given, but has no bearing on {self.quantities[0]}")
+        return needed
+
+    def _claim(self, cells: Mapping[str, str], line: int) -> ReportedRow:
+        def number(name: str) -> str | None:
+            return self._numerals.read(cells[name], line)
+
+        def given(name: str) -> str:
+            if name not in cells:
+                return self._given.get(name) or _DEFAULTS[name]
+            if name in WORDS:
+                return folded(cells[name]) if name == "uncertainty" else cells[name].strip()
+            return (number(name) or cells[name].strip()).replace("infinity", "inf")
+
+        def result(name: str) -> str:
+            return folded(cells[name]) if name in WORDS else cells[name].strip() and (number(name) or "nan")
+
+        inputs = {name: given(name) for name in self._inputs}
+        inputs |= {name: given(column) for name, column in self._parameters.items()}
+        enclosures = {
+            name: (result(name + ENDS[0]), result(name + ENDS[1]))
+            for name in self.quantities
+            if all(cells.get(name + end, "").strip() for end in ENDS)
+        }
+        # Only in a table of ours do columns with these names mean what we mean by them.
+        recorded = {name: folded(cells.get(name, "")) for name in (*PROVENANCE, "status")}
+        is_ours = recorded["reading"] in READINGS
+        if is_ours:
+            _known_format(recorded["format"] or str(FORMAT))
+        digits = recorded["digits"].removesuffix(".0")
+        return ReportedRow(
+            line,
+            inputs,
+            {name: result(name) for name in self.quantities},
+            {name: cells[name].strip() for name in self.quantities},
+            enclosures,
+            int(digits) if is_ours and digits.isascii() and digits.isdigit() and len(digits) < 6 else None,
+            recorded["reading"] if is_ours else None,
+            is_ours and recorded["status"] == "failed",
+        )
+
+
+def _cell(value: object) -> str:
+    return "" if value is None else value if isinstance(value, str) else type(value).__name__
+
+
+def _known_format(text: str) -> None:
+    if text.removesuffix(".0") not in map(str, range(1, FORMAT + 1)):
+        raise InputError(f"the table is of format {quoted(text)}, and this version reads up to {FORMAT}")

@@ -1,0 +1,1 @@
+"""Densities, tails and robust thresholds on float64 arrays."""

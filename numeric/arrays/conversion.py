@@ -1,0 +1,24 @@
+"""What users pass as arrays, as float64."""
+
+from typing import Any
+
+import numpy as np
+
+from infogap.core.reading import exact
+from infogap.errors import InputError
+from infogap.numeric.arrays.float64 import Array
+from infogap.numeric.arrays.float_law import nearest_float
+
+
+def float_array(given: Any, what: str) -> Array:
+    """`given` as float64, without a copy where it already is. Text goes through the grammar."""
+    try:
+        array = np.asarray(given)
+    except ValueError:
+        raise InputError(f"{what} must be a number or a rectangular array of numbers") from None
+    if array.dtype.kind in "fiu":
+        return array.astype(np.float64, copy=False)
+    if array.dtype.kind not in "OU":
+        raise InputError(f"{what} must be real numbers, not {array.dtype}")
+    values = [nearest_float(exact(item, what, infinite=True)) for item in array.ravel().tolist()]
+    return np.array(values, dtype=np.float64).reshape(array.shape)

@@ -1,0 +1,243 @@
+"""Robust thresholds and robustness for arrays of demands, in float64.
+
+Whatever float64 cannot decide (a regime within rounding, two optima that nearly tie, an underflow)
+goes to the certified solver, one value at a time.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from infogap.core.balls.compiler import bound
+from infogap.core.balls.precision import FLOAT_DIGITS
+from infogap.core.reading import exact
+from infogap.derive.notation import P1, P, a, b, eps_c, u, v, w
+from infogap.derive.paper import formulas
+from infogap.derive.paper.formulas import Branch
+from infogap.errors import InputError
+from infogap.numeric.arrays.conversion import float_array
+from infogap.numeric.arrays.demand_table import DemandTable, worst_odds
+from infogap.numeric.arrays.float64 import FLOAT64, TINY, Array
+from infogap.numeric.arrays.float_law import FloatLaw, nearest_float
+from infogap.numeric.arrays.operating_curve import Arc, Band, Corner, OperatingCurve, operating_curve
+from infogap.numeric.laws.log_density import log_formula
+from infogap.numeric.thresholds.answers import GUARANTEED, INFEASIBLE, TRADEOFF, Robust
+from infogap.numeric.thresholds.solver import Solver
+
+_CHUNK = 16_000  # keeps the temporaries in cache, and memory flat
+_ROUNDING = 2.0**-48
+_LEAST_LOG = -1e4  # two log densities below this cancel too much to give their ratio
+_NEAR_TIE = 2.0**-44
+_REGIMES = np.array([INFEASIBLE, TRADEOFF, GUARANTEED], dtype=object)
+_UNCERTIFIED = "computed in float64; pass digits for a certificate"
+
+# The demands for which it is one, and for those its threshold, robustness and worst prior.
+LocalMaximum = tuple[Any, Sequence[Any]]
+
+
+class FloatSolver:
+    """`exchanged` says that the solver reports the worst priors of its class 2, as for a reversed rule."""
+
+    def __init__(self, solver: Solver, *, exchanged: bool = False) -> None:
+        self._solver, self._reported, setting = solver, int(exchanged), solver.setting
+        self._laws = FloatLaw(solver.class1), FloatLaw(solver.class2)
+        self._weights = tuple(map(nearest_float, setting.weights))
+        self._underflow = max(1, *self._weights) * 1e-305  # a smaller error may be a tail that underflowed
+        # A prior near 1 loses its digits as a float, so the formulas take the rarer class for their first.
+        priors = nearest_float(setting.prior), nearest_float(1 - setting.prior)
+        self._rarer = int(priors[1] < priors[0])
+        self._constants = priors[self._rarer], nearest_float(solver.errors.width)
+        self._tables: dict[Arc, DemandTable] = {}
+
+    def robust(self, given: Any) -> Robust:
+        demands = _numbers(given, "the demand")
+        rows = [np.empty(demands.size) for _ in range(3)]
+        doubts = dict.fromkeys([_UNCERTIFIED])
+        flat = demands.reshape(-1) if demands.flags.c_contiguous else demands.flat
+        with np.errstate(all="ignore"):
+            for part in _chunks(demands.size):
+                self._fill([row[part] for row in rows], flat[part], doubts)
+        codes = np.isinf(rows[1]).view(np.int8) - np.isnan(rows[0]).view(np.int8) + 1
+        threshold, robustness, worst_prior = (row.reshape(demands.shape)[()] for row in rows)
+        return Robust(
+            regime=_REGIMES.take(codes).reshape(demands.shape)[()],
+            threshold=threshold,
+            robustness=robustness,
+            worst_prior=worst_prior,
+            doubts=tuple(doubts),
+        )
+
+    def robustness(self, given_demands: Any, given_thresholds: Any) -> Any:
+        arrays = _numbers(given_demands, "the demand"), _numbers(given_thresholds, "the threshold")
+        try:
+            demands, thresholds = np.broadcast_arrays(*arrays)
+        except ValueError:
+            raise InputError(f"shapes {arrays[0].shape} and {arrays[1].shape} do not broadcast") from None
+        result = np.empty(demands.size)
+        with np.errstate(all="ignore"):
+            for part in _chunks(demands.size):
+                result[part] = self._robustness(demands.flat[part], thresholds.flat[part])
+        return result.reshape(demands.shape)[()]
+
+    @cached_property
+    def _curve(self) -> OperatingCurve:
+        return operating_curve(self._solver)
+
+    def _robustness(self, demands: Array, thresholds: Array) -> Array:
+        first = self._weights[0] * self._laws[0].evaluate("sf", thresholds)
+        second = self._weights[1] * self._laws[1].evaluate("cdf", thresholds)
+        errors = (second, first) if self._rarer else (first, second)
+        formula = bound(formulas.robustness(), (a, b, eps_c, P, w), FLOAT64)
+        result = np.maximum(formula(*errors, demands, *self._constants)[0], 0)
+        larger = np.maximum(first, second)
+        for index in np.flatnonzero(np.abs(demands - larger) <= _ROUNDING * larger + self._underflow):
+            point = exact(float(thresholds[index]), "the threshold", infinite=True)
+            found = self._solver.robustness(exact(float(demands[index]), "the demand"), point, FLOAT_DIGITS)
+            result[index] = float(found.robustness)
+        return result
+
+    def _fill(self, rows: list[Array], demands: Array, doubts: dict[str, None]) -> None:
+        """Write the thresholds, the robustness and the worst priors of one chunk."""
+        curve = self._curve
+        least, greatest = (_widened(error, error) for error in (curve.bayes_error, curve.limiting_error))
+        span = demands.min(), demands.max()
+        if least[1] < span[0] and span[1] < greatest[0]:
+            found, unsure = self._most_robust(demands, span)
+            _put(rows, slice(None), found)
+        else:
+            tradeoff = (demands > least[1]) & (demands < greatest[0])
+            infeasible, guaranteed = demands < least[0], demands > greatest[1]
+            unsure = ~(infeasible | guaranteed)
+            found, unsure[tradeoff] = self._most_robust(demands[tradeoff], span)
+            _put(rows, tradeoff, found)
+            _put(rows, infeasible, (np.nan, 0, np.nan))
+            _put(rows, guaranteed, (curve.limiting_threshold, np.inf, np.nan))
+        if unsure.any():
+            hard, where = np.unique(demands[unsure], return_inverse=True)
+            _put(rows, unsure, np.array([self._certified(demand, doubts) for demand in hard]).T[:, where])
+
+    def _most_robust(self, demands: Array, span: Band) -> tuple[Sequence[Any], Any]:
+        """The best local maximum for each demand, and where that is in doubt. All lie within `span`."""
+        maxima = list(self._local_maxima(demands, span))
+        if len(maxima) == 1 and isinstance(maxima[0][0], slice):
+            best, unsure = maxima[0][1], np.zeros(demands.size, dtype=bool)
+        else:
+            best, unsure = self._greatest(maxima, demands)
+        for band in (*self._curve.unsure, (0, self._underflow)):
+            if (inside := _within(demands, span, band)) is not None:
+                unsure[inside] = True
+        return best, unsure | ~((best[1] > 0) & (best[2] >= 0) & (best[2] <= 1))
+
+    def _greatest(self, maxima: Sequence[LocalMaximum], demands: Array) -> tuple[Sequence[Any], Any]:
+        best = [np.full(demands.size, -np.inf) for _ in range(3)]
+        unsure = np.zeros(demands.size, dtype=bool)
+        for chosen, found in maxima:
+            leader = [row[chosen] for row in best]
+            lead = found[1] - leader[1]
+            unsure[chosen] |= np.isnan(lead)
+            better = lead > 0
+            rounding = _NEAR_TIE * np.maximum(leader[1], self._constants[0] / self._constants[1])
+            if (level := np.flatnonzero(np.abs(lead) < rounding)).size:
+                # Two maxima that agree over many demands differ by a far tail, so one wins throughout.
+                own, challengers = demands[chosen], np.broadcast_to(found[0], lead.shape)
+                ends = level[[own[level].argmin(), own[level].argmax()]]
+                wins = {self._prefers(own[end], challengers[end], leader[0][end]) for end in ends}
+                better[level] = True in wins
+                unsure[np.arange(demands.size)[chosen][level]] |= len(wins) > 1
+            _put(best, chosen, [np.where(better, new, old) for new, old in zip(found, leader, strict=True)])
+        return best, unsure
+
+    def _prefers(self, demand: float, challenger: float, holder: float) -> bool:
+        winner = self._certified(demand, {})[0]
+        return bool(winner == challenger or abs(winner - challenger) < abs(winner - holder))
+
+    def _local_maxima(self, demands: Array, span: Band) -> Iterator[LocalMaximum]:
+        parts: list[Arc | Corner] = [*self._curve.corners, *self._curve.arcs]
+        for part in parts:
+            if (chosen := _within(demands, span, part.band)) is None:
+                continue
+            own = demands[chosen]
+            if isinstance(part, Arc):
+                yield chosen, self._answer(part.branch, *self._table(part).solve(own))
+            else:
+                yield chosen, self._answer(part.branch, part.threshold, worst_odds(*part.errors, own))
+
+    def _answer(self, branch: Branch, threshold: Any, odds: Array) -> Sequence[Any]:
+        second = 1 / (1 + odds)
+        priors = odds * second, second
+        horizon = bound(formulas.horizon(branch.other if self._rarer else branch), (P1, P, w), FLOAT64)
+        return threshold, horizon(priors[self._rarer], *self._constants)[0], priors[self._reported]
+
+    def _table(self, arc: Arc) -> DemandTable:
+        if arc not in self._tables:
+            self._tables[arc] = DemandTable(arc, partial(self._along, arc))
+        return self._tables[arc]
+
+    def _along(self, arc: Arc, thresholds: Array) -> tuple[Array, Array, Array]:
+        """c(θ), ε1 and ε2 at thresholds on an arc."""
+        (law1, law2), (weight1, weight2), (segment1, segment2) = self._laws, self._weights, arc.segments
+        first = weight1 * _quantity(law1, segment1, "sf", thresholds)
+        second = weight2 * _quantity(law2, segment2, "cdf", thresholds)
+        densities = _quantity(law1, segment1, "pdf", thresholds), _quantity(law2, segment2, "pdf", thresholds)
+        # Only the ratio of u and v matters, and a product of two small tails would underflow.
+        ratio = densities[1] / densities[0] * (weight2 / weight1)
+        if (tiny := np.minimum(*densities) < TINY).any():
+            log1, log2 = (
+                law.raw(log_formula(law.segments.piece(segment)), thresholds[tiny], guarded=False)
+                for law, segment in zip(self._laws, arc.segments, strict=True)
+            )
+            gap = np.where(np.maximum(log1, log2) > _LEAST_LOG, log2 - log1, np.nan)
+            ratio[tiny] = np.exp(np.minimum(gap, 690)) * (weight2 / weight1)
+        return (
+            bound(formulas.curve_demand(), (a, b, u, v), FLOAT64)(first, second, 1, ratio)[0],
+            first,
+            second,
+        )
+
+    def _certified(self, demand: float, doubts: dict[str, None]) -> list[float]:
+        found = self._solver.robust(exact(float(demand), "the demand"), FLOAT_DIGITS)
+        doubts.update(dict.fromkeys(found.doubts))
+        values = (found.threshold, found.robustness, found.worst_prior)
+        return [math.nan if value is None else float(value) for value in values]
+
+
+def _quantity(law: FloatLaw, segment: int, name: str, points: Array) -> Array:
+    values = law.raw(getattr(law.segments.piece(segment), name), points)
+    if (failed := ~np.isfinite(values)).any():
+        values = values.copy()
+        values[failed] = law.evaluate(name, points[failed])
+    return values
+
+
+def _numbers(given: Any, what: str) -> Array:
+    array = float_array(given, what)
+    if array.size and np.isnan(array.min()):
+        raise InputError(f"{what} is nan")
+    return array
+
+
+def _chunks(size: int) -> Iterator[slice]:
+    return (slice(start, start + _CHUNK) for start in range(0, size, _CHUNK))
+
+
+def _widened(low: float, high: float) -> Band:
+    return low * (1 - _ROUNDING), high * (1 + _ROUNDING)
+
+
+def _within(demands: Array, span: Band, band: Band) -> Any:
+    """Which demands lie in a band: None, a mask, or for all of them a slice, which copies nothing."""
+    low, high = _widened(*band)
+    if not demands.size or span[1] < low or span[0] > high:
+        return None
+    if low <= span[0] and span[1] <= high:
+        return slice(None)
+    inside = (demands >= low) & (demands <= high)
+    return inside if inside.any() else None
+
+
+def _put(rows: Sequence[Array], where: Any, values: Any) -> None:
+    for row, value in zip(rows, values, strict=True):
+        row[where] = value

@@ -1,0 +1,68 @@
+"""The paper's problem over all decision regions, perhaps with rejection: a decision of two classes."""
+
+from collections.abc import Sequence
+from typing import NoReturn
+
+from sympy import Expr
+
+from infogap.derive.paper.decisions import weighted_loss, with_reject
+from infogap.derive.paper.setting import Setting
+from infogap.derive.paper.stakes import REJECT, Interval, Stakes, read_intervals
+from infogap.errors import InputError
+from infogap.numeric.decisions.decider import Decider
+from infogap.numeric.decisions.results import Decision, Regions, RobustRegions
+from infogap.numeric.decisions.rules import Space
+
+
+class RegionSolver:
+    """It answers what the solver for one threshold does."""
+
+    notes = ()
+
+    def __init__(self, space: Space, setting: Setting, reject: Sequence[Expr] | None) -> None:
+        loss, actions = weighted_loss(setting.weights), ["class 1", "class 2"]
+        if reject is not None:
+            loss, actions = with_reject(loss, reject), [*actions, REJECT]
+        priors = setting.prior, 1 - setting.prior
+        self._decider = Decider(space, Stakes(priors, (setting.width,) * 2, loss, tuple(actions)))
+
+    def bayes(self, digits: int) -> Regions:
+        return _regions(self._decider.bayes(digits))
+
+    def limiting(self, digits: int) -> Regions:
+        return _regions(self._decider.minimax(read_intervals(None, 2), digits))
+
+    def minimax(self, interval: Interval, digits: int) -> Regions:
+        return _regions(self._decider.minimax(read_intervals(interval, 2), digits))
+
+    def robust(self, demand: Expr, digits: int) -> RobustRegions:
+        found = self._decider.robust(demand, digits)
+        return RobustRegions(
+            axis=found.axis,
+            regime=found.regime,
+            regions=found.regions,
+            boundary=found.boundary,
+            robustness=found.robustness,
+            worst_prior=found.worst_priors and found.worst_priors[0],
+            doubts=found.doubts,
+        )
+
+    def nominal(self, threshold: Expr, digits: int) -> NoReturn:
+        raise InputError(
+            "one threshold is not a rule with regions or a reject option; `decide` assesses those"
+        )
+
+    def robustness(self, demand: Expr, threshold: Expr, digits: int) -> NoReturn:
+        self.nominal(threshold, digits)
+
+
+def _regions(found: Decision) -> Regions:
+    assert found.regions is not None
+    return Regions(
+        axis=found.axis,
+        regions=found.regions,
+        boundary=found.boundary,
+        error=found.risk,
+        worst_prior=found.worst_priors and found.worst_priors[0],
+        doubts=found.doubts,
+    )

@@ -1,0 +1,1 @@
+"""Derived formulas as Python functions for numpy, mpmath and Arb."""

@@ -1,0 +1,81 @@
+"""mpmath, in a context of the caller's choosing, so that the global precision is never touched.
+
+Where mpmath has no function, or has one that gives up on large parameters, the value comes from balls.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from operator import eq, le, lt, ne, not_
+from typing import Any
+
+from flint import arb
+from mpmath import MPContext
+
+from infogap.core.balls.compiler import Backend
+from infogap.core.balls.constants import working
+from infogap.core.balls.precision import rising
+from infogap.core.balls.real import BALLS
+from infogap.core.calculus.quadrature import mp_integral
+from infogap.errors import Undecided
+
+_AS_IN_MPMATH = """exp log sqrt power sin cos tan cot sec csc asin acos atan atan2 sinh cosh tanh coth sech
+    csch asinh acosh atanh erf erfc erfi gamma loggamma beta besseli besselk expint zeta sign"""
+_FROM_BALLS = """lowergamma uppergamma GammaP GammaQ GammaKernel BetaI BetaKernel SkewPhi ExpPhi MarcumP
+    MarcumQ NoncentralBetaP NoncentralBetaQ PlanckP PlanckQ Kummer ScaledBesselI LogPhi"""
+
+
+def _from_balls(mp: MPContext, name: str, *arguments: Any) -> Any:
+    numbers = [mp.mpf(argument) for argument in arguments]
+    for bits in rising(mp.prec + 32):
+        with working(bits):
+            value = BALLS[name](*(arb(n) if mp.isfinite(n) else arb(float(n)) for n in numbers))
+            if value.is_finite() and value.rel_accuracy_bits() >= mp.prec:
+                return mp.mpf(tuple(map(int, value.mid().man_exp())))
+    if value.is_nan():
+        return mp.nan
+    raise Undecided(f"{name} is still undecided at {bits:,} bits")
+
+
+def _log_add_exp(mp: MPContext, first: Any, second: Any) -> Any:
+    high, low = max(first, second), min(first, second)
+    return high if low == -mp.inf else high + mp.log1p(mp.exp(low - high))
+
+
+def _choose(*cases: Callable[[], Any]) -> Any:
+    return next(value() for test, value in zip(cases[::2], cases[1::2], strict=True) if test())
+
+
+def multiprecision(mp: MPContext) -> Backend:
+    """The table for one context."""
+    return {
+        **{name: getattr(mp, name) for name in _AS_IN_MPMATH.split()},
+        **{name: partial(_from_balls, mp, name) for name in _FROM_BALLS.split()},
+        "integral": partial(mp_integral, mp),
+        "Ei": mp.ei,
+        "number": lambda p, q: mp.mpf(p) / q,
+        "pi": lambda: +mp.pi,
+        "euler": lambda: +mp.euler,
+        "infinity": lambda: mp.inf,
+        "total": lambda *terms: mp.fsum(terms),
+        "integer_power": pow,
+        "less": lt,
+        "less_equal": le,
+        "equal": eq,
+        "unequal": ne,
+        "negate": not_,
+        "both": lambda *truths: all(truths),
+        "either": lambda *truths: any(truths),
+        "choose": _choose,
+        "Abs": abs,
+        "Min": min,
+        "Max": max,
+        "LambertW": lambda z, branch=0: mp.lambertw(z, int(branch)).real,
+        "Phi": mp.ncdf,
+        "Expit": mp.sigmoid,
+        "CauchyCdf": lambda z: mp.atan2(1, -z) / mp.pi,
+        "Expm1": mp.expm1,
+        "Log1p": mp.log1p,
+        "LogAddExp": partial(_log_add_exp, mp),
+        "Pow1p": lambda z, p: mp.exp(p * mp.log1p(z)) if abs(z) < 0.5 else mp.power(1 + z, p),
+        "Between": lambda f0, s0, f1, s1: f1 - f0 if f1 < s0 else s0 - s1,
+    }

@@ -1,0 +1,1 @@
+"""A law's density and tails in balls."""

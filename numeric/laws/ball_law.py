@@ -1,0 +1,161 @@
+"""A law's density, tails and log tails in balls."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+import sympy as sp
+from flint import arb, ctx
+from sympy import Expr
+
+from infogap.core.balls.compiler import Backend, Unsupported, compile_formulas
+from infogap.core.balls.precision import recording
+from infogap.core.balls.real import BALLS
+from infogap.core.balls.values import Value, to_digits
+from infogap.core.calculus.asymptotics import Coefficient, Expansion, NoExpansion, approach, expand
+from infogap.core.calculus.quadrature import exact_parameters
+from infogap.core.language.algebra import ball, is_zero, substitute
+from infogap.core.language.logarithms import log_of
+from infogap.core.reading import compare
+from infogap.derive.laws.family import Piece
+from infogap.derive.laws.law import Law
+from infogap.derive.notation import x
+from infogap.errors import InputError
+from infogap.numeric.laws.segments import Segments, distinct
+from infogap.numeric.laws.validity import doubts_about
+
+QUANTITIES = ("pdf", "cdf", "sf", "logcdf", "logsf")
+
+
+class BallLaw:
+    """Methods that take a segment need a ball inside it; the others take an exact point.
+
+    All but `values` work at the precision that the caller holds.
+    """
+
+    def __init__(self, law: Law) -> None:
+        self.law = law
+        self.segments = Segments(law)
+        self.doubts = doubts_about(law)  # why its balls are only estimates; empty while they are rigorous
+        self._integrates = False
+        self._bound: dict[tuple[Any, ...], Callable[..., tuple[Any, ...]]] = {}
+        self.support = self._support()
+
+    def _support(self) -> tuple[Expr, Expr]:
+        """The ends of the interval outside which the density is 0."""
+        segments, indices = self.segments, range(len(self.segments))
+        first, last = (
+            next((i for i in order if segments.piece(i).pdf != 0), -1) for order in (indices, indices[::-1])
+        )
+        if first < 0:
+            raise InputError(f"{self.law} has no mass")
+        return segments.edges[first], segments.edges[last + 1]
+
+    def evaluate(self, formulas: tuple[Expr, ...], point: Any, backend: Backend = BALLS) -> tuple[Any, ...]:
+        """Formulas of one of this law's pieces, at a point of any backend whose constants are balls."""
+        key = (formulas, ctx.prec, id(backend))
+        if key in self._bound and not self.doubts and not self._integrates:  # then there is nothing to record
+            return self._bound[key](point)
+        with recording(self.doubts), exact_parameters(self.segments.values):
+            if key not in self._bound:
+                program = compile_formulas(formulas, (x,))
+                self._integrates |= "integral" in program.calls
+                values = (ball(self.segments.values[symbol]) for symbol in program.parameters)
+                self._bound[key] = program.bind(backend, *values)
+            return self._bound[key](point)
+
+    def tails(self, segment: int, point: arb) -> tuple[arb, arb]:
+        piece = self.segments.piece(segment)
+        return self.evaluate((piece.cdf, piece.sf), point)
+
+    def pdf(self, segment: int, point: arb) -> arb:
+        return self.evaluate((self.segments.piece(segment).pdf,), point)[0]
+
+    def piece_at(self, point: Expr) -> Piece:
+        """The formulas whose tails are valid at an exact point."""
+        segments = self.segments
+        if point in (sp.oo, -sp.oo):
+            return segments.piece_at_edge(len(segments) if point is sp.oo else 0)
+        index = segments.find(point)
+        return (
+            segments.piece(index) if compare(segments.edges[index], point) else segments.piece_at_edge(index)
+        )
+
+    def tails_at(self, point: Expr) -> tuple[arb, arb]:
+        piece = self.piece_at(point)
+        cdf, sf = self.evaluate((piece.cdf, piece.sf), ball(point))
+        if (cdf + sf).is_finite() or point not in self.segments.edges:
+            return cdf, sf
+        return self._tails_at_singularity(piece, point)
+
+    def _tails_at_singularity(self, piece: Piece, edge: Expr) -> tuple[arb, arb]:
+        """Inside the support, where a ball meets log 0 or a root of a negative number."""
+        exact = self.exactly(piece.cdf, edge), self.exactly(piece.sf, edge)
+        with suppress(Unsupported):
+            cdf, sf = self.evaluate(exact, arb(0))
+            if (cdf + sf).is_finite():
+                return cdf, sf
+        step = (abs(edge) + 1) / sp.Integer(2) ** (ctx.prec - 24)  # a tail is monotone
+        left, right = self.tails_at(edge - step), self.tails_at(edge + step)
+        return left[0].union(right[0]), left[1].union(right[1])
+
+    def exactly(self, formula: Expr, point: Expr) -> Expr:
+        """One of this law's formulas at an exact point, as a sympy constant."""
+        return substitute(formula, {**self.segments.values, x: point})
+
+    def expansion(self, formula: Expr, variable: Expansion) -> Expansion:
+        """One of this law's formulas as x approaches an edge."""
+
+        def constant(part: Expr) -> Coefficient:
+            return Coefficient(self.evaluate((part,), arb(0))[0], substitute(part, self.segments.values))
+
+        return expand(formula, variable, constant)
+
+    def pdf_at(self, point: Expr) -> arb:
+        """At a jump, the limit from the right; at the top of the support, from the left."""
+        if point in (sp.oo, -sp.oo):
+            return arb(0)
+        index = self.segments.find(point)
+        side = -1 if compare(point, self.support[1]) == 0 else 1
+        formula = self.segments.piece(index - (side < 0)).pdf
+        if compare(self.segments.edges[index], point) == 0:
+            return self._limit(formula, point, side)
+        density = self.evaluate((formula,), ball(point))[0]
+        return arb(0) if density.contains(0) and is_zero(self.exactly(formula, point)) else density
+
+    def _limit(self, formula: Expr, edge: Expr, side: int) -> arb:
+        density = self.evaluate((formula,), ball(edge))[0]
+        if density.is_finite() and not density.contains(0):
+            return density
+        try:
+            return self.expansion(formula, approach(edge, side)).limit().ball
+        except NoExpansion:
+            return density
+
+    def balls_at(self, point: Expr, quantities: Sequence[str] = QUANTITIES) -> dict[str, arb]:
+        found = {"pdf": self.pdf_at(point)} if "pdf" in quantities else {}
+        if set(quantities) - {"pdf"}:
+            cdf, sf = self.tails_at(point)
+            found |= {"cdf": cdf, "sf": sf, "logcdf": _log_tail(cdf, sf), "logsf": _log_tail(sf, cdf)}
+            for name in {"logcdf", "logsf"}.intersection(quantities):
+                if not found[name].is_finite() and not found[name[3:]].is_zero():  # too small even for a ball
+                    formula = log_of(getattr(self.piece_at(point), name[3:]))
+                    found[name] = self.evaluate((formula,), ball(point))[0]
+        return {name: found[name] for name in quantities}
+
+    def values(self, point: Expr, digits: int, quantities: Sequence[str] = QUANTITIES) -> dict[str, Value]:
+        """The named quantities at an exact point, to `digits` digits."""
+        return to_digits(lambda: self.balls_at(point, quantities), digits)
+
+
+def common_edges(laws: Sequence[BallLaw]) -> list[Expr]:
+    """Every break of any of the laws, across the smallest interval that holds all their supports."""
+    ends = distinct(end for law in laws for end in law.support)
+    edges = distinct(edge for law in laws for edge in law.segments.edges)
+    return [edge for edge in edges if compare(ends[0], edge) <= 0 <= compare(ends[-1], edge)]
+
+
+def _log_tail(tail: arb, other: arb) -> arb:
+    if tail.is_zero():
+        return arb.neg_inf()
+    return (-other).log1p() if other < 0.5 else tail.log()

@@ -1,0 +1,78 @@
+"""The logarithm of a density on one segment: at a ball, as a Taylor series, and asymptotically."""
+
+from functools import lru_cache, reduce
+
+import sympy as sp
+from flint import arb, arb_series
+from sympy import Expr
+
+from infogap.core.balls.compiler import Unsupported
+from infogap.core.balls.series import SERIES, coefficient
+from infogap.core.calculus.asymptotics import Expansion
+from infogap.core.language.atoms import Atom, Expm1, Log1p, LogAddExp, ScaledBesselI
+from infogap.core.language.logarithms import log_of
+from infogap.derive.laws.family import Piece
+from infogap.derive.laws.law import density_terms
+from infogap.derive.notation import x
+from infogap.numeric.laws.ball_law import BallLaw
+
+
+class LogDensity:
+    def __init__(self, law: BallLaw, segment: int) -> None:
+        self.law, self.piece = law, law.segments.piece(segment)
+        self.formula = log_formula(self.piece)
+
+    def at(self, point: arb) -> arb:
+        return self.law.evaluate((self.formula,), point)[0]
+
+    def density(self, point: arb) -> arb:
+        return self.law.evaluate((self.piece.pdf,), point)[0]
+
+    def taylor(self, centre: arb, terms: int, scale: int = 0) -> list[arb]:
+        """Taylor coefficients in x, or with a `scale` of ±1 in the y of x = ±exp(y); nan if none exist."""
+        formula = _in_log_scale(self.formula, scale) if scale else self.formula
+        try:
+            (series,) = self.law.evaluate((formula,), arb_series([centre, 1], prec=terms), SERIES)
+        except (Unsupported, ValueError, ZeroDivisionError):  # flint refuses to divide by a ball around 0
+            return [arb.nan()] * terms
+        known = series.prec if isinstance(series, arb_series) else terms
+        return [coefficient(series, order) if order < known else arb.nan() for order in range(terms)]
+
+    def expansion(self, variable: Expansion, *, derivative: bool = False) -> Expansion:
+        return self.law.expansion(_derivative(self.formula) if derivative else self.formula, variable)
+
+    def exact_derivative(self, variable: Expr) -> Expr:
+        return self.law.exactly(_derivative(self.formula), variable)
+
+
+@lru_cache(maxsize=4096)
+def log_formula(piece: Piece) -> Expr:
+    """The log of a piece's density, which must not be 0 throughout."""
+
+    def hides_factors(node: Expr) -> bool:
+        keeps_digits = isinstance(node, Expm1 | Log1p | LogAddExp | ScaledBesselI)
+        return isinstance(node, Atom) and node.elementary and not keeps_digits and node.has(x)
+
+    terms = density_terms(piece)
+    while any(term.find(hides_factors) for term in terms):
+        terms = tuple(term.replace(hides_factors, lambda atom: atom.definition()) for term in terms)
+    return reduce(LogAddExp, map(log_of, terms))
+
+
+@lru_cache(maxsize=1024)
+def _derivative(formula: Expr) -> Expr:
+    """The derivative of log |f| is that of log f, and sympy's would bring in sign(f)."""
+    logs = (node for node in formula.atoms(sp.log) if isinstance(node.args[0], sp.Abs))
+    return formula.xreplace({node: sp.log(node.args[0].args[0], evaluate=False) for node in logs}).diff(x)
+
+
+@lru_cache(maxsize=1024)
+def _in_log_scale(formula: Expr, sign: int) -> Expr:
+    """Power laws become linear, so one expansion can span many orders of magnitude."""
+    scaled = formula.xreplace({x: sign * sp.exp(x)})
+    return scaled.replace(lambda node: isinstance(node, sp.log), _pushed_in)
+
+
+def _pushed_in(logarithm: Expr) -> Expr:
+    (argument,) = logarithm.args
+    return log_of(argument.args[0] if isinstance(argument, sp.Abs) else argument)

@@ -1,0 +1,1 @@
+"""The optimal thresholds of two classes, each certified to be the global optimum."""

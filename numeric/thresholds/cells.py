@@ -1,0 +1,206 @@
+"""Branch and bound over the closed support: where a slope is negative, zero and positive.
+
+A cell is dropped if its best corner is worse than a point already seen. Otherwise the range or the trend
+of the log likelihood ratio settles the sign of the slope on it, or it is split.
+"""
+
+import heapq
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import count, pairwise
+
+from flint import arb, ctx
+from sympy import Expr
+
+from infogap.core.balls.constants import working
+from infogap.core.language.algebra import is_zero
+from infogap.numeric.laws.ball_law import BallLaw
+from infogap.numeric.thresholds.points import ExactPoint, InnerPoint, Point, Root, sign_of, split
+from infogap.numeric.thresholds.ratio import UNKNOWN, Ratio, Survey
+
+SEARCH_BITS = 128
+MAX_SPLITS = 2_000  # a count, not a clock, so that an answer does not depend on the machine
+_OUT_OF_REACH = arb(2) ** 2**44
+
+
+class Cell:
+    """An interval within one segment. What is learnt of L on it is kept, for it serves every demand."""
+
+    def __init__(self, ratio: Ratio, low: Point, high: Point, trend: int | None = None) -> None:
+        self.ratio, self.low, self.high = ratio, low, high
+        self._survey = None if trend is None else UNKNOWN._replace(trend=trend)
+        self._surveyed_at = 0
+        self._halves: tuple[Cell, ...] = ()
+        self._ends: dict[tuple[int, int], arb] = {}
+
+    @property
+    def survey(self) -> Survey:
+        if self._survey is None or (self._survey.trend is None and self._surveyed_at < ctx.prec):
+            constant = self.ratio.is_constant
+            self._survey = UNKNOWN._replace(trend=0) if constant else self.ratio.survey(self.low, self.high)
+            self._surveyed_at = ctx.prec
+        return self._survey
+
+    def log_ratio(self, end: Point) -> arb:
+        key = (end is self.high, ctx.prec)
+        if key not in self._ends:
+            self._ends[key] = self.ratio.at(end)
+        return self._ends[key]
+
+    def halves(self) -> tuple["Cell", ...]:
+        """None if the cell cannot be split at this precision."""
+        if self._halves:
+            return self._halves
+        low, high = self.low.ball(), self.high.ball()
+        # Halving never isolates a level that L only touches. A cut at the turning point does.
+        turn = self.ratio.exact_turn(low.union(high)) if self.survey.trend is None else None
+        if turn and low < (place := ExactPoint(turn[0])).ball() < high:
+            self._halves = (
+                Cell(self.ratio, self.low, place, -turn[1]),
+                Cell(self.ratio, place, self.high, turn[1]),
+            )
+        elif (point := split(low, high)) is not None and 1 / _OUT_OF_REACH < abs(point) < _OUT_OF_REACH:
+            self._halves = self.cut_at(InnerPoint(point, self.ratio.low))
+        return self._halves
+
+    def cut_at(self, place: Point) -> tuple["Cell", "Cell"]:
+        """Two cells that keep what is known of this one, the way that it was split included."""
+        trend = self._survey.trend if self._survey else None
+        left, right = Cell(self.ratio, self.low, place, trend), Cell(self.ratio, place, self.high, trend)
+        if self._halves:
+            first, second = self._halves
+            if place.ball() < first.high.ball():
+                left, inner = first.cut_at(place)
+                right._halves = inner, second
+            elif place.ball() > first.high.ball():
+                inner, right = second.cut_at(place)
+                left._halves = first, inner
+        return left, right
+
+
+def cells_between(edges: Sequence[ExactPoint], class1: BallLaw | None, class2: BallLaw | None) -> list[Cell]:
+    """One cell for each segment."""
+    return [Cell(Ratio(class1, class2, low.exact, high.exact), low, high) for low, high in pairwise(edges)]
+
+
+class Goal(ABC):
+    """A cost that grows with both errors, and whose slope in θ changes sign in the direction that L moves."""
+
+    @abstractmethod
+    def slope(self, log_ratio: arb, a_at: Point, b_at: Point) -> arb:
+        """A number with the sign of the slope, monotone in each of L, ε1 and ε2."""
+
+    @abstractmethod
+    def exact_slope(self, densities: tuple[Expr, Expr], point: Expr) -> Expr:
+        """A constant that is 0 exactly where the slope is."""
+
+    def cost(self, a_at: Point, b_at: Point) -> arb:
+        """With ε1 taken at one place and ε2 at another. By default nothing is ruled out."""
+        return arb(0)
+
+
+@dataclass(frozen=True)
+class Run:
+    """An interval on which the slope has one sign; None where that could not be settled."""
+
+    low: Point
+    high: Point
+    sign: int | None
+
+
+def search(cells: Sequence[Cell], goal: Goal, bits: int = SEARCH_BITS) -> list[Run]:
+    """The runs, from left to right, outside which the cost is certainly above its minimum."""
+    for factor in (1, 4, 16):
+        with working(bits * factor):
+            runs, exhausted = _search(cells, goal)
+        if all(run.sign is not None for run in runs) or (exhausted and factor > 1):
+            break
+    merged: list[Run] = []
+    for run in runs:
+        if merged and merged[-1].high is run.low and merged[-1].sign == run.sign:
+            merged[-1] = replace(merged[-1], high=run.high)
+        else:
+            merged.append(run)
+    return merged
+
+
+def _search(cells: Sequence[Cell], goal: Goal) -> tuple[list[Run], bool]:
+    best, splits, tickets = arb.pos_inf(), 0, count()
+    waiting: list[tuple[arb, int, tuple[int, ...], Cell]] = []
+    settled: list[tuple[tuple[int, ...], arb, list[Run]]] = []
+
+    def see(place: Point) -> None:
+        nonlocal best
+        if (cost := goal.cost(place, place)) < best:
+            best = cost.upper()
+
+    def add(cell: Cell, path: tuple[int, ...]) -> None:
+        bound = goal.cost(cell.high, cell.low)  # ε1 falls and ε2 rises, so this corner is the best
+        if not (bound > 0 and not bound.is_finite()):
+            floor = bound.lower() if bound.is_finite() else arb.neg_inf()
+            heapq.heappush(waiting, (floor, next(tickets), path, cell))
+            see(cell.low)
+            see(cell.high)
+
+    for index, cell in enumerate(cells):
+        add(cell, (index,))
+    while waiting and not waiting[0][0] > best:
+        floor, _, path, cell = heapq.heappop(waiting)
+        runs = _settle(cell, goal)
+        if runs is None and splits < MAX_SPLITS and cell.halves():
+            splits += 1
+            for index, half in enumerate(cell.halves()):
+                add(half, (*path, index))
+            continue
+        settled.append((path, floor, runs or [Run(cell.low, cell.high, None)]))
+        if runs and runs[0].sign == -1:
+            see(runs[0].high)
+    settled.sort(key=lambda item: item[0])
+    return [run for _, floor, runs in settled if not floor > best for run in runs], splits == MAX_SPLITS
+
+
+def _settle(cell: Cell, goal: Goal) -> list[Run] | None:
+    low, high = cell.low, cell.high
+    if cell.ratio.is_empty:
+        return [Run(low, high, 0)]
+    lower, upper, trend = cell.survey
+    if trend is None:
+        corners = [(value, *places) for value in (lower, upper) for places in ((low, high), (high, low))]
+        signs = {sign_of(goal.slope(*corner)) for corner in corners}
+        return [Run(low, high, signs.pop())] if signs in ({1}, {-1}) else None
+    # The end that is cheaper to evaluate may settle the cell by itself.
+    ends = sorted([(low, -1), (high, 1)], key=lambda end: not end[0].ball().is_finite())
+    signs_seen = []
+    for end, side in ends:
+        sign = _sign_at(cell, end, goal)
+        if sign is not None and (trend == 0 or sign != trend * side):
+            return [Run(low, high, sign if trend == 0 else -trend * side)]
+        signs_seen.append(sign)
+    if None in signs_seen:
+        return None
+    root = root_in(cell, goal, rises=trend > 0)
+    return [Run(low, root, -trend), Run(root, high, trend)]
+
+
+def root_in(cell: Cell, goal: Goal, *, rises: bool) -> Root:
+    """The one zero of the slope in a cell at whose ends it has opposite signs."""
+    return Root(
+        lambda place: goal.slope(cell.ratio.at(place), place, place),
+        lambda point: _is_stationary(cell.ratio, point, goal),
+        (cell.low, cell.high),
+        rises,
+        cell.ratio.low,
+    )
+
+
+def _sign_at(cell: Cell, end: Point, goal: Goal) -> int | None:
+    sign = sign_of(goal.slope(cell.log_ratio(end), end, end))
+    if sign is None and end.exact is not None and _is_stationary(cell.ratio, end.exact, goal):
+        return 0
+    return sign
+
+
+def _is_stationary(ratio: Ratio, point: Expr, goal: Goal) -> bool:
+    densities = ratio.exact_densities(point)
+    return densities is not None and is_zero(goal.exact_slope(densities, point))

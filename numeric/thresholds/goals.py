@@ -1,0 +1,152 @@
+"""The two errors of a threshold in balls, and the two costs that thresholds minimise."""
+
+from functools import cache
+
+import sympy as sp
+from flint import arb, ctx
+from sympy import Expr
+
+from infogap.core.balls.compiler import bound
+from infogap.core.balls.real import BALLS
+from infogap.core.balls.values import is_infinite
+from infogap.core.language.algebra import ball, is_zero
+from infogap.derive.notation import P, a, b, eps_c, u, v, w
+from infogap.derive.paper import formulas
+from infogap.derive.paper.formulas import Branch
+from infogap.derive.paper.setting import Setting
+from infogap.numeric.laws.ball_law import BallLaw
+from infogap.numeric.thresholds.cells import Goal
+from infogap.numeric.thresholds.points import Point, sign_of
+from infogap.numeric.thresholds.sign_pattern import Combination
+
+
+def log_gap(first: arb, second: arb) -> arb:
+    """A number with the sign of first − second, and nearly linear in θ even deep in the tails."""
+    if first > 0 and second > 0:
+        return first.log() - second.log()
+    sign = sign_of(first - second)
+    return arb.nan() if sign is None else arb.pos_inf() * sign if sign else arb(0)
+
+
+def _sharper(first: arb, second: arb) -> arb:
+    """Of two enclosures of one number."""
+    return second if second.is_finite() and not first.rad() <= second.rad() else first
+
+
+class Errors:
+    """ε1 and ε2, and the derived formulas in them, at places and at exact points."""
+
+    def __init__(self, setting: Setting, class1: BallLaw, class2: BallLaw) -> None:
+        self.setting, self.class1, self.class2 = setting, class1, class2
+        self.width = setting.width
+        self.balanced: Point | None = None  # a place at which ε1 = ε2 is known to hold
+        self._nominal = formulas.error()
+
+    def at(self, a_at: Point, b_at: Point) -> tuple[arb, arb]:
+        first, second = map(ball, self.setting.weights)
+        errors = first * a_at.tail(self.class1, "sf"), second * b_at.tail(self.class2, "cdf")
+        if a_at is b_at is self.balanced:  # next to a jump, one of the two may have no digits
+            errors = (_sharper(*errors),) * 2
+        return errors
+
+    def nominal(self, a_at: Point, b_at: Point) -> arb:
+        return bound(self._nominal, (a, b, P), BALLS)(*self.at(a_at, b_at), ball(self.setting.prior))[0]
+
+    def evaluate(self, formula: Expr, demand: Expr, a_at: Point, b_at: Point) -> arb:
+        return self._evaluate(formula, demand, *self.at(a_at, b_at))
+
+    def value(self, formula: Expr, demand: Expr, place: Point) -> arb:
+        """As `evaluate`, but it keeps its digits where all but a far tail cancels exactly."""
+        direct = self.evaluate(formula, demand, place, place)
+        if direct.rel_accuracy_bits() > ctx.prec // 2:
+            return direct
+        anchor, rest = self.anchored(formula, demand, place)
+        return _sharper(direct, rest) if is_zero(anchor) else direct
+
+    def curve_demand(self, log_ratio: arb, a_at: Point, b_at: Point) -> arb:
+        """c(θ), where log(p2/p1) has the given value."""
+        if is_infinite(log_ratio):
+            first, second = (arb(0), arb(1)) if log_ratio > 0 else (arb(1), arb(0))
+        else:
+            first, second = BALLS["Expit"](-log_ratio), BALLS["Expit"](log_ratio)
+        weight1, weight2 = map(ball, self.setting.weights)
+        compiled = bound(formulas.curve_demand(), (a, b, u, v), BALLS)
+        return compiled(*self.at(a_at, b_at), weight1 * first, weight2 * second)[0]
+
+    def anchored(self, formula: Expr, demand: Expr, place: Point) -> tuple[Expr, arb]:
+        """A formula's exact value with each tail rounded to 0 or 1, and a ball for the rest of it.
+
+        The rest keeps its digits where it is too small to show in the sum at any precision.
+        """
+        tails = place.tails(self.class1)[::-1], place.tails(self.class2)
+        anchors, offsets = [], []
+        for weight, (tail, other) in zip(self.setting.weights, tails, strict=True):
+            anchors.append(weight if tail > other else sp.S.Zero)
+            offsets.append(ball(weight) * (-other if tail > other else tail))
+        between = [
+            ball(anchor) + offset.union(arb(0)) for anchor, offset in zip(anchors, offsets, strict=True)
+        ]
+        rates = (self._evaluate(formula.diff(name), demand, *between) for name in (a, b))
+        return self._substitute(formula, demand, *anchors), sum(map(arb.__mul__, rates, offsets))
+
+    def exactly(self, formula: Expr, point: Expr, demand: Expr = eps_c) -> Expr:
+        sf = self.class1.exactly(self.class1.piece_at(point).sf, point)
+        cdf = self.class2.exactly(self.class2.piece_at(point).cdf, point)
+        return self._substitute(formula, demand, *map(sp.Mul, self.setting.weights, (sf, cdf)))
+
+    def _evaluate(self, formula: Expr, demand: Expr, *errors: arb) -> arb:
+        constants = map(ball, (self.setting.prior, self.width, demand))
+        return bound(formula, (a, b, P, w, eps_c), BALLS)(*errors, *constants)[0]
+
+    def _substitute(self, formula: Expr, demand: Expr, *errors: Expr) -> Expr:
+        values = (*errors, self.setting.prior, self.width, demand)
+        return formula.xreplace(dict(zip((a, b, P, w, eps_c), values, strict=True)))
+
+
+class Cost(Goal):
+    """A goal whose cost is a derived formula in the two errors."""
+
+    errors: Errors
+    formula: Expr
+    demand: Expr = sp.S.Zero
+
+
+@cache
+def _nominal_rates() -> tuple[Expr, ...]:
+    """The factors of u and of v in the slope of the nominal error."""
+    return tuple(map(formulas.slope(formulas.error()).coeff, (u, v)))
+
+
+class NominalError(Combination, Cost):
+    """Eq. 4, which the Bayes threshold minimises."""
+
+    def __init__(self, errors: Errors) -> None:
+        setting, self.errors, self.formula = errors.setting, errors, formulas.error()
+        rates = (rate.xreplace({P: setting.prior}) for rate in _nominal_rates())
+        coefficients = list(map(sp.Mul, rates, setting.weights))
+        super().__init__(coefficients, [errors.class1, errors.class2])
+
+    def cost(self, a_at: Point, b_at: Point) -> arb:
+        return self.errors.nominal(a_at, b_at)
+
+
+class Fragility(Cost):
+    """−α̂ on one side of θl, which the robust-satisficing threshold minimises."""
+
+    def __init__(self, errors: Errors, demand: Expr, branch: Branch) -> None:
+        self.errors, self.demand, self.branch = errors, demand, branch
+        self.formula = -formulas.linear_robustness(branch)
+
+    def slope(self, log_ratio: arb, a_at: Point, b_at: Point) -> arb:
+        gap = log_gap(ball(self.demand), self.errors.curve_demand(log_ratio, a_at, b_at))
+        return gap if self.branch is Branch.PAPER else -gap
+
+    def exact_slope(self, densities: tuple[Expr, Expr], point: Expr) -> Expr:
+        weighted = map(sp.Mul, self.errors.setting.weights, densities)
+        equation = formulas.stationarity().xreplace(dict(zip((u, v), weighted, strict=True)))
+        return self.errors.exactly(equation, point, self.demand)
+
+    def cost(self, a_at: Point, b_at: Point) -> arb:
+        if self.errors.nominal(a_at, b_at) > ball(self.demand):
+            return arb.pos_inf()
+        return self.errors.evaluate(self.formula, self.demand, a_at, b_at)

@@ -1,0 +1,116 @@
+"""From the runs of a search to the global minimum, with its ties."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import sympy as sp
+from flint import arb
+from sympy import Expr
+
+from infogap.core.balls.constants import working
+from infogap.core.language.algebra import is_zero
+from infogap.numeric.thresholds.cells import SEARCH_BITS, Run
+from infogap.numeric.thresholds.goals import Cost
+from infogap.numeric.thresholds.points import ExactPoint, Point
+from infogap.numeric.thresholds.sign_pattern import brief, span
+
+_TIE_BITS = (0, 200, 800, 2_800)  # added to the precision of the search while candidates stay level
+
+
+@dataclass(frozen=True)
+class LocalMinimum:
+    """A local minimum: one place, or the ends of an interval on which the cost is constant."""
+
+    low: Point
+    high: Point
+    goal: Cost
+
+    def cost(self) -> arb:
+        return self.goal.cost(self.low, self.low)
+
+    def anchored_cost(self) -> tuple[Expr, arb]:
+        return self.goal.errors.anchored(self.goal.formula, self.goal.demand, self.low)
+
+    def exact_cost(self) -> Expr | None:
+        point = self.low.recognise()
+        return None if point is None else self.goal.errors.exactly(self.goal.formula, point, self.goal.demand)
+
+
+@dataclass(frozen=True)
+class Minimum:
+    place: Point
+    goal: Cost
+    ties: tuple[
+        tuple[Point, Point], ...
+    ]  # every optimal point and interval; empty if `place` is the only one
+    doubts: tuple[str, ...]
+
+
+def representative(low: Point, high: Point) -> Point:
+    """The point reported for an interval of equals: its middle, or else its finite end."""
+    if low is high or low.exact is None or high.exact is None:
+        return low
+    finite = [end for end in (low.exact, high.exact) if end not in (sp.oo, -sp.oo)]
+    return ExactPoint(sp.Add(*finite) / max(len(finite), 1))
+
+
+def minimum(searches: Sequence[tuple[Cost, Sequence[Run]]], bits: int = SEARCH_BITS) -> Minimum:
+    """The least of the local minima that the searches leave."""
+    candidates = [candidate for goal, runs in searches for candidate in _local_minima(goal, runs)]
+    candidates, tied = _least(candidates, bits)
+    with working(bits):
+        best = candidates[0].cost()
+        doubts = [
+            f"a better threshold {span(run)} could not be ruled out"
+            for goal, runs in searches
+            for run in runs
+            if run.sign is None and not goal.cost(run.high, run.low) > best
+        ]
+        if not tied and not doubts:
+            places = " and ".join(brief(candidate.low) for candidate in candidates[:3])
+            doubts.append(f"it is undecided which of {places} is better; they may tie exactly")
+    ends = {end for each in candidates if each.low is not each.high for end in (each.low, each.high)}
+    candidates = [each for each in candidates if each.low is not each.high or each.low not in ends]
+    first = candidates[0]
+    ties = tuple((candidate.low, candidate.high) for candidate in candidates) if tied else ()
+    unique = len(ties) == 1 and first.low is first.high
+    return Minimum(representative(first.low, first.high), first.goal, () if unique else ties, tuple(doubts))
+
+
+def _local_minima(goal: Cost, runs: Sequence[Run]) -> Iterator[LocalMinimum]:
+    """Beside a dropped cell the cost is not least, so such a border may count as a minimum without harm."""
+    for index, run in enumerate(runs):
+        before = runs[index - 1].sign if index and runs[index - 1].high is run.low else -1
+        follows = index + 1 < len(runs) and runs[index + 1].low is run.high
+        after = runs[index + 1].sign if follows else 1
+        if run.sign == 0 and before != 1 and after != -1:
+            yield LocalMinimum(run.low, run.high, goal)
+        elif run.sign is None:
+            yield from (LocalMinimum(end, end, goal) for end in (run.low, run.high))
+        elif run.sign == 1 and before == -1:
+            yield LocalMinimum(run.low, run.low, goal)
+        elif run.sign == -1 and not follows:
+            yield LocalMinimum(run.high, run.high, goal)
+
+
+def _least(candidates: list[LocalMinimum], bits: int) -> tuple[list[LocalMinimum], bool]:
+    """The candidates that may be least, and whether they are proved to tie."""
+    for extra in _TIE_BITS:
+        with working(bits + extra):
+            if len(candidates) > 1:
+                candidates = _not_beaten(candidates, [candidate.cost() for candidate in candidates])
+            if len(candidates) > 1:
+                anchors, rests = zip(*(candidate.anchored_cost() for candidate in candidates), strict=True)
+                candidates = _not_beaten(candidates, rests) if _all_equal(anchors) else candidates
+            if len(candidates) == 1 or _all_equal([candidate.exact_cost() for candidate in candidates]):
+                return candidates, True
+    return candidates, False
+
+
+def _not_beaten(candidates: Sequence[LocalMinimum], costs: Sequence[arb]) -> list[LocalMinimum]:
+    best = min((cost.upper() for cost in costs if cost.is_finite()), default=arb.pos_inf())
+    return [candidate for candidate, cost in zip(candidates, costs, strict=True) if not cost > best]
+
+
+def _all_equal(constants: Sequence[Expr]) -> bool:
+    return None not in constants and all(is_zero(value - constants[0]) for value in constants[1:])

@@ -1,0 +1,1 @@
+"""What a claim and its proof are, and the checking of both."""

@@ -1,0 +1,259 @@
+"""The paper for one pair of classes: its identities on their own formulas, and whether H holds."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+from itertools import pairwise
+
+import sympy as sp
+from flint import arb
+from sympy import Expr
+
+from infogap.core.balls.constants import working
+from infogap.core.language.algebra import ball, is_zero
+from infogap.core.language.atoms import unfold
+from infogap.core.prover.assumptions import Assumptions
+from infogap.core.prover.identities import vanishes
+from infogap.core.reading import compare, shown
+from infogap.core.worker import deadline
+from infogap.derive.closed.solving import trend
+from infogap.derive.closed.stretches import cuttings
+from infogap.derive.closed.sums import NoForm
+from infogap.derive.notation import P, eps_c, lambda1, lambda2, theta, w
+from infogap.derive.paper import formulas
+from infogap.derive.paper.formulas import Branch, Classes
+from infogap.derive.paper.setting import Setting
+from infogap.errors import Undecided
+from infogap.numeric.laws.ball_law import BallLaw, common_edges
+from infogap.numeric.thresholds.sign_pattern import likelihood_ratio_rises
+from infogap.numeric.thresholds.solver import Solver
+from infogap.proofs.checker.chain import SYMPY
+from infogap.proofs.checker.verdicts import Counterexample, Verdict
+from infogap.proofs.paper import printed
+
+IDENTITIES, HYPOTHESIS = "The identities, on these densities", "Hypothesis H"
+
+# A check returns its method if the statement holds.
+Check = Callable[[Setting], str]
+
+
+class _Fails(Exception):
+    """The statement is false for this pair, for the reason given."""
+
+
+def checks(setting: Setting) -> dict[str, tuple[str, str, Check]]:
+    """By id: the section, the title and the check."""
+    identities: dict[str, tuple[str, Callable[[Classes], Iterator[Expr]]]] = {
+        "slopes": ("ε1' = −λ1·p1 and ε2' = λ2·p2", _slopes),
+        "eq13": ("Eqs. 13 to 15: ∂α̂/∂θ = f1/f2", partial(_eq13, Branch.PAPER)),
+        "eq13-mirrored": ("The mirrored branch: ∂α̂/∂θ = −f1/f2", partial(_eq13, Branch.MIRRORED)),
+        "eq17": ("Eq. 17 is ∂e/∂θ = 0", _eq17),
+    }
+    found = {
+        name: (IDENTITIES, title, partial(_identity, each)) for name, (title, each) in identities.items()
+    }
+    parts: dict[str, tuple[str, Check]] = {
+        "support": ("The classes share one interval of support", _support),
+        "continuous": ("Both densities are continuous inside it", _continuous),
+        "mlr": ("They are positive, and p2/p1 strictly rises", _mlr),
+    }
+    if _is_numeric(setting) and not any(each.free_symbols for each in (setting.prior, *setting.weights)):
+        parts["interior"] = ("θb lies inside the support", _interior)
+    return found | {name: (HYPOTHESIS, *part) for name, part in parts.items()}
+
+
+def run(setting: Setting, name: str, seconds: float) -> Verdict:
+    with deadline(seconds):
+        try:
+            return Verdict(name, "proved", methods=(checks(setting)[name][2](setting),))
+        except _Fails as failure:
+            return Verdict(
+                name, "refuted", counterexample=Counterexample({}, str(failure)), methods=("counterexample",)
+            )
+
+
+def conclusion(found: Sequence[Verdict]) -> Verdict:
+    """Whether H holds, from the verdicts on its parts."""
+    parts = {each.id: each for each in found if each.section == HYPOTHESIS}
+    title = "H holds, so the corrected Props. 2 to 4 apply"
+    title += " wherever θb is inside the support" * ("interior" not in parts)
+    if failed := [name for name, each in parts.items() if each.verdict == "refuted"]:
+        why = Counterexample(
+            {}, f"H fails ({', '.join(failed)}), so Props. 2 to 4 are not guaranteed for this pair"
+        )
+        return Verdict("H", "refuted", title, HYPOTHESIS, counterexample=why, methods=("its parts",))
+    if unsure := [name for name, each in parts.items() if not each]:
+        return Verdict("H", "undecided", title, HYPOTHESIS, reason=f"undecided: {', '.join(unsure)}")
+    return Verdict("H", "proved", title, HYPOTHESIS, methods=("its parts",), lemmas=tuple(parts))
+
+
+def _is_numeric(setting: Setting) -> bool:
+    return not setting.class1.free_symbols | setting.class2.free_symbols
+
+
+@lru_cache(maxsize=4)
+def _stretches(setting: Setting) -> list[tuple[Expr, Expr, Classes]]:
+    """The intervals on which both classes are analytic, with their formulas in θ."""
+    laws = setting.class1, setting.class2
+    if not _is_numeric(setting):
+        try:
+            _, found = cuttings(laws, Assumptions(*laws[0].conditions, *laws[1].conditions), for_tails=True)
+        except NoForm:
+            raise Undecided("there are too many ways to order the breaks of the two classes") from None
+        return [(each.low, each.high, each.classes) for cutting in found for each in cutting.stretches]
+    first, second = sides = [BallLaw(law) for law in laws]
+    stretches = []
+    for start, end in pairwise(common_edges(sides)):
+        one, two = (law.segments.piece(law.segments.find(start)) for law in (first, second))
+        parts = ((first, one.sf), (second, two.cdf), (first, one.pdf), (second, two.pdf))
+        stretches.append((start, end, Classes(*(law.exactly(formula, theta) for law, formula in parts))))
+    return stretches
+
+
+def _identity(differences: Callable[[Classes], Iterator[Expr]], setting: Setting) -> str:
+    for start, end, classes in _stretches(setting):
+        for difference in differences(classes):
+            if not vanishes(_within(difference, start, end), _assumptions):
+                raise Undecided(f"a residue is left between {shown(start)} and {shown(end)}")
+    return SYMPY
+
+
+def _within(formula: Expr, start: Expr, end: Expr) -> Expr:
+    """With θ measured from the edges, so that the sign of each factor under a root shows."""
+    offset = sp.Dummy(positive=True)
+    place = start + offset if start != -sp.oo else end - offset if end != sp.oo else theta
+    formula = unfold(formula)
+    roots = [each for each in formula.atoms(sp.Pow) if not each.exp.is_Integer and each.base.has(theta)]
+    if not (roots or formula.has(sp.Abs)):
+        return formula.xreplace({theta: place})
+    if start != -sp.oo and end != sp.oo:
+        place = start + (end - start) * offset / (1 + offset)
+
+    def opened(node: Expr) -> Expr:
+        return sp.expand_power_base(node.func(sp.factor(node.args[0]), *node.args[1:]), deep=False)
+
+    return formula.xreplace({theta: place}).replace(
+        lambda node: isinstance(node, sp.Abs) or (node.is_Pow and not node.exp.is_Integer), opened
+    )
+
+
+def _assumptions(symbol: sp.Symbol) -> dict[str, bool]:
+    return {name: True for name in ("positive", "nonnegative") if symbol.assumptions0.get(name)}
+
+
+def _slopes(classes: Classes) -> Iterator[Expr]:
+    yield classes.sf1.diff(theta) + classes.pdf1
+    yield classes.cdf2.diff(theta) - classes.pdf2
+
+
+class _Whole(sp.Function):
+    """A tail that is differentiated but not multiplied out, which could take minutes."""
+
+    def _eval_derivative(self, variable: sp.Symbol) -> Expr:
+        return _whole(self.args[0].diff(variable))
+
+
+def _whole(formula: Expr) -> Expr:
+    return _Whole(formula) if formula.has(theta) else formula
+
+
+def _with_whole_tails(difference: Callable[[Classes], Expr], classes: Classes) -> Expr:
+    found = difference(replace(classes, sf1=_whole(classes.sf1), cdf2=_whole(classes.cdf2)))
+    return found.xreplace({part: sp.Dummy(real=True) for part in found.atoms(_Whole)})
+
+
+def _as_printed(formula: Expr, classes: Classes) -> Expr:
+    """The densities are taken as the derivatives of the tails; `slopes` ties those to the declared ones."""
+    meanings = {printed.P: P, printed.eps_c: eps_c, printed.lambda1: lambda1, printed.lambda2: lambda2}
+    meanings |= {printed.eps1: lambda1 * classes.sf1, printed.eps2: lambda2 * classes.cdf2}
+    return formula.xreplace(
+        meanings | {printed.p1: -classes.sf1.diff(theta), printed.p2: classes.cdf2.diff(theta)}
+    )
+
+
+def _eq13(branch: Branch, classes: Classes) -> Iterator[Expr]:
+    if classes.sf1 == 0 == classes.cdf2:
+        return  # between separable classes α̂ is infinite
+    robustness = formulas.linear_robustness(branch).xreplace({w: P})
+    quotient = (1 if branch is Branch.PAPER else -1) * printed.EQ14 / printed.F2
+    yield _with_whole_tails(
+        lambda each: each.substitute(robustness).diff(theta) - _as_printed(quotient, each), classes
+    )
+
+
+def _eq17(classes: Classes) -> Iterator[Expr]:
+    slope = printed.lambda1 * printed.P * (printed.EQ17.rhs - printed.EQ17.lhs)
+    yield _with_whole_tails(
+        lambda each: each.substitute(formulas.error()).diff(theta) - _as_printed(slope, each), classes
+    )
+
+
+def _support(setting: Setting) -> str:
+    if not _is_numeric(setting):
+        if setting.class1.support == setting.class2.support and all(
+            c.pdf1 != 0 != c.pdf2 for *_, c in _stretches(setting)
+        ):
+            return SYMPY
+        raise Undecided("it depends on the parameters; give them values")
+    for start, end, classes in _stretches(setting):
+        for number, density in enumerate((classes.pdf1, classes.pdf2), 1):
+            if density == 0:
+                raise _Fails(f"class {number} has no mass between {shown(start)} and {shown(end)}")
+    return "exact arithmetic"
+
+
+def _continuous(setting: Setting) -> str:
+    """Each formula is analytic on its stretch, so only the joins are in question."""
+    for (_, join, left), (start, _, right) in pairwise(_stretches(setting)):
+        if join != start:
+            raise Undecided("it depends on the parameters; give them values")
+        for number, pair in enumerate(((left.pdf1, right.pdf1), (left.pdf2, right.pdf2)), 1):
+            below, above = (_limit(formula, join, side) for formula, side in zip(pair, "-+", strict=True))
+            if sp.oo in (below, above):
+                raise _Fails(f"the density of class {number} is unbounded at {shown(join)}")
+            if below == above or is_zero(below - above):
+                continue
+            with working(256):
+                if not (below - above).free_symbols and abs(ball(below - above)) > arb(0):
+                    raise _Fails(f"the density of class {number} jumps at {shown(join)}")
+            raise Undecided(f"cannot tell whether the density of class {number} jumps at {shown(join)}")
+    return "exact arithmetic"
+
+
+def _limit(formula: Expr, edge: Expr, side: str) -> Expr:
+    value = formula.xreplace({theta: edge})
+    return sp.limit(formula, theta, edge, side) if value.has(sp.nan, sp.zoo, sp.oo) else value
+
+
+def _mlr(setting: Setting) -> str:
+    for (_, join, left), _ in pairwise(_stretches(setting)):
+        for number, density in enumerate((left.pdf1, left.pdf2), 1):
+            if is_zero(_limit(density, join, "-")):
+                raise _Fails(f"the density of class {number} is 0 at {shown(join)}")
+    if _is_numeric(setting):
+        rises = likelihood_ratio_rises(BallLaw(setting.class1), BallLaw(setting.class2))
+        if rises is None:
+            raise Undecided("the balls do not settle the sign of the ratio's slope")
+        if not rises:
+            raise _Fails("p2/p1 is undefined, constant or falling somewhere")
+        return "balls"
+    found = trend(setting)
+    if found.verdict == "never":
+        raise _Fails("p2/p1 rises strictly for no values of the parameters")
+    if found.verdict == "conditional":
+        raise Undecided(f"it holds {'exactly when' if found.is_exact else 'if'} {found.rises}")
+    if found.verdict != "always":
+        raise Undecided("it is not known for which parameters it holds; give them values")
+    return SYMPY
+
+
+def _interior(setting: Setting) -> str:
+    solver = Solver(setting)
+    with solver.searching():
+        best = solver.bayes_minimum
+    if best.doubts:
+        raise Undecided("; ".join(best.doubts))
+    for edge in (solver.edges[0], solver.edges[-1]):
+        if best.place.exact is not None and compare(best.place.exact, edge.exact) == 0:
+            raise _Fails(f"θb = {shown(edge.exact)}, an end of the support")
+    return "balls"

@@ -1,0 +1,127 @@
+"""Distributions that come from sympy and scipy keep their meaning."""
+
+import pickle
+import re
+
+import numpy as np
+import pytest
+import sympy as sp
+from scipy import stats as scipy_stats
+from sympy import stats
+from sympy.stats import crv_types
+
+import infogap as ig
+from infogap.adapters.parameters import SCIPY
+from infogap.api.distributions import laws_of
+from infogap.derive.laws.catalogue import FAMILIES
+
+SYMPY_FAMILIES = [name for name in crv_types.__all__ if name != "ContinuousRV"]
+SYMPY_ARGUMENTS = {
+    "Chi": (3,), "ChiSquared": (3,), "ChiNoncentral": (3, 2), "Erlang": (3, 2), "FDistribution": (3, 5),
+    "UniformSum": (3,), "Triangular": (1, 4, 3), "Trapezoidal": (1, 2, 3, 5), "Gumbel": (2, 3, True),
+}  # fmt: skip
+SCIPY_SHAPES = {
+    "erlang": (3,), "irwinhall": (3,), "triang": (0.25,), "trapezoid": (0.25, 0.5), "genextreme": (-0.5,),
+    "truncweibull_min": (1.5, 0.25, 2),
+}  # fmt: skip
+
+
+def test_every_family_of_sympy_has_its_snake_case_name():
+    assert len(SYMPY_FAMILIES) == 53
+    assert {re.sub("(?<!^)(?=[A-Z])", "_", name).lower() for name in SYMPY_FAMILIES} <= FAMILIES.keys()
+
+
+@pytest.mark.parametrize("name", SYMPY_FAMILIES)
+def test_sympy_variables(name):
+    make = getattr(stats, name, None) or getattr(crv_types, name)
+    count = make.__code__.co_argcount - 1
+    variable = make("X", *SYMPY_ARGUMENTS.get(name, [sp.Rational(3, 2), 2, sp.Rational(7, 2)][:count]))
+    ours = ig.distribution(variable)
+    low, high = ours._balls.support
+    point = (
+        (3 * low + high) / 4 if high.is_finite else low + sp.Rational(3, 4) if low.is_finite else sp.S(1) / 3
+    )
+    theirs = stats.density(variable)(point).replace(
+        sp.Sum, lambda term, span: sp.Sum(term, (*span[:2], min(span[2], 30)))
+    )
+    assert ours.pdf(point) == pytest.approx(float(theirs.doit().evalf(20)), rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("name", "shapes"),
+    [
+        *((name, SCIPY_SHAPES.get(name)) for name in SCIPY),
+        ("genpareto", (-0.5,)),
+        ("genpareto", (0,)),
+        ("genextreme", (0,)),
+    ],
+)
+def test_frozen_scipy_distributions(name, shapes):
+    family = getattr(scipy_stats, name)
+    frozen = family(
+        *(shapes or (1.5, 2.25)[: family.numargs]), loc=-0.75, scale=1 if name == "vonmises" else 2.5
+    )
+    ours, points = ig.distribution(frozen), frozen.ppf([0.2, 0.7])
+    assert ours.pdf(points) == pytest.approx(frozen.pdf(points), rel=1e-9)
+    assert ours.cdf(points) == pytest.approx([0.2, 0.7], rel=1e-7)
+
+
+def test_scipy_parameters_by_position_and_keyword():
+    assert str(ig.distribution(scipy_stats.gamma(a=2, scale=0.1))) == "gamma(2, 0.1)"
+    assert str(ig.distribution(scipy_stats.gamma(np.float64(2), 5, 3))) == "shifted(gamma(2, 3), 5)"
+    assert str(ig.distribution(scipy_stats.truncnorm(0, np.inf))) == "truncated(normal(0, 1), 0, inf)"
+
+
+def test_a_line_through_a_sympy_variable():
+    assert ig.distribution(2 * stats.Exponential("X", 1) + 3).sf(5) == pytest.approx(np.exp(-1))
+
+
+def test_sympy_expressions():
+    x, t = sp.Symbol("x"), sp.Symbol("t", positive=True)
+    for ours in (
+        ig.distribution(sp.exp(-2 * x), support=(0, np.inf)),
+        ig.distribution(sp.exp(-2.0 * t)),
+        ig.distribution(sp.Piecewise((sp.exp(-2 * x), x > 0), (0, True))),
+        ig.distribution(stats.ContinuousRV(x, 2 * sp.exp(-2 * x), sp.Interval(0, sp.oo))),
+    ):
+        assert ours.sf(1) == pytest.approx(np.exp(-2))
+
+
+def test_symbols_are_shared_and_keep_their_assumptions():
+    m, s = sp.Symbol("m", positive=True), sp.Symbol("s", positive=True)
+    laws, symbols = laws_of([stats.Normal("X", m, s), ig.distribution("normal(s, 1)")])
+    assert symbols == {"m": m, "s": s}
+    assert [law.free_symbols for law in laws] == [{m, s}, {s}]
+
+
+def test_a_distribution_keeps_its_digits_and_its_real_symbols():
+    long = ig.distribution(f"normal(0.{'123456789' * 12}, 1)")
+    assert laws_of([long])[0] == [long._law]
+    signed = pickle.loads(pickle.dumps(ig.distribution("pdf(exp(-(x - m)^2), -inf, inf)", real=["m"])))
+    assert laws_of([signed, "normal(0, 1)"])[1] == {"m": sp.Symbol("m", real=True)}
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: scipy_stats.norm, "freeze"),
+        (lambda: scipy_stats.norm([0, 1], 1), "not an array"),
+        (lambda: scipy_stats.norm(0, -1), "outside its domain"),
+        (lambda: scipy_stats.norm(np.nan), "nan"),
+        (lambda: scipy_stats.tukeylambda(2), "no family"),
+        (lambda: scipy_stats.poisson(2), "expected a distribution"),
+        (lambda: stats.Poisson("N", 2), "not a continuous"),
+        (lambda: stats.Normal("X", 0, 1) ** 2, "only a"),
+        (lambda: stats.Normal("X", 0, 1) + stats.Normal("Y", 0, 1), "one sympy.stats variable"),
+        (lambda: sp.exp(-sp.Symbol("y") * sp.Symbol("z")), "one symbol named x"),
+        (lambda: sp.Function("f")(sp.Symbol("x")), "not supported"),
+        (lambda: stats.Normal("X", sp.Symbol("a b"), 1), "cannot be the name"),
+        (lambda: 3, "expected a distribution"),
+        (lambda: "erlang(2.5, 1)", "whole number"),
+        (lambda: "triangular(0, 2, 1)", "must satisfy"),
+        (lambda: "scaled(normal(0, 1), 0)", "positive"),
+    ],
+)
+def test_refusals(make, cause):
+    with pytest.raises(ig.InputError, match=cause):
+        ig.distribution(make())

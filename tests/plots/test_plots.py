@@ -1,0 +1,120 @@
+"""What is drawn is checked against the textbook normal distribution."""
+
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from scipy.special import ndtr
+
+import infogap as ig
+from infogap import plots
+from infogap.api.decisions import DecisionProblem
+
+NORMALS = ("normal(0, 1)", "normal(2, 1)")
+PLANE = ("mvnormal([0, 0], [[1, 0], [0, 1]])", "mvnormal([2, 2], [[1, 0], [0, 1]])")
+FOUR = (plots.densities, plots.crossing, plots.envelope, plots.operating_curves)
+
+
+@pytest.fixture
+def ax():
+    return Figure().subplots()
+
+
+@pytest.fixture(scope="module")
+def problem():
+    return ig.Problem(*NORMALS, prior=0.8)
+
+
+def robustness(demand, threshold):
+    first, second = ndtr(-threshold) / 2, ndtr(threshold - 2) / 2
+    return (demand - 0.8 * first - 0.2 * second) / (0.8 * abs(first - second))
+
+
+def test_the_shaded_areas_are_the_errors(problem, ax):
+    assert plots.densities(problem, threshold=1.5, ax=ax) is ax
+    outlines = (patch.get_paths()[0].vertices.T for patch in ax.collections)
+    areas = [abs(np.trapezoid(height, place)) for place, height in outlines]
+    assert areas == pytest.approx([ndtr(-1.5), ndtr(-0.5)], abs=1e-3)
+
+
+def test_the_marked_crossing_is_on_both_curves(problem, ax):
+    ((demand, height),) = plots.crossing(problem, thresholds=[1.6, 1.2], ax=ax).lines[-1].get_xydata()
+    assert [robustness(demand, 1.6), robustness(demand, 1.2)] == pytest.approx([height, height])
+
+
+def test_the_envelope_is_the_best_over_all_thresholds(problem, ax):
+    demands, heights = plots.envelope(problem, ax=ax).lines[-1].get_xydata()[10:-30].T
+    best = robustness(demands[:, None], np.linspace(1.001, 2, 2000)).max(axis=1)
+    assert heights == pytest.approx(best, abs=1e-4)
+
+
+def test_an_operating_curve_runs_from_the_bayes_to_the_limiting_threshold(problem, ax):
+    thresholds = plots.operating_curves(problem, weights=[(1, 1)], ax=ax).lines[0].get_ydata()
+    assert thresholds[[0, -1]] == pytest.approx([1 + np.log(4) / 2, 1])
+    assert (np.diff(thresholds) < 0).all()
+
+
+def test_the_error_reject_curve(ax):
+    rejected, errors = plots.error_reject(DecisionProblem(NORMALS), ax=ax).lines[0].get_xydata().T
+    assert (rejected[0], errors[0]) == pytest.approx((0, ndtr(-1)))
+    assert np.interp(ndtr(2) - 0.5, rejected, errors) == pytest.approx(ndtr(-2), abs=5e-4)
+
+
+def test_the_boundary_of_equal_covariances_is_the_bisector(ax):
+    plots.boundary(DecisionProblem(PLANE), ax=ax)
+    line = next(contours for contours in ax.collections if not contours.filled)
+    assert line.get_paths()[0].vertices.sum(axis=1) == pytest.approx(2, abs=1e-3)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        (*NORMALS, 0.5),
+        ("uniform(0, 1)", "uniform(2, 3)", 0.4),
+        ("normal(0, 1)", "normal(0, 1)", 0.7),
+        ("normal(2, 1)", "normal(0, 1)", 0.7),
+        ("gamma(0.5, 1)", "gamma(5, 1)", 0.3),
+    ],
+)
+def test_degenerate_problems_still_have_something_to_show(arguments):
+    for draw in FOUR:
+        ax = draw(ig.Problem(*arguments), ax=Figure().subplots())
+        assert any(np.isfinite(line.get_xydata()).all(axis=1).any() for line in ax.lines), draw.__name__
+
+
+@pytest.mark.parametrize(
+    ("arguments", "name", "signature"),
+    [
+        (["densities", *NORMALS, "--prior", "0.8", "--demand", "0.07"], "f.png", b"\x89PNG"),
+        (["operating-curves", *NORMALS, "--prior", "0.8", "--weights", "1,2"], "f.SVG", b"<?xml"),
+        (["boundary", *PLANE, "--prior", "0.8", "--loss", "0,1;10,0", "--reject", "0.3"], "f.pdf", b"%PDF"),
+    ],
+)
+def test_each_format(cli, tmp_path, arguments, name, signature):
+    assert cli("plot", *arguments, "--dpi", 50, "--output", tmp_path / name).status == 0
+    assert (tmp_path / name).read_bytes().startswith(signature)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["envelop", *NORMALS], "did you mean 'envelope'"),
+        (["envelope", *NORMALS], "--prior"),
+        (["envelope", *NORMALS, "--prior", "0.8", "--demand", "0.1"], "no bearing"),
+        (["densities", *NORMALS, "--prior", "0.8", "--demand", "0.01"], "no threshold meets"),
+        (["boundary", *NORMALS], "mvnormal"),
+    ],
+)
+def test_bad_input(cli, tmp_path, arguments, cause):
+    run = cli("plot", *arguments, "--output", tmp_path / "f.png")
+    assert (run.status, list(tmp_path.iterdir())) == (2, [])
+    assert cause in run.err
+
+
+def test_the_picture_of_the_readme_can_be_drawn():
+    script = runpy.run_path(str(Path(__file__).parents[2] / "docs" / "generate" / "robustness.py"))
+    assert script["PICTURE"].exists()
+    assert all(ax.lines for ax in script["draw"]().axes)

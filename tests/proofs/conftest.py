@@ -1,8 +1,0 @@
-import pytest
-
-from infogap.proofs.audit import verify
-
-
-@pytest.fixture(scope="session")
-def audit():
-    return verify()

@@ -1,0 +1,64 @@
+"""What `verify` writes, checked by other programs."""
+
+import re
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import cvc5
+import pytest
+
+from infogap import reports
+from infogap.proofs.checker.verdicts import Audit, Counterexample, Verdict
+
+_BUDGET = "2000000"  # in cvc5's own units of work, so that a slow machine gives the same answers
+
+
+def second_opinion(script):
+    solver = cvc5.Solver(cvc5.TermManager())
+    solver.setOption("rlimit-per", _BUDGET)
+    parser = cvc5.InputParser(solver)
+    parser.setStringInput(
+        cvc5.InputLanguage.SMT_LIB_2_6, re.sub(r"\(set-info :status \w+\)", "", script), "step"
+    )
+    output = ""
+    while not (command := parser.nextCommand()).isNull():
+        output += command.invoke(solver, parser.getSymbolManager())
+    return output.strip()
+
+
+def test_cvc5_confirms_every_exported_step(audit, tmp_path):
+    reports.write_scripts(audit, tmp_path / "smt")
+    files = sorted((tmp_path / "smt").iterdir())
+    assert {"eq5.cases.smt2", "eq16.wrong.smt2"} <= {path.name for path in files}
+    for script, name in {path.read_text(): path.name for path in files}.items():
+        assert "(set-logic " in script
+        assert f"(set-info :status {second_opinion(script)})" in script, name
+
+
+def test_html_is_self_contained(audit, tmp_path):
+    reports.write_report(audit, tmp_path / "audit.html")
+    page = (tmp_path / "audit.html").read_text(encoding="utf-8")
+    body = ElementTree.fromstring(page[page.index("<body>") : page.index("</html>")])
+    assert not re.search(r"<script|<link|src=|url\(", page)
+    assert {link.get("href")[1:] for link in body.iter("a")} <= {
+        heading.get("id") for heading in body.iter("h3")
+    }
+    assert "\\" not in "".join(body.itertext())
+    assert page.count("<math") > 1000
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_latex_compiles(audit, tmp_path):
+    reports.write_report(audit, tmp_path / "audit.tex")
+    assert "(U+" not in (tmp_path / "audit.tex").read_text()
+    command = ["pdflatex", "-halt-on-error", "-draftmode", "-no-shell-escape", "audit.tex"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, stdin=subprocess.DEVNULL)
+
+
+@pytest.mark.parametrize("suffix", [".md", ".tex", ".html"])
+def test_text_stays_text(suffix, tmp_path):
+    verdict = Verdict("mlr", "refuted", counterexample=Counterexample({}, r"<b>\input{x}"))
+    path = tmp_path / f"audit{suffix}"
+    reports.write_report(Audit((verdict,)), path)
+    assert r"<b>\input{x}" not in path.read_text(encoding="utf-8")
