@@ -13,11 +13,10 @@ import sympy as sp
 
 from infogap.core import worker
 from infogap.core.language.atoms import unfold
-from infogap.core.language.expressions import expression
 from infogap.core.language.syntax import parse
+from infogap.core.reading import expression
 from infogap.derive.notation import x
 from infogap.derive.reading import law, symbols_of
-from infogap.derive.typed import needs_quadrature
 from infogap.errors import Undecided
 
 HALF_LINE = {
@@ -99,7 +98,7 @@ def main():
         truth = by_quadrature(formula, low)
         tail = unfold(ours.at(sp.S.Half).sf.subs({s: sp.Rational(VALUES[n]) for n, s in symbols.items()}))
         verdict = (
-            "open" if needs_quadrature(ours) else "closed" if abs(tail.n() / truth - 1) < 1e-9 else "wrong"
+            "open" if ours.needs_quadrature else "closed" if abs(tail.n() / truth - 1) < 1e-9 else "wrong"
         )
         rows.append((verdict, spent, *without_atoms(formula, low, truth, seconds)))
         print("{:<24} infogap {:<7}{:6.2f} s   sympy {:<10}{:6.2f} s".format(name, *rows[-1]), flush=True)

@@ -2,7 +2,8 @@
 
 from sympy import Symbol, symbols
 
-x = Symbol("x", real=True)  # the measurement
+from infogap.core.language.logic import x as x  # the measurement
+
 theta = Symbol("theta", real=True)  # the threshold: class 1 below it, class 2 above
 P = Symbol("P", positive=True)  # the nominal prior of class 1
 P1 = Symbol("P1", real=True)  # its true prior

@@ -1,18 +1,21 @@
 """Distribution text as laws, with every parameter checked against its domain."""
 
+import keyword
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 
 import sympy as sp
 from sympy import Expr, Symbol
 
-from infogap.core.language.expressions import CONSTANTS, FUNCTIONS, expression, output_name, refusing_failures
+from infogap.core.balls.signs import compare
+from infogap.core.language.expressions import CONSTANTS, FUNCTIONS, refusing_failures
+from infogap.core.language.printing import shown
 from infogap.core.language.syntax import Call, Name, Node, children, names_in, parse
-from infogap.core.reading import compare, shown
+from infogap.core.reading import expression
 from infogap.derive.laws.catalogue import FAMILIES
-from infogap.derive.laws.family import POSITIVE, Family
+from infogap.derive.laws.family import POSITIVE, Family, required, required_at
 from infogap.derive.laws.law import Histogram, Law, Member, Mixture, Scaled, Shifted, Truncated
-from infogap.derive.notation import x
+from infogap.derive.notation import OUTPUT_SYMBOLS, x
 from infogap.errors import InputError, quoted, unknown
 
 Symbols = Mapping[str, Symbol]
@@ -44,6 +47,13 @@ def symbols_of(trees: Sequence[Node], real: Collection[str] = ()) -> dict[str, S
     return symbols
 
 
+def output_name(name: str) -> str:
+    """The name under which a user's symbol is printed: with an underscore if it would clash."""
+    is_function = name in FUNCTIONS or isinstance(getattr(sp, name, None), sp.FunctionClass)
+    is_output = name == "x" or any(name == symbol.name for symbol in OUTPUT_SYMBOLS)
+    return name + "_" if is_function or is_output or keyword.iskeyword(name) else name
+
+
 def law(node: Node, symbols: Symbols) -> Law:
     """The law of a syntax tree."""
     if isinstance(node, Name) and node.text in FAMILIES:
@@ -71,7 +81,7 @@ def member(family: Family, arguments: Sequence[Expr]) -> Member:
     result = Member(family.name, family.shape(arguments), family.symbols, tuple(arguments))
     values = dict(zip(family.symbols, arguments, strict=True))
     for test in result.shape.conditions:
-        if test.xreplace(values) == sp.false:
+        if required_at(test, values) == sp.false:
             raise InputError(f"{result}: the parameters must satisfy {test}")
     return result
 
@@ -81,8 +91,7 @@ def mixture(weights: Sequence[Expr], parts: Sequence[Law]) -> Law:
     _check_masses(weights, "the weights of a mixture")
     flat: dict[Law, Expr] = {}
     for weight, part in zip(weights, parts, strict=True):
-        inner = zip(part.weights, part.parts, strict=True) if isinstance(part, Mixture) else [(1, part)]
-        for share, leaf in inner:
+        for share, leaf in part.shares:
             if weight != 0:
                 flat[leaf] = flat.get(leaf, 0) + weight * share
     if len(flat) > MAX_PARTS:
@@ -172,7 +181,9 @@ def _histogram(node: Call, symbols: Symbols) -> Law:
     edges, masses = (tuple(expression(item, symbols) for item in items) for items in lists)
     if not masses or len(edges) != len(masses) + 1:
         raise InputError(f"a histogram needs one more edge than masses, not {len(edges)} and {len(masses)}")
-    if any(edge.has(sp.oo, -sp.oo) for edge in edges) or any((s < t) == sp.false for s, t in pairwise(edges)):
+    if any(edge.has(sp.oo, -sp.oo) for edge in edges) or any(
+        required(s, "<", t) == sp.false for s, t in pairwise(edges)
+    ):
         raise InputError("the edges of a histogram must be finite and increasing")
     _check_masses(masses, "the masses of a histogram")
     below = tuple(accumulate(masses, initial=sp.S.Zero))
@@ -181,7 +192,7 @@ def _histogram(node: Call, symbols: Symbols) -> Law:
 
 
 def _typed(node: Call, symbols: Symbols) -> Law:
-    from infogap.derive.typed import typed_law
+    from infogap.derive.typed.reading import typed_law
 
     formula, low, high = arguments_of(node, ["formula", "low", "high"])
     inside = expression(formula, {**symbols, "x": x})
@@ -201,7 +212,7 @@ _FORMS: dict[str, Callable[[Call, Symbols], Law]] = {
 
 
 def _check_masses(masses: Sequence[Expr], what: str) -> None:
-    if any(mass.is_extended_negative for mass in masses):
+    if any(required(mass, ">=") == sp.false for mass in masses):
         raise InputError(f"{what} must not be negative")
     total = sp.Add(*masses)
     if total.is_number and compare(total, sp.S.One) != 0:

@@ -7,19 +7,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from infogap.errors import InfogapError, InputError, Undecided
+from infogap.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from infogap import plots as plots
     from infogap.api.decisions import DecisionProblem, correct_posteriors, decide
     from infogap.api.distributions import Distribution, distribution
     from infogap.api.problem import Problem
+    from infogap.api.proving import prove, verify
     from infogap.core.balls.values import Value
     from infogap.data.fitting import fit, fit_file
-    from infogap.proofs.audit import prove, verify
     from infogap.proofs.checker.claims import Claim
     from infogap.tables.checking import check
     from infogap.tables.tabulating import table
-
-__version__ = "0.1.0"
 
 __all__ = [
     "Claim",
@@ -48,20 +48,24 @@ _HOMES = {
     "api.distributions": ("Distribution", "distribution"),
     "core.balls.values": ("Value",),
     "api.problem": ("Problem",),
-    "proofs.audit": ("prove", "verify"),
+    "api.proving": ("prove", "verify"),
     "proofs.checker.claims": ("Claim",),
     "tables.checking": ("check",),
     "tables.tabulating": ("table",),
 }
 
 
-def __getattr__(name: str) -> Any:
+def _imported(name: str) -> Any:
     if name == "plots":
         return import_module("infogap.plots")
     for home, names in _HOMES.items():
         if name in names:
             return getattr(import_module(f"infogap.{home}"), name)
     raise AttributeError(f"module 'infogap' has no attribute {name!r}")
+
+
+if not TYPE_CHECKING:  # or a type checker would accept any name
+    __getattr__ = _imported
 
 
 def __dir__() -> list[str]:

@@ -1,58 +1,36 @@
 """Running claims, each under its own deadline in a worker that can be killed."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from infogap.core import worker
-from infogap.errors import InputError, OutOfTime, Undecided, unknown
+from infogap.errors import OutOfTime, Undecided, unknown
 from infogap.proofs import jobs
 from infogap.proofs.checker.verdicts import Audit, Verdict
 
 if TYPE_CHECKING:
+    from infogap.derive.paper.setting import Setting
     from infogap.proofs.checker.claims import Claim
 
 _GRACE_SECONDS = 1.5  # for a check to stop by itself, which saves starting a new worker
 
 
-def verify(*ids: str | Iterable[str], problem: Any = None, timeout: float = 60.0) -> Audit:
-    """Check the named claims of the paper and the slides, or all of them, with all that they rest on.
-
-    With a `Problem`, check instead the paper's identities for its two classes, and whether they satisfy
-    hypothesis H. `timeout` is for each claim: one that runs past it is undecided, and the rest still run.
-    """
-    wanted = [name for each in ids for name in ([each] if isinstance(each, str) else each)]
-    with worker.deadline(timeout):  # refuses a timeout that is not positive
-        pass
-    if problem is None:
-        return _audit(wanted, timeout)
-    if wanted:
-        raise InputError("give either the ids of claims or a pair of classes, not both")
+def audit_pair(setting: "Setting", seconds: float) -> Audit:
+    """The paper's identities for two classes, and whether they satisfy hypothesis H."""
     from infogap.proofs.paper import pair
 
-    if not hasattr(problem, "_setting"):
-        raise InputError(f"expected an infogap.Problem, and found a {type(problem).__name__}")
     found = []
-    for name, (section, title, _) in pair.checks(problem._setting).items():
-        verdict = _timed(name, timeout, "paper.pair", pair.run, problem._setting, name)
+    for name, (section, title, _) in pair.checks(setting).items():
+        verdict = _timed(name, seconds, "paper.pair", pair.run, setting, name)
         found.append(replace(verdict, section=section, title=title))
     return Audit((*found, pair.conclusion(found)))
 
 
-def prove(goal: "Claim | Any", given: Sequence[Any] | Any = (), *, timeout: float = 60.0) -> Verdict:
-    """Is `goal` true for all real values of its symbols that satisfy `given`?
-
-    Each statement is text, such as "x^2 + y^2 >= 2*x*y", or a sympy relation; or pass one `Claim`.
-    """
-    from infogap.proofs.checker.claims import Claim
-
-    if isinstance(goal, Claim) and given:
-        raise InputError("a Claim brings its own hypotheses")
-    claim = goal if isinstance(goal, Claim) else Claim(goal, given)
-    with worker.deadline(timeout):
-        pass
-    return _timed(claim.id, timeout, "checker.reading", jobs.check_own, claim)
+def check_claim(claim: "Claim", seconds: float) -> Verdict:
+    """A user's own."""
+    return _timed(claim.id, seconds, "checker.reading", jobs.check_own, claim)
 
 
 def _timed(name: str, seconds: float, module: str, job: Callable[..., Verdict], *arguments: Any) -> Verdict:
@@ -72,7 +50,8 @@ def _timed(name: str, seconds: float, module: str, job: Callable[..., Verdict], 
         return replace(undecided, reason=str(doubt))
 
 
-def _audit(wanted: Sequence[str], seconds: float) -> Audit:
+def audit_claims(wanted: Sequence[str], seconds: float) -> Audit:
+    """The named claims, or all of them, with all that they rest on."""
     outline = worker.call(jobs.outline)
     for name in wanted:
         if name not in outline.entries:

@@ -7,7 +7,6 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from infogap.core.worker import deadline
-from infogap.errors import InfogapError, Undecided
 from infogap.proofs.checker.verdicts import Formula, Verdict
 
 
@@ -72,9 +71,4 @@ def check_own(claim: Any, seconds: float) -> Verdict:
 
     start_afresh()
     with deadline(seconds):
-        try:
-            return check(read_claim(claim), paper=False)
-        except InfogapError:
-            raise
-        except Exception as failure:  # sympy gives up on odd input with every kind of exception
-            raise Undecided(f"the algebra failed with {type(failure).__name__}") from failure
+        return check(read_claim(claim), paper=False)

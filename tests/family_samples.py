@@ -10,9 +10,9 @@ from flint import arb
 
 from infogap import InputError
 from infogap.core.balls.compiler import compile_formulas
-from infogap.core.balls.constants import working
-from infogap.core.balls.real import BALLS
-from infogap.core.language.algebra import ball
+from infogap.core.balls.constants import ball
+from infogap.core.balls.precision import working
+from infogap.core.calculus.quadrature import INTEGRATING
 from infogap.derive.laws.family import COUNT, REAL, WHOLE
 from infogap.derive.notation import x
 from infogap.derive.reading import member
@@ -83,7 +83,7 @@ def truth_and_condition(law, point):
     program = compile_formulas((piece.pdf, piece.cdf, piece.sf), (x,))
 
     def quantities(inputs):
-        pdf, cdf, sf = program.bind(BALLS, *inputs[1:])(inputs[0])
+        pdf, cdf, sf = program.bind(INTEGRATING, *inputs[1:])(inputs[0])
         logs = [(-other).log1p() if other < 0.5 else own.log() for own, other in ((cdf, sf), (sf, cdf))]
         return [pdf, cdf, sf, *logs]
 

@@ -1,6 +1,8 @@
+import os
 import shutil
 import subprocess
 import sys
+import textwrap
 import zipfile
 from pathlib import Path
 
@@ -48,3 +50,36 @@ def test_the_wheel_holds_every_module_and_runs_beside_a_users_derive_py(tmp_path
     problem = "ig.Problem('normal(0, 1)', 'normal(2, 1)', 0.5)"
     code = f"import infogap as ig; print(ig.__file__, {problem}.bayes(3).threshold)"
     assert python(code, cwd=site).split() == [str(site / "infogap" / "__init__.py"), "1.00"]
+
+
+def test_output_survives_an_encoding_without_greek():
+    command = [sys.executable, "-m", "infogap", "verify", "eq18"]
+    done = subprocess.run(command, capture_output=True, env={**os.environ, "PYTHONIOENCODING": "cp1252"})
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert b"\\u03b8" in done.stdout
+
+
+def test_a_type_checker_knows_the_answers(tmp_path):
+    script = """
+        from typing import assert_type
+        import numpy as np
+        from numpy.typing import NDArray
+        import infogap as ig
+        problem, law = ig.Problem("normal(0, 1)", "normal(2, 1)", 0.8), ig.distribution("gamma(2, 1)")
+        assert_type(problem.bayes().threshold, float)
+        assert_type(problem.minimax(digits=20).error, ig.Value)
+        assert_type(problem.robust("0.07").regime, str)
+        assert_type(problem.robust(np.linspace(0, 1)).threshold, NDArray[np.float64])
+        assert_type(problem.robustness(0.07, [1, 2]), NDArray[np.float64])
+        assert_type(law.sf(np.float64(1)), float)
+        assert_type(law.sf(1, digits=20), ig.Value)
+        assert_type(ig.DecisionProblem([law, law]).bayes().risk, float | None)
+        problem.bayes().treshold  # type: ignore[attr-defined]
+        problem.closed_forms().bayes_treshold  # type: ignore[attr-defined]
+        problem.robust([0.07], digits=20)  # type: ignore[call-overload]
+        ig.Problme  # type: ignore[attr-defined]
+    """
+    (tmp_path / "script.py").write_text(textwrap.dedent(script))
+    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", str(tmp_path / "script.py")]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout

@@ -8,9 +8,11 @@ import sympy as sp
 from sympy import Expr, S
 from sympy.logic.boolalg import Boolean
 
-from infogap.core.prover.assumptions import Assumptions, relation
+from infogap.core.balls.exact import relation
+from infogap.core.prover.assumptions import Assumptions
 from infogap.derive.closed.crossings import Crossing
 from infogap.derive.closed.monotone import UNDECIDED, at, step, trend_within
+from infogap.derive.closed.simplifying import plainest, simplified
 from infogap.derive.closed.solutions import Equation, Trend, odds, odds_of
 from infogap.derive.closed.standardising import Standardised
 from infogap.derive.closed.stretches import Cutting, Stretch
@@ -72,7 +74,7 @@ class Axis:
         else:
             errors = {symbol: self.errors_at(edge, symbol) for symbol in (a, b)}
             value = at(self.concrete(_EQUATIONS[name].xreplace(errors), stretch), edge)
-        return self.facts.simplify(relation(factored(value), operation))
+        return simplified(relation(factored(value), operation), self.facts)
 
     def errors_at(self, edge: Expr, formula: Expr) -> Expr:
         """A formula in a and b at an edge. The tails are continuous, so the simpler side serves."""
@@ -114,5 +116,5 @@ class Axis:
 
 
 def _all(tests: list[Boolean | None], facts: Assumptions) -> Boolean | None:
-    known = facts.plainest(sp.And(*(test for test in tests if test is not None)))
+    known = plainest(sp.And(*(test for test in tests if test is not None)), facts)
     return None if None in tests and known != sp.false else known

@@ -12,10 +12,12 @@ import sympy as sp
 from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
+from infogap.core.balls.exact import relation
 from infogap.core.language.rewriting import filled
-from infogap.core.prover.assumptions import relation
 from infogap.derive.closed.axis import Axis
 from infogap.derive.closed.crossings import Crossing, applying
+from infogap.derive.closed.monotone import trend_within
+from infogap.derive.closed.simplifying import simplified
 from infogap.derive.closed.solutions import Condition
 from infogap.derive.closed.stretches import Stretch
 from infogap.derive.closed.sums import NoForm, as_expression
@@ -29,7 +31,7 @@ REAL, KINK, OWN_PLACE = LOCAL = (
     "the robustness turns at that edge",
     "the case that applies is real, and lies where its equation holds",
 )
-TRADEOFF = "the demand is in the trade-off regime, between the least nominal error and the limiting error"
+IN_TRADEOFF = "the demand is in the trade-off regime, between the least nominal error and the limiting error"
 
 
 @dataclass(frozen=True)
@@ -94,14 +96,25 @@ def robust(axis: Axis) -> list[Candidate]:
             found.append(_either_side(axis, stretch, left, right, reached))
         if following and not (stretch.is_empty or following.is_empty) and axis.jumps(stretch, following):
             edge = stretch.high
-            turns = (
-                axis.sign_test(ROBUST, stretch, edge, before) & axis.sign_test(ROBUST, following, edge, after)
-                for before, after in (("<=", ">="), (">=", "<="))
+            before, after = (_towards_limit(axis, side) for side in (stretch, following))
+            rises = axis.sign_test(ROBUST, stretch, edge, "<=") & axis.sign_test(
+                ROBUST, following, edge, after
             )
-            kink = Condition(sp.Or(*turns), KINK)
+            falls = axis.sign_test(ROBUST, stretch, edge, before) & axis.sign_test(
+                ROBUST, following, edge, "<="
+            )
+            kink = Condition(rises | falls, KINK)
             reached = _robust_reached(axis, following, edge)
             found.append(Candidate(((edge, sp.true),), reached, (kink,), stretch, "an edge"))
     return [replace(own, conditions=(*own.conditions, *_most_robust(axis, own))) for own in found]
+
+
+def _towards_limit(axis: Axis, stretch: Stretch) -> str:
+    """How Eq. 8 must compare with 0 on the side of a kink that faces θl.
+
+    Where the ratio can be flat, Eq. 8 may vanish all the way to θl, and then the demand is guaranteed.
+    """
+    return ">=" if stretch.is_shared and trend_within(axis.standardised(stretch)).rises == sp.true else ">"
 
 
 def _interior(root: Crossing, stretch: Stretch, reached: Boolean, *, closed: bool = False) -> Candidate:
@@ -169,7 +182,7 @@ def _robust_reached(axis: Axis, stretch: Stretch, edge: Expr) -> Boolean:
     """θrs lies between θb and θl, and c(θ) grows from the one towards the other."""
     past_bayes, past_limit = (axis.sign_test(name, stretch, edge, ">=") for name in (BAYES, LIMITING))
     high, low = (axis.sign_test(ROBUST, stretch, edge, operation) for operation in (">=", "<="))
-    return axis.facts.simplify((past_bayes & (past_limit | high)) | (past_limit & low))
+    return simplified((past_bayes & (past_limit | high)) | (past_limit & low), axis.facts)
 
 
 def _either_side(
@@ -215,12 +228,12 @@ def _most_robust(axis: Axis, own: Candidate) -> list[Condition]:
     first, second, nominal = (axis.concrete(formula, own.stretch) for formula in (a, b, formulas.error()))
     regime = relation(nominal, "<=", eps_c) & (relation(eps_c, "<", first) | relation(eps_c, "<", second))
     if axis.trend.never_falls == sp.true:
-        return [Condition(regime, TRADEOFF)]
+        return [Condition(regime, IN_TRADEOFF)]
     test = None
     with suppress(NoForm):
         test = _bayes_for_worst_prior(axis, own)
     says = "no other threshold has a smaller error at its worst prior"
-    return [Condition(regime, TRADEOFF), _unless_monotone(axis, test, says)]
+    return [Condition(regime, IN_TRADEOFF), _unless_monotone(axis, test, says)]
 
 
 def _bayes_for_worst_prior(axis: Axis, own: Candidate) -> Boolean | None:
@@ -235,7 +248,8 @@ def _bayes_for_worst_prior(axis: Axis, own: Candidate) -> Boolean | None:
         standard = axis.standardised(own.stretch)
         tests.append(relation(standard.outside(as_expression(standard.log_ratio)).diff(theta), ">"))
     worst = axis.concrete(formulas.prior_at_demand(), own.stretch)
+    # A tie will not do: the rival may lie on a flat stretch with θl, which then guarantees the demand.
     for edge in {end for stretch in axis.stretches for end in (stretch.low, stretch.high)} - {own.value}:
         first, second = (factored(axis.errors_at(edge, error)) for error in (a, b))
-        tests.append(relation(formulas.error().xreplace({P: worst, a: first, b: second}), ">=", eps_c))
+        tests.append(relation(formulas.error().xreplace({P: worst, a: first, b: second}), ">", eps_c))
     return sp.And(*tests)

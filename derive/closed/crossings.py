@@ -10,8 +10,10 @@ import sympy as sp
 from sympy import Expr, S
 from sympy.logic.boolalg import Boolean
 
-from infogap.core.prover.assumptions import Assumptions, relation
+from infogap.core.balls.exact import relation
+from infogap.core.prover.assumptions import Assumptions
 from infogap.derive.closed.reduction import Reduced
+from infogap.derive.closed.simplifying import simplified
 from infogap.derive.closed.solutions import LambertW
 from infogap.derive.closed.sums import ONE, Algebra, NoForm
 from infogap.derive.closed.tidy import factored, log_sum
@@ -60,7 +62,7 @@ def crossing(form: Reduced, direction: int, algebra: Algebra) -> Crossing | None
     is_evident = isinstance(form.kernel, sp.exp) or (form.kernel == algebra.t and form.unit in (1, -1))
     tests, exists = [*exists, *positive[is_evident and form.is_positive :]], []
     for test in tests:
-        exists += {facts.assuming(*exists).simplify(test)} - {sp.true}
+        exists += {simplified(test, facts.assuming(*exists))} - {sp.true}
     values = [value for value, _ in inverted]
     return Crossing(tuple(zip(values, (test for _, test in cases), strict=True)), tuple(exists), method)
 
@@ -74,7 +76,7 @@ def pruned(cases: Cases, facts: Assumptions) -> Cases:
     """Without the cases that cannot arise. The last one that can takes whatever is left."""
     kept = []
     for value, test in cases:
-        if (simple := facts.simplify(test)) != sp.false:
+        if (simple := simplified(test, facts)) != sp.false:
             kept.append((value, simple))
             facts = facts.assuming(sp.Not(simple))
         if simple == sp.true:

@@ -1,12 +1,13 @@
-"""Numeric shapes held back as symbols, because sympy would turn (θ/s)^5000 or Γ(10⁶) into a huge number."""
+"""Symbols in place of large numeric shapes, because sympy would multiply out (θ/s)^5000 or Γ(10⁶)."""
 
 from dataclasses import replace
 from typing import Any
 
 import sympy as sp
-from sympy import Basic, Expr, Symbol
+from sympy import Expr, Symbol
 
 from infogap.core.language.atoms import unfold
+from infogap.core.language.rewriting import is_unchanged, transformed
 from infogap.derive.laws.law import Law
 from infogap.derive.paper.setting import Setting
 
@@ -41,20 +42,12 @@ def with_symbolic_shapes(setting: Setting, limit: int = SMALL) -> tuple[Setting,
 
 def with_numeric_shapes(formula: Any, values: dict[Symbol, Expr]) -> Any:
     """With the numbers put back, and only arithmetic on them carried out."""
-    done: dict[Basic, Basic] = dict(values)
-
-    def visit(node: Any) -> Any:
-        if node not in done:
-            parts = list(map(visit, node.args))
-            done[node] = (
-                node if all(p is q for p, q in zip(parts, node.args, strict=True)) else _built(node, parts)
-            )
-        return done[node]
-
-    return visit(formula) if values else formula
+    return transformed(formula, _built, values) if values else formula
 
 
 def _built(node: Any, parts: list[Any]) -> Any:
+    if is_unchanged(node, parts):
+        return node
     is_rational = all(part.is_Rational for part in parts)
     if node.is_Add or (
         is_rational and (node.is_Mul or node.is_Relational or (node.is_Pow and node.exp.is_Integer))
@@ -64,7 +57,7 @@ def _built(node: Any, parts: list[Any]) -> Any:
         factors = [factor for part in parts for factor in sp.Mul.make_args(part)]
         number = sp.Mul(*(factor for factor in factors if factor.is_Rational))
         rest = [factor for factor in factors if not factor.is_Rational]
-        return sp.Mul(*[number] * (number != 1), *rest, evaluate=False) if number else number
+        return sp.Mul(*([number] if number != 1 else []), *rest, evaluate=False) if number else number
     if node.is_Pow or node.is_Relational or (isinstance(node, sp.Function) and not isinstance(node, _INERT)):
         return node.func(*parts, evaluate=False)
     return node.func(*parts)

@@ -4,9 +4,11 @@ import sympy as sp
 from sympy import Expr, S
 from sympy.logic.boolalg import Boolean
 
-from infogap.core.prover.assumptions import Assumptions, relation
+from infogap.core.balls.exact import relation
+from infogap.core.prover.assumptions import Assumptions
 from infogap.derive.closed.crossings import slope_of, without_known_factors
 from infogap.derive.closed.reduction import Irreducible, Reduced, reduced
+from infogap.derive.closed.simplifying import simplified
 from infogap.derive.closed.solutions import Trend
 from infogap.derive.closed.standardising import Standardised
 from infogap.derive.closed.stretches import Stretch
@@ -68,7 +70,7 @@ def _trend(never_falls: Boolean, coefficients: list[Expr], standard: Standardise
     moves = sp.Or(*(relation(coefficient, "!=") for coefficient in coefficients))
     facts: Assumptions = standard.algebra.facts
     rises, never_falls = (
-        standard.outside(facts.simplify(test)) for test in (never_falls & moves, never_falls)
+        standard.outside(simplified(test, facts)) for test in (never_falls & moves, never_falls)
     )
     return Trend(rises, never_falls, is_exact)
 

@@ -9,7 +9,7 @@ from functools import reduce
 import sympy as sp
 from sympy import Expr, S
 
-from infogap.core.language.atoms import BetaI, GammaP, GammaQ, Phi
+from infogap.core.language.functions import traits
 from infogap.core.prover.assumptions import Assumptions
 from infogap.derive.closed.sums import (
     MAX_POWER,
@@ -27,17 +27,6 @@ from infogap.derive.closed.sums import (
 from infogap.derive.closed.tidy import factored
 
 _MAX_STEPS = 6
-
-# function: (the argument in which it is strictly monotone, its direction, the arguments that stay fixed)
-_MONOTONE = {
-    Phi: (0, 1, 0),
-    GammaP: (1, 1, 1),
-    GammaQ: (1, -1, 1),
-    BetaI: (2, 1, 2),
-    sp.atan: (0, 1, 0),
-    sp.erf: (0, 1, 0),
-    sp.erfc: (0, -1, 0),
-}
 
 
 @dataclass(frozen=True)
@@ -154,12 +143,12 @@ def _uncovered(terms: Sum, algebra: Algebra) -> tuple[Sum, Expr] | None:
     (first, factor), (second, other) = ((as_expression({term: S.One}), c) for term, c in terms.items())
     if isinstance(second, sp.atan | sp.erf) and factored(factor - other) == 0:  # these are odd
         second, other = second.func(-second.args[0], evaluate=False), -other
-    if first.func is second.func and first.func in _MONOTONE and factored(factor + other) == 0:
-        index, direction, fixed = _MONOTONE[first.func]
-        if first.args[:fixed] == second.args[:fixed] and not any(
-            p.has(algebra.t) for p in first.args[:fixed]
-        ):
-            return algebra.terms(first.args[index] - second.args[index]), direction * factor
+    known = traits(first)
+    if first.func is second.func and known.trend and factored(factor + other) == 0:
+        fixed = first.args[: known.index]
+        is_plain = isinstance(first, sp.exp | sp.log)  # the other steps take these apart
+        if fixed == second.args[: known.index] and not is_plain and not sp.Tuple(*fixed).has(algebra.t):
+            return algebra.terms(first.args[known.index] - second.args[known.index]), known.trend * factor
     return None
 
 

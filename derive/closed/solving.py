@@ -10,13 +10,15 @@ import sympy as sp
 from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
+from infogap.core.balls.exact import relation
 from infogap.core.language.rewriting import filled
-from infogap.core.prover.assumptions import Assumptions, relation
+from infogap.core.prover.assumptions import Assumptions
 from infogap.derive.closed import candidates
 from infogap.derive.closed.axis import Axis
 from infogap.derive.closed.candidates import Candidate, piecewise
 from infogap.derive.closed.crossings import applying, pruned
 from infogap.derive.closed.monotone import UNDECIDED
+from infogap.derive.closed.simplifying import plainest, simplified
 from infogap.derive.closed.solutions import Condition, Solved, Trend, odds
 from infogap.derive.closed.stretches import cuttings, smooth_piece
 from infogap.derive.closed.sums import NoForm
@@ -52,7 +54,7 @@ def threshold(setting: Setting, name: str, known: tuple[Boolean, ...] = ()) -> S
     if len(axes) > 1:
         orders = [axis.order for axis, _ in found]
         each = (applies & solved.test for applies, solved in zip(applying(orders), chosen, strict=True))
-        conditions = (Condition(facts.simplify(sp.Or(*orders))), *_summary(sp.Or(*each), chosen))
+        conditions = (Condition(simplified(sp.Or(*orders), facts)), *_summary(sp.Or(*each), chosen))
     note = " or ".join(dict.fromkeys(place.method for _, places in found for place in places))
     conditions = tuple(
         c for c in (*map(Condition, sp.ordered(sp.And.make_args(assumed))), *conditions) if c.test != sp.true
@@ -72,7 +74,7 @@ def trend(setting: Setting, known: tuple[Boolean, ...] = ()) -> Trend:
 
     def anywhere(tests: list[Boolean | None]) -> Boolean | None:
         cases = [axis.order & test for axis, test in zip(axes, tests, strict=True) if test is not None]
-        return given.plainest(assumed & sp.Or(*cases)) if cases else None
+        return plainest(assumed & sp.Or(*cases), given) if cases else None
 
     rises, never_falls = ([getattr(axis.trend, name) for axis in axes] for name in ("rises", "never_falls"))
     # An order that was assumed away, or a tie between breaks, may be monotone too.
@@ -122,7 +124,7 @@ def _needed(conditions: tuple[Condition, ...], value: Expr, facts: Assumptions) 
             test = condition.test if value.has(sp.Piecewise) else filled(condition.test, {theta: value})
             if facts.holds(test):
                 continue
-            condition = condition if condition.test.has(theta) else Condition(facts.plainest(test))
+            condition = condition if condition.test.has(theta) else Condition(plainest(test, facts))
             facts = facts.assuming(test)
         kept.append(condition)
     return tuple(kept)

@@ -11,9 +11,11 @@ from functools import cached_property
 import sympy as sp
 from sympy import Basic, Expr, S, Symbol
 
-from infogap.core.prover.assumptions import Assumptions, relation
+from infogap.core.balls.exact import relation
+from infogap.core.prover.assumptions import Assumptions
 from infogap.derive.closed.crossings import Crossing, crossing
 from infogap.derive.closed.reduction import Irreducible, Reduced, reduced
+from infogap.derive.closed.simplifying import simplified
 from infogap.derive.closed.solutions import LambertW, y
 from infogap.derive.closed.stretches import Stretch
 from infogap.derive.closed.sums import ONE, Algebra, Sum, add, as_expression, exponent_of, kernels, scaled
@@ -80,7 +82,7 @@ class Standardised:
         if formula.is_Relational:
             left, right = parts
             if {formula.lhs, formula.rhs} - self._back.keys() in ({S.Zero}, {S.One}):  # d > 0, ratio > 1
-                return self.facts.simplify(relation(sp.factor(left - right), formula.rel_op))
+                return simplified(relation(sp.factor(left - right), formula.rel_op), self.facts)
             return relation(left, formula.rel_op, right)
         if formula.is_Add and formula.free_symbols <= self._back.keys() and formula.is_rational_function():
             return sp.factor(sp.Add(*parts))  # s2/s1 − 1 is computed as (s2 − s1)/s1

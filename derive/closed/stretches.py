@@ -8,8 +8,10 @@ import sympy as sp
 from sympy import Expr, S
 from sympy.logic.boolalg import Boolean
 
+from infogap.core.balls.exact import relation
 from infogap.core.language.atoms import BetaI, GammaP, GammaQ, unfold
-from infogap.core.prover.assumptions import Assumptions, relation
+from infogap.core.prover.assumptions import Assumptions
+from infogap.derive.closed.simplifying import simplified
 from infogap.derive.closed.sums import NoForm
 from infogap.derive.laws.family import Piece
 from infogap.derive.laws.law import Law
@@ -82,7 +84,7 @@ def cuttings(laws: Sequence[Law], facts: Assumptions, for_tails: bool) -> tuple[
     for order, strict in _orders(points, [], facts):
         if len(found) == MAX_ORDERS:
             raise NoForm(f"not attempted for more than {MAX_ORDERS} orders of the breaks")
-        weak = facts.simplify(sp.And(*(relation(s, "<=", t) for s, t in pairwise(order))))
+        weak = simplified(sp.And(*(relation(s, "<=", t) for s, t in pairwise(order))), facts)
         found.append(Cutting(weak, strict, _stretches(laws, whole, order, strict)))
     return sp.And(*assumed), found
 

@@ -1,6 +1,6 @@
 """How a family of distributions is declared: parameters with domains, a support, and both tails."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache, cached_property
@@ -8,9 +8,31 @@ from inspect import getdoc
 
 import sympy as sp
 from sympy import Expr, Symbol
+from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 
+from infogap.core.balls.exact import relation
+from infogap.core.balls.signs import compare
 from infogap.derive.notation import x
+
+
+def required(left: Expr, operation: str, right: Expr = sp.S.Zero) -> Boolean:
+    """A condition on parameters. Between constants it is decided, or else refused: it is never left open."""
+    if left.free_symbols or right.free_symbols:
+        return sp.Rel(left, right, operation)
+    return relation(sp.S(compare(left, right)), operation)
+
+
+def required_at(condition: Boolean, values: Mapping[Symbol, Expr]) -> Boolean:
+    """A condition with values put in, and each comparison in it as `required` has it."""
+
+    def at_values(test: Relational) -> Boolean:
+        left, right = (side.xreplace(values) for side in test.args)
+        if left.has(sp.Integral):  # quadrature settles it later
+            return sp.Rel(left, right, test.rel_op, evaluate=False)
+        return required(sp.S(left), test.rel_op, sp.S(right))
+
+    return condition.xreplace({test: at_values(test) for test in condition.atoms(Relational)})
 
 
 class Domain(Enum):
@@ -31,7 +53,7 @@ class Domain(Enum):
             return sp.S(bool(value.is_Integer and value > 0))
         if self is Domain.REAL:
             return sp.true
-        return value > 0 if self is Domain.POSITIVE else value >= 0
+        return required(value, ">" if self is Domain.POSITIVE else ">=")
 
 
 REAL, POSITIVE, NONNEGATIVE, WHOLE, COUNT = Domain

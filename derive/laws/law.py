@@ -1,4 +1,4 @@
-"""Distributions of one variable: a member of a family, a mixture, a truncation, a shift or a histogram.
+"""Distributions of one variable: members of families, histograms, and their mixtures and transforms.
 
 A law gives its formulas at a point. With symbols they are Piecewise; a caller that knows where the
 point lies passes its own `locate`, and gets the one analytic piece that applies.
@@ -8,14 +8,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import sympy as sp
 from sympy import Expr, S, Symbol
 from sympy.logic.boolalg import Boolean
 
+from infogap.core.balls.exact import extreme
 from infogap.core.language.atoms import Between
-from infogap.core.reading import shown
-from infogap.derive.laws.family import Piece, Shape
+from infogap.core.language.printing import shown
+from infogap.derive.laws.family import Piece, Shape, required, required_at
 from infogap.derive.notation import x
 
 # The index of the piece that holds a point, among those that the edges bound: -1 at or below the
@@ -72,6 +74,25 @@ class Law(ABC):
     def __str__(self) -> str:
         """The law in the grammar of distributions."""
 
+    @property
+    @abstractmethod
+    def members(self) -> tuple["Member", ...]:
+        """The members of families, and the typed densities, from which it is built."""
+
+    @property
+    def shares(self) -> list[tuple[Expr, "Law"]]:
+        """As a mixture: each weight with its part."""
+        return [(S.One, self)]
+
+    @property
+    def typed_parts(self) -> list["Member"]:
+        return [member for member in self.members if member.is_typed]
+
+    @property
+    def needs_quadrature(self) -> bool:
+        """Whether a typed density in it was left with an integral for a tail."""
+        return any(piece.cdf.has(sp.Integral) for part in self.typed_parts for piece in part.shape.pieces)
+
     @cached_property
     def free_symbols(self) -> frozenset[Symbol]:
         return frozenset().union(*(value.free_symbols for value in self.abstracted[1].values()))
@@ -110,6 +131,14 @@ class Member(Law):
         return dict(zip(self.symbols, self.arguments, strict=True))
 
     @property
+    def is_typed(self) -> bool:
+        return "(" in self.name
+
+    @property
+    def members(self) -> tuple["Member", ...]:
+        return (self,)
+
+    @property
     def support(self) -> tuple[Expr, Expr]:
         return self.breaks[0], self.breaks[-1]
 
@@ -119,9 +148,9 @@ class Member(Law):
 
     @property
     def conditions(self) -> tuple[Boolean, ...]:
-        domains = [value > 0 for symbol, value in self._values.items() if symbol.is_positive]
-        domains += [value >= 0 for symbol, value in self._values.items() if _may_be_zero(symbol)]
-        return _open([*domains, *(test.xreplace(self._values) for test in self.shape.conditions)])
+        domains = [required(value, ">") for symbol, value in self._values.items() if symbol.is_positive]
+        domains += [required(value, ">=") for symbol, value in self._values.items() if _may_be_zero(symbol)]
+        return _open([*domains, *(required_at(test, self._values) for test in self.shape.conditions)])
 
     def at(self, point: Expr = x, locate: Locate = _anywhere) -> Piece:
         rule = {**self._values, x: point}
@@ -132,7 +161,7 @@ class Member(Law):
         return replace(self, arguments=tuple(arguments))
 
     def __str__(self) -> str:
-        return self.name if "(" in self.name else f"{self.name}({', '.join(map(shown, self.arguments))})"
+        return self.name if self.is_typed else f"{self.name}({', '.join(map(shown, self.arguments))})"
 
 
 @dataclass(frozen=True)
@@ -141,9 +170,17 @@ class Mixture(Law):
     parts: tuple[Law, ...]
 
     @property
+    def members(self) -> tuple[Member, ...]:
+        return tuple(member for part in self.parts for member in part.members)
+
+    @property
+    def shares(self) -> list[tuple[Expr, Law]]:
+        return list(zip(self.weights, self.parts, strict=True))
+
+    @property
     def support(self) -> tuple[Expr, Expr]:
         lows, highs = zip(*(part.support for part in self.parts), strict=True)
-        return sp.Min(*lows), sp.Max(*highs)
+        return extreme(sp.Min, *lows), extreme(sp.Max, *highs)
 
     @property
     def breaks(self) -> tuple[Expr, ...]:
@@ -151,7 +188,10 @@ class Mixture(Law):
 
     @property
     def conditions(self) -> tuple[Boolean, ...]:
-        own = [*(weight > 0 for weight in self.weights), sp.Eq(sp.expand(sum(self.weights)), 1)]
+        own = [
+            *(required(weight, ">") for weight in self.weights),
+            required(sp.expand(sum(self.weights)), "==", S.One),
+        ]
         return _open([*own, *(test for part in self.parts for test in part.conditions)])
 
     def at(self, point: Expr = x, locate: Locate = _anywhere) -> Piece:
@@ -173,15 +213,25 @@ class Mixture(Law):
 
 
 @dataclass(frozen=True)
-class Truncated(Law):
+class _Wrapper(Law):
+    """A law made from one other."""
+
     inner: Law
+
+    @property
+    def members(self) -> tuple[Member, ...]:
+        return self.inner.members
+
+
+@dataclass(frozen=True)
+class Truncated(_Wrapper):
     low: Expr
     high: Expr
 
     @property
     def support(self) -> tuple[Expr, Expr]:
         low, high = self.inner.support
-        return sp.Max(low, self.low), sp.Min(high, self.high)
+        return extreme(sp.Max, low, self.low), extreme(sp.Min, high, self.high)
 
     @property
     def breaks(self) -> tuple[Expr, ...]:
@@ -190,7 +240,8 @@ class Truncated(Law):
     @property
     def conditions(self) -> tuple[Boolean, ...]:
         low, high = self.inner.support
-        return _open([self.low < self.high, self.low < high, low < self.high, *self.inner.conditions])
+        pairs = (self.low, self.high), (self.low, high), (low, self.high)
+        return _open([*(required(start, "<", stop) for start, stop in pairs), *self.inner.conditions])
 
     def at(self, point: Expr = x, locate: Locate = _anywhere) -> Piece:
         def inside(_: int) -> Piece:
@@ -214,8 +265,7 @@ class Truncated(Law):
 
 
 @dataclass(frozen=True)
-class Shifted(Law):
-    inner: Law
+class Shifted(_Wrapper):
     by: Expr
 
     @property
@@ -242,8 +292,7 @@ class Shifted(Law):
 
 
 @dataclass(frozen=True)
-class Scaled(Law):
-    inner: Law
+class Scaled(_Wrapper):
     by: Expr  # positive
 
     @property
@@ -257,7 +306,7 @@ class Scaled(Law):
 
     @property
     def conditions(self) -> tuple[Boolean, ...]:
-        return self.inner.conditions if self.by.is_positive else (self.by > 0, *self.inner.conditions)
+        return _open([required(self.by, ">"), *self.inner.conditions])
 
     def at(self, point: Expr = x, locate: Locate = _anywhere) -> Piece:
         piece = self.inner.at(point / self.by, locate)
@@ -286,6 +335,10 @@ class Histogram(Law):
     above: tuple[Expr, ...]
 
     @property
+    def members(self) -> tuple[Member, ...]:
+        return ()
+
+    @property
     def support(self) -> tuple[Expr, Expr]:
         return self.edges[0], self.edges[-1]
 
@@ -295,8 +348,14 @@ class Histogram(Law):
 
     @property
     def conditions(self) -> tuple[Boolean, ...]:
-        rising = map(sp.Lt, self.edges, self.edges[1:])
-        return _open([*rising, *(mass >= 0 for mass in self.masses), sp.Eq(sp.expand(self.below[-1]), 1)])
+        rising = (required(left, "<", right) for left, right in pairwise(self.edges))
+        return _open(
+            [
+                *rising,
+                *(required(mass, ">=") for mass in self.masses),
+                required(sp.expand(self.below[-1]), "==", S.One),
+            ]
+        )
 
     def at(self, point: Expr = x, locate: Locate = _anywhere) -> Piece:
         def step(index: int) -> Piece:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from infogap.core.reading import shown
+from infogap.core.language.printing import shown
 from infogap.derive.laws.family import COUNT, Family
 
 

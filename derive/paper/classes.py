@@ -7,9 +7,10 @@ from typing import Any
 import sympy as sp
 from sympy import Expr, ImmutableMatrix
 
-from infogap.core.language.expressions import expression
+from infogap.core.balls.signs import compare
+from infogap.core.language.printing import shown
 from infogap.core.language.syntax import Call, parse
-from infogap.core.reading import compare, exact, shown
+from infogap.core.reading import exact, expression
 from infogap.derive.reading import arguments_of, items_of, symbols_of
 from infogap.errors import InputError
 
@@ -73,7 +74,8 @@ def probabilities(given: Any, what: str) -> tuple[Expr, ...]:
     if any(compare(mass, sp.S.Zero) < 0 for mass in masses):
         raise InputError(f"{what} must not be negative")
     total = sp.Add(*masses)
-    if any(isinstance(mass, float) for mass in given) and abs(total - 1) <= len(masses) * 2.0**-52:
+    is_rounded = any(isinstance(mass, float) or hasattr(mass, "_mpf_") for mass in given)
+    if is_rounded and total.is_Rational and abs(total - 1) <= sp.Rational(len(masses), 2**52):
         return tuple(mass / total for mass in masses)
     if compare(total, sp.S.One):
         raise InputError(f"{what} must sum to 1, not {shown(total)}")

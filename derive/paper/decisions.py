@@ -66,23 +66,24 @@ def overall_risk(priors: Sequence[Expr], risks: Sequence[Expr]) -> Expr:
 
 def prior_bounds(priors: Sequence[Expr], widths: Sequence[Expr]) -> list[tuple[Expr, Expr]]:
     """The ends of |Q_j − P_j| ≤ α·w_j for Q_j ≥ 0; that the Q_j sum to 1 keeps each below 1."""
-    return [(Max(0, p - alpha * width), p + alpha * width) for p, width in zip(priors, widths, strict=True)]
+    return [
+        (Max(0, p - alpha * width, evaluate=False), p + alpha * width)
+        for p, width in zip(priors, widths, strict=True)
+    ]
 
 
-def worst_priors(priors: Sequence[Expr], widths: Sequence[Expr]) -> tuple[Expr, ...]:
-    """The worst Q in U(α) for classes in order of falling risk: filled in turn from its lower bounds."""
-    bounds = prior_bounds(priors, widths)
-    spare, filled = 1 - Add(*(low for low, _ in bounds)), []
+def worst_priors(bounds: Sequence[tuple[Expr, Expr]]) -> tuple[Expr, ...]:
+    """The worst priors within bounds, for classes in order of falling risk: filled in turn from below."""
+    spare, priors = 1 - Add(*(low for low, _ in bounds)), []
     for low, high in bounds:
-        extra = Min(high - low, spare, evaluate=False)
-        filled.append(low + extra)
-        spare -= extra
-    return tuple(filled)
+        priors.append(low + Min(high - low, Max(0, spare, evaluate=False), evaluate=False))
+        spare -= high - low
+    return tuple(priors)
 
 
-def worst_risk(priors: Sequence[Expr], widths: Sequence[Expr], risks: Sequence[Expr]) -> Expr:
-    """The maximum of the overall risk over U(α), for risks[0] ≥ risks[1] ≥ …."""
-    return overall_risk(worst_priors(priors, widths), risks)
+def worst_risk(bounds: Sequence[tuple[Expr, Expr]], risks: Sequence[Expr]) -> Expr:
+    """The maximum of the overall risk over the priors within bounds, for risks[0] ≥ risks[1] ≥ …."""
+    return overall_risk(worst_priors(bounds), risks)
 
 
 def interval_worst_error() -> Expr:

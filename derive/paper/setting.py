@@ -1,13 +1,15 @@
 """The data of a two-class problem, exact and checked. Any of it may be symbolic."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from sympy import Expr, S
 
-from infogap.core.reading import Number, compare, exact, shown
+from infogap.core.balls.signs import compare
+from infogap.core.language.printing import shown
+from infogap.core.reading import Number, exact
 from infogap.derive.laws.law import Law
-from infogap.derive.models.infogap import width
+from infogap.derive.models.infogap import FRACTIONAL, InfoGapModel
 from infogap.derive.notation import P, lambda1, lambda2
 from infogap.errors import InputError
 
@@ -18,14 +20,19 @@ class Setting:
     class2: Law
     prior: Expr = P
     weights: tuple[Expr, Expr] = (lambda1, lambda2)
-    uncertainty: str = "fractional"
-
-    def __post_init__(self) -> None:
-        width(self.uncertainty)  # refuses an unknown model
+    model: InfoGapModel = FRACTIONAL
+    is_exchanged: bool = False  # if so, the model and each worst prior speak of what is now class 2
 
     @property
     def width(self) -> Expr:
-        return width(self.uncertainty, self.prior)
+        return self.model.width_at(1 - self.prior if self.is_exchanged else self.prior)
+
+    def exchanged(self) -> "Setting":
+        """With the classes under each other's numbers, so that the original class 2 lies below the threshold."""
+        first, second = self.weights
+        return Setting(
+            self.class2, self.class1, 1 - self.prior, (second, first), self.model, not self.is_exchanged
+        )
 
 
 def read_prior(given: Number | None) -> Expr:
@@ -38,7 +45,7 @@ def read_prior(given: Number | None) -> Expr:
     return prior
 
 
-def read_weights(given: Sequence[Number] | None) -> tuple[Expr, Expr]:
+def read_weights(given: Any) -> tuple[Expr, Expr]:
     """The weights of the two errors; None leaves them symbolic."""
     if given is None:
         return lambda1, lambda2

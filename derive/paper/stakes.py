@@ -7,8 +7,10 @@ from typing import Any
 import sympy as sp
 from sympy import Expr, ImmutableMatrix, S
 
-from infogap.core.reading import compare, exact, shown
-from infogap.derive.models.infogap import width
+from infogap.core.balls.signs import compare
+from infogap.core.language.printing import shown
+from infogap.core.reading import exact
+from infogap.derive.models.infogap import PRIOR_MODELS, read_model
 from infogap.derive.paper.classes import listed, probabilities
 from infogap.derive.paper.decisions import with_reject, zero_one_loss
 from infogap.errors import InputError
@@ -55,7 +57,9 @@ def read_stakes(
     actions = action_names(matrix)
     if reject is not None:
         matrix, actions = with_reject(matrix, read_reject(reject, classes)), (*actions, REJECT)
-    return Stakes(nominal, tuple(width(uncertainty, prior) for prior in nominal), matrix, actions)
+    return Stakes(
+        nominal, tuple(map(read_model(uncertainty, PRIOR_MODELS).width_at, nominal)), matrix, actions
+    )
 
 
 def read_priors(given: Any, classes: int, what: str = "the priors") -> tuple[Expr, ...]:

@@ -1,33 +1,18 @@
-"""Robustness when the prior is known and the densities are not.
-
-Contamination allows (1 − α)·p + α·q for any density q; an envelope allows any q with |q − p| ≤ α·p.
-"""
+"""Robustness when the prior is known and the densities are not."""
 
 from functools import cache
 
 import sympy as sp
 from sympy import Expr, Min, S
 
+from infogap.derive.models.infogap import CONTAMINATION, ENVELOPE, InfoGapModel, r
 from infogap.derive.notation import a, alpha, b, eps_c, lambda1, lambda2
 from infogap.derive.paper import formulas
 
-CONTAMINATION, ENVELOPE = "contamination", "envelope"
-DENSITY_MODELS = (CONTAMINATION, ENVELOPE)
 
-r = sp.Symbol("r", nonnegative=True)  # an unweighted error rate: the mass on the wrong side
-
-
-def rate_bounds(model: str) -> tuple[Expr, ...]:
-    """What limits the worst rate, besides 1. Each is linear in α."""
-    if model == CONTAMINATION:  # all of q lies on the wrong side
-        return ((1 - alpha) * r + alpha,)
-    # The wrong side can grow by the factor 1 + α, and by no more than the right side can shrink.
-    return (1 + alpha) * r, 1 - (1 - alpha) * (1 - r)
-
-
-def worst_rate(model: str) -> Expr:
+def worst_rate(model: InfoGapModel) -> Expr:
     """The largest error rate at the horizon α, for a threshold with room on its wrong side."""
-    return Min(*rate_bounds(model), S.One, evaluate=False)
+    return Min(*model.rate_bounds, S.One, evaluate=False)
 
 
 def error_at_rates(first: Expr, second: Expr) -> Expr:
@@ -39,7 +24,7 @@ def error_at_rates(first: Expr, second: Expr) -> Expr:
     return formulas.error().xreplace(moved)
 
 
-def worst_error(model: str) -> Expr:
+def worst_error(model: InfoGapModel) -> Expr:
     """The inner maximum of Eq. 3. The two densities vary independently."""
     return error_at_rates(worst_rate(model), worst_rate(model))
 
@@ -53,11 +38,11 @@ def linear_robustness(first: Expr, second: Expr) -> Expr:
 
 def contamination_robustness() -> Expr:
     """α̂ of a finite threshold, from the nominal error up to the error of being always wrong."""
-    (rate,) = rate_bounds(CONTAMINATION)
+    (rate,) = CONTAMINATION.rate_bounds
     return linear_robustness(rate, rate)
 
 
 def envelope_robustness() -> Expr:
     """α̂ while both rates are at most ½ and neither has reached 1."""
-    rate = rate_bounds(ENVELOPE)[0]
+    rate = ENVELOPE.rate_bounds[0]
     return linear_robustness(rate, rate)

@@ -12,6 +12,7 @@ from infogap.core.calculus.limits import INFINITIES, in_atoms
 from infogap.core.calculus.sampling import mp, value_of
 from infogap.core.effort import attempt
 from infogap.core.language.atoms import Phi, unfold
+from infogap.core.language.functions import singularities
 from infogap.core.prover.intervals import OpenInterval
 from infogap.derive.notation import x
 from infogap.derive.typed.kernels import (
@@ -23,7 +24,7 @@ from infogap.derive.typed.kernels import (
     linear,
     rational,
 )
-from infogap.derive.typed.splitting import KINKS, Section, domain_of
+from infogap.derive.typed.splitting import KINKS, Section
 
 _DEPTH = 5  # of rules inside rules
 _PRODUCTS = 40  # that one search may look at
@@ -62,7 +63,9 @@ def by_sympy(section: Section, seconds: float) -> Expr | None:
         if not all(isinstance(call, _USABLE) for call in found.atoms(sp.Function)):
             return None
         result = found.xreplace({t: change.in_x})
-        for inner, positive in (need for node in sp.preorder_traversal(result) for need in domain_of(node)):
+        for inner, positive in (
+            need for node in sp.preorder_traversal(result) for need in singularities(node)
+        ):
             if inner.has(x) and section.interval.sign(inner) not in ((1,) if positive else (1, -1)):
                 return None
         residue = found.diff(t) - formula

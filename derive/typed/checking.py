@@ -4,7 +4,7 @@ from typing import Any
 
 from sympy import Expr
 
-from infogap.core.calculus.sampling import Values, mp, value_of
+from infogap.core.calculus.sampling import Sample, mp, value_of
 from infogap.core.prover.intervals import OpenInterval
 from infogap.derive.laws.family import Piece
 from infogap.derive.notation import x
@@ -25,7 +25,7 @@ def is_right(piece: Piece, below: Expr, above: Expr, interval: OpenInterval) -> 
     )
 
 
-def _agrees_inside(piece: Piece, points: list[Values]) -> bool:
+def _agrees_inside(piece: Piece, points: list[Sample]) -> bool:
     usable = 0
     scale = min(points[1][x] - points[0][x], 1)
     for point in points:
@@ -44,7 +44,7 @@ def _agrees_inside(piece: Piece, points: list[Values]) -> bool:
     return usable > 0
 
 
-def _tends_to(tail: Expr, limit: Expr, end: Expr, side: int, interval: OpenInterval, values: Values) -> bool:
+def _tends_to(tail: Expr, limit: Expr, end: Expr, side: int, interval: OpenInterval, values: Sample) -> bool:
     """The gap to the limit must vanish, or, where the approach is very slow, keep shrinking."""
     edge, target = value_of(end, values), value_of(limit, values)
     width = min(value_of(interval.high - interval.low, values), max(abs(edge), 1) if mp.isfinite(edge) else 1)

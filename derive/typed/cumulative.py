@@ -6,11 +6,11 @@ from sympy import Expr, S
 from infogap.core.calculus.limits import Approach, Near
 from infogap.core.effort import attempt
 from infogap.core.language.atoms import unfold
-from infogap.core.reading import shown
+from infogap.core.language.printing import shown
+from infogap.core.prover.parameters import Parameters
 from infogap.derive.laws.family import Piece, Shape
 from infogap.derive.notation import x
 from infogap.derive.typed.checking import is_right
-from infogap.derive.typed.parameters import Parameters
 from infogap.derive.typed.splitting import KINKS, Section, between, sections_of
 from infogap.derive.typed.stable import divided, finished, neat, polished
 from infogap.derive.typed.validity import require_nonnegative

@@ -10,13 +10,14 @@ from sympy import Expr, S
 from infogap.core.calculus.limits import INFINITIES, Approach
 from infogap.core.effort import Fork, attempt
 from infogap.core.language.atoms import Expm1, Log1p
+from infogap.core.language.functions import singularities
 from infogap.core.prover.intervals import OpenInterval
+from infogap.core.prover.parameters import Parameters
 from infogap.derive.laws.family import Piece, Shape
 from infogap.derive.notation import x
 from infogap.derive.typed.antiderivatives import by_rules, by_sympy, centres, substituted
 from infogap.derive.typed.checking import is_right
-from infogap.derive.typed.parameters import Parameters
-from infogap.derive.typed.splitting import Section, domain_of, sections_of, zeros_inside
+from infogap.derive.typed.splitting import Section, sections_of, zeros_inside
 from infogap.derive.typed.stable import divided, finished, neat, polished
 from infogap.derive.typed.validity import has_finite_mass, infinite_mass, require_nonnegative
 from infogap.errors import InputError
@@ -82,7 +83,9 @@ def _parts(section: Section, seconds: float) -> list[Part]:
     if parts := _sought(own, _by_rules, section):
         return parts
     finite = has_finite_mass(section)
-    if part := _sought(patience + 1, lambda whole: _closed(whole, by_sympy(whole, patience)), section):
+    if part := _sought(
+        patience and patience + 1, lambda whole: _closed(whole, by_sympy(whole, patience)), section
+    ):
         return [part]
     part = by_quadrature(section)
     if not finite:
@@ -92,7 +95,7 @@ def _parts(section: Section, seconds: float) -> list[Part]:
 
 def _sought(seconds: float, search: Callable[[Section], T], section: Section) -> T | None:
     try:
-        return attempt(seconds, search, section) if section.interval.facts.seeks_closed_forms else None
+        return attempt(seconds, search, section) if seconds else None
     except Fork as fork:
         fork.optional = True
         raise
@@ -184,7 +187,9 @@ def as_typed(formula: Expr, low: Expr, high: Expr) -> Part:
 
 
 def _is_singular(formula: Expr, end: Approach) -> bool:
-    needs = {inner for node in sp.preorder_traversal(formula) for inner, _ in domain_of(node) if inner.has(x)}
+    needs = {
+        inner for node in sp.preorder_traversal(formula) for inner, _ in singularities(node) if inner.has(x)
+    }
     return any(
         near is None or near.limit in (0, sp.nan) for near in (attempt(1, end.glimpse, n) for n in needs)
     )

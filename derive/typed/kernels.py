@@ -8,8 +8,7 @@ import sympy as sp
 from sympy import Expr, S, Symbol
 from sympy.integrals.rationaltools import ratint
 
-from infogap.core.calculus.sampling import gamma
-from infogap.core.language.atoms import BetaI, GammaP, Phi
+from infogap.core.language.atoms import BetaI, GammaP, Phi, gamma
 from infogap.core.prover.intervals import OpenInterval
 
 SMALL = 12  # the largest whole power that is multiplied out

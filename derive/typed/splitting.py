@@ -11,17 +11,15 @@ from sympy.logic.boolalg import Boolean
 
 from infogap.core.calculus.limits import INFINITIES
 from infogap.core.effort import attempt
-from infogap.core.language.printing import written
+from infogap.core.language.functions import singularities
+from infogap.core.language.printing import shown, written
 from infogap.core.prover.intervals import OpenInterval
-from infogap.core.reading import shown
+from infogap.core.prover.parameters import Parameters, throughout
 from infogap.derive.notation import x
-from infogap.derive.typed.conditions import throughout
-from infogap.derive.typed.parameters import Parameters
 from infogap.errors import InputError
 
 MAX_SECTIONS = 100
 KINKS = (sp.Abs, sp.sign, sp.Piecewise, sp.Min, sp.Max)
-_CUT_AT_ZERO = (sp.log, sp.loggamma, sp.gamma, sp.lowergamma, sp.uppergamma, sp.besselk, sp.expint)
 
 
 @dataclass(frozen=True)
@@ -48,23 +46,6 @@ def sections_of(formula: Expr, low: Expr, high: Expr, facts: Parameters) -> list
         if len(sections) + len(waiting) > MAX_SECTIONS:
             raise InputError(f"a typed formula is limited to {MAX_SECTIONS} pieces")
     return sections
-
-
-def domain_of(node: Expr) -> Iterator[tuple[Expr, bool]]:
-    """What must not vanish for this one operation to be analytic, and whether it must also be positive."""
-    z = node.args[-1] if node.args else node
-    if node.is_Pow and not (node.exp.is_Integer and node.exp > 0):
-        yield node.base, not node.exp.is_integer
-    elif isinstance(node, _CUT_AT_ZERO) or (isinstance(node, sp.besseli) and not node.args[0].is_integer):
-        yield z, True
-    elif isinstance(node, sp.asin | sp.acos | sp.atanh):
-        yield from ((1 - z, True), (1 + z, True))
-    elif isinstance(node, sp.acosh | sp.LambertW):
-        yield z - 1 if isinstance(node, sp.acosh) else node.args[0] + sp.exp(-1), True
-    elif isinstance(node, sp.tan | sp.sec | sp.cot | sp.csc):
-        yield sp.cos(z) if isinstance(node, sp.tan | sp.sec) else sp.sin(z), False
-    elif isinstance(node, sp.coth | sp.csch | sp.Ei):
-        yield z, False
 
 
 def zeros_inside(formula: Expr, interval: OpenInterval) -> Iterator[Expr]:
@@ -121,7 +102,7 @@ def _resolved(node: Expr, interval: OpenInterval) -> Expr:
     node = node.func(*parts)
     if node.has(sp.zoo, sp.nan, sp.I):
         raise InputError(f"the formula is not a real number {between(interval)}")
-    for inner, positive in domain_of(node):
+    for inner, positive in singularities(node):
         side = (
             _side(inner, interval, "root" if positive else "divisor")
             if inner.has(x)

@@ -4,12 +4,11 @@ import sympy as sp
 from sympy import Expr, S
 
 from infogap.core.calculus.limits import in_atoms
-from infogap.core.calculus.sampling import LargeGamma
 from infogap.core.effort import attempt
-from infogap.core.language.atoms import BetaI, Expm1, GammaP, GammaQ, Log1p, Phi, Pow1p
+from infogap.core.language.atoms import BetaI, Expm1, GammaP, GammaQ, LargeGamma, Log1p, Phi, Pow1p
 from infogap.core.prover.intervals import OpenInterval
+from infogap.core.prover.parameters import Parameters
 from infogap.derive.notation import x
-from infogap.derive.typed.parameters import Parameters
 
 _SHORT = 6  # the most terms of a finite sum that replaces a special function
 

@@ -3,13 +3,14 @@
 import sympy as sp
 from sympy import Expr
 
+from infogap.core.balls.exact import shortest
 from infogap.core.calculus.limits import INFINITIES, Approach
 from infogap.core.calculus.sampling import mp, value_of
 from infogap.core.effort import attempt
 from infogap.core.language.atoms import unfold
-from infogap.core.reading import shown
+from infogap.core.language.printing import shown
+from infogap.core.prover.parameters import throughout
 from infogap.derive.notation import x
-from infogap.derive.typed.conditions import throughout
 from infogap.derive.typed.splitting import Section, between
 from infogap.errors import InputError
 
@@ -29,12 +30,11 @@ def require_nonnegative(section: Section, complaint: str) -> None:
     if (points := interval.polynomial_zeros(open_part)) is not None:
         for point in points:
             if open_part.xreplace({x: point}) < 0:
-                raise InputError(f"{complaint} at x = {_short(point, open_part)}")
+                raise InputError(f"{complaint} at x = {shown(shortest(open_part < 0, {x: point})[x])}")
         return
     if not section.formula.free_symbols - {x} and not facts.symbols:
         for sample in interval.points({}, _SAMPLES):
-            terms = [value_of(term, sample) for term in sp.Add.make_args(open_part)]
-            if mp.fsum(terms) < -1e-40 * max(1, *map(abs, terms)):
+            if value_of(open_part, sample) < 0:
                 raise InputError(f"{complaint} at x = {mp.nstr(sample[x], 6)}")
     limits = attempt(2, interval.monotone_limits, open_part)
     if limits is None or sp.nan in limits:
@@ -45,14 +45,6 @@ def require_nonnegative(section: Section, complaint: str) -> None:
             raise InputError(f"{complaint} as x nears {shown(end.point)}")
         if facts.sign(limit) is None:
             facts.claims.append(sp.Ge(unfold(limit), 0))
-
-
-def _short(point: Expr, polynomial: Expr) -> str:
-    """The point to as few digits as keep the polynomial negative."""
-    for digits in (3, 6, 12, 24, 48):
-        if polynomial.xreplace({x: sp.Rational(text := f"{point.evalf(digits)}")}) < 0:
-            return shown(sp.Rational(text))
-    return shown(point)
 
 
 def infinite_mass(end: Approach) -> InputError:

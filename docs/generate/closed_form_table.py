@@ -3,11 +3,13 @@
 import runpy
 from pathlib import Path
 
-from infogap.api.closed_forms import closed_forms
-from infogap.core.language.rewriting import plain_text
+from infogap.api.closed_forms import ClosedForms
+from infogap.core.language.printing import plain_text
+from infogap.core.worker import deadline
 from infogap.derive.paper.explicit import THRESHOLDS
 from infogap.derive.paper.setting import Setting
 from infogap.derive.reading import read_laws
+from infogap.export.derivation import derived
 
 ROOT = Path(__file__).parents[2]
 PAGE = ROOT / "docs" / "closed-form-table.md"
@@ -26,10 +28,11 @@ See [closed forms](closed-forms.md).
 
 
 def row(pair: tuple[str, str]) -> str:
-    forms = closed_forms(Setting(*read_laws(pair)[0]), timeout=600)
-    cells = []
+    with deadline(600):
+        derivation = derived(Setting(*read_laws(pair)[0]), {})
+    forms, cells = ClosedForms(derivation), []
     for name in THRESHOLDS:
-        note = forms._derivation.thresholds[name][0].note
+        note = derivation.thresholds[name][0].note
         if forms[name] is not None:
             cells.append(note)
         elif any(meaning is not None for _, meaning, _ in forms.equations[name]):
@@ -38,7 +41,7 @@ def row(pair: tuple[str, str]) -> str:
             cells.append("for equal weights" if "equal weights" in note else "–")
     trend = forms.monotone
     if trend in ("conditional", "weakly") and forms.monotone_when.free_symbols:
-        is_exact = forms._derivation.trend.is_exact
+        is_exact = derivation.trend.is_exact
         lead = "weakly, " if trend == "weakly" else "" if is_exact else "at least "
         trend = f"{lead}when `{plain_text(forms.monotone_when)}`"
     return f"| `{pair[0]}` | `{pair[1]}` | {' | '.join(cells)} | {trend} |\n"

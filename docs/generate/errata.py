@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from infogap.proofs.audit import verify
+from infogap.api.proving import verify
 from infogap.proofs.checker.verdicts import Audit
 from infogap.reports import markdown
 from infogap.reports.document import errata

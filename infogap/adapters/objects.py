@@ -1,47 +1,18 @@
-"""sympy's and scipy's distributions as trees of our grammar, so that one reader checks them all."""
+"""The distribution that a sympy expression, a sympy.stats variable or a frozen scipy.stats object stands for."""
 
-import re
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 import sympy as sp
 from sympy import Basic, Expr, Symbol
 
 from infogap.adapters.parameters import SCIPY, SYMPY, Form
-from infogap.core.language.expressions import CONSTANTS, FUNCTIONS
-from infogap.core.language.syntax import MAX_DEPTH, Call, Name, Node, parse
-from infogap.core.reading import exact, exact_floats
+from infogap.adapters.support import has_lost_its_support
+from infogap.adapters.trees import Description, described, without_identities
+from infogap.core.language.numbers import exact_floats
+from infogap.core.language.syntax import parse
+from infogap.core.reading import exact
 from infogap.errors import InputError, quoted
-
-_HEADS: dict[Any, str] = {
-    **{function: name for name, (function, _) in reversed(FUNCTIONS.items())},
-    **{sp.Add: "+", sp.Mul: "*", sp.Pow: "^", sp.And: "and", sp.Or: "or", sp.Not: "not"},
-    **{relation: relation.rel_op for relation in (sp.Lt, sp.Le, sp.Gt, sp.Ge, sp.Eq, sp.Ne)},
-}
-_CONSTANTS: dict[Basic, Node] = {
-    sp.pi: Name("pi"),
-    sp.oo: Name("inf"),
-    -sp.oo: Call("neg", (Name("inf"),)),
-    sp.E: Call("exp", (Fraction(1),)),
-}
-_REWRITES: dict[Any, Callable[[Expr], Expr]] = {
-    sp.Heaviside: lambda step: sp.Piecewise((1, step.args[0] > 0), (0, True)),
-    sp.factorial: lambda node: sp.gamma(node.args[0] + 1),
-    sp.binomial: lambda node: node.rewrite(sp.gamma),
-    sp.ITE: lambda node: node.to_nnf(),
-}
-
-
-@dataclass(frozen=True)
-class Description:
-    """A distribution's tree, and what its source assumed of the symbols in it."""
-
-    tree: Node
-    real: frozenset[str] = frozenset()
-    positive: frozenset[str] = frozenset()
 
 
 def describe(source: Any, support: tuple[Any, Any] | None = None) -> Description:
@@ -53,7 +24,7 @@ def describe(source: Any, support: tuple[Any, Any] | None = None) -> Description
         is_sympy and sympy_stats and source.has(sympy_stats.rv.RandomSymbol, sympy_stats.rv.Distribution)
     )
     if isinstance(source, Expr) and not is_random:
-        return _described(_density(source, support))
+        return described(_density(source, support))
     if support is not None:
         raise InputError(
             "support is for a sympy expression; for others, write truncated(distribution, low, high)"
@@ -61,9 +32,9 @@ def describe(source: Any, support: tuple[Any, Any] | None = None) -> Description
     if isinstance(source, str):
         return Description(parse(source))
     if is_random:
-        return _described(_random_variable(source, sympy_stats))
+        return described(_random_variable(source, sympy_stats))
     if scipy_stats and isinstance(getattr(source, "dist", None), scipy_stats.rv_continuous):
-        return _described(_frozen(source, scipy_stats))
+        return described(_frozen(source, scipy_stats))
     if scipy_stats and isinstance(source, scipy_stats.rv_continuous):
         raise InputError("freeze the scipy.stats distribution by giving its parameters, as in norm(0, 1)")
     raise InputError(
@@ -82,6 +53,7 @@ def _density(formula: Expr, support: tuple[Any, Any] | None) -> Form:
     variable = next(iter(variables), Symbol("x"))
     if any(symbol.name == "x" for symbol in formula.free_symbols - {variable}):
         raise InputError("x stands for the variable of a density, so no parameter may have that name")
+    is_guessed = support is None
     if support is None:
         support = (0 if variable.is_nonnegative else -sp.oo, 0 if variable.is_nonpositive else sp.oo)
     if isinstance(support, sp.Interval):
@@ -92,7 +64,13 @@ def _density(formula: Expr, support: tuple[Any, Any] | None) -> Form:
         end if isinstance(end, Expr) else exact(end, "an end of the support", infinite=True)
         for end in support
     )
-    return ("pdf", formula.xreplace({variable: Symbol("x")}), *ends)
+    form = ("pdf", formula.xreplace({variable: Symbol("x")}), *ends)
+    if is_guessed and has_lost_its_support(form, is_from_stats=isinstance(variable, sp.Dummy)):
+        raise InputError(
+            "this looks like a density of sympy.stats, which leaves out its support; "
+            "give support=(low, high), or pass the random variable itself"
+        )
+    return form
 
 
 def _random_variable(source: Basic, stats: Any) -> Form:
@@ -141,56 +119,8 @@ def _frozen(source: Any, stats: Any) -> Form:
     # scipy has the last word on its own parameters: it answers nan for those that it rejects.
     if not source.support()[0] < source.support()[1] or (loc + scale).has(sp.oo, -sp.oo, sp.nan):
         raise InputError(f"the parameters of this {name} are outside its domain")
-    return _simplified(SCIPY[name](*shapes, loc, scale))
+    return without_identities(SCIPY[name](*shapes, loc, scale))
 
 
 def _placed(form: Form, loc: Expr, scale: Expr) -> Form:
-    return _simplified(("shifted", ("scaled", form, scale), loc))
-
-
-def _simplified(form: Form) -> Form:
-    """Without shifts by 0 and scalings by 1."""
-    head, *arguments = (_simplified(part) if isinstance(part, tuple) else part for part in form)
-    return arguments[0] if (head, arguments[-1]) in (("shifted", 0), ("scaled", 1)) else (head, *arguments)
-
-
-def _described(form: Form) -> Description:
-    symbols: set[Symbol] = set()
-    typed: set[Symbol] = set()
-
-    def tree(part: Any) -> Node:
-        if not isinstance(part, tuple):
-            value = exact_floats(sp.S(part))
-            symbols.update(value.free_symbols)
-            return _tree(value, MAX_DEPTH)
-        if part[0] == "pdf":
-            typed.update(*(value.free_symbols for value in part[1:]))
-        return Call(part[0], tuple(map(tree, part[1:])))
-
-    root = tree(_simplified(form))
-    if len({symbol.name for symbol in symbols}) < len(symbols):
-        raise InputError("two different sympy symbols have the same name")
-    real = (symbol.name for symbol in typed if symbol.is_real and not symbol.is_nonnegative)
-    return Description(root, frozenset(real), frozenset(s.name for s in symbols if s.is_positive))
-
-
-def _tree(node: Basic, depth: int) -> Node:
-    if depth < 0:
-        raise InputError(f"the expression is nested too deeply: the limit is {MAX_DEPTH} levels")
-    if node.is_Rational:
-        return Fraction(int(node.p), int(node.q))
-    if node in _CONSTANTS:
-        return _CONSTANTS[node]
-    if node.is_Symbol:
-        if not re.fullmatch(r"[^\W\d_]\w*", node.name) or node.name in CONSTANTS:
-            raise InputError(f"{quoted(node.name)} cannot be the name of a symbol")
-        return Name(node.name)
-    if node.func in _REWRITES:
-        return _tree(_REWRITES[node.func](node), depth - 1)
-    if isinstance(node, sp.Piecewise):
-        parts = [part for case in node.args for part in case.args]
-        parts = parts[:-1] if parts[-1] == sp.true else [*parts, sp.S.Zero]
-        return Call("piecewise", tuple(_tree(part, depth - 1) for part in parts))
-    if node.func not in _HEADS:
-        raise InputError(f"{quoted(type(node).__name__)} is not supported in a distribution")
-    return Call(_HEADS[node.func], tuple(_tree(part, depth - 1) for part in node.args))
+    return without_identities(("shifted", ("scaled", form, scale), loc))

@@ -1,7 +1,7 @@
 """Closed forms, as users meet them: sympy expressions, exports, and functions for three backends."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 from sympy import Expr
@@ -19,6 +19,19 @@ FORMATS = ("text", "latex", "json", "python", "c")
 class ClosedForms(Mapping[str, Expr | None]):
     """The paper's formulas for two classes, by key or by attribute; None where there is no closed form."""
 
+    error1: Expr | None
+    error2: Expr | None
+    error: Expr | None
+    worst_error: Expr | None
+    robustness: Expr | None
+    robustness_derivative: Expr | None
+    stationarity: Expr | None
+    curve_demand: Expr | None
+    curve_robustness: Expr | None
+    bayes_threshold: Expr | None
+    limiting_threshold: Expr | None
+    robust_threshold: Expr | None
+
     def __init__(self, derivation: Derivation) -> None:
         self._derivation = derivation
 
@@ -33,10 +46,13 @@ class ClosedForms(Mapping[str, Expr | None]):
     def __len__(self) -> int:
         return len(NAMES)
 
-    def __getattr__(self, name: str) -> Expr | None:
+    def _formula(self, name: str) -> Expr | None:
         if name not in NAMES:
             raise AttributeError(f"'ClosedForms' object has no attribute {name!r}")
         return self[name]
+
+    if not TYPE_CHECKING:  # or a type checker would accept any name
+        __getattr__ = _formula
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *NAMES]

@@ -3,12 +3,15 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 from sympy import Symbol
 
-from infogap.adapters.objects import Description, describe
-from infogap.core.reading import exact
+from infogap.adapters.objects import describe
+from infogap.adapters.trees import Description
+from infogap.api.arguments import Numbers, Source
+from infogap.core.balls.values import Value
+from infogap.core.reading import Number, exact
 from infogap.derive.laws.law import Law
 from infogap.derive.reading import law as read_law
 from infogap.derive.reading import symbols_of
@@ -16,6 +19,7 @@ from infogap.numeric.laws.ball_law import BallLaw
 from infogap.numeric.laws.validity import doubts_about
 
 if TYPE_CHECKING:
+    from infogap.numeric.arrays.float64 import Array
     from infogap.numeric.arrays.float_law import FloatLaw
 
 
@@ -29,23 +33,53 @@ class Distribution:
     def __init__(self, law: Law, description: Description | None = None) -> None:
         self._law, self._description = law, description
 
-    def pdf(self, x: Any, digits: int | None = None) -> Any:
+    @overload
+    def pdf(self, x: Numbers, digits: None = None) -> "Array": ...
+    @overload
+    def pdf(self, x: Number, digits: None = None) -> float: ...
+    @overload
+    def pdf(self, x: Number, digits: int) -> Value: ...
+    def pdf(self, x: Number | Numbers, digits: int | None = None) -> Any:
         """The density."""
         return self._evaluate("pdf", x, digits)
 
-    def cdf(self, x: Any, digits: int | None = None) -> Any:
+    @overload
+    def cdf(self, x: Numbers, digits: None = None) -> "Array": ...
+    @overload
+    def cdf(self, x: Number, digits: None = None) -> float: ...
+    @overload
+    def cdf(self, x: Number, digits: int) -> Value: ...
+    def cdf(self, x: Number | Numbers, digits: int | None = None) -> Any:
         """The mass below x."""
         return self._evaluate("cdf", x, digits)
 
-    def sf(self, x: Any, digits: int | None = None) -> Any:
+    @overload
+    def sf(self, x: Numbers, digits: None = None) -> "Array": ...
+    @overload
+    def sf(self, x: Number, digits: None = None) -> float: ...
+    @overload
+    def sf(self, x: Number, digits: int) -> Value: ...
+    def sf(self, x: Number | Numbers, digits: int | None = None) -> Any:
         """The mass above x."""
         return self._evaluate("sf", x, digits)
 
-    def logcdf(self, x: Any, digits: int | None = None) -> Any:
+    @overload
+    def logcdf(self, x: Numbers, digits: None = None) -> "Array": ...
+    @overload
+    def logcdf(self, x: Number, digits: None = None) -> float: ...
+    @overload
+    def logcdf(self, x: Number, digits: int) -> Value: ...
+    def logcdf(self, x: Number | Numbers, digits: int | None = None) -> Any:
         """log(cdf), also where the cdf underflows or is nearly 1."""
         return self._evaluate("logcdf", x, digits)
 
-    def logsf(self, x: Any, digits: int | None = None) -> Any:
+    @overload
+    def logsf(self, x: Numbers, digits: None = None) -> "Array": ...
+    @overload
+    def logsf(self, x: Number, digits: None = None) -> float: ...
+    @overload
+    def logsf(self, x: Number, digits: int) -> Value: ...
+    def logsf(self, x: Number | Numbers, digits: int | None = None) -> Any:
         """log(sf), also where the sf underflows or is nearly 1."""
         return self._evaluate("logsf", x, digits)
 
@@ -78,7 +112,7 @@ class Distribution:
 
 
 def distribution(
-    source: Any, *, real: Collection[str] = (), support: tuple[Any, Any] | None = None
+    source: Source, *, real: Collection[str] = (), support: tuple[Number, Number] | None = None
 ) -> Distribution:
     """A distribution from text such as "gamma(5, 1)", or from an object of sympy or scipy.
 
@@ -93,18 +127,21 @@ def distribution(
     return Distribution(law, replace(description, real=description.real | set(_names(real))))
 
 
-def laws_of(sources: Sequence[Any], real: Collection[str] = ()) -> tuple[list[Law], dict[str, Symbol]]:
+def ball_law(of: Distribution) -> BallLaw:
+    """What the rest of the package may know of a distribution."""
+    return of._balls
+
+
+def laws_of(sources: Sequence[Source], real: Collection[str] = ()) -> tuple[list[Law], dict[str, Symbol]]:
     """The laws of anything that stands for a distribution, and their symbols by the name as typed."""
 
-    def is_ready(source: Any) -> bool:
-        """Only a law with symbols is read again, so that it can share them with the others."""
-        return isinstance(source, Distribution) and not source._law.free_symbols
-
-    laws, symbols = _read([_describe(source) for source in sources if not is_ready(source)], real)
-    return [source._law if is_ready(source) else laws.pop(0) for source in sources], symbols
+    # Only a law with symbols is read again, so that it can share them with the others.
+    ready = [s._law if isinstance(s, Distribution) and not s._law.free_symbols else None for s in sources]
+    laws, symbols = _read([_describe(s) for s, law in zip(sources, ready, strict=True) if law is None], real)
+    return [law or laws.pop(0) for law in ready], symbols
 
 
-def _describe(source: Any, support: tuple[Any, Any] | None = None) -> Description:
+def _describe(source: Source, support: tuple[Any, Any] | None = None) -> Description:
     if isinstance(source, Distribution) and support is None:
         return source._description or describe(str(source))
     return describe(source, support)

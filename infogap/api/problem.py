@@ -1,19 +1,25 @@
 """A two-class problem: the way in from Python to thresholds, robustness and closed forms."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING, Any, overload
 
-from infogap.api.variants import Variant, read_variant
-from infogap.core.reading import Number, exact, shown
+from infogap.api.arguments import Numbers, Source
+from infogap.api.formulation import RULES, Formulation, read_classes
+from infogap.core.balls.values import Value
+from infogap.core.language.printing import shown
+from infogap.core.reading import Number, exact
+from infogap.derive.models.infogap import read_model
 from infogap.derive.paper.setting import Setting, read_prior, read_weights
-from infogap.derive.paper.stakes import read_intervals
-from infogap.errors import InputError
-from infogap.numeric.decisions.results import in_digits
+from infogap.derive.paper.stakes import read_intervals, read_reject
+from infogap.errors import InputError, unknown
+from infogap.numeric.answers import ExactRobust, Robust, Solution, in_digits
 
 if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
     from infogap.api.closed_forms import ClosedForms
+    from infogap.numeric.arrays.float64 import Array
 
 
 class Problem:
@@ -29,95 +35,111 @@ class Problem:
 
     def __init__(
         self,
-        class1: Any,
-        class2: Any,
+        class1: Source,
+        class2: Source,
         prior: Number | None = None,
-        weights: Sequence[Number] | None = (0.5, 0.5),
+        weights: Numbers | None = (0.5, 0.5),
         uncertainty: str = "fractional",
         *,
         rule: str = "threshold",
-        reject: Any = None,
+        reject: Number | Numbers | None = None,
         real: Collection[str] = (),
     ) -> None:
-        self._variant = variant = read_variant(rule, reject, uncertainty)
-        (first, second), self._typed = variant.read_classes([class1, class2], real)
-        model = Setting.uncertainty if variant.densities else uncertainty
-        self._given = Setting(first, second, read_prior(prior), read_weights(weights), model)
+        if rule not in RULES:
+            raise unknown("rule", str(rule), RULES)
+        model, costs = read_model(uncertainty), None if reject is None else read_reject(reject, 2)
+        has_regions = rule == "regions" or costs is not None
+        if has_regions and model.uncertain != "prior":
+            raise InputError(
+                f"the {model.name} model is for one threshold, not for regions or a reject option"
+            )
+        (first, second), symbols = read_classes([class1, class2], real, has_regions=has_regions)
+        setting = Setting(first, second, read_prior(prior), read_weights(weights), model)
+        self._posed = Formulation(setting, rule, costs, symbols)
 
-    def bayes(self, digits: int | None = None) -> Any:
+    @overload
+    def bayes(self, digits: None = None) -> Solution[float]: ...
+    @overload
+    def bayes(self, digits: int) -> Solution[Value]: ...
+    def bayes(self, digits: int | None = None) -> Solution[Any]:
         """The threshold of least nominal error."""
-        return in_digits(self._solver.bayes, digits)
+        return in_digits(self._posed.solver.bayes, digits)
 
-    def limiting(self, digits: int | None = None) -> Any:
+    @overload
+    def limiting(self, digits: None = None) -> Solution[float]: ...
+    @overload
+    def limiting(self, digits: int) -> Solution[Value]: ...
+    def limiting(self, digits: int | None = None) -> Solution[Any]:
         """The threshold at which the two weighted errors are equal, so that the prior does not matter."""
-        return in_digits(self._priorless_solver.limiting, digits)
+        return in_digits(self._posed.priorless_solver.limiting, digits)
 
-    def minimax(self, interval: Sequence[Number] = (0, 1), digits: int | None = None) -> Any:
+    @overload
+    def minimax(self, interval: Numbers = ..., digits: None = None) -> Solution[float]: ...
+    @overload
+    def minimax(self, interval: Numbers, digits: int) -> Solution[Value]: ...
+    @overload
+    def minimax(self, interval: Numbers = ..., *, digits: int) -> Solution[Value]: ...
+    def minimax(self, interval: Numbers = (0, 1), digits: int | None = None) -> Solution[Any]:
         """The threshold of least worst error for priors of class 1 within an interval: Γ-minimax."""
         ends = read_intervals(interval, 2)[0]
-        return in_digits(lambda n: self._priorless_solver.minimax(ends, n), digits)
+        return in_digits(lambda n: self._posed.priorless_solver.minimax(ends, n), digits)
 
-    def robust(self, demand: Any, digits: int | None = None) -> Any:
+    @overload
+    def robust(self, demand: Numbers, digits: None = None) -> "Robust[Array, Array, NDArray[np.object_]]": ...
+    @overload
+    def robust(self, demand: Number, digits: None = None) -> Robust[float, float, str]: ...
+    @overload
+    def robust(self, demand: Number, digits: int) -> ExactRobust: ...
+    def robust(self, demand: Number | Numbers, digits: int | None = None) -> Robust[Any, Any, Any]:
         """The threshold that keeps the error within `demand` for the widest range of priors."""
         if digits is None:
-            return self._floats.robust(demand)
-        return self._solver.robust(exact(demand, "the demand"), digits)
+            return self._posed.array_solver.robust(demand)
+        return self._posed.solver.robust(exact(demand, "the demand"), digits)
 
-    def robustness(self, demand: Any, threshold: Any, digits: int | None = None) -> Any:
+    @overload
+    def robustness(self, demand: Numbers, threshold: Number | Numbers, digits: None = None) -> "Array": ...
+    @overload
+    def robustness(self, demand: Number, threshold: Numbers, digits: None = None) -> "Array": ...
+    @overload
+    def robustness(self, demand: Number, threshold: Number, digits: None = None) -> float: ...
+    @overload
+    def robustness(self, demand: Number, threshold: Number, digits: int) -> Value: ...
+    def robustness(
+        self, demand: Number | Numbers, threshold: Number | Numbers, digits: int | None = None
+    ) -> Any:
         """α̂: the greatest horizon of uncertainty at which `threshold` still meets `demand`."""
         if digits is None:
-            return self._floats.robustness(demand, threshold)
+            return self._posed.array_solver.robustness(demand, threshold)
         point = exact(threshold, "the threshold", infinite=True)
-        return self._solver.robustness(exact(demand, "the demand"), point, digits).robustness
+        return self._posed.solver.robustness(exact(demand, "the demand"), point, digits).robustness
 
     def closed_forms(self, timeout: float = 60.0) -> "ClosedForms":
         """The derived formulas for these classes as sympy expressions, and the thresholds that have one."""
         from infogap.api.closed_forms import closed_forms
 
-        return closed_forms(self._setting, timeout, self._typed)
+        return closed_forms(self._posed.setting, timeout, self._posed.symbols)
 
     def lambdify(self, name: str, backend: str = "numpy") -> Callable[..., Any]:
         """A derived formula as a function for "numpy", "mpmath" or "arb"."""
         from infogap.api.closed_forms import lambdify
 
-        return lambdify(self._setting, name, backend)
+        return lambdify(self._posed.setting, name, backend)
 
     def __repr__(self) -> str:
-        setting, variant = self._given, self._variant
+        setting, rule, reject = self._posed.given, self._posed.rule, self._posed.reject
         prior = None if setting.prior.free_symbols else shown(setting.prior)
         weights = None if setting.weights[0].free_symbols else tuple(map(shown, setting.weights))
-        parts = [
-            f"{str(setting.class1)!r}, {str(setting.class2)!r}, prior={prior!r}, weights={weights!r}",
-            f"uncertainty={variant.densities or setting.uncertainty!r}",
-            *[f"rule={variant.rule!r}"] * (variant.rule != Variant.rule),
-            *([f"reject={tuple(map(shown, variant.reject))!r}"] if variant.reject else []),
-        ]
-        return f"Problem({', '.join(parts)})"
+        text = f"{str(setting.class1)!r}, {str(setting.class2)!r}, prior={prior!r}, weights={weights!r}"
+        text += f", uncertainty={setting.model.name!r}"
+        if rule != "threshold":
+            text += f", rule={rule!r}"
+        if reject:
+            text += f", reject={tuple(map(shown, reject))!r}"
+        return f"Problem({text})"
 
-    def __getstate__(self) -> dict[str, Any]:
-        """The solvers are left behind, for their balls do not pickle."""
-        return {"_given": self._given, "_variant": self._variant, "_typed": self._typed}
 
-    @property
-    def _setting(self) -> Setting:
-        """For whatever holds only in the paper's case, such as its formulas and its figures."""
-        if self._variant != Variant():
-            raise InputError("this is only available for one rising threshold under an uncertain prior")
-        return self._given
-
-    @cached_property
-    def _solver(self) -> Any:
-        if self._given.prior.free_symbols or self._given.weights[0].free_symbols:
-            raise InputError("numbers need a prior and weights; this problem leaves them symbolic")
-        return self._variant.solver(self._given)
-
-    @cached_property
-    def _priorless_solver(self) -> Any:
-        """For the answers that do not depend on the nominal prior, so that it may be left out."""
-        if self._given.prior.free_symbols and not self._given.weights[0].free_symbols:
-            return self._variant.solver(replace(self._given, prior=read_prior("1/2")))
-        return self._solver
-
-    @cached_property
-    def _floats(self) -> Any:
-        return self._variant.float_solver(self._solver)
+def formulation(problem: Problem) -> Formulation:
+    """What the rest of the package may know of a problem."""
+    if not isinstance(problem, Problem):
+        raise InputError(f"expected an infogap.Problem, and found a {type(problem).__name__}")
+    return problem._posed

@@ -1,15 +1,16 @@
 """The `infogap` command. Each command has a module, which imports the heavy packages only when it runs."""
 
+import io
 import os
 import sys
 from typing import Annotated
 
 import typer
 
-from infogap import __version__
 from infogap.cli import check, decide, derive, evaluate, families, fit, plot, prove, solve, table, verify
 from infogap.cli.output import complain
 from infogap.errors import InputError, Undecided
+from infogap.version import __version__
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -48,6 +49,9 @@ def _start(
 
 def main() -> None:
     """Exit with 0 when done, 1 for a failed check, 2 for bad input and 3 for undecided."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # its encoding may lack the paper's Greek letters
+            stream.reconfigure(errors="backslashreplace")
     try:
         status = app(standalone_mode=False)
         sys.stdout.flush()

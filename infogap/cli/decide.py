@@ -7,12 +7,13 @@ from typer import Argument, Option
 
 from infogap.cli.options import Digits, Json, Timeout, Uncertainty, split_commas
 from infogap.cli.output import console, print_certificate, print_fields, print_json, time_limit
-from infogap.cli.regions import aligned, numbers_as_text, region_lines
+from infogap.cli.regions import numbers_as_text, region_lines
+from infogap.core.language.columns import aligned
 from infogap.errors import InputError
 
 if TYPE_CHECKING:
     from infogap.api.decisions import DecisionProblem
-    from infogap.numeric.decisions.results import Decision
+    from infogap.numeric.answers import Decision
 
 _SHOWN_DIMENSION = 10  # above it, the discriminant is shown only on request
 _FIELDS = ("risk", "regions", "confusion", "robustness")
@@ -78,8 +79,9 @@ def command(
     if discriminant and (is_minimax or is_given or demand is not None):
         raise InputError("--discriminant shows no rule, so it does not go with the options that choose one")
     with time_limit(timeout):
-        from infogap.api.decisions import DecisionProblem
+        from infogap.api.decisions import DecisionProblem, situation
         from infogap.derive.paper.classes import Gaussian
+        from infogap.numeric.answers import results_in
 
         problem = DecisionProblem(
             classes,
@@ -90,10 +92,10 @@ def command(
             reject_below=reject_below,
             uncertainty=uncertainty,
         )
-        first = problem._classes[0]
+        first = situation(problem).classes[0]
         dimension = first.mean.rows if isinstance(first, Gaussian) else 1
         lacks_risk = dimension > 1 and len(classes) > 2
-        decision: Decision | None
+        decision: Decision[Any] | None
         if is_minimax:
             title, decision = "Minimax: the least worst risk", problem.minimax(_rows(interval), digits)
         elif is_given:
@@ -107,17 +109,15 @@ def command(
         has_discriminants = discriminant or lacks_risk or 1 < dimension <= _SHOWN_DIMENSION
         pairs = combinations(range(len(classes)), 2) if has_discriminants else ()
         discriminants = [_discriminant(problem, i, j, digits) for i, j in pairs]
-        points = [problem._densities.at(_items(x) if dimension > 1 else x, digits) for x in at or ()]
+        points = [
+            situation(problem).densities.at(_items(x) if dimension > 1 else x, digits) for x in at or ()
+        ]
         rates = [problem.error_reject(threshold, digits) for threshold in _items(curve) or ()]
     answers: list[Any] = [decision, *rates, *points]
     doubts = list(dict.fromkeys(doubt for each in answers if each for doubt in each.doubts))
     notes = [_NO_RISK] if lacks_risk and not discriminant else []
     if as_json:
-        found = (
-            {}
-            if decision is None
-            else {k: v for k, v in vars(decision).items() if k not in ("ties", "doubts")}
-        )
+        found = {} if decision is None else results_in(decision)
         print_json(
             {
                 **{name: numbers_as_text(value) for name, value in (dict.fromkeys(_FIELDS) | found).items()},
@@ -154,7 +154,7 @@ def command(
     for note in notes:
         console().print(note)
     is_optimum = decision is not None and (bayes or not is_given)
-    print_certificate(doubts, "every digit is right" + ", and no rule does better" * is_optimum)
+    print_certificate(doubts, "every digit is right" + (", and no rule does better" if is_optimum else ""))
 
 
 def _items(text: str | None) -> list[str] | None:
@@ -205,7 +205,9 @@ def _discriminant_lines(found: dict[str, Any]) -> list[tuple[str, object]]:
     return lines
 
 
-def _show_decision(title: str, decision: "Decision", is_minimax: bool, has_utility: bool) -> None:
+def _show_decision(title: str, decision: "Decision[Any]", is_minimax: bool, has_utility: bool) -> None:
+    from infogap.numeric.answers import verdict
+
     risk = str(decision.risk)
     gain = (
         None
@@ -225,7 +227,7 @@ def _show_decision(title: str, decision: "Decision", is_minimax: bool, has_utili
         ("robustness", decision.robustness),
         ("worst priors", decision.worst_priors and ", ".join(map(str, decision.worst_priors))),
     ]
-    _show(title, fields, decision._verdict())
+    _show(title, fields, verdict(decision))
     if decision.confusion and decision.class_risks:
         rows = zip(decision.confusion, decision.class_risks, strict=True)
         table = [(f"true class {j + 1}", *row, risk) for j, (row, risk) in enumerate(rows)]

@@ -5,7 +5,14 @@ from typing import Annotated
 from typer import Argument, Option
 
 from infogap.cli.options import Digits, Json, Timeout
-from infogap.cli.output import console, print_certificate, print_fields, print_json, time_limit
+from infogap.cli.output import (
+    QUADRATURE_NOTE,
+    console,
+    print_certificate,
+    print_fields,
+    print_json,
+    time_limit,
+)
 from infogap.errors import InputError
 
 
@@ -23,11 +30,10 @@ def command(
       infogap eval "gamma(5, 1)" --at 100 --digits 40
     """
     with time_limit(timeout):
+        from infogap.core.balls.constants import ball
         from infogap.core.balls.values import to_digits
-        from infogap.core.language.algebra import ball
         from infogap.core.reading import exact
         from infogap.derive.reading import read_laws
-        from infogap.derive.typed import QUADRATURE_NOTE, needs_quadrature
         from infogap.numeric.laws.ball_law import BallLaw
 
         law = BallLaw(read_laws([distribution])[0][0])
@@ -37,7 +43,7 @@ def command(
         rows = [law.values(point, digits) for point in points]
         places = to_digits(lambda: dict(enumerate(map(ball, points))), digits)
     doubts = sorted(law.doubts)
-    notes = [QUADRATURE_NOTE] if needs_quadrature(law.law) else []
+    notes = [QUADRATURE_NOTE] if law.law.needs_quadrature else []
     if as_json:
         values = [
             {

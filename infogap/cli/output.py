@@ -8,11 +8,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
+from infogap.core.language.columns import aligned
 from infogap.core.worker import deadline
 
 if TYPE_CHECKING:
     from rich.console import Console
 
+QUADRATURE_NOTE = "No closed form was found for a typed density's tails, so they come from quadrature."
 _GRACE_SECONDS = 2  # for work that honours the deadline to report what it has
 
 
@@ -36,12 +38,10 @@ def print_json(document: Mapping[str, Any]) -> None:
 
 def print_fields(title: str, fields: Iterable[tuple[str, object]]) -> None:
     """A heading with named values under it. Lines are never wrapped, so long numbers can be copied."""
-    rows = [(name, value) for name, value in fields if value is not None]
-    width = max((len(name) for name, _ in rows), default=0)
     out = console()
     out.print(title, style="bold", soft_wrap=True)
-    for name, value in rows:
-        out.print(f"  {name:<{width}}  {value}", soft_wrap=True)
+    for line in aligned(field for field in fields if field[1] is not None):
+        out.print(f"  {line}", soft_wrap=True)
 
 
 def print_certificate(doubts: Sequence[str], claim: str) -> None:

@@ -30,7 +30,7 @@ def command(
     """
     from rich.text import Text
 
-    from infogap.proofs.audit import prove
+    from infogap.api.proving import prove
 
     with waiting("proving"):
         verdict = prove(goal, given or (), timeout=timeout)
@@ -43,7 +43,7 @@ def command(
         detail = {
             "proved": f"by {verdict.method}.",
             "refuted": f"it fails at {where}." if where else "it is false.",
-        }.get(verdict.verdict, verdict.reason + f", as at {where}" * bool(where) + ".")
+        }.get(verdict.verdict, verdict.reason + (f", as at {where}" if where else "") + ".")
         word = Text(verdict.verdict.capitalize(), style=f"bold {COLOURS[verdict.verdict]}")
         console().print(Text.assemble(word, " " if verdict else ": ", detail), soft_wrap=True)
     raise Exit(_STATUS[verdict.verdict])

@@ -1,10 +1,10 @@
-"""Regions and tables of numbers, as `solve` and `decide` both show them."""
+"""Regions and numbers, as `solve` and `decide` both show them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from infogap.numeric.decisions.results import Region
+    from infogap.numeric.answers import Region
 
 
 def numbers_as_text(item: Any) -> Any:
@@ -16,7 +16,9 @@ def numbers_as_text(item: Any) -> Any:
     return None if item is None else str(item)
 
 
-def region_lines(regions: Sequence["Region"], axis: str, actions: Sequence[str]) -> Iterator[tuple[str, str]]:
+def region_lines(
+    regions: Sequence["Region[Any]"], axis: str, actions: Sequence[str]
+) -> Iterator[tuple[str, str]]:
     """What is done, and where."""
     for region in regions:
         if axis == "outcome":
@@ -33,10 +35,3 @@ def region_lines(regions: Sequence["Region"], axis: str, actions: Sequence[str])
             if chance
         ]
         yield region.action, where if len(lots) == 1 else f"{where}: {', '.join(lots)}"
-
-
-def aligned(rows: Iterable[Iterable[object]]) -> list[str]:
-    """Each row as one line, with the columns in line."""
-    cells = [list(map(str, row)) for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from infogap.cli.output import console, time_limit
+from infogap.core.language.columns import aligned
 from infogap.errors import InputError, quoted
 
 if TYPE_CHECKING:
@@ -37,11 +38,8 @@ def print_reservations(skipped: Iterable["Skipped"], warnings: Iterable[str]) ->
 
 def print_columns(header: Sequence[str], rows: Iterable[Sequence[str]], right: Sequence[int] = ()) -> None:
     """Aligned columns that are never wrapped or cut, so that any cell can be copied."""
-    table, out = [header, *rows], console()
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for row in table:
-        cells = [(cell.rjust if i in right else cell.ljust)(widths[i]) for i, cell in enumerate(row)]
-        out.print("  " + "  ".join(cells).rstrip(), style="dim" if row is header else "", soft_wrap=True)
+    for index, line in enumerate(aligned([header, *rows], right)):
+        console().print(f"  {line}", style="" if index else "dim", soft_wrap=True)
 
 
 def assignments(texts: Iterable[str] | None, option: str, example: str) -> dict[str, str]:

@@ -17,12 +17,19 @@ from infogap.cli.options import (
     split_commas,
     weight_pair,
 )
-from infogap.cli.output import console, print_certificate, print_fields, print_json, time_limit
+from infogap.cli.output import (
+    QUADRATURE_NOTE,
+    console,
+    print_certificate,
+    print_fields,
+    print_json,
+    time_limit,
+)
 from infogap.cli.regions import numbers_as_text, region_lines
 from infogap.errors import InputError
 
 if TYPE_CHECKING:
-    from infogap.numeric.thresholds.answers import Answer
+    from infogap.numeric.answers import Answer
 
 
 def command(
@@ -68,15 +75,16 @@ def command(
     if prior is not None and len(split_commas(prior.strip("[]"))) > 1:
         raise InputError("--prior takes one number; for an interval of priors, use --interval LOW,HIGH")
     with time_limit(timeout):
-        from infogap.api.problem import Problem
+        from infogap.api.problem import Problem, formulation
+        from infogap.core.balls.constants import ball
         from infogap.core.balls.values import to_digits
-        from infogap.core.language.algebra import ball
         from infogap.core.reading import exact
-        from infogap.derive.typed import QUADRATURE_NOTE, needs_quadrature
+        from infogap.numeric.answers import tie_note, verdict
 
         costs = None if reject is None else split_commas(reject)
         problem = Problem(class1, class2, prior, weight_pair(weights), uncertainty, rule=rule, reject=costs)
-        solver = problem._priorless_solver
+        posed = formulation(problem)
+        solver = posed.priorless_solver
         wanted = [exact(text, "a demand") for text in demands or ()]
         given = None if threshold is None else exact(threshold, "the threshold", infinite=True)
         points = {} if prior is None else {"bayes": solver.bayes(digits)}
@@ -94,9 +102,9 @@ def command(
         optima = {} if given is not None else dict(zip(wanted, rows, strict=True))
         notes = [
             *solver.notes,
-            *(problem._variant.notes(solver, points["bayes"], optima, digits) if prior else ()),
+            *(posed.advice(points["bayes"], optima, digits) if prior else ()),
         ]
-        if needs_quadrature(problem._given.class1) or needs_quadrature(problem._given.class2):
+        if posed.given.class1.needs_quadrature or posed.given.class2.needs_quadrature:
             notes.append(QUADRATURE_NOTE)
     doubts = list(dict.fromkeys(doubt for answer in (*points.values(), *rows) for doubt in answer.doubts))
     if as_json:
@@ -111,11 +119,10 @@ def command(
         )
         return
     for name, point in points.items():
-        titles = _TITLES | (_REGION_TITLES if hasattr(point, "regions") else {})
-        _show(titles[name], point, point._tie_note())
+        titles = _TITLES | (_REGION_TITLES if posed.has_regions else {})
+        _show(titles[name], point, tie_note(point))
     for text, row in zip(demands or (), rows, strict=True):
-        finding = row._verdict() if hasattr(row, "regions") else row._finding()
-        _show(f"Demand {text}", row, f"{finding} {row._tie_note()}")
+        _show(f"Demand {text}", row, f"{verdict(row)} {tie_note(row)}")
     for note in notes:
         console().print(note)
     print_certificate(doubts, "every digit is right, and each optimum is the global one")
@@ -131,12 +138,10 @@ _REGION_TITLES = {"limiting": "Limiting: the least error that holds at every pri
 _ACTIONS = ("class 1", "class 2", "reject")
 
 
-def _fields(answer: "Answer") -> dict[str, Any]:
-    return {name: value for name, value in vars(answer).items() if name not in ("ties", "doubts")}
+def _as_json(answer: "Answer[Any]") -> dict[str, Any]:
+    from infogap.numeric.answers import results_in
 
-
-def _as_json(answer: "Answer") -> dict[str, Any]:
-    fields = _fields(answer)
+    fields = results_in(answer)
     return {
         **{name: numbers_as_text(value) for name, value in fields.items()},
         "enclosures": {
@@ -146,8 +151,10 @@ def _as_json(answer: "Answer") -> dict[str, Any]:
     }
 
 
-def _show(title: str, answer: "Answer", sentence: str) -> None:
-    fields = _fields(answer)
+def _show(title: str, answer: "Answer[Any]", sentence: str) -> None:
+    from infogap.numeric.answers import results_in
+
+    fields = results_in(answer)
     regions = region_lines(fields.pop("regions", None) or (), fields.pop("axis", ""), _ACTIONS)
     print_fields(title, [*regions, *((name.replace("_", " "), value) for name, value in fields.items())])
     out = console()

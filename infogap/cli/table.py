@@ -80,7 +80,7 @@ def command(
         cause, status = ("the time ran out", 3) if isinstance(stop, OutOfTime) else ("interrupted", 130)
         return complain(f"{cause}; the same command will resume from {output}.partial", status)
     if output is not None and not as_json:
-        resumed = f", {written.resumed:,} of them from an earlier run" * bool(written.resumed)
+        resumed = f", {written.resumed:,} of them from an earlier run" if written.resumed else ""
         console().print(f"Wrote {written.rows:,} rows to {output}{resumed}.", soft_wrap=True)
     if written.uncertified:
         complain(f"{written.uncertified:,} of {written.rows:,} rows are not certified; see their notes", 0)

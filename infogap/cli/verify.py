@@ -53,7 +53,7 @@ def command(
     The exit status is 0 if every claim is decided and every refuted one has a proved correction.
     """
     from infogap import reports
-    from infogap.proofs.audit import verify
+    from infogap.api.proving import verify
 
     if report is not None:
         reports.check_destination(report)
@@ -116,7 +116,7 @@ def _status(verdict: Verdict) -> Any:
 
 def _method(verdict: Verdict) -> str:
     short = [method.split()[0] for method in verdict.methods]
-    return " + ".join([*short, *["analysis"] * bool(verdict.facts)])
+    return " + ".join([*short, *(["analysis"] if verdict.facts else [])])
 
 
 def _print_table(out: "Console", audit: Audit) -> None:
@@ -156,7 +156,7 @@ def _print_table(out: "Console", audit: Audit) -> None:
 
 def _print_summary(out: "Console", audit: Audit) -> None:
     refuted = any(each.verdict == "refuted" for each in audit)
-    ending = " Every refuted claim has a proved correction." * (audit.ok and refuted)
+    ending = " Every refuted claim has a proved correction." if audit.ok and refuted else ""
     out.print(f"{audit.tally}.{ending}", style="bold green" if audit.ok else "bold")
     if audit.supporting:
         steps = sum(len(each.steps) for each in (*audit, *audit.supporting))

@@ -1,8 +1,10 @@
-"""Giving up on one attempt without losing the worker, and with it all that was found before."""
+"""Giving up on one attempt at algebra without losing the worker, and with it all that was found before."""
 
 import signal
+import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -15,6 +17,10 @@ class Fork(Exception):
     """The way on depends on the sign of this constant, which the parameters leave open."""
 
     optional = False  # True if only a closed form depends on it
+
+
+class GivingUp(Exception):
+    """This attempt has no way on."""
 
 
 class _Spent(BaseException):
@@ -30,7 +36,14 @@ def arm() -> None:
     global _armed
     if hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGPROF, _interrupt)
+        sys.unraisablehook = _unless_spent
         _armed = True
+
+
+def _unless_spent(event: Any) -> None:
+    """A signal that lands in a destructor is lost, and the next one does its work."""
+    if event.exc_type is not _Spent:
+        sys.__unraisablehook__(event)
 
 
 def _interrupt(*_: Any) -> None:
@@ -58,8 +71,16 @@ def attempt(seconds: float, function: Callable[..., T], *arguments: Any) -> T | 
     except _Spent:
         del _ends[depth:]
         _interrupt()  # an enclosing attempt may be spent too
-    except (Fork, InfogapError):
-        raise
-    except Exception:
-        pass
+    except Exception as failure:
+        if not gave_up(failure):
+            raise
     return None
+
+
+def gave_up(failure: Exception) -> bool:
+    """sympy and mpmath give up with every kind of exception. One that arises in our own code is a fault."""
+    if isinstance(failure, Fork | InfogapError):
+        return False
+    *_, (frame, _) = traceback.walk_tb(failure.__traceback__)
+    package = frame.f_globals.get("__name__", "").partition(".")[0]
+    return isinstance(failure, GivingUp | RecursionError) or package in ("sympy", "mpmath")

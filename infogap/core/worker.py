@@ -21,20 +21,35 @@ from contextvars import ContextVar
 from importlib import import_module
 from typing import IO, Any, TypeVar
 
+from infogap.core.effort import gave_up
 from infogap.errors import InputError, OutOfTime, Undecided
 
 T = TypeVar("T")
 
 DEFAULT_SECONDS = 60.0
 _PR_SET_PDEATHSIG = 1
+# The package is loaded from the parent's own file, since the path may lead to another installed copy.
+_PACKAGE = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "__init__.py")
+_START = """
+import importlib.util, sys
+spec = importlib.util.spec_from_file_location("infogap", sys.argv.pop(1))
+sys.modules["infogap"] = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(sys.modules["infogap"])
+from infogap.core.worker import _serve
+_serve()
+"""
 _deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
+
+
+def check_timeout(seconds: float | None) -> None:
+    if seconds is not None and not seconds > 0:
+        raise InputError(f"the timeout must be a positive number of seconds, not {seconds}")
 
 
 @contextmanager
 def deadline(seconds: float | None) -> Iterator[None]:
     """Let all calls in this block share `seconds`. An enclosing deadline still holds."""
-    if seconds is not None and not seconds > 0:
-        raise InputError(f"the timeout must be a positive number of seconds, not {seconds}")
+    check_timeout(seconds)
     end = math.inf if seconds is None else time.monotonic() + seconds
     token = _deadline.set(min(end, _deadline.get()))
     try:
@@ -89,15 +104,8 @@ class _Worker:
 
     def _start_and_listen(self) -> None:
         # -P keeps the user's folder, which may hold a `sympy.py` or an `infogap.py`, off the path.
-        command = [
-            sys.executable,
-            "-P",
-            "-c",
-            "from infogap.core.worker import _serve; _serve()",
-            *self.modules,
-        ]
-        home = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-        path = os.pathsep.join([*filter(os.path.isabs, sys.path[1:]), home])
+        command = [sys.executable, "-P", "-c", _START, _PACKAGE, *self.modules]
+        path = os.pathsep.join(filter(os.path.isabs, sys.path[1:]))
         try:
             process = subprocess.Popen(
                 command,
@@ -165,6 +173,7 @@ def _serve() -> None:
     """The worker's main loop."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    sys.set_int_max_str_digits(0)  # sympy and Z3 pass numbers as text
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
@@ -182,6 +191,7 @@ def _serve() -> None:
             function, arguments = pickle.loads(request)
             reply = pickle.dumps((False, function(*arguments)))
         except Exception as error:
-            reply = pickle.dumps((True, error))
+            failure = Undecided(f"the algebra raised {type(error).__name__}") if gave_up(error) else error
+            reply = pickle.dumps((True, failure))
         pickle.dump(reply, replies)
         replies.flush()

@@ -5,11 +5,11 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
 
 import mpmath
 import numpy as np
 
+from infogap.api.arguments import Numbers
 from infogap.api.distributions import Distribution, distribution
 from infogap.data.likelihood import Estimate, Observations, maximise
 from infogap.data.samples import Sample, array_sample, read_sample
@@ -66,7 +66,12 @@ class Fit:
 
 
 def fit(
-    values: Any, labels: Any, *, class2: Any, class1: Any = None, family: str | Sequence[str] | None = None
+    values: Numbers,
+    labels: Numbers,
+    *,
+    class2: object,
+    class1: object = None,
+    family: str | Sequence[str] | None = None,
 ) -> Fit:
     """Fit families to each class by maximum likelihood, and choose by AIC.
 
@@ -81,8 +86,8 @@ def fit_file(
     *,
     value: str,
     label: str,
-    class2: Any,
-    class1: Any = None,
+    class2: object,
+    class1: object = None,
     family: str | Sequence[str] | None = None,
     decimal: str | None = None,
     encoding: str | None = None,

@@ -37,7 +37,7 @@ class Skipped:
     def __str__(self) -> str:
         shown = ", ".join(map(str, self.lines[:8]))
         more = f" and {len(self.lines) - 8:,} more" if len(self.lines) > 8 else ""
-        return f"row{'s' * (len(self.lines) > 1)} {shown}{more}: {self.reason}"
+        return f"row{'s' if len(self.lines) > 1 else ''} {shown}{more}: {self.reason}"
 
 
 class NoHeader(InputError):
@@ -47,7 +47,7 @@ class NoHeader(InputError):
         self.ways = ways
         rows = [cells for way in ways if way.separator != " " for _, cells in way.head]
         self.names = [cell.strip() for cell in max(rows, key=_wordiness, default=[]) if cell.strip()]
-        listed = ", ".join(map(quoted, self.names[:12])) + ", ..." * (len(self.names) > 12)
+        listed = ", ".join(map(quoted, self.names[:12])) + (", ..." if len(self.names) > 12 else "")
         super().__init__(f"the columns seem to be {listed}" if listed else "the file has no header")
 
     def missing(self, names: Sequence[str]) -> InputError:

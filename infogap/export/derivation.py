@@ -10,7 +10,8 @@ from sympy import Basic, Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
 from infogap.core import worker
-from infogap.core.language.rewriting import filled, plain_text, without_atoms
+from infogap.core.language.printing import plain_text
+from infogap.core.language.rewriting import filled, without_atoms
 from infogap.derive.closed.large_shapes import with_numeric_shapes, with_symbolic_shapes
 from infogap.derive.closed.solutions import Equation, Solved, Trend, odds, odds_of, y
 from infogap.derive.notation import alpha, eps_c, theta
@@ -24,8 +25,6 @@ Words = tuple[Basic | str, ...]  # a sentence, whose mathematics each rendering 
 
 _CURVE = ("curve_demand", "curve_robustness")
 _SHARE = 0.45  # of the time that is left, for any one search: a slow one must not starve the rest
-# The ways in which sympy gives up on an unusual formula. One search then fails, and the rest still stand.
-_GIVING_UP = (ArithmeticError, TypeError, ValueError, NotImplementedError, RecursionError, sp.PolynomialError)
 _OWN_CONDITIONS: dict[str, list[Words]] = {
     "worst_error": [(sp.Ge(alpha, 0, evaluate=False),)],
     "robustness_derivative": [
@@ -143,14 +142,9 @@ def derived(setting: Setting, typed: Mapping[str, Symbol]) -> Derivation:
                 "none found in the time allowed" if isinstance(reason, OutOfTime) else f"none found: {reason}"
             )
             thresholds[name] = Solved(None, note=note), {}
-        except _GIVING_UP as reason:
-            thresholds[name] = (
-                Solved(None, note=f"none found: the algebra raised {type(reason).__name__}"),
-                {},
-            )
     try:
         trend, values = worker.call(checked_trend, setting, seconds=_budget())
-    except (Undecided, *_GIVING_UP):
+    except Undecided:
         trend, values = Trend(None, None, False), {}
     tests = {name: getattr(trend, name) for name in ("rises", "never_falls")}
     trend = replace(

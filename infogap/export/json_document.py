@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from infogap.core.language.rewriting import sympy_text
+from infogap.core.language.printing import sympy_text
 from infogap.derive.paper.explicit import NAMES, THRESHOLDS
 from infogap.export.derivation import Derivation
 from infogap.export.latex import latex

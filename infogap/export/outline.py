@@ -103,7 +103,7 @@ def header(derivation: Derivation) -> Iterator[Words]:
         first,
         " and ",
         second,
-        f", {setting.uncertainty} uncertainty.",
+        f", {setting.model.name} uncertainty.",
     )
     if derivation.domain:
         yield "Throughout", *(part for test in derivation.domain for part in (", ", test)), "."
@@ -168,7 +168,7 @@ def _threshold(derivation: Derivation, name: str) -> Entry:
     where = [(level, odds_of(derivation.setting))] if solved.value.has(odds) or solved.test.has(odds) else []
     where = where if any(part.has(level) for part in parts) else []
     value, conditions, abbreviations = _abbreviated(parts[0], conditions, derivation)
-    checks = f"checked by substitution at {solved.checks} point{'s' * (solved.checks > 1)}"
+    checks = f"checked by substitution at {solved.checks} point{'s' if solved.checks > 1 else ''}"
     note = f"{solved.note}; {checks}" if solved.checks else solved.note
     return Entry(name, value, abbreviations + where, conditions, note=note)
 

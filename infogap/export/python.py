@@ -199,7 +199,7 @@ def render(derivation: Derivation) -> str:
     return (
         "".join(f"# {line}\n" for line in preamble(derivation))
         + "\nimport functools\n\nimport numpy as np\n"
-        + f"from scipy import {', '.join(modules)}\n" * bool(modules)
+        + (f"from scipy import {', '.join(modules)}\n" if modules else "")
         + f"\n{_ON_ARRAYS}\n{helpers}\n{code}\n\n"
         + "# (function, arguments, value), each value computed in ball arithmetic and then rounded.\n"
         + f"REFERENCE = [\n{''.join(rows)}]\n\n{_SELF_TEST}"

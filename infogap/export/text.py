@@ -6,7 +6,8 @@ from typing import Any
 
 import sympy as sp
 
-from infogap.core.language.rewriting import filled, plain_text
+from infogap.core.language.printing import plain_text
+from infogap.core.language.rewriting import filled
 from infogap.export.derivation import Derivation
 from infogap.export.outline import NOTATION, Entry, Named, entries, flattened, header, trend_in_words
 
@@ -37,8 +38,10 @@ def _lines(entry: Entry, derivation: Derivation) -> Iterator[str]:
         yield f"  {'     ' if index else 'where'} {symbol} = {_shown(meaning)}"
     for equation in entry.equations:
         meaning = "" if equation.y is None else f",  with {derivation.fresh('y')} = {_shown(equation.y)}"
-        place = f",  for {_shown(equation.low)} < theta < {_shown(equation.high)}" * (
-            len(entry.equations) > 1
+        place = (
+            f",  for {_shown(equation.low)} < theta < {_shown(equation.high)}"
+            if len(entry.equations) > 1
+            else ""
         )
         yield f"  Reduced equation: {_shown(equation.zero)} = 0{meaning}{place}"
     for index, words in enumerate(entry.conditions):

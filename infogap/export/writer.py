@@ -11,7 +11,7 @@ from typing import Any
 import sympy as sp
 from sympy import Basic, Expr, Symbol
 
-from infogap.core.language.atoms import Atom, Expm1
+from infogap.core.language.atoms import Atom, Expm1, Sealed
 from infogap.core.language.logarithms import log_of
 from infogap.core.language.rewriting import filled
 from infogap.derive.notation import theta
@@ -128,7 +128,11 @@ class Writer:
         if node.is_Rational:
             return _number(node)
         if node.is_Atom:
-            return repr(float(node)) if node.is_NumberSymbol else self._apply(str(node))
+            return (
+                repr(float(node))
+                if node.is_NumberSymbol or isinstance(node, Sealed)
+                else self._apply(str(node))
+            )
         if node.is_Add:
             terms = sorted(node.args, key=lambda term: (term.as_coeff_Mul()[0].is_negative, term.is_number))
             signed = (
@@ -175,9 +179,9 @@ class Writer:
                 above.append(self.operand(factor))
         is_short = max(abs(number.p), number.q) < 2**53
         top, bottom = (sp.S(abs(number.p)), sp.S(number.q)) if is_short else (abs(number), sp.S.One)
-        above = [_number(top)] * (top != 1 or not above) + above
-        return "-" * bool(number < 0) + " / ".join(
-            [" * ".join(above), *below, *[_number(bottom)] * (bottom != 1)]
+        above = ([_number(top)] if top != 1 or not above else []) + above
+        return ("-" if number < 0 else "") + " / ".join(
+            [" * ".join(above), *below, *([_number(bottom)] if bottom != 1 else [])]
         )
 
     def _integral(self, node: Any) -> str:

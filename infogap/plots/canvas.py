@@ -11,7 +11,8 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from infogap.api.distributions import Distribution
+from infogap.api.distributions import Distribution, ball_law
+from infogap.core.balls.constants import nearest_float
 from infogap.errors import InputError
 from infogap.files import replacing
 from infogap.numeric.arrays.float64 import Array
@@ -69,6 +70,11 @@ def quantiles(distribution: Distribution, levels: Array) -> Array:
     return as_float(high)
 
 
+def edges_of(distribution: Distribution) -> Array:
+    """Where its formula changes."""
+    return np.array([nearest_float(edge) for edge in ball_law(distribution).segments.edges])
+
+
 def abscissae(distributions: Sequence[Distribution], including: Sequence[float] = ()) -> Array:
     """Points that cover the bulk of each distribution, closer together where its mass is."""
     levels = np.r_[0.001, np.linspace(0.02, 0.98, 25), 0.999]
@@ -83,7 +89,7 @@ def abscissae(distributions: Sequence[Distribution], including: Sequence[float] 
     if not high - low > 1e-12 * max(abs(low), abs(high), 1e-250):
         raise InputError("the distributions are too narrow to draw in float64; shift or rescale them")
     fine = [np.interp(np.linspace(0, len(points) - 1, 400), range(len(points)), points) for points in knots]
-    edges = np.concatenate([distribution._floats.edges for distribution in distributions])
+    edges = np.concatenate([edges_of(distribution) for distribution in distributions])
     jumps = [edges + side * 1e-9 * (high - low) for side in (-1, 1)]
     points = np.unique(np.concatenate([np.linspace(low, high, 600), *fine, *jumps]))
     return points[(low <= points) & (points <= high)]

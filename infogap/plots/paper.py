@@ -7,19 +7,21 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 
+from infogap.api.arguments import Numbers
 from infogap.api.distributions import Distribution
-from infogap.api.problem import Problem
-from infogap.core.reading import exact
+from infogap.api.problem import Problem, formulation
+from infogap.core.balls.constants import nearest_float
+from infogap.core.reading import Number, exact
 from infogap.errors import InputError
 from infogap.numeric.arrays.conversion import float_array
 from infogap.numeric.arrays.float64 import Array
-from infogap.numeric.arrays.float_law import nearest_float
 from infogap.plots.canvas import (
     COLOURS,
     DASHES,
     FAINT,
     INK,
     abscissae,
+    edges_of,
     legend_above,
     legend_beside,
     legend_inside,
@@ -34,13 +36,16 @@ _ROBUSTNESS = r"robustness $\hat\alpha$"
 _WEIGHTS = (("0.7", "0.3"), ("0.5", "0.5"), ("0.3", "0.7"), ("0.1", "0.9"))
 
 
-def densities(problem: Problem, *, threshold: Any = None, demand: Any = None, ax: Axes | None = None) -> Axes:
+def densities(
+    problem: Problem, *, threshold: Number | None = None, demand: Number | None = None, ax: Axes | None = None
+) -> Axes:
     """Fig. 1: both densities, a threshold and the mass that it misclassifies.
 
     The threshold is the one given, or the most robust for `demand`, or else the Bayes threshold.
     """
+    setting = formulation(problem).setting
     symbol, cut = _marked_threshold(problem, threshold, demand)
-    classes = [Distribution(problem._setting.class1), Distribution(problem._setting.class2)]
+    classes = [Distribution(setting.class1), Distribution(setting.class2)]
     points = abscissae(classes, [cut])
     points = np.union1d(points, [cut] if np.isfinite(cut) else [])
     heights = [one.pdf(points) for one in classes]
@@ -57,7 +62,7 @@ def densities(problem: Problem, *, threshold: Any = None, demand: Any = None, ax
     return ax
 
 
-def crossing(problem: Problem, *, thresholds: Any = None, ax: Axes | None = None) -> Axes:
+def crossing(problem: Problem, *, thresholds: Numbers | None = None, ax: Axes | None = None) -> Axes:
     """Fig. 2: the robustness curves of a few thresholds, and where they cross.
 
     By default they are the Bayes threshold and one that is most robust at a milder demand.
@@ -119,20 +124,20 @@ def envelope(problem: Problem, *, curves: int = 9, ax: Axes | None = None) -> Ax
 
 
 def operating_curves(
-    problem: Problem, *, weights: Sequence[Sequence[Any]] | None = None, ax: Axes | None = None
+    problem: Problem, *, weights: Sequence[Numbers] | None = None, ax: Axes | None = None
 ) -> Axes:
     """Fig. 4: the most robust threshold against the demand, for several pairs of weights."""
-    setting = problem._setting
+    setting = formulation(problem).setting
     classes = Distribution(setting.class1), Distribution(setting.class2)
     if weights is not None and not 0 < len(weights) <= MAX_CURVES:
         raise InputError(f"give from 1 to {MAX_CURVES} pairs of weights")
-    variants = [Problem(*classes, setting.prior, pair, setting.uncertainty) for pair in weights or _WEIGHTS]
+    variants = [Problem(*classes, setting.prior, pair, setting.model.name) for pair in weights or _WEIGHTS]
     ax = prepared(ax, _DEMAND, r"most robust threshold $\theta_{rs}$")
     for index, variant in enumerate(variants):
         bayes, limiting = variant.bayes(), variant.limiting()
         along = limiting.error - (limiting.error - bayes.error) * np.linspace(1, 0, 300) ** 2
         cuts = np.r_[bayes.threshold, variant.robust(along[1:-1]).threshold, limiting.threshold]
-        first, second = (f"{nearest_float(weight):.3g}" for weight in variant._setting.weights)
+        first, second = (f"{nearest_float(weight):.3g}" for weight in formulation(variant).setting.weights)
         label = rf"$\lambda_1$ = {first}, $\lambda_2$ = {second}"
         label += " (infinite in part)" if np.isinf(cuts).any() else ""
         colour = COLOURS[index % len(COLOURS)]
@@ -160,7 +165,9 @@ def _marked_threshold(problem: Problem, threshold: Any, demand: Any) -> tuple[st
 
 
 def _nominal_error(problem: Problem, threshold: float) -> float:
-    return float(problem._solver.nominal(exact(threshold, "a threshold", infinite=True), 10).error)
+    return float(
+        formulation(problem).solver.nominal(exact(threshold, "a threshold", infinite=True), 10).error
+    )
 
 
 def _demands(least: float, most: float, margin: float, count: int) -> Array:
@@ -193,7 +200,7 @@ def _crossing_point(demands: Array, first: Array, second: Array) -> tuple[float,
 
 def _peak(distribution: Distribution, heights: Array) -> float:
     """The height to show. A pole is cut off above the density of the middle of the distribution."""
-    if np.isinf(distribution.pdf(distribution._floats.edges)).any():
+    if np.isinf(distribution.pdf(edges_of(distribution))).any():
         return 1.5 * float(distribution.pdf(quantiles(distribution, np.array([0.35, 0.65]))).max())
     return float(heights.max())
 

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from infogap.api.decisions import DecisionProblem
+from infogap.api.decisions import DecisionProblem, situation
 from infogap.derive.paper.classes import Gaussian
 from infogap.errors import InputError
 from infogap.numeric.arrays.float64 import Array
@@ -18,7 +18,7 @@ _PIXELS = 400
 def error_reject(problem: DecisionProblem, *, ax: Axes | None = None) -> Axes:
     """The errors that remain as more cases are rejected, marked with the posterior threshold t."""
     # No posterior threshold below 1/K rejects anything. Near 1 the curve is even in the log odds.
-    least = 1 / len(problem._classes)
+    least = 1 / len(situation(problem).classes)
     thresholds = np.union1d(
         np.r_[np.linspace(least, 0.95, 30), 1 - np.geomspace(0.05, 1e-4, 14)].round(5), _MARKED
     )
@@ -39,10 +39,10 @@ def error_reject(problem: DecisionProblem, *, ax: Axes | None = None) -> Axes:
 
 def boundary(problem: DecisionProblem, *, ax: Axes | None = None) -> Axes:
     """The regions of the Bayes rule for two-dimensional Gaussians, with ellipses at 1 and 2 deviations."""
-    classes = problem._classes
+    classes = situation(problem).classes
     if not all(isinstance(each, Gaussian) and each.mean.rows == 2 for each in classes):
         raise InputError('a boundary is drawn for classes such as "mvnormal([0, 0], [[1, 0], [0, 2]])"')
-    _ = problem._densities  # refuses symbols
+    _ = situation(problem).densities  # refuses symbols
     angles = np.linspace(0, 2 * np.pi, 200)
     circle = np.array([np.cos(angles), np.sin(angles)])
     shapes = [(floats(each.mean), np.linalg.cholesky(floats(each.covariance)) @ circle) for each in classes]
@@ -72,7 +72,7 @@ def boundary(problem: DecisionProblem, *, ax: Axes | None = None) -> Axes:
 
 def _margins(problem: DecisionProblem, points: Array) -> list[Array]:
     """For each action, a smooth function within ±1 that is positive where the Bayes rule takes it."""
-    loss = floats(problem._stakes.loss)
+    loss = floats(situation(problem).stakes.loss)
     risks = problem.posteriors(points) @ ((loss - loss.min()) / (np.ptp(loss) or 1))
     return [
         np.delete(risks, i, axis=-1).min(axis=-1, initial=1) - risks[..., i] for i in range(loss.shape[1])

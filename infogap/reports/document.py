@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from infogap import __version__
 from infogap.proofs.checker.verdicts import Audit, Formula, Verdict
 from infogap.proofs.paper import notes
+from infogap.version import __version__
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,8 @@ class Aside:
 
 
 Inline = str | Formula | Link | Status | Aside
-Cell = Sequence[Inline]
-Rows = list[list[Cell]]
+Phrase = Sequence[Inline]
+Rows = list[list[Phrase]]
 
 
 @dataclass(frozen=True)
@@ -42,13 +42,13 @@ class Heading:
 
 @dataclass(frozen=True)
 class Paragraph:
-    parts: Cell
+    parts: Phrase
 
 
 @dataclass(frozen=True)
 class Grid:
     header: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
+    rows: Sequence[Sequence[Phrase]]
     shares: Sequence[float]  # of the width of the page
 
 
@@ -66,7 +66,7 @@ def full_report(audit: Audit) -> list[Block]:
             Grid(("Name", "Stands for"), rows, (0.2, 0.8)),
         ]
     for section, verdicts in (*_by_section(audit.claims), ("What these rest on", list(audit.supporting))):
-        blocks += [Heading(2, section or "Lemmas")] * bool(verdicts)
+        blocks += [Heading(2, section or "Lemmas")] if verdicts else []
         blocks += [block for each in verdicts for block in _claim(each, proof=True)]
     return [*blocks, *_editorial()]
 
@@ -106,7 +106,11 @@ def _by_section(verdicts: Sequence[Verdict]) -> list[tuple[str, list[Verdict]]]:
 
 def _opening(audit: Audit) -> list[Block]:
     sources = f"The paper is {notes.PAPER}. The slides are {notes.SLIDES}."
-    ending = " Every refuted claim has a proved correction." * (audit.ok and any(not each for each in audit))
+    ending = (
+        " Every refuted claim has a proved correction."
+        if audit.ok and any(not each for each in audit)
+        else ""
+    )
     return [
         Paragraph(
             [f"{sources} Every verdict here was computed by infogap {__version__}. {audit.tally}.{ending}"]
@@ -132,13 +136,13 @@ def _verdicts(audit: Audit) -> Iterator[Block]:
         yield Grid((section or "Lemmas", "", ""), rows, (0.36, 0.12, 0.52))
 
 
-def _links(ids: Sequence[str]) -> Cell:
+def _links(ids: Sequence[str]) -> Phrase:
     return [part for name in ids for part in (", ", Link(name))][1:]
 
 
 def _claim(verdict: Verdict, *, proof: bool) -> Iterator[Block]:
     yield Heading(3, verdict.id, verdict.id)
-    by = f", by {verdict.method}" * bool(verdict)
+    by = f", by {verdict.method}" if verdict else ""
     yield Paragraph(
         [f"{verdict.title}: ", Status(verdict.verdict), f"{by}. {verdict.note or verdict.reason}".rstrip()]
     )

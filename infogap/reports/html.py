@@ -3,7 +3,7 @@
 from html import escape
 
 from infogap.proofs.checker.verdicts import BREAK, Formula
-from infogap.reports.document import Aside, Block, Cell, Heading, Inline, Link, Paragraph, Status
+from infogap.reports.document import Aside, Block, Heading, Inline, Link, Paragraph, Phrase, Status
 
 _STYLE = """
 :root { color-scheme: light dark; --rule: #8884; --quiet: #777; }
@@ -35,7 +35,7 @@ def render(blocks: list[Block]) -> str:
 
 def _block(block: Block) -> str:
     if isinstance(block, Heading):
-        anchor = f' id="{escape(block.anchor)}"' * bool(block.anchor)
+        anchor = f' id="{escape(block.anchor)}"' if block.anchor else ""
         return f"<h{block.level}{anchor}>{escape(block.text)}</h{block.level}>"
     if isinstance(block, Paragraph):
         return f"<p>{_cell(block.parts)}</p>"
@@ -45,7 +45,7 @@ def _block(block: Block) -> str:
     return "<table>\n" + "".join(f"<tr>{row}</tr>\n" for row in rows) + "</table>"
 
 
-def _cell(parts: Cell) -> str:
+def _cell(parts: Phrase) -> str:
     return "".join(map(_inline, parts))
 
 

@@ -1,7 +1,8 @@
 """A report as LaTeX that pdflatex compiles with standard packages."""
 
+from infogap.core.language.latex import escaped
 from infogap.proofs.checker.verdicts import Formula
-from infogap.reports.document import Aside, Block, Cell, Heading, Inline, Link, Paragraph, Status
+from infogap.reports.document import Aside, Block, Heading, Inline, Link, Paragraph, Phrase, Status
 
 _PREAMBLE = r"""\documentclass[10pt]{article}
 \usepackage[a4paper,margin=2cm]{geometry}
@@ -17,31 +18,6 @@ _PREAMBLE = r"""\documentclass[10pt]{article}
 \begin{document}
 """
 _COLOURS = {"proved": "green!45!black", "undecided": "orange!80!black"}
-_MATHEMATICS = {
-    "α": r"\alpha",
-    "ε": r"\varepsilon",
-    "θ": r"\theta",
-    "λ": r"\lambda",
-    "ρ": r"\rho",
-    "Γ": r"\Gamma",
-    "Δ": r"\Delta",
-    "∂": r"\partial",
-    "∞": r"\infty",
-    "≤": r"\le",
-    "≥": r"\ge",
-    "≠": r"\ne",
-    "·": r"\cdot",
-    "−": "-",
-    "½": r"\tfrac12",
-    "\\": r"\backslash",
-    "~": r"\sim",
-    **{sign: sign for sign in "<>|"},
-}
-_TEXT = {
-    **{letter: f"${command}$" for letter, command in _MATHEMATICS.items()},
-    **{letter: "\\" + letter for letter in "#$%&_{}"},
-    **{"“": "``", "”": "''", "^": r"\^{}", "…": r"\dots{}", "[": "{[}", "]": "{]}", "\0": r"$\hat\alpha$"},
-}
 
 
 def render(blocks: list[Block]) -> str:
@@ -51,21 +27,21 @@ def render(blocks: list[Block]) -> str:
 def _block(block: Block) -> str:
     if isinstance(block, Heading):
         if block.level == 1:
-            return rf"{{\LARGE\bfseries {_escaped(block.text)}\par}}\medskip"
-        label = rf"\label{{{block.anchor}}}" * bool(block.anchor)
-        return rf"\{'sub' * (block.level - 2)}section{{{_escaped(block.text)}}}{label}"
+            return rf"{{\LARGE\bfseries {escaped(block.text)}\par}}\medskip"
+        label = rf"\label{{{block.anchor}}}" if block.anchor else ""
+        return rf"\{'sub' * (block.level - 2)}section{{{escaped(block.text)}}}{label}"
     if isinstance(block, Paragraph):
         return _cell(block.parts)
     columns = "".join(
         rf">{{\raggedright\arraybackslash}}p{{\dimexpr{share}\linewidth-2\tabcolsep}}"
         for share in block.shares
     )
-    header = " & ".join(rf"\makebox[0pt][l]{{\textbf{{{_escaped(name)}}}}}" for name in block.header)
+    header = " & ".join(rf"\makebox[0pt][l]{{\textbf{{{escaped(name)}}}}}" for name in block.header)
     rows = "".join(" & ".join(map(_cell, row)) + " \\\\\n" for row in block.rows)
     return f"\\begin{{longtable}}{{{columns}}}\n{header} \\\\ \\hline \\endhead\n{rows}\\end{{longtable}}"
 
 
-def _cell(parts: Cell) -> str:
+def _cell(parts: Phrase) -> str:
     return "".join(map(_inline, parts))
 
 
@@ -73,15 +49,9 @@ def _inline(part: Inline) -> str:
     if isinstance(part, Formula):
         return r"\par\smallskip ".join(f"${line.latex}$" for line in part.lines)
     if isinstance(part, Link):
-        return rf"\hyperref[{part.id}]{{{_escaped(part.id)}}}"
+        return rf"\hyperref[{part.id}]{{{escaped(part.id)}}}"
     if isinstance(part, Status):
         return rf"\textbf{{\textcolor{{{_COLOURS.get(part.verdict, 'red!75!black')}}}{{{part.verdict}}}}}"
     if isinstance(part, Aside):
-        return rf"\newline\textcolor{{black!55}}{{\small {_escaped(part.text)}}}"
-    return _escaped(part)
-
-
-def _escaped(text: str) -> str:
-    """A letter that pdflatex may lack is given by its code point."""
-    letters = text.replace("α̂", "\0")
-    return "".join(_TEXT.get(each, each if each.isascii() else f"(U+{ord(each):04X})") for each in letters)
+        return rf"\newline\textcolor{{black!55}}{{\small {escaped(part.text)}}}"
+    return escaped(part)

@@ -3,7 +3,7 @@
 import re
 
 from infogap.proofs.checker.verdicts import Formula
-from infogap.reports.document import Aside, Block, Cell, Heading, Inline, Link, Paragraph, Status
+from infogap.reports.document import Aside, Block, Heading, Inline, Link, Paragraph, Phrase, Status
 
 
 def render(blocks: list[Block]) -> str:
@@ -20,7 +20,7 @@ def _block(block: Block) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
-def _cell(parts: Cell) -> str:
+def _cell(parts: Phrase) -> str:
     return "".join(map(_inline, parts))
 
 

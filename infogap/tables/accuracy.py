@@ -7,8 +7,7 @@ from dataclasses import dataclass
 
 from flint import arb
 
-from infogap.core.balls.constants import working
-from infogap.core.balls.precision import MAX_DIGITS, bits_for
+from infogap.core.balls.precision import MAX_DIGITS, bits_for, working
 from infogap.core.balls.values import Value
 from infogap.data.numerals import as_float
 

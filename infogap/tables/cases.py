@@ -4,12 +4,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from infogap.api.distributions import Distribution, distribution
-from infogap.api.problem import Problem
+from infogap.api.distributions import Distribution, ball_law, distribution
+from infogap.api.problem import Problem, formulation
 from infogap.core.balls.values import Value
 from infogap.errors import InputError
+from infogap.numeric.answers import Answer
 from infogap.numeric.laws.ball_law import QUANTITIES
-from infogap.numeric.thresholds.answers import Answer
 from infogap.tables.inputs import number, parameter_names, with_values
 
 FORMAT = 1
@@ -55,10 +55,10 @@ def results_for(inputs: Collection[str]) -> tuple[str, ...]:
 def truth(inputs: Inputs, results: Sequence[str], digits: int, reading: str) -> Truth:
     found = subject(inputs, reading)
     if isinstance(found, Distribution):
-        values = found._balls.values(number(inputs["x"], "x", reading), digits, results)
+        values = ball_law(found).values(number(inputs["x"], "x", reading), digits, results)
         is_certified = all(value.certified for value in values.values())
-        return Truth(dict(values), () if is_certified else tuple(sorted(found._balls.doubts)), {})
-    answers: dict[str, Answer] = {}
+        return Truth(dict(values), () if is_certified else tuple(sorted(ball_law(found).doubts)), {})
+    answers: dict[str, Answer[Value]] = {}
     for prefix, solve in (("bayes_", found.bayes), ("limiting_", found.limiting)):
         if any(name.startswith(prefix) for name in results):
             answers[prefix] = solve(digits)
@@ -68,7 +68,7 @@ def truth(inputs: Inputs, results: Sequence[str], digits: int, reading: str) -> 
             raise InputError("the demand must be finite")
         if "given_threshold" in inputs:
             threshold = number(inputs["given_threshold"], "the threshold", reading)
-            answers[""] = found._solver.robustness(demand, threshold, digits)
+            answers[""] = formulation(found).solver.robustness(demand, threshold, digits)
         else:
             answers[""] = found.robust(demand, digits)
     fields = {

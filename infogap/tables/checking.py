@@ -7,8 +7,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from infogap.api.arguments import Source
 from infogap.core.balls.precision import MAX_DIGITS, bits_for
 from infogap.core.balls.values import Value
+from infogap.core.reading import Number
 from infogap.core.worker import seconds_left
 from infogap.data.sheets import Skipped
 from infogap.derive.paper.setting import read_prior
@@ -73,15 +75,15 @@ class Check:
             (sum(len(group.lines) for group in getattr(self, kind)), kind)
             for kind in ("skipped", "undecided")
         ]
-        rest = "".join(f"; {count:,} row{'s' * (count > 1)} {kind}" for count, kind in left if count)
+        rest = "".join(f"; {count:,} row{'s' if count > 1 else ''} {kind}" for count, kind in left if count)
         return f"{verdict} the tolerance of {self.tolerance}{rest}."
 
 
 def check(
     path: str | os.PathLike[str],
-    *distributions: Any,
-    prior: Any = None,
-    weights: Sequence[Any] | None = None,
+    *distributions: Source,
+    prior: Number | None = None,
+    weights: Sequence[Number] | None = None,
     uncertainty: str | None = None,
     columns: Mapping[str, str] | None = None,
     digits: int | None = None,

@@ -8,6 +8,7 @@ from typing import Any
 
 from sympy import Expr, Rational
 
+from infogap.core.balls.signs import sign
 from infogap.core.reading import exact
 from infogap.errors import InputError, quoted
 from infogap.tables.inputs import written
@@ -51,7 +52,7 @@ def _range(text: str, what: str) -> Iterator[Expr]:
     steps = int(count) - 1
     if len(parts) == 3:
         return (first + (last - first) * Rational(index, steps) for index in range(steps + 1))
-    if not (first * last).is_positive:
+    if sign(first * last) != 1:
         raise InputError(f"{what}: the ends of a logarithmic range must have one sign, and not be 0")
     # The points between the ends are rounded, so that each is a number that can be written down.
     start, growth = Decimal(str(first.evalf(40))), _LONG.ln(Decimal(str((last / first).evalf(40))))

@@ -10,13 +10,12 @@ import sympy as sp
 from sympy import Expr
 
 from infogap.api.distributions import distribution
-from infogap.core.language.expressions import expression
+from infogap.core.balls.constants import nearest_float
 from infogap.core.language.syntax import Call, Name, Node, names_in, parse
-from infogap.core.reading import exact
+from infogap.core.reading import exact, expression
 from infogap.derive.laws.catalogue import FAMILIES
 from infogap.derive.reading import symbols_of
 from infogap.errors import InputError
-from infogap.numeric.arrays.float_law import nearest_float
 
 EXACT, FLOAT64 = READINGS = ("exact", "float64")
 

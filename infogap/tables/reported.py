@@ -91,7 +91,7 @@ class Results:
         for index, key in enumerate(keys):
             name = key if key in RESERVED else cells[index].strip()
             if name and index not in taken and name not in self._renamed:
-                repeated += [name] * (name in places)
+                repeated += [name] if name in places else []
                 places.setdefault(name, index)
         has_point = "x" in places or "demand" in places
         if not places.keys() & set(RESULTS) or (places.keys() & {*QUANTITIES, *ROBUST} and not has_point):
@@ -156,8 +156,8 @@ class Results:
             raise InputError("the file mixes results of a distribution with those of a problem; split it")
         else:
             needed = ["class1", "class2", "prior", *_DEFAULTS]
-            needed += ["given_threshold"] * ("given_threshold" in columns)
-            needed += ["demand"] * bool(set(self.quantities) & set(ROBUST))
+            needed += ["given_threshold"] if "given_threshold" in columns else []
+            needed += ["demand"] if set(self.quantities) & set(ROBUST) else []
         for name in needed:
             if name not in {*columns, *self._given, *_DEFAULTS}:
                 raise InputError(f"the file has no column {quoted(name)}; add one, or give it after the file")

@@ -12,12 +12,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
 
-from infogap import __version__
+from infogap.api.arguments import Numbers, Source
 from infogap.core.balls.precision import bits_for
 from infogap.core.balls.values import Value
+from infogap.core.reading import Number
 from infogap.core.reading import exact as exact_number
 from infogap.core.worker import seconds_left
-from infogap.derive.models.infogap import width
+from infogap.derive.models.infogap import PRIOR_MODELS, read_model
 from infogap.errors import InfogapError, InputError, OutOfTime, quoted, unknown
 from infogap.files import replacing
 from infogap.tables import cases
@@ -35,6 +36,7 @@ from infogap.tables.inputs import (
 )
 from infogap.tables.journal import Journal
 from infogap.tables.parallel import Workers, in_order
+from infogap.version import __version__
 
 MAX_ROWS = 10_000_000
 MAX_JOBS = 1_024
@@ -167,14 +169,14 @@ class Table:
 
 
 def table(
-    *distributions: Any,
-    at: Any = None,
-    vary: Mapping[str, Any] | None = None,
-    prior: Any = None,
-    weights: Sequence[Any] | None = None,
+    *distributions: Source,
+    at: Number | Numbers | None = None,
+    vary: Mapping[str, Number | Numbers] | None = None,
+    prior: Number | Numbers | None = None,
+    weights: Sequence[Number] | None = None,
     uncertainty: str | None = None,
-    demand: Any = None,
-    threshold: Any = None,
+    demand: Number | Numbers | None = None,
+    threshold: Number | Numbers | None = None,
     digits: int = 15,
     exact: bool = False,
     jobs: int | None = None,
@@ -202,7 +204,7 @@ def table(
             raise InputError(
                 "two classes take --prior, and then --demand, alone or with --threshold; not --at"
             )
-        width(uncertainty := uncertainty or "fractional")
+        read_model(uncertainty := uncertainty or "fractional", PRIOR_MODELS)
         shares = weight_texts(weights, reading)
         axes = {"class1": (texts[0],), "class2": (texts[1],), **_varied([*texts, *shares], vary, reading)}
         axes |= {"prior": axis(prior, "the prior", reading), "weight1": shares[:1], "weight2": shares[1:]}

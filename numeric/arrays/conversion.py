@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from infogap.core.balls.constants import nearest_float
 from infogap.core.reading import exact
 from infogap.errors import InputError
 from infogap.numeric.arrays.float64 import Array
-from infogap.numeric.arrays.float_law import nearest_float
 
 
 def float_array(given: Any, what: str) -> Array:

@@ -13,7 +13,8 @@ import numpy as np
 from infogap.core.balls.compiler import bound
 from infogap.derive.notation import a, b, eps_c
 from infogap.derive.paper import formulas
-from infogap.numeric.arrays.float64 import FLOAT64, TINY, Array
+from infogap.numeric.arrays.float64 import FLOAT64, Array
+from infogap.numeric.arrays.float_special import TINY
 from infogap.numeric.arrays.operating_curve import Arc
 
 _COARSE, _FINE = 512, 2048  # steps

@@ -13,15 +13,15 @@ from numpy.typing import NDArray
 from scipy import special
 
 from infogap.core.balls.compiler import Backend
-from infogap.core.balls.constants import working
-from infogap.core.balls.precision import rising
+from infogap.core.balls.constants import nearest_float
+from infogap.core.balls.precision import rising, working
 from infogap.core.balls.real import BALLS
-from infogap.core.calculus.quadrature import float_integral
 from infogap.numeric.arrays import float_special
+from infogap.numeric.arrays.float_quadrature import float_integral
+from infogap.numeric.arrays.float_special import TINY
 
 Array = NDArray[np.float64]
 
-TINY = 1e-290  # below this, a factor may have been subnormal
 _LEAST = 1e-307
 _TOLERATED_CANCELLATION = 8
 
@@ -118,8 +118,9 @@ FLOAT64: Backend = {
     **{name: getattr(np, name) for name in _AS_IN_NUMPY.split()},
     **{name: _reciprocal(function) for name, function in _RECIPROCALS.items()},
     **{name: getattr(special, name) for name in ("erf", "erfc", "erfi", "zeta")},
-    "integral": float_integral,
+    "integral": lambda *arguments: float_integral(FLOAT64, *arguments),
     "number": _number,
+    "sealed": lambda constant: np.float64(nearest_float(constant)),
     "pi": lambda: np.float64(np.pi),
     "euler": lambda: np.float64(np.euler_gamma),
     "infinity": lambda: np.float64(np.inf),

@@ -14,36 +14,18 @@ from flint import arb
 from sympy import Basic, Expr, Symbol
 
 from infogap.core.balls.compiler import Backend, Program, compile_formulas
-from infogap.core.balls.constants import working
-from infogap.core.balls.precision import rising
-from infogap.core.language.algebra import ball
+from infogap.core.balls.constants import nearest_float
+from infogap.core.balls.precision import rising, working
 from infogap.core.language.logarithms import log_of
 from infogap.derive.notation import x
 from infogap.errors import Undecided
-from infogap.numeric.arrays.float64 import (
-    CLAMPED,
-    FLOAT64,
-    GUARDED,
-    TINY,
-    WATCHED,
-    Array,
-    Clamping,
-    as_float,
-)
+from infogap.numeric.arrays.float64 import CLAMPED, FLOAT64, GUARDED, WATCHED, Array, Clamping, as_float
+from infogap.numeric.arrays.float_special import TINY
 from infogap.numeric.laws.ball_law import BallLaw
 
 _OTHER_TAIL = {"logcdf": "sf", "logsf": "cdf"}
 _BITS = 96
 _LOG_OF_ZERO = -750  # the exponential of anything less rounds to 0
-
-
-def nearest_float(constant: Expr) -> float:
-    for bits in rising(128):
-        with working(bits):
-            enclosure = ball(constant)
-            if (value := as_float(enclosure)) is not None:
-                return value
-    return float(enclosure)
 
 
 class FloatLaw:

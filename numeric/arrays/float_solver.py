@@ -5,6 +5,7 @@ goes to the certified solver, one value at a time.
 """
 
 import math
+import sys
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any
@@ -12,58 +13,58 @@ from typing import Any
 import numpy as np
 
 from infogap.core.balls.compiler import bound
+from infogap.core.balls.constants import nearest_float
 from infogap.core.balls.precision import FLOAT_DIGITS
 from infogap.core.reading import exact
 from infogap.derive.notation import P1, P, a, b, eps_c, u, v, w
 from infogap.derive.paper import formulas
 from infogap.derive.paper.formulas import Branch
 from infogap.errors import InputError
+from infogap.numeric.answers import GUARANTEED, IN_FLOAT64, INFEASIBLE, REGIMES, TRADEOFF, Robust
 from infogap.numeric.arrays.conversion import float_array
 from infogap.numeric.arrays.demand_table import DemandTable, worst_odds
-from infogap.numeric.arrays.float64 import FLOAT64, TINY, Array
-from infogap.numeric.arrays.float_law import FloatLaw, nearest_float
+from infogap.numeric.arrays.float64 import FLOAT64, Array
+from infogap.numeric.arrays.float_law import FloatLaw
+from infogap.numeric.arrays.float_special import TINY
 from infogap.numeric.arrays.operating_curve import Arc, Band, Corner, OperatingCurve, operating_curve
 from infogap.numeric.laws.log_density import log_formula
-from infogap.numeric.thresholds.answers import GUARANTEED, INFEASIBLE, TRADEOFF, Robust
-from infogap.numeric.thresholds.solver import Solver
+from infogap.numeric.thresholds.solver import ThresholdSolver
 
 _CHUNK = 16_000  # keeps the temporaries in cache, and memory flat
 _ROUNDING = 2.0**-48
 _LEAST_LOG = -1e4  # two log densities below this cancel too much to give their ratio
 _NEAR_TIE = 2.0**-44
-_REGIMES = np.array([INFEASIBLE, TRADEOFF, GUARANTEED], dtype=object)
-_UNCERTIFIED = "computed in float64; pass digits for a certificate"
 
 # The demands for which it is one, and for those its threshold, robustness and worst prior.
 LocalMaximum = tuple[Any, Sequence[Any]]
 
 
 class FloatSolver:
-    """`exchanged` says that the solver reports the worst priors of its class 2, as for a reversed rule."""
-
-    def __init__(self, solver: Solver, *, exchanged: bool = False) -> None:
-        self._solver, self._reported, setting = solver, int(exchanged), solver.setting
-        self._laws = FloatLaw(solver.class1), FloatLaw(solver.class2)
+    def __init__(self, solver: ThresholdSolver) -> None:
+        self._solver, setting = solver, solver.landscape.setting
+        self._reported = int(setting.is_exchanged)  # the class whose worst prior is wanted
+        self._laws = FloatLaw(solver.landscape.class1), FloatLaw(solver.landscape.class2)
         self._weights = tuple(map(nearest_float, setting.weights))
         self._underflow = max(1, *self._weights) * 1e-305  # a smaller error may be a tail that underflowed
         # A prior near 1 loses its digits as a float, so the formulas take the rarer class for their first.
         priors = nearest_float(setting.prior), nearest_float(1 - setting.prior)
         self._rarer = int(priors[1] < priors[0])
-        self._constants = priors[self._rarer], nearest_float(solver.errors.width)
+        self._constants = np.float64(priors[self._rarer]), np.float64(nearest_float(setting.width))
+        self._is_subnormal = min(self._constants) < sys.float_info.min  # then float64 has lost their digits
         self._tables: dict[Arc, DemandTable] = {}
 
-    def robust(self, given: Any) -> Robust:
+    def robust(self, given: Any) -> Robust[Any, Any, Any]:
         demands = _numbers(given, "the demand")
         rows = [np.empty(demands.size) for _ in range(3)]
-        doubts = dict.fromkeys([_UNCERTIFIED])
+        codes: Any = np.full(demands.size, REGIMES.index(TRADEOFF), np.int8)
+        doubts = dict.fromkeys([IN_FLOAT64])
         flat = demands.reshape(-1) if demands.flags.c_contiguous else demands.flat
         with np.errstate(all="ignore"):
             for part in _chunks(demands.size):
-                self._fill([row[part] for row in rows], flat[part], doubts)
-        codes = np.isinf(rows[1]).view(np.int8) - np.isnan(rows[0]).view(np.int8) + 1
+                self._fill([row[part] for row in (*rows, codes)], flat[part], doubts)
         threshold, robustness, worst_prior = (row.reshape(demands.shape)[()] for row in rows)
         return Robust(
-            regime=_REGIMES.take(codes).reshape(demands.shape)[()],
+            regime=np.array(REGIMES, dtype=object).take(codes).reshape(demands.shape)[()],
             threshold=threshold,
             robustness=robustness,
             worst_prior=worst_prior,
@@ -84,7 +85,7 @@ class FloatSolver:
 
     @cached_property
     def _curve(self) -> OperatingCurve:
-        return operating_curve(self._solver)
+        return operating_curve(self._solver.landscape)
 
     def _robustness(self, demands: Array, thresholds: Array) -> Array:
         first = self._weights[0] * self._laws[0].evaluate("sf", thresholds)
@@ -93,28 +94,29 @@ class FloatSolver:
         formula = bound(formulas.robustness(), (a, b, eps_c, P, w), FLOAT64)
         result = np.maximum(formula(*errors, demands, *self._constants)[0], 0)
         larger = np.maximum(first, second)
-        for index in np.flatnonzero(np.abs(demands - larger) <= _ROUNDING * larger + self._underflow):
+        is_near = np.abs(demands - larger) <= _ROUNDING * larger + self._underflow
+        for index in np.flatnonzero(is_near | self._is_subnormal):
             point = exact(float(thresholds[index]), "the threshold", infinite=True)
             found = self._solver.robustness(exact(float(demands[index]), "the demand"), point, FLOAT_DIGITS)
             result[index] = float(found.robustness)
         return result
 
-    def _fill(self, rows: list[Array], demands: Array, doubts: dict[str, None]) -> None:
-        """Write the thresholds, the robustness and the worst priors of one chunk."""
+    def _fill(self, rows: list[Any], demands: Array, doubts: dict[str, None]) -> None:
+        """Write the thresholds, the robustness, the worst priors and the index of each regime, for one chunk."""
         curve = self._curve
         least, greatest = (_widened(error, error) for error in (curve.bayes_error, curve.limiting_error))
         span = demands.min(), demands.max()
         if least[1] < span[0] and span[1] < greatest[0]:
             found, unsure = self._most_robust(demands, span)
-            _put(rows, slice(None), found)
+            _put(rows[:3], slice(None), found)
         else:
             tradeoff = (demands > least[1]) & (demands < greatest[0])
             infeasible, guaranteed = demands < least[0], demands > greatest[1]
             unsure = ~(infeasible | guaranteed)
             found, unsure[tradeoff] = self._most_robust(demands[tradeoff], span)
-            _put(rows, tradeoff, found)
-            _put(rows, infeasible, (np.nan, 0, np.nan))
-            _put(rows, guaranteed, (curve.limiting_threshold, np.inf, np.nan))
+            _put(rows[:3], tradeoff, found)
+            _put(rows, infeasible, (np.nan, 0, np.nan, REGIMES.index(INFEASIBLE)))
+            _put(rows, guaranteed, (curve.limiting_threshold, np.inf, np.nan, REGIMES.index(GUARANTEED)))
         if unsure.any():
             hard, where = np.unique(demands[unsure], return_inverse=True)
             _put(rows, unsure, np.array([self._certified(demand, doubts) for demand in hard]).T[:, where])
@@ -129,6 +131,7 @@ class FloatSolver:
         for band in (*self._curve.unsure, (0, self._underflow)):
             if (inside := _within(demands, span, band)) is not None:
                 unsure[inside] = True
+        unsure |= self._is_subnormal
         return best, unsure | ~((best[1] > 0) & (best[2] >= 0) & (best[2] <= 1))
 
     def _greatest(self, maxima: Sequence[LocalMaximum], demands: Array) -> tuple[Sequence[Any], Any]:
@@ -201,7 +204,10 @@ class FloatSolver:
         found = self._solver.robust(exact(float(demand), "the demand"), FLOAT_DIGITS)
         doubts.update(dict.fromkeys(found.doubts))
         values = (found.threshold, found.robustness, found.worst_prior)
-        return [math.nan if value is None else float(value) for value in values]
+        return [
+            *(math.nan if value is None else float(value) for value in values),
+            REGIMES.index(found.regime),
+        ]
 
 
 def _quantity(law: FloatLaw, segment: int, name: str, points: Array) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.polynomial.polynomial import polyval
 from scipy import special
 
-_SMALL = 1e-290
+TINY = 1e-290  # below this, a factor may have been subnormal
 _EPSILON = 2.0**-56
 _SMALL_SHAPE = 2  # below it scipy's incomplete gamma loses up to hundreds of units near z = 1
 _LARGE_SHAPE = 1e5  # past it scipy's series for P stops before it has converged
@@ -219,7 +219,7 @@ def _poisson_sum(alpha: Any, u: Any, beta: Any, v: Any) -> Any:
     s, t = alpha + first, beta + first
     weight = np.where(s == 0, np.exp(-u), gamma_kernel(s, u) / s)
     step, mass = gamma_kernel(t, v) / t, gamma_q(t, v)
-    total = term = np.where((weight > _SMALL) & (mass > _SMALL), weight * mass, np.nan)
+    total = term = np.where((weight > TINY) & (mass > TINY), weight * mass, np.nan)
     while np.any(term > _EPSILON / 64 * total):
         s, t, mass = s + 1, t + 1, mass + step
         weight, step = weight * (u / s), step * (v / t)
@@ -253,7 +253,7 @@ def _noncentral_beta(p: Any, q: Any, mean: Any, z: Any) -> tuple[Any, Any]:
         below, above, mass = below + step * weights, above + weight * mass, mass + step
         weight, step = weight * mean / (j + 1), step * (z * (p + q + j) / (p + j + 1))
     # The first step's error is as many units as its logarithm is large, and every step inherits it.
-    is_sound = first > np.maximum(_SMALL, 1e-12 * np.minimum(below, above))
+    is_sound = first > np.maximum(TINY, 1e-12 * np.minimum(below, above))
     return np.where(is_sound, below, np.nan), np.where(is_sound, above, np.nan)
 
 

@@ -1,6 +1,6 @@
 """Arrays of demands for the variants of the two-class problem."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -9,14 +9,15 @@ import numpy as np
 from infogap.core.balls.precision import FLOAT_DIGITS
 from infogap.core.reading import exact
 from infogap.errors import InputError
-from infogap.numeric.decisions.results import in_digits
+from infogap.numeric.answers import in_digits, results_in
+from infogap.numeric.solver import Solver
 
 
 @dataclass(frozen=True)
 class OneByOne:
     """Arrays for a solver that has no float64 path: each value is certified, and then rounded."""
 
-    solver: Any
+    solver: Solver
 
     def robust(self, demands: Any) -> Any:
         given = np.asarray(demands, dtype=object)
@@ -26,7 +27,7 @@ class OneByOne:
         if not rows:
             raise InputError("give at least one demand")
         columns = {}
-        for name in {field.name for field in fields(rows[0])} - {"axis", "ties", "doubts"}:
+        for name in results_in(rows[0]).keys() - {"axis"}:
             is_number = name in ("threshold", "robustness", "worst_prior")
             column = np.empty(len(rows), dtype=float if is_number else object)  # where None becomes nan
             for index, row in enumerate(rows):

@@ -5,22 +5,23 @@ corner). Balls find these parts, so float64 chooses among the same candidates as
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 
 from flint import arb
 
-from infogap.core.balls.constants import working
-from infogap.core.balls.precision import rising
-from infogap.core.language.algebra import ball, rational
+from infogap.core.balls.constants import ball, rational
+from infogap.core.balls.precision import FIRST_BITS, rising, working
+from infogap.core.calculus.search import middle, search
 from infogap.derive.paper.formulas import Branch
 from infogap.errors import Undecided
-from infogap.numeric.thresholds.cells import SEARCH_BITS, Cell, root_in
+from infogap.numeric.thresholds.cells import Cell, root_in
 from infogap.numeric.thresholds.goals import Fragility
+from infogap.numeric.thresholds.landscape import Landscape
 from infogap.numeric.thresholds.optima import representative
-from infogap.numeric.thresholds.points import InnerPoint, Point, split
-from infogap.numeric.thresholds.solver import Solver
+from infogap.numeric.thresholds.points import InnerPoint, Point
 
 _MAX_SPLITS = 600
 _NARROW = 1e-7  # a band of demands this narrow, relatively, is left to the certified search
@@ -58,11 +59,11 @@ class OperatingCurve:
     unsure: list[Band] = field(default_factory=list)  # demands that may have an optimum elsewhere
 
 
-def operating_curve(solver: Solver) -> OperatingCurve:
-    with solver.searching():
-        for bits in rising(SEARCH_BITS):
+def operating_curve(landscape: Landscape) -> OperatingCurve:
+    with landscape.searching():
+        for bits in rising(FIRST_BITS):
             with working(bits), suppress(_Blurred):
-                return _Tracer(solver).trace()
+                return _Tracer(landscape).trace()
     raise Undecided("the operating curve cannot be traced to the accuracy of float64")
 
 
@@ -81,20 +82,21 @@ def _span(demand: arb) -> Band:
 
 
 class _Tracer:
-    def __init__(self, solver: Solver) -> None:
-        self.solver, self.errors = solver, solver.errors
-        self.bayes, self.limiting = solver.bayes_minimum.place, solver.limiting_point
+    def __init__(self, landscape: Landscape) -> None:
+        self.landscape, self.errors = landscape, landscape.errors
+        self.bayes, self.limiting = landscape.bayes_minimum.point, landscape.limiting.point
         self.least, self.greatest = (
             self.errors.nominal(place, place) for place in (self.bayes, self.limiting)
         )
-        prior, (weight1, weight2) = solver.setting.prior, solver.setting.weights
+        prior, (weight1, weight2) = landscape.setting.prior, landscape.setting.weights
+        self._band = cache(self._demands_in)
         self.level = ball(prior * weight1 / ((1 - prior) * weight2)).log()  # L at a root of Eq. 17
 
     def trace(self) -> OperatingCurve:
         curve = OperatingCurve(_sharp(self.least), _sharp(self.greatest), float(self.limiting.ball()))
         if not self.least < self.greatest or curve.limiting_error == 0:
             return curve
-        for branch, cells in self.solver.sides.items():
+        for branch, cells in self.landscape.sides.items():
             curve.corners += self._corners(branch, cells)
             for cell in self._rising_cells(cells, curve.unsure):
                 curve.arcs += self._arc(branch, cell)
@@ -105,26 +107,28 @@ class _Tracer:
 
     def _rising_cells(self, roots: list[Cell], unsure: list[Band]) -> list[Cell]:
         """The longest cells on which L is proved to rise, leaving out what meets no demand of interest."""
-        pending: list[tuple[tuple[int, ...], Cell]] = [((index,), cell) for index, cell in enumerate(roots)]
-        found = []
-        for path, cell in pending:  # it grows as cells are split, so this is a breadth-first walk
+
+        def is_rising(cell: Cell) -> bool | None:
             if self.errors.nominal(cell.high, cell.low) > self.greatest:
-                continue
-            if cell.survey.trend == 1:
-                found.append((path, cell))
-            elif cell.survey.trend is None and (band := self._band(cell)):
-                is_narrow = band[1] - band[0] < _NARROW * min(band[1], float(self.greatest - self.least))
-                if is_narrow or len(pending) > len(roots) + 2 * _MAX_SPLITS or not cell.halves():
-                    unsure.append(band)
-                else:
-                    pending += [((*path, index), half) for index, half in enumerate(cell.halves())]
+                return False
+            if cell.survey.trend is None and self._band(cell):
+                return None
+            return cell.survey.trend == 1
+
+        def halves(cell: Cell) -> Sequence[Cell]:
+            low, high = self._band(cell) or (0, 0)
+            is_narrow = high - low < _NARROW * min(high, float(self.greatest - self.least))
+            return () if is_narrow else cell.halves()
+
+        leaves = sorted(search(roots, is_rising, halves, splits=_MAX_SPLITS))
+        unsure += filter(None, (self._band(cell) for _, cell, rises in leaves if rises is None))
         joined: list[Cell] = []
-        for _, cell in sorted(found, key=lambda item: item[0]):
+        for cell in (cell for _, cell, rises in leaves if rises):
             continues = joined and joined[-1].high is cell.low and joined[-1].ratio is cell.ratio
             joined.append(Cell(cell.ratio, joined.pop().low, cell.high, 1) if continues else cell)
         return joined
 
-    def _band(self, cell: Cell) -> Band | None:
+    def _demands_in(self, cell: Cell) -> Band | None:
         """The demands of interest that may be stationary in a cell."""
         corners = ((cell.low, cell.high), (cell.high, cell.low))
         demands = [self.errors.curve_demand(value, *at) for value in cell.survey[:2] for at in corners]
@@ -149,7 +153,7 @@ class _Tracer:
             return []
         band = (_span(bottom)[0], _sharp(top))
         segments = tuple(
-            law.segments.find(cell.ratio.low) for law in (self.solver.class1, self.solver.class2)
+            law.segments.find(cell.ratio.low) for law in (self.landscape.class1, self.landscape.class2)
         )
         end = self._finite_end(cell, near, far, bottom)
         return [Arc(branch, band, float(near.ball()), end, (segments[0], segments[1]))]
@@ -160,7 +164,7 @@ class _Tracer:
             return float(far.ball())
         direction = 1 if far.ball() > 0 else -1
         point = near.ball() * direction
-        while (point := split(point, arb.pos_inf())) is not None and point < _LARGEST:
+        while (point := middle(point, arb.pos_inf())) is not None and point < _LARGEST:
             place = InnerPoint(point * direction, cell.ratio.low)
             if self.errors.curve_demand(cell.ratio.at(place), place, place) < bottom * (1 + 2**-50):
                 return float(place.ball())

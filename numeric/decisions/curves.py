@@ -7,17 +7,14 @@ from flint import arb
 from sympy import Expr
 
 from infogap.core.balls.compiler import bound
-from infogap.core.balls.constants import working
-from infogap.core.balls.precision import recording
-from infogap.core.balls.values import to_digits
-from infogap.core.language.algebra import ball
+from infogap.core.balls.constants import ball, nearest_float
+from infogap.core.balls.precision import FIRST_BITS, recording, working
+from infogap.core.balls.values import Value, to_digits
 from infogap.derive.notation import P
 from infogap.derive.paper.decisions import delta, gaussian_error_reject, t, with_reject, zero_one_loss
+from infogap.numeric.answers import ErrorRejectCurve
 from infogap.numeric.arrays.float64 import FLOAT64, Array
-from infogap.numeric.arrays.float_law import nearest_float
-from infogap.numeric.decisions.results import ErrorRejectCurve
 from infogap.numeric.decisions.rules import Balls, Space, balls, dot
-from infogap.numeric.thresholds.cells import SEARCH_BITS
 
 
 def error_and_rejected(priors: Sequence[arb], confusion: Balls) -> tuple[arb, arb]:
@@ -26,7 +23,9 @@ def error_and_rejected(priors: Sequence[arb], confusion: Balls) -> tuple[arb, ar
     return dot(priors, wrong), dot(priors, [row[-1] for row in confusion])
 
 
-def curve_point(space: Space, priors: Sequence[Expr], threshold: Expr, digits: int) -> ErrorRejectCurve:
+def curve_point(
+    space: Space, priors: Sequence[Expr], threshold: Expr, digits: int
+) -> ErrorRejectCurve[Value]:
     """A posterior threshold t is the same rule as a reject cost of 1 − t."""
     loss, doubts = with_reject(zero_one_loss(space.count), [1 - threshold] * space.count), set[str]()
 
@@ -34,7 +33,7 @@ def curve_point(space: Space, priors: Sequence[Expr], threshold: Expr, digits: i
         error, rejected = error_and_rejected(balls(priors), rule.confusion())
         return {"threshold": ball(threshold), "error": error, "rejected": rejected}
 
-    with working(SEARCH_BITS), recording(doubts):
+    with working(FIRST_BITS), recording(doubts):
         rule = space.bayes_rule(loss, priors)
         values = to_digits(compute, digits)
     doubts |= space.doubts

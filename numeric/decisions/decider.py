@@ -9,22 +9,20 @@ import sympy as sp
 from flint import arb, ctx
 from sympy import Expr
 
-from infogap.core.balls.constants import working
-from infogap.core.balls.precision import bits_for, recording
+from infogap.core.balls.algebra import is_zero
+from infogap.core.balls.constants import ball
+from infogap.core.balls.precision import FIRST_BITS, bits_for, recording, working
 from infogap.core.balls.values import Value, rounded, to_digits
-from infogap.core.language.algebra import ball, is_zero
-from infogap.core.reading import shown
+from infogap.core.language.printing import shown
 from infogap.derive.paper.decisions import overall_risk
 from infogap.derive.paper.stakes import REJECT, Interval, Stakes, read_intervals
+from infogap.numeric.answers import GUARANTEED, INFEASIBLE, RANDOMISED, TRADEOFF, Decision, Region
 from infogap.numeric.decisions.curves import error_and_rejected
 from infogap.numeric.decisions.game import Game, Optimum, Search
 from infogap.numeric.decisions.many_classes import ManyClasses
-from infogap.numeric.decisions.results import RANDOMISED, Decision, Region
 from infogap.numeric.decisions.robustness import horizon
-from infogap.numeric.decisions.rules import Rule, Space, Zoned, balls, decided_sign, dot
+from infogap.numeric.decisions.rules import Rule, Space, Zoned, balls, dot, risk_sign
 from infogap.numeric.decisions.two_classes import TwoClasses
-from infogap.numeric.thresholds.answers import GUARANTEED, INFEASIBLE, TRADEOFF
-from infogap.numeric.thresholds.cells import SEARCH_BITS
 
 Key = tuple[Any, ...]  # the name of a field, and the indices within it
 Found = dict[Key, arb]
@@ -39,22 +37,22 @@ class Decider:
         self.space, self.stakes = space, stakes
         self._doubts: set[str] = set()
 
-    def bayes(self, digits: int, demand: Expr | None = None) -> Decision:
+    def bayes(self, digits: int, demand: Expr | None = None) -> Decision[Value]:
         with self._searching(digits):
             return self.assess(self._bayes_rule, digits, demand)
 
-    def assess(self, rule: Rule, digits: int, demand: Expr | None = None) -> Decision:
+    def assess(self, rule: Rule, digits: int, demand: Expr | None = None) -> Decision[Value]:
         """The nominal risk of a given rule and, at a demand, its robustness."""
         with self._searching(digits):
             regime, robustness = self._robustness(rule, demand)
             return self._report(lambda: (rule, robustness(), None), digits, regime)
 
-    def minimax(self, intervals: Sequence[Interval], digits: int) -> Decision:
+    def minimax(self, intervals: Sequence[Interval], digits: int) -> Decision[Value]:
         with self._searching(digits):
             search = self._game.minimax(intervals)
             return self._report(_reading(search, "risk", digits), digits)
 
-    def robust(self, demand: Expr, digits: int) -> Decision:
+    def robust(self, demand: Expr, digits: int) -> Decision[Value]:
         """The rule that maximises α̂. Where every prior is safe that is the minimax rule."""
         with self._searching(digits):
             above_bayes = self._versus_nominal(demand, self._bayes_rule)
@@ -76,7 +74,7 @@ class Decider:
     @contextmanager
     def _searching(self, digits: int) -> Iterator[None]:
         bits_for(digits)
-        with working(SEARCH_BITS), recording(self._doubts):
+        with working(FIRST_BITS), recording(self._doubts):
             yield
 
     @cached_property
@@ -109,7 +107,7 @@ class Decider:
             risks = rule.exact_risks(self.stakes.loss)
             return None if risks is None else demand - overall_risk(priors, risks)
 
-        return decided_sign(
+        return risk_sign(
             lambda: ball(demand) - dot(balls(priors), rule.risks(self.stakes.loss)),
             exact,
             f"the demand {shown(demand)} equals {name}",
@@ -120,7 +118,7 @@ class Decider:
         read: Callable[[], tuple[Rule | None, Found, str | None]],
         digits: int,
         regime: str | None = None,
-    ) -> Decision:
+    ) -> Decision[Value]:
         """`read` gives the rule, the numbers beyond its own, and any caveat, at the working precision."""
         caveats: list[str] = []
         rules: list[Rule | None] = []
@@ -181,7 +179,7 @@ class Decider:
 
     def _decision(
         self, values: dict[Key, Value], rule: Rule | None, regime: str | None, doubts: tuple[str, ...]
-    ) -> Decision:
+    ) -> Decision[Value]:
         vectors: dict[Key, list[Value]] = {}
         for key, value in values.items():
             vectors.setdefault(key[:-1], []).append(value)
@@ -205,7 +203,7 @@ class Decider:
             **numbers,
         )
 
-    def _region(self, low: Value, high: Value, chances: tuple[Value, ...]) -> Region:
+    def _region(self, low: Value, high: Value, chances: tuple[Value, ...]) -> Region[Value]:
         taken = [name for name, chance in zip(self.stakes.actions, chances, strict=True) if chance != 0]
         action = taken[0] if len(taken) == 1 else RANDOMISED
         if self.space.axis == "outcome":

@@ -8,14 +8,14 @@ import sympy as sp
 from flint import arb
 from sympy import Expr
 
+from infogap.core.balls.algebra import is_zero
+from infogap.core.balls.constants import ball, nearest_float
 from infogap.core.balls.values import to_digits
-from infogap.core.language.algebra import ball, is_zero
 from infogap.derive.paper.classes import Gaussian
 from infogap.derive.paper.discriminants import Quadric, quadratic_discriminant
 from infogap.errors import InputError
 from infogap.numeric.arrays.conversion import float_array
 from infogap.numeric.arrays.float64 import Array
-from infogap.numeric.arrays.float_law import nearest_float
 from infogap.numeric.decisions.gaussians import Gaussians
 
 _SHORT_BITS = 200

@@ -7,15 +7,14 @@ import sympy as sp
 from flint import arb, ctx
 from sympy import Expr, ImmutableMatrix
 
-from infogap.core.language.algebra import ball
+from infogap.core.balls.constants import ball
+from infogap.core.balls.signs import by_value, compare
 from infogap.core.language.atoms import Phi
-from infogap.core.reading import compare
 from infogap.derive.paper.classes import Gaussian
 from infogap.derive.paper.discriminants import square_root
 from infogap.numeric.decisions.pencil import Pencil
 from infogap.numeric.decisions.quadratic_forms import QuadraticForm, Term
 from infogap.numeric.decisions.rules import Space, Weights, Zoned
-from infogap.numeric.laws.segments import in_order
 from infogap.numeric.thresholds.points import ExactPoint, Point
 
 _mass_below = sp.Function("mass_below")  # of class 1, by the likelihood ratio
@@ -66,7 +65,7 @@ class Gaussians(Space):
             def rank(i: int) -> list[object]:
                 lines = [table[i] for table in priorities]
                 keys = [[slope] if at is None else [base + at * slope, slope] for base, slope in lines]
-                return [in_order(key) for row in keys for key in row[: 1 if self.is_stepwise else 2]]
+                return [by_value(key) for row in keys for key in row[: 1 if self.is_stepwise else 2]]
 
             return min(candidates, key=rank)
 
@@ -86,7 +85,7 @@ class Gaussians(Space):
                 for i, (other, flatter) in enumerate(lines)
                 if compare(flatter, slope) < 0
             }
-            ratio = min(crossings.values(), key=in_order, default=sp.oo)
+            ratio = min(crossings.values(), key=by_value, default=sp.oo)
             if compare(level := sp.log(ratio), self.span[1]) >= 0:
                 return Zoned.taking(self, list(map(ExactPoint, [*cuts, self.span[1]])), actions, loss.cols)
             action = best([i for i, other in crossings.items() if compare(other, ratio) == 0], at=None)

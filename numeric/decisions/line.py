@@ -8,14 +8,13 @@ import sympy as sp
 from flint import arb
 from sympy import Expr, ImmutableMatrix
 
-from infogap.core.balls.constants import working
-from infogap.core.balls.precision import doubt
-from infogap.core.reading import compare
+from infogap.core.balls.precision import FIRST_BITS, doubt, working
+from infogap.core.balls.signs import compare
 from infogap.derive.laws.law import Law
 from infogap.derive.notation import x
 from infogap.numeric.decisions.rules import Space, Weights, Zoned, order
 from infogap.numeric.laws.ball_law import BallLaw, common_edges
-from infogap.numeric.thresholds.cells import SEARCH_BITS, cells_between
+from infogap.numeric.thresholds.cells import cells_between
 from infogap.numeric.thresholds.points import ExactPoint, Point
 from infogap.numeric.thresholds.sign_pattern import SignPattern, sign_pattern
 
@@ -76,7 +75,7 @@ class Line(Space):
     @cached_property
     def _flat_ratios(self) -> list[tuple[Expr, Expr]]:
         found = []
-        with working(SEARCH_BITS):
+        with working(FIRST_BITS):
             ratios = [cell.ratio for cell in cells_between(self.edges, *self.laws)]
             # Where a cut leaves a jump, B bends so sharply that a root search should start from there too.
             for left, right in pairwise(ratios):

@@ -16,14 +16,14 @@ import sympy as sp
 from flint import arb, ctx, fmpq
 from sympy import Expr
 
-from infogap.core.language.algebra import ball
-from infogap.core.reading import shown
+from infogap.core.balls.constants import ball
+from infogap.core.language.printing import shown
 from infogap.derive.paper.stakes import Interval, read_intervals
 from infogap.errors import InputError, Undecided
 from infogap.numeric.decisions.active_set import ActiveSet
 from infogap.numeric.decisions.game import Game, Optimum, Search
 from infogap.numeric.decisions.robustness import horizon, worst_risk
-from infogap.numeric.decisions.rules import Mixed, Rule, Zoned, balls, decided_sign, dot
+from infogap.numeric.decisions.rules import Mixed, Rule, Zoned, balls, dot, risk_sign
 from infogap.numeric.decisions.simplex import Programme
 
 MAX_STEPS = 3_000
@@ -56,7 +56,7 @@ class ManyClasses(Game):
                 return None
             return demand - max(risks) if self._peak.is_exact or demand == max(risks) else None
 
-        return decided_sign(margin, exact, f"the demand {shown(demand)} equals the minimax risk") >= 0
+        return risk_sign(margin, exact, f"the demand {shown(demand)} equals the minimax risk") >= 0
 
     def most_robust(self, demand: Expr) -> Search:
         return _MostRobust(self, demand, self._peak.best)

@@ -8,10 +8,10 @@ import sympy as sp
 from flint import arb, fmpq, fmpq_mat
 from sympy import Expr, ImmutableMatrix
 
+from infogap.core.balls.signs import by_value
 from infogap.derive.paper.classes import Discrete
 from infogap.errors import InputError
 from infogap.numeric.decisions.rules import Space, Weights, Zoned, balls
-from infogap.numeric.laws.segments import in_order
 from infogap.numeric.thresholds.points import ExactPoint, Point
 
 
@@ -52,7 +52,7 @@ class Outcomes(Space):
         rational = rational_matrix(weighted_loss.tolist())
         if rational is not None and self._rational is not None:
             return (self._rational * rational).tolist()
-        return [list(map(in_order, row)) for row in (sp.Matrix(self.table) * weighted_loss).tolist()]
+        return [list(map(by_value, row)) for row in (sp.Matrix(self.table) * weighted_loss).tolist()]
 
 
 def rational_matrix(rows: Sequence[Sequence[Expr]]) -> fmpq_mat | None:

@@ -14,10 +14,9 @@ import sympy as sp
 from flint import acb_poly, arb, arb_poly, ctx, fmpq_mat, fmpz_poly
 from sympy import Expr, ImmutableMatrix, Poly
 
-from infogap.core.balls.constants import working
-from infogap.core.balls.precision import rising
-from infogap.core.language.algebra import ball
-from infogap.core.reading import compare
+from infogap.core.balls.constants import ball
+from infogap.core.balls.precision import rising, working
+from infogap.core.balls.signs import compare
 from infogap.derive.paper.classes import Gaussian
 from infogap.errors import InputError, Undecided
 from infogap.numeric.decisions.outcomes import rational_matrix
@@ -121,7 +120,7 @@ class Pencil:
     @cached_property
     def is_symmetric(self) -> bool:
         """True if some change of coordinates is found to exchange the classes."""
-        return bool(self._volume == 1 and self._invariants == Pencil(*self._classes[::-1])._invariants)
+        return bool(self._volume == 1 and self._invariants == Pencil(*self._classes[::-1])._invariants)  # noqa: SLF001
 
     def modes(self) -> list[Mode]:
         """At the working precision."""

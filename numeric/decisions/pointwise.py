@@ -11,29 +11,30 @@ import sympy as sp
 from flint import arb
 from sympy import Expr, ImmutableMatrix
 
-from infogap.core.balls.constants import working
-from infogap.core.balls.precision import recording
-from infogap.core.balls.values import Value, is_infinite, to_digits
-from infogap.core.language.algebra import is_zero
-from infogap.core.reading import compare, exact, shown
+from infogap.core.balls.algebra import is_zero
+from infogap.core.balls.constants import is_infinite, nearest_float
+from infogap.core.balls.precision import FIRST_BITS, recording, working
+from infogap.core.balls.signs import compare
+from infogap.core.balls.values import Value, to_digits
+from infogap.core.language.printing import shown
+from infogap.core.reading import exact
 from infogap.derive.paper.classes import Gaussian, listed
 from infogap.derive.paper.discriminants import log_joint
 from infogap.derive.paper.stakes import Stakes
 from infogap.errors import InputError
 from infogap.numeric.arrays.conversion import float_array
 from infogap.numeric.arrays.float64 import Array
-from infogap.numeric.arrays.float_law import FloatLaw, nearest_float
+from infogap.numeric.arrays.float_law import FloatLaw
 from infogap.numeric.decisions.discriminant import Discriminant
 from infogap.numeric.decisions.line import Line
 from infogap.numeric.decisions.outcomes import Outcomes
-from infogap.numeric.decisions.rules import balls, decided_sign, dot
-from infogap.numeric.thresholds.cells import SEARCH_BITS
+from infogap.numeric.decisions.rules import balls, dot, risk_sign
 
 _SMALLEST_DENSITY = 1e-280  # below it, a rival that underflowed might still matter
 
 
 @dataclass(frozen=True)
-class Point:
+class Posteriors:
     posteriors: tuple[Value, ...]
     risks: tuple[Value, ...]  # of each action
     action: str
@@ -69,7 +70,7 @@ class Densities(ABC):
         with np.errstate(all="ignore"):
             return joint / joint.sum(axis=-1, keepdims=True)
 
-    def at(self, given: Any, digits: int) -> Point:
+    def at(self, given: Any, digits: int) -> Posteriors:
         point, loss = self.read(given), self.stakes.loss
 
         def risk(weights: Sequence[Expr]) -> arb:
@@ -83,15 +84,15 @@ class Densities(ABC):
 
         def beats(rival: int, holder: int) -> bool:
             gap = loss[:, holder] - loss[:, rival]
-            return decided_sign(lambda: risk(gap), lambda: self._weighed(point, gap), "two actions tie") > 0
+            return risk_sign(lambda: risk(gap), lambda: self._weighed(point, gap), "two actions tie") > 0
 
         doubts: set[str] = set()
-        with working(SEARCH_BITS), recording(doubts):
+        with working(FIRST_BITS), recording(doubts):
             values, best = list(to_digits(compute, digits).values()), 0
             for rival in range(1, loss.cols):
                 best = rival if beats(rival, best) else best
         shares, risks = tuple(values[: loss.rows]), tuple(values[loss.rows :])
-        return Point(shares, risks, self.stakes.actions[best], tuple(sorted(doubts)))
+        return Posteriors(shares, risks, self.stakes.actions[best], tuple(sorted(doubts)))
 
     def _posteriors(self, point: Any) -> list[arb]:
         joint = [prior * p for prior, p in zip(balls(self.stakes.priors), self.balls(point), strict=True)]
@@ -126,7 +127,7 @@ class LineDensities(Densities):
         flat = points.ravel()
         table = np.stack([law.evaluate("pdf", flat) for law in self._floats], axis=-1)
         for index in np.flatnonzero((table.max(axis=-1) < _SMALLEST_DENSITY) & np.isfinite(flat)):
-            with working(SEARCH_BITS + 2 * max(0, int(np.frexp(flat[index])[1]))):
+            with working(FIRST_BITS + 2 * max(0, int(np.frexp(flat[index])[1]))):
                 densities = self.balls(sp.Rational(flat[index]))
                 table[index] = [float(density / sum(densities)) for density in densities]
         return table.reshape((*points.shape, len(self._laws)))

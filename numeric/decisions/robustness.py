@@ -1,43 +1,48 @@
-"""The worst risk of a given rule over a set of priors, and its robustness, from its class risks.
+"""The worst risk of a given rule over a set of priors, and its robustness, from its class risks."""
 
-Filling the priors in order of falling risk needs that order, which balls cannot give where risks tie.
-The dual form needs none: for the risk t of the class that is filled last, and no less for any other t,
-the worst risk is t + Σ (r_j − t)·Q_j with Q_j at its upper bound if r_j > t, and else at its lower one.
-"""
+from collections.abc import Callable, Sequence
+from functools import cache, reduce
 
-from collections.abc import Iterator, Sequence
-from functools import reduce
-
+import sympy as sp
 from flint import arb
 
+from infogap.core.balls.compiler import bound, compile_formulas
+from infogap.core.balls.real import BALLS
+from infogap.core.calculus.roots import rising_root
+from infogap.derive.notation import P, alpha, w
+from infogap.derive.paper import decisions
 from infogap.derive.paper.stakes import Interval, Stakes
-from infogap.numeric.decisions.rules import balls, dot
-from infogap.numeric.laws.segments import in_order
+from infogap.numeric.decisions.rules import balls
 
 
 def worst_risk(risks: Sequence[arb], intervals: Sequence[Interval]) -> arb:
     """The greatest overall risk for priors within the intervals."""
-    lows, highs = map(balls, zip(*intervals, strict=True))
-
-    def bound(t: arb) -> arb:
-        return t + dot(highs, [(r - t).max(0) for r in risks]) + dot(lows, [(r - t).min(0) for r in risks])
-
-    return reduce(arb.min, map(bound, risks))
+    return _worst_risk(risks, [balls(ends) for ends in intervals])
 
 
 def horizon(risks: Sequence[arb], demand: arb, stakes: Stakes) -> arb:
-    """α̂, for a demand from the nominal risk up to, and not including, the largest class risk."""
-    roots = [(demand - start) / rate for start, rate in _lines(risks, stakes) if not start > demand]
-    return reduce(arb.max, roots, arb(0))
+    """α̂, for a demand above the nominal risk and below the largest class risk."""
+    classes = list(zip(balls(stakes.priors), balls(stakes.widths), strict=True))
+    bounds = compile_formulas(decisions.prior_bounds([P], [w])[0], (P, w, alpha)).bind(BALLS)
+
+    def excess(at: arb) -> arb:
+        return _worst_risk(risks, [bounds(prior, width, at) for prior, width in classes]) - demand
+
+    everything = reduce(arb.max, (1 / width for _, width in classes))  # by then U(α) holds every prior
+    return rising_root(excess, arb(0), (2 * everything).upper())
 
 
-def _lines(risks: Sequence[arb], stakes: Stakes) -> Iterator[tuple[arb, arb]]:
-    """The worst risk is the least of these lines in α: one for each t and each set of priors held at 0."""
-    priors, widths = balls(stakes.priors), balls(stakes.widths)
-    first_to_vanish = sorted(range(len(risks)), key=lambda j: in_order(stakes.priors[j] / stakes.widths[j]))
-    for t in risks:
-        excess = [arb(0) if r is t else r - t for r in risks]
-        for j in [None, *first_to_vanish]:
-            if j is not None:
-                excess[j] = excess[j].max(0)
-            yield t + dot(priors, excess), dot(widths, [abs(gap) for gap in excess])
+def _worst_risk(risks: Sequence[arb], bounds: Sequence[Sequence[arb]]) -> arb:
+    """The formula needs the risks in order, which balls may not give. It grows with each, so their ends serve."""
+    values: list[arb] = []
+    for end in (arb.lower, arb.upper):
+        rows = sorted(zip(map(end, risks), bounds, strict=True), key=lambda row: row[0], reverse=True)
+        values += _compiled(len(risks))(*(number for risk, ends in rows for number in (risk, *ends)))
+    return values[0].union(values[1])
+
+
+@cache
+def _compiled(count: int) -> Callable[..., tuple[arb, ...]]:
+    rows = [sp.symbols(f"r{j} low{j} high{j}", real=True) for j in range(count)]
+    formula = decisions.worst_risk([row[1:] for row in rows], [row[0] for row in rows])
+    return bound(formula, tuple(symbol for row in rows for symbol in row), BALLS)

@@ -6,21 +6,19 @@ two Gaussians. So a rule is always some cuts, and the chance of each action betw
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from functools import cached_property, cmp_to_key
+from functools import cache, cached_property, cmp_to_key
 from itertools import pairwise
 
 import sympy as sp
 from flint import arb, ctx
 from sympy import Expr, ImmutableMatrix
 
-from infogap.core.balls.constants import working
-from infogap.core.balls.precision import doubt
-from infogap.core.language.algebra import ball, is_zero
-from infogap.core.reading import compare
+from infogap.core.balls.algebra import is_zero
+from infogap.core.balls.constants import ball, sign_of
+from infogap.core.balls.precision import FIRST_BITS, doubt, working
+from infogap.core.balls.signs import compare, decided_sign
 from infogap.derive.paper.decisions import class_risks
-from infogap.errors import Undecided
-from infogap.numeric.thresholds.cells import SEARCH_BITS
-from infogap.numeric.thresholds.points import Point, sign_of
+from infogap.numeric.thresholds.points import Point
 from infogap.numeric.thresholds.sign_pattern import brief
 
 Balls = list[list[arb]]
@@ -221,7 +219,7 @@ def order(left: Point, right: Point) -> int:
     for factor in _RETRIES:
         if left.exact is not None and right.exact is not None:
             return compare(left.exact, right.exact)
-        with working(SEARCH_BITS * factor**2):
+        with working(FIRST_BITS * factor**2):
             if side := sign_of(left.ball() - right.ball()):
                 return side
             left.recognise()
@@ -230,18 +228,16 @@ def order(left: Point, right: Point) -> int:
     return 0
 
 
-def decided_sign(difference: Callable[[], arb], exact: Callable[[], Expr | None], question: str) -> int:
-    """A sign from balls, or a tie from algebra."""
-    for factor in _RETRIES:
-        with working(bits := max(ctx.prec, SEARCH_BITS) * factor):
-            if (sign := sign_of(difference())) is not None:
-                return sign
-            if factor == 1 and (value := exact()) is not None:
-                if value.is_Rational:
-                    return compare(value, sp.S.Zero)
-                if is_zero(value):
-                    return 0
-    raise Undecided(f"it is undecided whether {question}: they agree to {bits:,} bits")
+def risk_sign(difference: Callable[[], arb], exact: Callable[[], Expr | None], question: str) -> int:
+    """The sign of a difference of risks. `exact` gives it as a constant, if it has one."""
+    exact = cache(exact)
+
+    def enclose() -> arb:
+        enclosure = difference()
+        value = exact() if enclosure.contains(0) else None
+        return ball(value) if value is not None and value.is_Rational else enclosure
+
+    return decided_sign(enclose, lambda: (value := exact()) is not None and is_zero(value), question)[0]
 
 
 def _hull(first: arb, second: arb) -> arb:

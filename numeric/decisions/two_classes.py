@@ -14,15 +14,16 @@ import sympy as sp
 from flint import arb, ctx
 from sympy import Expr, S
 
-from infogap.core.balls.constants import working
-from infogap.core.language.algebra import ball, is_zero, rational
-from infogap.core.reading import compare, shown
+from infogap.core.balls.algebra import is_zero
+from infogap.core.balls.constants import ball, rational
+from infogap.core.balls.precision import working
+from infogap.core.balls.signs import compare, distinct
+from infogap.core.language.printing import shown
 from infogap.derive.paper.decisions import overall_risk
 from infogap.derive.paper.stakes import Interval, Stakes, read_intervals
 from infogap.numeric.decisions.game import Game, Optimum, Search
 from infogap.numeric.decisions.robustness import worst_risk
-from infogap.numeric.decisions.rules import Mixed, Rule, Space, Squeezed, Zoned, balls, decided_sign, dot
-from infogap.numeric.laws.segments import distinct
+from infogap.numeric.decisions.rules import Mixed, Rule, Space, Squeezed, Zoned, balls, dot, risk_sign
 from infogap.numeric.thresholds.points import ExactPoint, Point, Root
 
 _ROUGH_BITS = 40
@@ -52,7 +53,7 @@ class TwoClasses(Game):
         def margin() -> arb:
             return ball(demand) - dot(_priors(odds), rule.risks(self._loss))
 
-        return decided_sign(margin, exact, f"the demand {shown(demand)} equals the minimax risk") >= 0
+        return risk_sign(margin, exact, f"the demand {shown(demand)} equals the minimax risk") >= 0
 
     def most_robust(self, demand: Expr) -> Search:
         nominal, (peak, _) = self.stakes.priors[0] / self.stakes.priors[1], self._peak
@@ -67,7 +68,7 @@ class TwoClasses(Game):
 
         def sign_at(odds: Expr) -> int:
             question = f"the demand {shown(demand)} equals the Bayes risk at a kink"
-            return decided_sign(lambda: excess(odds), lambda: exact_excess(odds), question)
+            return risk_sign(lambda: excess(odds), lambda: exact_excess(odds), question)
 
         summit = peak.exact if peak.exact is not None else self._summit(peak, excess)
         stops = self._stops(nominal, summit) if uphill > 0 else self._stops(summit, nominal)[::-1]
@@ -171,7 +172,7 @@ class TwoClasses(Game):
             found.append(rational(peak.ball()))
             return value if (value := excess(found[-1])) > 0 else arb.nan()
 
-        decided_sign(margin, lambda: None, "the demand equals the minimax risk")
+        risk_sign(margin, lambda: None, "the demand equals the minimax risk")
         return found[-1]
 
     def _stops(self, low: Expr, high: Expr) -> list[Expr]:
@@ -199,7 +200,7 @@ class TwoClasses(Game):
 
     def _slope_sign(self, rule: Rule) -> int:
         question = "the risks of the two classes are equal"
-        return decided_sign(lambda: self._slope(rule), lambda: self._exact_slope(rule), question)
+        return risk_sign(lambda: self._slope(rule), lambda: self._exact_slope(rule), question)
 
 
 def _exact_priors(odds: Expr) -> tuple[Expr, Expr]:

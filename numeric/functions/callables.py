@@ -9,23 +9,24 @@ from typing import Any
 import mpmath
 import numpy as np
 import sympy as sp
-from flint import arb, fmpq, fmpz
+from flint import arb
 from sympy import Expr, Symbol
 
-from infogap.core.balls.compiler import Backend
-from infogap.core.balls.constants import callers_bits, working
-from infogap.core.balls.precision import rising
-from infogap.core.balls.real import BALLS
-from infogap.core.language.algebra import ball, rational
-from infogap.core.language.rewriting import filled, plain_text
+from infogap.core.balls.compiler import Backend, evaluate
+from infogap.core.balls.constants import ball
+from infogap.core.balls.exact import holds
+from infogap.core.balls.precision import callers_bits, recording, rising, working
+from infogap.core.calculus.quadrature import INTEGRATING
+from infogap.core.language.printing import plain_text
 from infogap.core.reading import exact
 from infogap.derive.notation import alpha, eps_c, theta
 from infogap.derive.paper.explicit import law_of
-from infogap.errors import InputError, unknown
+from infogap.errors import InputError, Undecided, unknown
 from infogap.numeric.arrays.conversion import float_array
-from infogap.numeric.arrays.float64 import FLOAT64, TINY, Array
+from infogap.numeric.arrays.float64 import FLOAT64, Array
+from infogap.numeric.arrays.float_special import TINY
 from infogap.numeric.functions.multiprecision import multiprecision
-from infogap.numeric.functions.staging import StagedFormula, run
+from infogap.numeric.functions.staging import StagedFormula
 
 _MAY_BE_INFINITE = (theta, eps_c, alpha)
 _SAFE_FACTOR = 1e-90  # three such factors still make a normal float
@@ -42,11 +43,16 @@ def check_backend(backend: str) -> None:
 
 def function_of(staged: StagedFormula, name: str, backend: str) -> Callable[..., Any]:
     signature = Signature([Parameter(s.name, Parameter.POSITIONAL_OR_KEYWORD) for s in staged.arguments])
-    evaluate = _BACKENDS[backend]
+    compute = _BACKENDS[backend]
 
     def function(*arguments: Any, **keywords: Any) -> Any:
         given = signature.bind(*arguments, **keywords).arguments
-        return evaluate(staged, {symbol: given[symbol.name] for symbol in staged.arguments})
+        doubts: set[str] = set()
+        with recording(doubts):
+            value = compute(staged, {symbol: given[symbol.name] for symbol in staged.arguments})
+        if doubts and backend == "arb":  # a ball promises an enclosure; the other numbers promise nothing
+            raise Undecided(f"no rigorous enclosure was found: {'; '.join(sorted(doubts))}")
+        return value
 
     function.__signature__ = signature  # type: ignore[attr-defined]
     function.__name__ = function.__qualname__ = name
@@ -67,7 +73,7 @@ def _in_floats(staged: StagedFormula, given: Mapping[Symbol, Any]) -> Any:
             if symbol not in _MAY_BE_INFINITE and np.isinf(array).any():
                 raise InputError(f"{symbol} must be finite")
         for test in staged.domain:
-            if not np.all(run(test, values, _LENIENT) | missing):
+            if not np.all(evaluate(test, values, _LENIENT) | missing):
                 raise _outside_domain(test)
         found, is_doubtful = (_threshold if staged.is_threshold else _explicit)(staged, values)
     result = np.array(np.broadcast_to(found, shape), dtype=np.float64)
@@ -82,33 +88,33 @@ def _in_floats(staged: StagedFormula, given: Mapping[Symbol, Any]) -> Any:
 def _explicit(staged: StagedFormula, values: Mapping[Symbol, Array]) -> tuple[Array, Any]:
     """The values, and where they must be computed again in balls."""
     point, quantities = values[theta], staged.quantities(values, FLOAT64, guarded=True)
-    result = run(staged.formula, {**values, **quantities}, FLOAT64)
+    result = evaluate(staged.formula, {**values, **quantities}, FLOAT64)
     is_doubtful = np.isnan(result)
     is_linear = len(quantities) <= 2 and not staged.formula.has(eps_c)
     for quantity, value in quantities.items():
         low, high = (
-            run(end, values, FLOAT64) if end.free_symbols <= values.keys() else np.nan
+            evaluate(end, values, FLOAT64) if end.free_symbols <= values.keys() else np.nan
             for end in law_of(quantity, staged.setting).support
         )
         is_outside = (value == 0) & ((point <= low) | (point >= high))
         is_safe = (value > (TINY if is_linear else _SAFE_FACTOR)) & (value < 1 / _SAFE_FACTOR)
         is_doubtful = is_doubtful | ~(is_safe | is_outside)
     for edge in staged.breaks:
-        is_doubtful = is_doubtful | (point == run(edge, values, FLOAT64))
+        is_doubtful = is_doubtful | (point == evaluate(edge, values, FLOAT64))
     return result, is_doubtful
 
 
 def _threshold(staged: StagedFormula, values: Mapping[Symbol, Array]) -> tuple[Array, Any]:
-    result = run(staged.formula, values, _WARY, guarded=True)
-    holds = np.asarray(run(staged.valid, {**values, theta: result}, _WARY), dtype=np.float64)
-    is_safe = (holds == 1) & np.isfinite(result) & (np.abs(result) > TINY)
-    return np.where(holds == 1, result, np.nan), (holds != 0) & ~is_safe
+    result = evaluate(staged.formula, values, _WARY, guarded=True)
+    is_valid = np.asarray(evaluate(staged.valid, {**values, theta: result}, _WARY), dtype=np.float64)
+    is_safe = (is_valid == 1) & np.isfinite(result) & (np.abs(result) > TINY)
+    return np.where(is_valid == 1, result, np.nan), (is_valid != 0) & ~is_safe
 
 
-def _truth(holds: Any, left: Array, right: Array) -> Array:
+def _truth(is_valid: Any, left: Array, right: Array) -> Array:
     """1, 0, or ½ where rounding or underflow could have decided it."""
     gap, size = np.abs(left - right), np.minimum(np.abs(left), np.abs(right))
-    return np.where((gap > _NEAR * size + TINY) | ((gap == 0) & (size > TINY)), holds, 0.5)
+    return np.where((gap > _NEAR * size + TINY) | ((gap == 0) & (size > TINY)), is_valid, 0.5)
 
 
 def _wary_choice(*cases: Callable[[], Any]) -> Array:
@@ -163,7 +169,7 @@ def _in_balls(staged: StagedFormula, given: Mapping[Symbol, Any]) -> arb:
             with working(bits + 32):
                 balls = {**given, **{symbol: ball(value) for symbol, value in values.items()}}
                 for test in staged.domain:
-                    if run(test, balls, BALLS) is False:
+                    if evaluate(test, balls, INTEGRATING) is False:
                         raise _outside_domain(test)
                 result = staged.enclosure(balls)
         return +result
@@ -182,7 +188,7 @@ def _in_mpmath(staged: StagedFormula, given: Mapping[Symbol, Any]) -> Any:
         mp.prec = precision
         try:
             result = staged.at(
-                {s: run(value, {}, _private.table) for s, value in values.items()}, _private.table
+                {s: evaluate(value, {}, _private.table) for s, value in values.items()}, _private.table
             )
         except (ZeroDivisionError, TypeError, ValueError):
             break
@@ -198,23 +204,11 @@ def _in_mpmath(staged: StagedFormula, given: Mapping[Symbol, Any]) -> Any:
 
 
 def _exact_arguments(staged: StagedFormula, given: Mapping[Symbol, Any]) -> dict[Symbol, Expr]:
-    values = {s: exact(_plain(value), s.name, infinite=s in _MAY_BE_INFINITE) for s, value in given.items()}
+    values = {s: exact(value, s.name, infinite=s in _MAY_BE_INFINITE) for s, value in given.items()}
     for test in staged.domain:
-        if test.free_symbols <= values.keys() and filled(test, values).doit() == sp.false:
+        if test.free_symbols <= values.keys() and holds(test, values) is False:
             raise _outside_domain(test)
     return values
-
-
-def _plain(value: Any) -> Any:
-    """A number of mpmath or flint as its exact binary value."""
-    if isinstance(value, fmpq | fmpz):
-        return sp.Rational(int(value.numerator), int(value.denominator))
-    if isinstance(value, arb):
-        return rational(value) if value.is_finite() else float(value)
-    if hasattr(value, "_mpf_") and not isinstance(value, sp.Basic):
-        sign, mantissa, exponent, _ = value._mpf_
-        return (-1) ** sign * int(mantissa) * sp.Integer(2) ** exponent if mantissa else float(value)
-    return value
 
 
 def _binary(value: float) -> Expr:

@@ -15,9 +15,9 @@ from flint import arb
 from sympy import Expr, Symbol
 
 from infogap.core.balls.compiler import Unsupported
-from infogap.core.balls.constants import working
-from infogap.core.balls.real import BALLS
-from infogap.core.language.algebra import ball, rational
+from infogap.core.balls.constants import ball
+from infogap.core.balls.precision import recording, working
+from infogap.core.calculus.quadrature import INTEGRATING
 from infogap.core.language.rewriting import filled
 from infogap.derive.closed import solving
 from infogap.derive.closed.large_shapes import MODERATE, SMALL, with_numeric_shapes, with_symbolic_shapes
@@ -28,6 +28,7 @@ from infogap.derive.paper.explicit import BAYES, LIMITING, ROBUST, in_order, in_
 from infogap.derive.paper.setting import Setting
 from infogap.numeric.functions.staging import StagedFormula
 from infogap.numeric.laws.ball_law import BallLaw
+from infogap.numeric.thresholds.landscape import Landscape
 from infogap.numeric.thresholds.sign_pattern import likelihood_ratio_rises
 
 Shapes = dict[Symbol, Expr]
@@ -53,7 +54,7 @@ def checked_threshold(setting: Setting, name: str) -> tuple[Solved, Shapes]:
         return solved, values
     staged = staged_threshold(setting, solved, values)
     try:
-        with working(_BITS):
+        with working(_BITS), recording(set()):  # a test needs no rigour
             if name == BAYES and not staged.arguments and staged.exactly({}, 64).is_nan():
                 return _best_rival(setting, solved, values), values
             outcomes = list(islice(_outcomes(staged, name), _WANTED if staged.arguments else 1))
@@ -132,7 +133,9 @@ def _outcomes(staged: StagedFormula, name: str) -> Iterator[bool]:
         if (point := staged.enclosure(balls)).is_finite():
             step = (abs(point) + 4 * point.rad()).upper() * arb(2) ** -_STEP_BITS + 4 * point.rad()
             step = step if step > 0 else arb(2) ** -_STEP_BITS
-            before, after = (equation.at({**balls, theta: point.mid() + s}, BALLS) for s in (-step, step))
+            before, after = (
+                equation.at({**balls, theta: point.mid() + s}, INTEGRATING) for s in (-step, step)
+            )
             if before > 0 or after < 0:
                 yield False
             elif before <= 0 <= after:
@@ -144,7 +147,7 @@ def _outcomes(staged: StagedFormula, name: str) -> Iterator[bool]:
 def _limiting_error(setting: Setting, balls: dict[Symbol, arb]) -> arb:
     """The top of the trade-off regime, which random demands would mostly miss; nan if it has no formula."""
     staged = _limiting_formulas(setting)
-    return staged[1].at({**balls, theta: staged[0].enclosure(balls)}, BALLS) if staged else arb.nan()
+    return staged[1].at({**balls, theta: staged[0].enclosure(balls)}, INTEGRATING) if staged else arb.nan()
 
 
 @lru_cache(maxsize=8)
@@ -155,14 +158,17 @@ def _limiting_formulas(setting: Setting) -> tuple[StagedFormula, StagedFormula] 
 
 
 def _best_rival(setting: Setting, solved: Solved, values: Shapes) -> Solved:
-    """With numbers throughout, the least of all the local minima can simply be picked."""
-    error = StagedFormula(setting, in_quantities(formulas.error(), setting))
-    errors = {}
-    for rival in solved.rivals:
+    """With numbers throughout, the certified search says which of the places is the Bayes threshold."""
+    landscape = Landscape(setting)
+    with landscape.searching():
+        best = landscape.bayes_minimum
+    optima = best.ties or ((best.point, best.point),)
+    for rival in () if best.doubts else solved.rivals:
         point = staged_threshold(setting, Solved(rival), values).exactly({}, _BITS)
-        if not point.is_nan():
-            errors[rival] = error.exactly(
-                {theta: rational(point) if point.is_finite() else sp.S(float(point))}, _BITS
+        if not point.is_nan() and any(
+            not (point < low.ball() or point > high.ball()) for low, high in optima
+        ):
+            return Solved(
+                rival, equations=solved.equations, note="the least of the local minima, ends included"
             )
-    best = next(rival for rival in errors if not any(other < errors[rival] for other in errors.values()))
-    return Solved(best, equations=solved.equations, note="the least of the local minima, ends included")
+    return Solved(None, equations=solved.equations, note="none found")

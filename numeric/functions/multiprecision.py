@@ -3,7 +3,7 @@
 Where mpmath has no function, or has one that gives up on large parameters, the value comes from balls.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from operator import eq, le, lt, ne, not_
 from typing import Any
@@ -11,11 +11,10 @@ from typing import Any
 from flint import arb
 from mpmath import MPContext
 
-from infogap.core.balls.compiler import Backend
-from infogap.core.balls.constants import working
-from infogap.core.balls.precision import rising
+from infogap.core.balls.compiler import Backend, Program
+from infogap.core.balls.precision import recording, rising, working
 from infogap.core.balls.real import BALLS
-from infogap.core.calculus.quadrature import mp_integral
+from infogap.core.calculus.quadrature import GUARD_BITS, ball_integral
 from infogap.errors import Undecided
 
 _AS_IN_MPMATH = """exp log sqrt power sin cos tan cot sec csc asin acos atan atan2 sinh cosh tanh coth sech
@@ -36,6 +35,16 @@ def _from_balls(mp: MPContext, name: str, *arguments: Any) -> Any:
     raise Undecided(f"{name} is still undecided at {bits:,} bits")
 
 
+def mp_integral(mp: Any, integrand: Program, parameters: Sequence[Any], low: Any, high: Any) -> Any:
+    def as_ball(number: Any) -> arb:
+        number = mp.mpf(number)
+        return arb(number) if mp.isfinite(number) else arb(float(number))
+
+    with working(mp.prec + GUARD_BITS), recording(set()):  # mpmath claims no certificate
+        value = ball_integral(integrand, [*map(as_ball, parameters)], as_ball(low), as_ball(high))
+    return mp.mpf(tuple(map(int, value.mid().man_exp()))) if value.is_finite() else mp.nan
+
+
 def _log_add_exp(mp: MPContext, first: Any, second: Any) -> Any:
     high, low = max(first, second), min(first, second)
     return high if low == -mp.inf else high + mp.log1p(mp.exp(low - high))
@@ -53,6 +62,7 @@ def multiprecision(mp: MPContext) -> Backend:
         "integral": partial(mp_integral, mp),
         "Ei": mp.ei,
         "number": lambda p, q: mp.mpf(p) / q,
+        "sealed": lambda constant: mp.mpf(constant.evalf(mp.dps + 5)._mpf_),
         "pi": lambda: +mp.pi,
         "euler": lambda: +mp.euler,
         "infinity": lambda: mp.inf,

@@ -9,17 +9,18 @@ from typing import Any
 
 import sympy as sp
 from flint import arb
-from sympy import Basic, Expr, Symbol
+from sympy import Expr, Symbol
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 
-from infogap.core.balls.compiler import Backend, compile_formulas
-from infogap.core.balls.constants import working
-from infogap.core.balls.precision import rising
-from infogap.core.balls.real import BALLS
-from infogap.core.language.algebra import ball, is_zero, substitute
+from infogap.core.balls.algebra import is_zero
+from infogap.core.balls.compiler import Backend, evaluate
+from infogap.core.balls.constants import ball
+from infogap.core.balls.exact import exactly_at
+from infogap.core.balls.precision import rising, working
+from infogap.core.balls.signs import compare
+from infogap.core.calculus.quadrature import INTEGRATING
 from infogap.core.language.rewriting import filled
-from infogap.core.reading import compare
 from infogap.derive.laws.law import Law
 from infogap.derive.notation import P, theta
 from infogap.derive.paper.explicit import QUANTITIES, in_order, law_of, pdf1, pdf2, template
@@ -30,12 +31,6 @@ from infogap.numeric.thresholds.points import ExactPoint
 from infogap.numeric.thresholds.ratio import Ratio
 
 Values = Mapping[Symbol, Any]
-
-
-def run(formula: Basic, values: Values, backend: Backend, *, guarded: bool = False) -> Any:
-    """A formula or a condition, at numbers of a backend."""
-    program = compile_formulas((formula,), (), guarded=guarded)
-    return program.bind(backend, *(values[symbol] for symbol in program.parameters))()[0]
 
 
 @dataclass(frozen=True)
@@ -77,30 +72,30 @@ class StagedFormula:
     def quantities(self, values: Values, backend: Backend, *, guarded: bool = False) -> dict[Symbol, Any]:
         found = {}
         for quantity, (formula, placeholders) in self.templates.items():
-            own = {name: run(value, values, backend) for name, value in placeholders.items()}
-            found[quantity] = run(formula, {**own, theta: values[theta]}, backend, guarded=guarded)
+            own = {name: evaluate(value, values, backend) for name, value in placeholders.items()}
+            found[quantity] = evaluate(formula, {**own, theta: values[theta]}, backend, guarded=guarded)
         return found
 
     def at(self, values: Values, backend: Backend) -> Any:
         """Plain evaluation, with no regard for edges or for the condition of validity."""
-        return run(self.formula, {**values, **self.quantities(values, backend)}, backend)
+        return evaluate(self.formula, {**values, **self.quantities(values, backend)}, backend)
 
     def enclosure(self, balls: Values) -> arb:
         """For arguments that are themselves balls; nan unless the formula is valid throughout them."""
-        value = self.at(balls, BALLS)
-        return value if run(self.valid, {**balls, theta: value}, BALLS) else arb.nan()
+        value = self.at(balls, INTEGRATING)
+        return value if evaluate(self.valid, {**balls, theta: value}, INTEGRATING) else arb.nan()
 
     def exactly(self, values: Mapping[Symbol, Expr], bits: int) -> arb:
         """At exact arguments, to `bits` if the cap on precision allows; nan where it is not defined."""
         value = arb.nan()
         for attempt, precision in enumerate(rising(bits + 32)):
             with working(precision):
-                value, holds = self._attempt(values, use_algebra=attempt > 0)
-            if holds is False or (attempt >= 2 and value.is_nan()):
+                value, is_true = self._attempt(values, use_algebra=attempt > 0)
+            if is_true is False or (attempt >= 2 and value.is_nan()):
                 return arb.nan()
-            if holds and (value.is_exact() or value.rel_accuracy_bits() >= bits):
+            if is_true and (value.is_exact() or value.rel_accuracy_bits() >= bits):
                 return value
-        return value if holds else arb.nan()
+        return value if is_true else arb.nan()
 
     def is_at_break(self, values: Mapping[Symbol, Expr]) -> bool:
         point = values.get(theta, sp.S.Zero)
@@ -113,15 +108,15 @@ class StagedFormula:
             self._add_quantities(balls, exact, use_algebra)
         if use_algebra:
             formula = _with_ties_settled(formula, balls, exact)
-        value = run(formula, balls, BALLS)
+        value = evaluate(formula, balls, INTEGRATING)
         if use_algebra and value.contains(0) and not formula.has(sp.Integral):
-            value = arb(0) if is_zero(substitute(_taken(formula, balls), exact)) else value
+            value = arb(0) if is_zero(exactly_at(_taken(formula, balls), exact)) else value
         if self.is_threshold:
             balls[theta] = value
             if use_algebra:
-                exact[theta] = substitute(_taken(formula, balls), exact) if value.is_finite() else sp.nan
+                exact[theta] = exactly_at(_taken(formula, balls), exact) if value.is_finite() else sp.nan
                 valid = _with_ties_settled(valid, balls, exact)
-        return value, run(valid, balls, BALLS)
+        return value, evaluate(valid, balls, INTEGRATING)
 
     def _add_quantities(self, balls: dict[Symbol, arb], exact: dict[Symbol, Expr], use_algebra: bool) -> None:
         """From each law's own evaluator, which knows its limits at edges and at infinity."""
@@ -161,9 +156,9 @@ def _with_ties_settled(formula: Any, balls: Values, exact: Mapping[Symbol, Expr]
     """Balls cannot decide a comparison of equals, so algebra does."""
     ties = {}
     for test in formula.atoms(Relational):
-        if test.free_symbols <= exact.keys() and run(test, balls, BALLS) is None:
+        if test.free_symbols <= exact.keys() and evaluate(test, balls, INTEGRATING) is None:
             with suppress(TypeError, ValueError, Undecided):
-                if is_zero(substitute(test.lhs - test.rhs, exact)):
+                if is_zero(exactly_at(test.lhs - test.rhs, exact)):
                     ties[test] = sp.S(test.rel_op in ("==", "<=", ">="))
     return filled(formula, ties)
 
@@ -171,8 +166,8 @@ def _with_ties_settled(formula: Any, balls: Values, exact: Mapping[Symbol, Expr]
 def _taken(formula: Expr, balls: Values) -> Expr:
     """The case of a Piecewise that certainly applies; nan if that is not known."""
     while isinstance(formula, sp.Piecewise):
-        outcomes = ((value, run(test, balls, BALLS)) for value, test in formula.args)
+        outcomes = ((value, evaluate(test, balls, INTEGRATING)) for value, test in formula.args)
         formula = next(
-            (value if holds else sp.nan for value, holds in outcomes if holds is not False), sp.nan
+            (value if is_true else sp.nan for value, is_true in outcomes if is_true is not False), sp.nan
         )
     return formula

@@ -8,20 +8,21 @@ import sympy as sp
 from flint import arb, ctx
 from sympy import Expr
 
+from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.compiler import Backend, Unsupported, compile_formulas
+from infogap.core.balls.constants import ball
+from infogap.core.balls.exact import exactly_at
 from infogap.core.balls.precision import recording
-from infogap.core.balls.real import BALLS
+from infogap.core.balls.signs import compare, distinct
 from infogap.core.balls.values import Value, to_digits
 from infogap.core.calculus.asymptotics import Coefficient, Expansion, NoExpansion, approach, expand
-from infogap.core.calculus.quadrature import exact_parameters
-from infogap.core.language.algebra import ball, is_zero, substitute
+from infogap.core.calculus.quadrature import INTEGRATING, exact_parameters
 from infogap.core.language.logarithms import log_of
-from infogap.core.reading import compare
 from infogap.derive.laws.family import Piece
 from infogap.derive.laws.law import Law
 from infogap.derive.notation import x
 from infogap.errors import InputError
-from infogap.numeric.laws.segments import Segments, distinct
+from infogap.numeric.laws.segments import Segments
 from infogap.numeric.laws.validity import doubts_about
 
 QUANTITIES = ("pdf", "cdf", "sf", "logcdf", "logsf")
@@ -51,7 +52,9 @@ class BallLaw:
             raise InputError(f"{self.law} has no mass")
         return segments.edges[first], segments.edges[last + 1]
 
-    def evaluate(self, formulas: tuple[Expr, ...], point: Any, backend: Backend = BALLS) -> tuple[Any, ...]:
+    def evaluate(
+        self, formulas: tuple[Expr, ...], point: Any, backend: Backend = INTEGRATING
+    ) -> tuple[Any, ...]:
         """Formulas of one of this law's pieces, at a point of any backend whose constants are balls."""
         key = (formulas, ctx.prec, id(backend))
         if key in self._bound and not self.doubts and not self._integrates:  # then there is nothing to record
@@ -101,13 +104,13 @@ class BallLaw:
 
     def exactly(self, formula: Expr, point: Expr) -> Expr:
         """One of this law's formulas at an exact point, as a sympy constant."""
-        return substitute(formula, {**self.segments.values, x: point})
+        return exactly_at(formula, {**self.segments.values, x: point})
 
     def expansion(self, formula: Expr, variable: Expansion) -> Expansion:
         """One of this law's formulas as x approaches an edge."""
 
         def constant(part: Expr) -> Coefficient:
-            return Coefficient(self.evaluate((part,), arb(0))[0], substitute(part, self.segments.values))
+            return Coefficient(self.evaluate((part,), arb(0))[0], exactly_at(part, self.segments.values))
 
         return expand(formula, variable, constant)
 

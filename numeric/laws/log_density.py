@@ -3,12 +3,12 @@
 from functools import lru_cache, reduce
 
 import sympy as sp
-from flint import arb, arb_series
+from flint import arb
 from sympy import Expr
 
-from infogap.core.balls.compiler import Unsupported
-from infogap.core.balls.series import SERIES, coefficient
+from infogap.core.balls.series import taylor_coefficients
 from infogap.core.calculus.asymptotics import Expansion
+from infogap.core.calculus.quadrature import INTEGRATING_SERIES
 from infogap.core.language.atoms import Atom, Expm1, Log1p, LogAddExp, ScaledBesselI
 from infogap.core.language.logarithms import log_of
 from infogap.derive.laws.family import Piece
@@ -31,12 +31,9 @@ class LogDensity:
     def taylor(self, centre: arb, terms: int, scale: int = 0) -> list[arb]:
         """Taylor coefficients in x, or with a `scale` of ±1 in the y of x = ±exp(y); nan if none exist."""
         formula = _in_log_scale(self.formula, scale) if scale else self.formula
-        try:
-            (series,) = self.law.evaluate((formula,), arb_series([centre, 1], prec=terms), SERIES)
-        except (Unsupported, ValueError, ZeroDivisionError):  # flint refuses to divide by a ball around 0
-            return [arb.nan()] * terms
-        known = series.prec if isinstance(series, arb_series) else terms
-        return [coefficient(series, order) if order < known else arb.nan() for order in range(terms)]
+        return taylor_coefficients(
+            lambda series: self.law.evaluate((formula,), series, INTEGRATING_SERIES)[0], centre, terms
+        )
 
     def expansion(self, variable: Expansion, *, derivative: bool = False) -> Expansion:
         return self.law.expansion(_derivative(self.formula) if derivative else self.formula, variable)

@@ -1,25 +1,17 @@
 """A law without symbols, cut at its breaks into segments on each of which one analytic formula holds."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
-from functools import cmp_to_key, lru_cache
+from collections.abc import Sequence
+from functools import lru_cache
 
 import sympy as sp
 from sympy import Expr
 
-from infogap.core.reading import compare
+from infogap.core.balls.signs import by_value, distinct
 from infogap.derive.laws.family import Piece
 from infogap.derive.laws.law import Law
 from infogap.derive.notation import x
 from infogap.errors import InputError
-
-in_order = cmp_to_key(compare)
-
-
-def distinct(points: Iterable[Expr]) -> list[Expr]:
-    """Exact constants, sorted, each once."""
-    ordered = sorted(set(points), key=in_order)
-    return [point for i, point in enumerate(ordered) if i == 0 or compare(ordered[i - 1], point)]
 
 
 class Segments:
@@ -37,7 +29,7 @@ class Segments:
         self.law = law
         self._abstract, self.values = law.abstracted
         self.edges = distinct([-sp.oo, *law.breaks, sp.oo])
-        ranks = tuple(bisect_left(self.edges, in_order(point), key=in_order) for point in law.breaks)
+        ranks = tuple(bisect_left(self.edges, by_value(point), key=by_value) for point in law.breaks)
         self._pieces = _shared_pieces(self._abstract, ranks)
 
     def __len__(self) -> int:
@@ -45,7 +37,7 @@ class Segments:
 
     def find(self, point: Expr) -> int:
         """The segment that holds a point, or starts at it."""
-        return min(bisect_right(self.edges, in_order(point), key=in_order), len(self)) - 1
+        return min(bisect_right(self.edges, by_value(point), key=by_value), len(self)) - 1
 
     def piece(self, segment: int) -> Piece:
         return self._piece(2 * segment + 1)
@@ -61,9 +53,9 @@ class Segments:
             values = {**self.values, x: sample}
 
             def locate(point: Expr, edges: Sequence[Expr]) -> int:
-                here = in_order(point.xreplace(values))
-                passed = bisect_right(edges, here, key=lambda edge: in_order(edge.xreplace(values)))
-                return -1 if here == in_order(edges[0].xreplace(values)) else passed - 1
+                here = by_value(point.xreplace(values))
+                passed = bisect_right(edges, here, key=lambda edge: by_value(edge.xreplace(values)))
+                return -1 if here == by_value(edges[0].xreplace(values)) else passed - 1
 
             self._pieces[position] = self._abstract.at(x, locate)
         return self._pieces[position]

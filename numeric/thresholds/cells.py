@@ -4,23 +4,24 @@ A cell is dropped if its best corner is worse than a point already seen. Otherwi
 of the log likelihood ratio settles the sign of the slope on it, or it is split.
 """
 
-import heapq
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import count, pairwise
+from functools import cache
+from itertools import pairwise
 
 from flint import arb, ctx
 from sympy import Expr
 
-from infogap.core.balls.constants import working
-from infogap.core.language.algebra import is_zero
+from infogap.core.balls.algebra import is_zero
+from infogap.core.balls.constants import sign_of
+from infogap.core.balls.precision import FIRST_BITS, working
+from infogap.core.calculus.search import middle, search
 from infogap.numeric.laws.ball_law import BallLaw
-from infogap.numeric.thresholds.points import ExactPoint, InnerPoint, Point, Root, sign_of, split
+from infogap.numeric.thresholds.points import ExactPoint, InnerPoint, Point, Root
 from infogap.numeric.thresholds.ratio import UNKNOWN, Ratio, Survey
 
-SEARCH_BITS = 128
-MAX_SPLITS = 2_000  # a count, not a clock, so that an answer does not depend on the machine
+MAX_SPLITS = 2_000
 _OUT_OF_REACH = arb(2) ** 2**44
 
 
@@ -60,7 +61,7 @@ class Cell:
                 Cell(self.ratio, self.low, place, -turn[1]),
                 Cell(self.ratio, place, self.high, turn[1]),
             )
-        elif (point := split(low, high)) is not None and 1 / _OUT_OF_REACH < abs(point) < _OUT_OF_REACH:
+        elif (point := middle(low, high)) is not None and 1 / _OUT_OF_REACH < abs(point) < _OUT_OF_REACH:
             self._halves = self.cut_at(InnerPoint(point, self.ratio.low))
         return self._halves
 
@@ -75,7 +76,7 @@ class Cell:
                 right._halves = inner, second
             elif place.ball() > first.high.ball():
                 inner, right = second.cut_at(place)
-                left._halves = first, inner
+                left._halves = first, inner  # noqa: SLF001
         return left, right
 
 
@@ -109,11 +110,11 @@ class Run:
     sign: int | None
 
 
-def search(cells: Sequence[Cell], goal: Goal, bits: int = SEARCH_BITS) -> list[Run]:
+def slope_runs(cells: Sequence[Cell], goal: Goal, bits: int = FIRST_BITS) -> list[Run]:
     """The runs, from left to right, outside which the cost is certainly above its minimum."""
     for factor in (1, 4, 16):
         with working(bits * factor):
-            runs, exhausted = _search(cells, goal)
+            runs, exhausted = _branch_and_bound(cells, goal)
         if all(run.sign is not None for run in runs) or (exhausted and factor > 1):
             break
     merged: list[Run] = []
@@ -125,39 +126,38 @@ def search(cells: Sequence[Cell], goal: Goal, bits: int = SEARCH_BITS) -> list[R
     return merged
 
 
-def _search(cells: Sequence[Cell], goal: Goal) -> tuple[list[Run], bool]:
-    best, splits, tickets = arb.pos_inf(), 0, count()
-    waiting: list[tuple[arb, int, tuple[int, ...], Cell]] = []
-    settled: list[tuple[tuple[int, ...], arb, list[Run]]] = []
+def _branch_and_bound(cells: Sequence[Cell], goal: Goal) -> tuple[list[Run], bool]:
+    """The runs, and whether the budget ran out before the precision did."""
+    best = arb.pos_inf()  # the least cost seen at any point
 
-    def see(place: Point) -> None:
+    def see(point: Point) -> None:
         nonlocal best
-        if (cost := goal.cost(place, place)) < best:
+        if (cost := goal.cost(point, point)) < best:
             best = cost.upper()
 
-    def add(cell: Cell, path: tuple[int, ...]) -> None:
+    @cache
+    def floor(cell: Cell) -> arb:
         bound = goal.cost(cell.high, cell.low)  # ε1 falls and ε2 rises, so this corner is the best
-        if not (bound > 0 and not bound.is_finite()):
-            floor = bound.lower() if bound.is_finite() else arb.neg_inf()
-            heapq.heappush(waiting, (floor, next(tickets), path, cell))
-            see(cell.low)
-            see(cell.high)
+        if bound > 0 and not bound.is_finite():
+            return arb.pos_inf()
+        see(cell.low)
+        see(cell.high)
+        return bound.lower() if bound.is_finite() else arb.neg_inf()
 
-    for index, cell in enumerate(cells):
-        add(cell, (index,))
-    while waiting and not waiting[0][0] > best:
-        floor, _, path, cell = heapq.heappop(waiting)
+    def settle(cell: Cell) -> list[Run] | None:
+        if floor(cell) > best or floor(cell) == arb.pos_inf():
+            return []
         runs = _settle(cell, goal)
-        if runs is None and splits < MAX_SPLITS and cell.halves():
-            splits += 1
-            for index, half in enumerate(cell.halves()):
-                add(half, (*path, index))
-            continue
-        settled.append((path, floor, runs or [Run(cell.low, cell.high, None)]))
         if runs and runs[0].sign == -1:
             see(runs[0].high)
-    settled.sort(key=lambda item: item[0])
-    return [run for _, floor, runs in settled if not floor > best for run in runs], splits == MAX_SPLITS
+        return runs
+
+    leaves = sorted(search(cells, settle, Cell.halves, splits=MAX_SPLITS, rank=floor))
+    runs = []
+    for _, cell, found in leaves:
+        if not floor(cell) > best:
+            runs += [Run(cell.low, cell.high, None)] if found is None else found
+    return runs, any(found is None and cell.halves() for _, cell, found in leaves)
 
 
 def _settle(cell: Cell, goal: Goal) -> list[Run] | None:

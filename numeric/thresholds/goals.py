@@ -6,17 +6,17 @@ import sympy as sp
 from flint import arb, ctx
 from sympy import Expr
 
+from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.compiler import bound
+from infogap.core.balls.constants import ball, is_infinite, sign_of
 from infogap.core.balls.real import BALLS
-from infogap.core.balls.values import is_infinite
-from infogap.core.language.algebra import ball, is_zero
-from infogap.derive.notation import P, a, b, eps_c, u, v, w
+from infogap.derive.notation import P, a, b, eps_c, lambda1, lambda2, u, v, w
 from infogap.derive.paper import formulas
 from infogap.derive.paper.formulas import Branch
 from infogap.derive.paper.setting import Setting
 from infogap.numeric.laws.ball_law import BallLaw
 from infogap.numeric.thresholds.cells import Goal
-from infogap.numeric.thresholds.points import Point, sign_of
+from infogap.numeric.thresholds.points import Point
 from infogap.numeric.thresholds.sign_pattern import Combination
 
 
@@ -28,9 +28,19 @@ def log_gap(first: arb, second: arb) -> arb:
     return arb.nan() if sign is None else arb.pos_inf() * sign if sign else arb(0)
 
 
+def shares_of(log_ratio: arb) -> tuple[arb, arb]:
+    """p1/(p1 + p2) and p2/(p1 + p2)."""
+    if is_infinite(log_ratio):
+        return (arb(0), arb(1)) if log_ratio > 0 else (arb(1), arb(0))
+    return BALLS["Expit"](-log_ratio), BALLS["Expit"](log_ratio)
+
+
 def _sharper(first: arb, second: arb) -> arb:
     """Of two enclosures of one number."""
     return second if second.is_finite() and not first.rad() <= second.rad() else first
+
+
+_SYMBOLS = (a, b, P, w, lambda1, lambda2, eps_c)
 
 
 class Errors:
@@ -38,12 +48,13 @@ class Errors:
 
     def __init__(self, setting: Setting, class1: BallLaw, class2: BallLaw) -> None:
         self.setting, self.class1, self.class2 = setting, class1, class2
-        self.width = setting.width
+        self._constants = setting.prior, setting.width, *setting.weights
+        self._constant_balls = cache(lambda bits: tuple(map(ball, self._constants)))
         self.balanced: Point | None = None  # a place at which ε1 = ε2 is known to hold
         self._nominal = formulas.error()
 
     def at(self, a_at: Point, b_at: Point) -> tuple[arb, arb]:
-        first, second = map(ball, self.setting.weights)
+        *_, first, second = self._constant_balls(ctx.prec)
         errors = first * a_at.tail(self.class1, "sf"), second * b_at.tail(self.class2, "cdf")
         if a_at is b_at is self.balanced:  # next to a jump, one of the two may have no digits
             errors = (_sharper(*errors),) * 2
@@ -65,10 +76,7 @@ class Errors:
 
     def curve_demand(self, log_ratio: arb, a_at: Point, b_at: Point) -> arb:
         """c(θ), where log(p2/p1) has the given value."""
-        if is_infinite(log_ratio):
-            first, second = (arb(0), arb(1)) if log_ratio > 0 else (arb(1), arb(0))
-        else:
-            first, second = BALLS["Expit"](-log_ratio), BALLS["Expit"](log_ratio)
+        first, second = shares_of(log_ratio)
         weight1, weight2 = map(ball, self.setting.weights)
         compiled = bound(formulas.curve_demand(), (a, b, u, v), BALLS)
         return compiled(*self.at(a_at, b_at), weight1 * first, weight2 * second)[0]
@@ -95,12 +103,10 @@ class Errors:
         return self._substitute(formula, demand, *map(sp.Mul, self.setting.weights, (sf, cdf)))
 
     def _evaluate(self, formula: Expr, demand: Expr, *errors: arb) -> arb:
-        constants = map(ball, (self.setting.prior, self.width, demand))
-        return bound(formula, (a, b, P, w, eps_c), BALLS)(*errors, *constants)[0]
+        return bound(formula, _SYMBOLS, BALLS)(*errors, *self._constant_balls(ctx.prec), ball(demand))[0]
 
     def _substitute(self, formula: Expr, demand: Expr, *errors: Expr) -> Expr:
-        values = (*errors, self.setting.prior, self.width, demand)
-        return formula.xreplace(dict(zip((a, b, P, w, eps_c), values, strict=True)))
+        return formula.xreplace(dict(zip(_SYMBOLS, (*errors, *self._constants, demand), strict=True)))
 
 
 class Cost(Goal):

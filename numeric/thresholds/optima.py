@@ -1,15 +1,16 @@
 """From the runs of a search to the global minimum, with its ties."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import sympy as sp
 from flint import arb
 from sympy import Expr
 
-from infogap.core.balls.constants import working
-from infogap.core.language.algebra import is_zero
-from infogap.numeric.thresholds.cells import SEARCH_BITS, Run
+from infogap.core.balls.algebra import is_zero
+from infogap.core.balls.precision import FIRST_BITS, working
+from infogap.numeric.thresholds.cells import Run
 from infogap.numeric.thresholds.goals import Cost
 from infogap.numeric.thresholds.points import ExactPoint, Point
 from infogap.numeric.thresholds.sign_pattern import brief, span
@@ -37,13 +38,25 @@ class LocalMinimum:
 
 
 @dataclass(frozen=True)
-class Minimum:
-    place: Point
+class Choice:
+    """A threshold, with the others that do as well, and what could not be proved of it."""
+
+    point: Point
+    ties: tuple[tuple[Point, Point], ...] = ()  # every optimal point and interval, unless `point` is alone
+    doubts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Minimum(Choice):
     goal: Cost
-    ties: tuple[
-        tuple[Point, Point], ...
-    ]  # every optimal point and interval; empty if `place` is the only one
-    doubts: tuple[str, ...]
+
+
+class Robustness(NamedTuple):
+    """A regime and its threshold. In a trade-off, `numbers` encloses α̂ and any worst prior."""
+
+    regime: str
+    choice: Choice
+    numbers: Callable[[], dict[str, arb]] = dict
 
 
 def representative(low: Point, high: Point) -> Point:
@@ -54,7 +67,7 @@ def representative(low: Point, high: Point) -> Point:
     return ExactPoint(sp.Add(*finite) / max(len(finite), 1))
 
 
-def minimum(searches: Sequence[tuple[Cost, Sequence[Run]]], bits: int = SEARCH_BITS) -> Minimum:
+def minimum(searches: Sequence[tuple[Cost, Sequence[Run]]], bits: int = FIRST_BITS) -> Minimum:
     """The least of the local minima that the searches leave."""
     candidates = [candidate for goal, runs in searches for candidate in _local_minima(goal, runs)]
     candidates, tied = _least(candidates, bits)
@@ -74,7 +87,9 @@ def minimum(searches: Sequence[tuple[Cost, Sequence[Run]]], bits: int = SEARCH_B
     first = candidates[0]
     ties = tuple((candidate.low, candidate.high) for candidate in candidates) if tied else ()
     unique = len(ties) == 1 and first.low is first.high
-    return Minimum(representative(first.low, first.high), first.goal, () if unique else ties, tuple(doubts))
+    return Minimum(
+        representative(first.low, first.high), () if unique else ties, tuple(doubts), goal=first.goal
+    )
 
 
 def _local_minima(goal: Cost, runs: Sequence[Run]) -> Iterator[LocalMinimum]:

@@ -12,14 +12,17 @@ import sympy as sp
 from flint import arb
 from sympy import Expr
 
+from infogap.core.balls.algebra import is_zero
+from infogap.core.balls.constants import ball, sign_of, simplest_in
+from infogap.core.balls.series import polynomial_range
+from infogap.core.balls.signs import compare
 from infogap.core.calculus.asymptotics import Coefficient, Expansion, NoExpansion, approach
-from infogap.core.language.algebra import ball, is_zero, simplest_in
-from infogap.core.reading import compare
+from infogap.core.calculus.search import FAR, middle
 from infogap.derive.laws.law import density_terms
 from infogap.derive.notation import x
 from infogap.numeric.laws.ball_law import BallLaw
 from infogap.numeric.laws.log_density import LogDensity
-from infogap.numeric.thresholds.points import FAR, Point, sign_of, split
+from infogap.numeric.thresholds.points import Point
 
 _ORDER = 5  # of the Taylor forms; a high order lets nearly equal classes cancel over wide cells
 _BLOWN_UP = arb(2) ** 100
@@ -74,7 +77,7 @@ class Ratio:
     def is_constant(self) -> bool:
         if self._one_sided is not None:
             return True
-        sample = split(ball(self.low), ball(self.high))
+        sample = middle(ball(self.low), ball(self.high))
         if sample is not None and any(sign_of(term) for term in self._taylor(sample, 3, 0)[1:]):
             return False
         variable = sp.Dummy(positive=True) if compare(self.low, sp.S.Zero) >= 0 else x
@@ -134,9 +137,9 @@ class Ratio:
         for order, remainder in enumerate(remainders):  # every order is valid, and any may be the tightest
             terms = [*centred[:order], remainder]
             slopes = [power * term for power, term in enumerate(terms)][1:]
-            if slopes and (trend := sign_of(_polynomial(slopes, cell.rad()))):
+            if slopes and (trend := sign_of(polynomial_range(slopes, cell.rad()))):
                 return UNKNOWN._replace(trend=trend * (scale or 1))
-            if (values := _polynomial(terms, cell.rad())).is_finite():
+            if (values := polynomial_range(terms, cell.rad())).is_finite():
                 lower, upper = max(lower, values.lower()), min(upper, values.upper())
         return Survey(lower, upper, None)
 
@@ -175,12 +178,3 @@ def _log_density(law: BallLaw | None, after: Expr) -> LogDensity | None:
         return None
     segment = law.segments.find(after)
     return LogDensity(law, segment) if density_terms(law.segments.piece(segment)) else None
-
-
-def _polynomial(terms: list[arb], radius: arb) -> arb:
-    """Σ terms[k]·h^k for all |h| ≤ radius."""
-    total, power = terms[0], arb(1)
-    for order, term in enumerate(terms[1:], 1):
-        power *= radius
-        total += term * power.union(-power if order % 2 else arb(0))
-    return total

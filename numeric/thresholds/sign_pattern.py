@@ -8,13 +8,14 @@ import sympy as sp
 from flint import arb
 from sympy import Expr
 
-from infogap.core.balls.constants import working
-from infogap.core.balls.precision import recording
-from infogap.core.language.algebra import ball, is_zero
-from infogap.core.reading import compare
+from infogap.core.balls.algebra import is_zero
+from infogap.core.balls.constants import ball
+from infogap.core.balls.precision import FIRST_BITS, recording, working
+from infogap.core.balls.signs import compare
+from infogap.core.calculus.search import search
 from infogap.derive.laws.law import Law, Mixture
 from infogap.numeric.laws.ball_law import BallLaw, common_edges
-from infogap.numeric.thresholds.cells import SEARCH_BITS, Cell, Goal, Run, cells_between, search
+from infogap.numeric.thresholds.cells import Cell, Goal, Run, cells_between, slope_runs
 from infogap.numeric.thresholds.points import ExactPoint, Point
 
 _MONOTONE_SPLITS = 150
@@ -37,7 +38,7 @@ class Combination(Goal):
         # A part that the classes share cancels here, exactly; in balls it would swamp the rest.
         shares: dict[Law, Expr] = {}
         for coefficient, law in zip(coefficients, laws, strict=True):
-            for weight, part in _parts(law.law):
+            for weight, part in law.law.shares:
                 shares[part] = shares.get(part, 0) + coefficient * weight
         self._masses, self.sides = zip(*(self._side(shares, sign) for sign in (-1, 1)), strict=True)
 
@@ -60,8 +61,8 @@ class Combination(Goal):
 def sign_pattern(coefficients: Sequence[Expr], laws: Sequence[BallLaw]) -> SignPattern:
     """Where Σ coefficients[j]·p_j(x) is negative, zero and positive."""
     goal, doubts = Combination(coefficients, laws), set[str]()
-    with working(SEARCH_BITS), recording(doubts):
-        runs = search(cells_between([ExactPoint(edge) for edge in common_edges(laws)], *goal.sides), goal)
+    with working(FIRST_BITS), recording(doubts):
+        runs = slope_runs(cells_between([ExactPoint(edge) for edge in common_edges(laws)], *goal.sides), goal)
         cuts: list[Point] = [runs[0].low]
         signs: list[int] = []
         for run in runs:
@@ -79,16 +80,14 @@ def likelihood_ratio_rises(class1: BallLaw, class2: BallLaw) -> bool | None:
     """Whether p2/p1 strictly increases within one shared support; None if that stays undecided."""
     if any(map(compare, class1.support, class2.support)):
         return False
-    with working(SEARCH_BITS):
+    with working(FIRST_BITS):
         cells = cells_between([ExactPoint(edge) for edge in common_edges([class1, class2])], class1, class2)
         jumps = [_jump(left, right) for left, right in pairwise(cells)]
-        for cell in cells:  # it grows as cells are split, so this is a breadth-first walk
-            if cell.survey.trend in (0, -1) or -1 in jumps:
-                return False
-            if cell.survey.trend is None:
-                if len(cells) > len(jumps) + 2 * _MONOTONE_SPLITS or not cell.halves():
-                    return None
-                cells += cell.halves()
+        if -1 in jumps:
+            return False
+        for leaf in search(cells, lambda cell: cell.survey.trend, Cell.halves, splits=_MONOTONE_SPLITS):
+            if leaf.finding != 1:
+                return None if leaf.finding is None else False
     return None if None in jumps else True
 
 
@@ -109,7 +108,3 @@ def _jump(left: Cell, right: Cell) -> int | None:
         return 1 if step > 0 else -1
     before, after = (cell.ratio.exact_densities(right.ratio.low) for cell in (left, right))
     return 0 if before and after and is_zero(before[0] * after[1] - before[1] * after[0]) else None
-
-
-def _parts(law: Law) -> list[tuple[Expr, Law]]:
-    return list(zip(law.weights, law.parts, strict=True)) if isinstance(law, Mixture) else [(sp.S.One, law)]

@@ -5,142 +5,71 @@ of lines would give. That holds at every threshold, so each choice can be maximi
 """
 
 from functools import reduce
-from itertools import product
+from itertools import compress, product
 
 import sympy as sp
 from flint import arb
 from sympy import Expr
 
-from infogap.core.balls.compiler import bound
-from infogap.core.balls.precision import bits_for
-from infogap.core.balls.real import BALLS
-from infogap.core.balls.values import is_infinite
-from infogap.core.language.algebra import ball
-from infogap.core.reading import compare
-from infogap.derive.notation import P, a, alpha, b, eps_c, lambda1, lambda2, u, v
+from infogap.core.balls.constants import ball
+from infogap.core.balls.signs import compare
+from infogap.derive.models.infogap import CONTAMINATION, r
+from infogap.derive.notation import alpha, lambda1, lambda2, u, v
 from infogap.derive.paper import formulas
-from infogap.derive.paper.setting import Setting
-from infogap.derive.paper.uncertain_densities import (
-    CONTAMINATION,
-    error_at_rates,
-    linear_robustness,
-    r,
-    rate_bounds,
-)
-from infogap.numeric.decisions.results import RobustToDensities
-from infogap.numeric.thresholds.answers import GUARANTEED, INFEASIBLE, TRADEOFF, Robust
-from infogap.numeric.thresholds.cells import search
-from infogap.numeric.thresholds.goals import Cost, Errors, log_gap
-from infogap.numeric.thresholds.minimax import ThresholdSolver
-from infogap.numeric.thresholds.optima import Minimum, minimum
+from infogap.derive.paper.uncertain_densities import error_at_rates, linear_robustness
+from infogap.numeric.answers import GUARANTEED, TRADEOFF
+from infogap.numeric.thresholds.cells import slope_runs
+from infogap.numeric.thresholds.goals import Cost, Errors, log_gap, shares_of
+from infogap.numeric.thresholds.landscape import Landscape
+from infogap.numeric.thresholds.optima import Choice, Robustness, minimum
 from infogap.numeric.thresholds.points import ExactPoint, Point
 
 
-class DensitySolver(ThresholdSolver):
-    def __init__(self, setting: Setting, model: str) -> None:
-        super().__init__(setting)
-        self.model = model
-        self.errors = _Weighted(setting, self.class1, self.class2)
+class UncertainDensities:
+    """It answers what `UncertainPrior` does."""
+
+    def __init__(self, landscape: Landscape) -> None:
+        setting = landscape.setting
+        self._landscape, self._model = landscape, setting.model
         # The error of calling every case class 2, and of calling every case class 1.
         self._blind = setting.prior * setting.weights[0], (1 - setting.prior) * setting.weights[1]
 
-    def robust(self, demand: Expr, digits: int) -> Robust:
-        with self.searching():
-            bits_for(digits)
-            bayes = self.bayes_minimum
-            above_bayes, bits = self._versus(demand, formulas.error(), bayes.place, "the Bayes error")
-            if above_bayes < 0:
-                return self._answer(INFEASIBLE, None, demand, digits, bayes)
-            if self.separable and self.model != CONTAMINATION:  # an envelope cannot widen a support
-                return self._answer(GUARANTEED, self.limiting_point, demand, digits)
-            safest = int(compare(*self._blind) > 0)
-            if compare(demand, self._blind[safest]) >= 0:
-                return self._answer(GUARANTEED, ExactPoint(sp.oo if safest else -sp.oo), demand, digits)
-            if above_bayes == 0 or self.model == CONTAMINATION:  # α̂ then falls as the nominal error rises
-                return self._answer(TRADEOFF, bayes.place, demand, digits, bayes, is_zero=above_bayes == 0)
-            best = self._most_robust_in_envelope(demand, bits)
-            return self._answer(TRADEOFF, best.place, demand, digits, best)
-
-    def robustness(self, demand: Expr, threshold: Expr, digits: int) -> Robust:
-        with self.searching():
-            place = ExactPoint(threshold)
-            above_nominal, _ = self._versus(demand, formulas.error(), place, "the nominal error")
-            if above_nominal < 0:
-                return self._answer(INFEASIBLE, place, demand, digits)
-            if self.model == CONTAMINATION:
-                can_err = threshold != sp.oo, threshold != -sp.oo
-            else:
-                can_err = (
-                    compare(threshold, self.class1.support[1]) < 0,
-                    compare(threshold, self.class2.support[0]) > 0,
-                )
-            if (
-                compare(
-                    demand, sp.Add(*(each for each, can in zip(self._blind, can_err, strict=True) if can))
-                )
-                >= 0
-            ):
-                return self._answer(GUARANTEED, place, demand, digits)
-            return self._answer(TRADEOFF, place, demand, digits, is_zero=above_nominal == 0)
-
-    def _most_robust_in_envelope(self, demand: Expr, bits: int) -> Minimum:
-        """The demand is below both blind errors, so no rate reaches 1, and at most one is above ½."""
-        small, large = rate_bounds(self.model)
+    def most_robust(self, demand: Expr, *, is_least: bool, bits: int) -> Robustness:
+        landscape = self._landscape
+        if landscape.separable and self._model != CONTAMINATION:  # an envelope cannot widen a support
+            return Robustness(GUARANTEED, Choice(landscape.limiting.point))
+        safest = int(compare(*self._blind) > 0)
+        if compare(demand, self._blind[safest]) >= 0:
+            return Robustness(GUARANTEED, Choice(ExactPoint(sp.oo if safest else -sp.oo)))
+        if is_least or self._model == CONTAMINATION:  # α̂ then falls as the nominal error rises
+            return self.tradeoff(demand, landscape.bayes_minimum, is_nominal=is_least)
+        # The demand is below both blind errors, so no rate reaches 1, and at most one is above ½.
+        small, large = self._model.rate_bounds
         choices = (small, small), (large, small), (small, large)
-        goals = [_Horizon(self.errors, demand, linear_robustness(*choice)) for choice in choices]
-        return minimum([(goal, search(self.cells, goal, bits)) for goal in goals], bits)
+        goals = [_Horizon(landscape.errors, demand, linear_robustness(*choice)) for choice in choices]
+        best = minimum([(goal, slope_runs(landscape.cells, goal, bits)) for goal in goals], bits)
+        return self.tradeoff(demand, best, is_nominal=False)
 
-    def _horizon(self, demand: Expr, place: Point) -> arb:
-        lines = (*rate_bounds(self.model), sp.S.One)
-        roots = [arb(0)]
-        for choice in product(lines, repeat=2):
-            start = self.errors.evaluate(error_at_rates(*choice).subs(alpha, 0), demand, place, place)
-            if any(line.has(r) for line in choice) and not start > ball(demand):
-                roots.append(self.errors.evaluate(linear_robustness(*choice), demand, place, place))
+    def is_guaranteed(self, demand: Expr, point: Point) -> bool:
+        """Whether the demand holds even if each class that can err always does."""
+        top, bottom = self._landscape.class1.support[1], self._landscape.class2.support[0]
+        if self._model == CONTAMINATION:
+            top, bottom = sp.oo, -sp.oo
+        can_err = compare(point.exact, top) < 0, compare(point.exact, bottom) > 0
+        return compare(demand, sp.Add(*compress(self._blind, can_err))) >= 0
+
+    def tradeoff(self, demand: Expr, choice: Choice, *, is_nominal: bool) -> Robustness:
+        if is_nominal:
+            return Robustness(TRADEOFF, choice)
+        return Robustness(TRADEOFF, choice, lambda: {"robustness": self._horizon(demand, choice.point)})
+
+    def _horizon(self, demand: Expr, point: Point) -> arb:
+        errors, roots = self._landscape.errors, [arb(0)]
+        for lines in product((*self._model.rate_bounds, sp.S.One), repeat=2):
+            start = errors.evaluate(error_at_rates(*lines).subs(alpha, 0), demand, point, point)
+            if any(line.has(r) for line in lines) and not start > ball(demand):
+                roots.append(errors.evaluate(linear_robustness(*lines), demand, point, point))
         return reduce(arb.max, roots)
-
-    def _answer(
-        self,
-        regime: str,
-        place: Point | None,
-        demand: Expr,
-        digits: int,
-        best: Minimum | None = None,
-        *,
-        is_zero: bool = False,
-    ) -> Robust:
-        def compute() -> dict[str, arb]:
-            if place is None:
-                return {"robustness": arb(0)}
-            if regime == TRADEOFF and not is_zero:
-                return {"threshold": place.ball(), "robustness": self._horizon(demand, place)}
-            return {
-                "threshold": place.ball(),
-                "robustness": arb.pos_inf() if regime == GUARANTEED else arb(0),
-            }
-
-        doubts = best.doubts if best else ()
-        values = self._values(compute, doubts, digits)
-        return RobustToDensities(
-            regime=regime,
-            threshold=values.get("threshold"),
-            robustness=values["robustness"],
-            worst_prior=None,
-            ties=self._intervals(best.ties if best and place else (), digits),
-            doubts=self._all_doubts(doubts),
-        )
-
-
-class _Weighted(Errors):
-    """Here a formula may also hold the weights, as an error rate is an error over its weight."""
-
-    def _evaluate(self, formula: Expr, demand: Expr, *errors: arb) -> arb:
-        constants = map(ball, (self.setting.prior, *self.setting.weights, demand))
-        return bound(formula, (a, b, P, lambda1, lambda2, eps_c), BALLS)(*errors, *constants)[0]
-
-    def _substitute(self, formula: Expr, demand: Expr, *errors: Expr) -> Expr:
-        weights = dict(zip((lambda1, lambda2), self.setting.weights, strict=True))
-        return super()._substitute(formula, demand, *errors).xreplace(weights)
 
 
 class _Horizon(Cost):
@@ -153,10 +82,7 @@ class _Horizon(Cost):
         self._rates = -rate.coeff(u) * lambda1, rate.coeff(v) * lambda2  # of −p1 and of p2
 
     def slope(self, log_ratio: arb, a_at: Point, b_at: Point) -> arb:
-        if is_infinite(log_ratio):
-            first, second = (arb(0), arb(1)) if log_ratio > 0 else (arb(1), arb(0))
-        else:
-            first, second = BALLS["Expit"](-log_ratio), BALLS["Expit"](log_ratio)
+        first, second = shares_of(log_ratio)
         fall, rise = (self.errors.evaluate(rate, self.demand, a_at, b_at) for rate in self._rates)
         return log_gap(second * rise, first * fall)
 

@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import sympy as sp
-from sympy import Symbol
 from sympy.logic.boolalg import Boolean
 
 from infogap.core.language.logic import (
@@ -13,28 +12,20 @@ from infogap.core.language.logic import (
     Exists,
     ForAll,
     If,
-    Property,
-    Symmetric,
-    Typed,
-    Untrue,
     conjuncts,
     expanded,
     names,
-    ordered,
-    rising,
     substitute,
 )
-from infogap.core.prover.counterexamples import definitions
+from infogap.core.prover.deciding import SYMPY, Z3
 from infogap.core.prover.domains import needs
-from infogap.core.prover.grounding import Points, has_quantifier
-from infogap.core.prover.identities import vanishes
-from infogap.core.prover.smt import Products, Reply, solve
+from infogap.core.prover.grounding import is_elementary
+from infogap.core.prover.identities import is_identity
+from infogap.core.prover.smt import Transcript
 from infogap.core.worker import seconds_left
 from infogap.errors import OutOfTime, Undecided
 from infogap.proofs.checker.claims import Cite, Simplify, Solve, Step, Use
 from infogap.proofs.checker.notation import text
-
-SYMPY, Z3 = "sympy simplification", "z3"
 
 
 class Chain:
@@ -46,34 +37,10 @@ class Chain:
         self.goal = goal
         self.proved = proved
         parts = (part for statement in hypotheses.values() for part in conjuncts(statement))
-        self.background = [
-            part for part in parts if not has_quantifier(part) and not isinstance(part, Property)
-        ]
+        self.background = list(filter(is_elementary, parts))
         self.lines: list[tuple[str, Boolean, str]] = []
-        self.scripts: dict[str, str] = {}
+        self.transcript = Transcript()
         self.methods: set[str] = set()
-
-    def ask(
-        self,
-        name: str,
-        statements: Sequence[Boolean],
-        at: Points | None = None,
-        effort: int = 5,
-        products: Products = (),
-    ) -> Reply:
-        """Put a problem to the solver, and keep it for export if that proves something."""
-        answer = solve(statements, at, effort=min(effort, self.effort), products=products)
-        if answer.status == "unsat":
-            self.keep(name, answer)
-        return answer
-
-    def keep(self, name: str, answer: Reply) -> None:
-        label, count = name, 1
-        while label in self.scripts:
-            count += 1
-            label = f"{name}-{count}"
-        if answer.script not in self.scripts.values():
-            self.scripts[label] = answer.script
 
     def require(self, step: Step, statements: Sequence[Boolean]) -> None:
         """Each statement must be established already, or follow by the solver."""
@@ -86,9 +53,8 @@ class Chain:
                 witnesses = {name: step.at[name][0] for name in part.variables}
                 self.require(step, [substitute(part.body, witnesses)])
                 continue
-            if (
-                self.ask(step.name, [*premises, Untrue(part)], step.at, products=step.products).status
-                != "unsat"
+            if not self.transcript.follows(
+                step.name, part, premises, step.at, effort=self.effort, products=step.products
             ):
                 raise Undecided(f"step {step.name}: {text(part)} does not follow")
             self.methods.add(Z3)
@@ -122,7 +88,7 @@ class Chain:
         else:
             assert isinstance(step, Use)
             statement, reason = self._use(step), f"claim {step.claim.id}"
-        sources = f", from {', '.join(step.using.split())}" * bool(step.using)
+        sources = f", from {', '.join(step.using.split())}" if step.using else ""
         self.lines.append((step.name, statement, reason + sources))
         if isinstance(statement, Exists) and not self._mentioned() & set(statement.variables):
             statement = statement.body
@@ -162,32 +128,7 @@ class Chain:
         # An identity under a condition: the condition serves only to keep both sides defined.
         identities = step.statement.args[1] if isinstance(step.statement, If) else step.statement
         for part in conjuncts(identities):
-            if not self.is_identity(part, self._named(step)):
+            if not is_identity(part, self._named(step), self.background, self.transcript):
                 raise Undecided(f"step {step.name}: {text(part)} leaves a residue")
-        return step.statement
-
-    def is_identity(self, statement: Boolean, equations: Sequence[Boolean]) -> bool:
-        """Do the two sides of =, ≤ or ≥, which are known to be defined, simplify to the same?"""
-        statement = statement.args[0] if isinstance(statement, Typed) else statement
-        if not isinstance(statement, sp.Eq | sp.Le | sp.Ge):
-            return False
-        parts = [expanded(part) for equation in equations for part in conjuncts(equation)]
-        difference = substitute(expanded(statement.lhs - statement.rhs), definitions(parts))
-        symmetric = [part.args[0] for part in parts if isinstance(part, Symmetric)]
-        if not vanishes(difference, self._sign, symmetric):
-            return False
         self.methods.add(SYMPY)
-        return True
-
-    def _sign(self, symbol: Symbol) -> dict[str, bool]:
-        tests = {
-            "positive": rising(0, symbol),
-            "negative": rising(symbol, 0),
-            "nonnegative": ordered(0, symbol),
-            "nonpositive": ordered(symbol, 0),
-        }
-        if any(symbol in names(statement) for statement in self.background):
-            for assumption, test in tests.items():
-                if self.ask("sign", [*self.background, Untrue(test)], effort=2).status == "unsat":
-                    return {assumption: True}
-        return {}
+        return step.statement

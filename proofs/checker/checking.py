@@ -5,7 +5,6 @@ Then a counterexample, or a proof and the refutation of every wrong variant. Wha
 a residue or a model of an approximation never refutes, and agreement at sample points never proves.
 """
 
-import itertools
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -13,12 +12,13 @@ import sympy as sp
 from sympy import Symbol
 from sympy.logic.boolalg import Boolean
 
-from infogap.core.language.logic import Both, End, Untrue, abbreviations_in, conjuncts, expanded, names
-from infogap.core.prover.counterexamples import Point, boundary_points, holds, landmarks, samples
+from infogap.core.balls.exact import Values
+from infogap.core.language.logic import Both, End, Untrue, abbreviations_in, conjuncts, names
+from infogap.core.prover.counterexamples import find_point
+from infogap.core.prover.deciding import BALLS_METHOD, SYMPY, Z3, Budget, decide
 from infogap.core.prover.domains import Need, needs
-from infogap.core.prover.smt import solve
 from infogap.errors import OutOfTime, Undecided
-from infogap.proofs.checker.chain import SYMPY, Z3, Chain
+from infogap.proofs.checker.chain import Chain
 from infogap.proofs.checker.claims import Cite, Claim, Example
 from infogap.proofs.checker.examples import confirms
 from infogap.proofs.checker.notation import formula, text
@@ -26,7 +26,7 @@ from infogap.proofs.checker.verdicts import Counterexample, ProofLine, Verdict
 
 
 class _Invalid(Exception):
-    def __init__(self, reason: str, point: Point | None = None) -> None:
+    def __init__(self, reason: str, point: Values | None = None) -> None:
         self.reason, self.point = reason, point
 
 
@@ -42,6 +42,7 @@ class _Check:
         self.hypotheses = {name: sp.S(statement) for name, statement in claim.hypotheses.items()}
         self.given = list(self.hypotheses.values())
         self.chain = Chain(self.hypotheses, self.goal, proved)
+        self.transcript = self.chain.transcript
 
     def verdict(self) -> Verdict:
         claim, chain = self.claim, self.chain
@@ -64,27 +65,18 @@ class _Check:
             result = replace(result, reason=str(doubt))
         steps = (ProofLine(name, formula(statement, self.paper), why) for name, statement, why in chain.lines)
         mentioned = abbreviations_in(Both(self.goal, *self.given, *(line[1] for line in chain.lines)))
-        return replace(result, steps=tuple(steps), scripts=chain.scripts, abbreviations=mentioned)
+        return replace(result, steps=tuple(steps), scripts=self.transcript.scripts, abbreviations=mentioned)
 
     def _decide(self, result: Verdict) -> Verdict:
         claim = self.claim
         self._gates()
-        # A quick look first: it also keeps a fault in sympy from proving what a point refutes.
-        found = None if claim.steps else self._counterexample("counterexample", self.goal, thorough=False)
-        try:
-            if found is None:
-                self._prove()
-        except OutOfTime:
-            raise
-        except Undecided:
-            if (found := self._counterexample("counterexample", self.goal)) is None:
-                raise
+        found = self._follow_steps() if claim.steps else self._ask_prover()
         if found is not None:
             return replace(
                 result,
                 verdict="refuted",
                 counterexample=replace(found, findings=tuple(compute() for compute in claim.illustrations)),
-                methods=("counterexample", *["balls"] * bool(claim.illustrations)),
+                methods=("counterexample", "balls") if claim.illustrations else ("counterexample",),
                 corrections=tuple(claim.corrections),
             )
         for variant in claim.wrong:
@@ -93,7 +85,7 @@ class _Check:
         return replace(
             result,
             verdict="proved",
-            methods=tuple(method for method in (SYMPY, Z3) if method in self.chain.methods),
+            methods=tuple(method for method in (SYMPY, Z3, BALLS_METHOD) if method in self.chain.methods),
             lemmas=tuple(lemma.id for lemma in claim.lemmas),
             facts=tuple(dict.fromkeys(step.fact.name for step in claim.steps if isinstance(step, Cite))),
             wrong=tuple(formula(sp.S(variant), self.paper) for variant in claim.wrong),
@@ -121,7 +113,7 @@ class _Check:
         # Of a claim with examples, the quantified hypotheses would only slow the solver.
         parts = [part for part in parts if not self.claim.examples or part in self.chain.background]
         for need in needs(statement):
-            if self.chain.ask("defined", [*parts, Untrue(need.condition)]).status != "unsat":
+            if not decide(need.condition, parts, Budget(refutes=False), self.transcript, "defined"):
                 return need
         return None
 
@@ -140,67 +132,63 @@ class _Check:
     def _satisfiable(self) -> None:
         for example in self.claim.examples:
             for name, statement in self.hypotheses.items():
-                if not confirms(self.chain, f"example-{name}", example, statement):
+                if not confirms(self.transcript, f"example-{name}", example, statement):
                     raise Undecided(f"the example does not satisfy the hypothesis {name}")
         if self.given and not self.claim.examples and self._point("satisfiable", self.given) is None:
-            if self.chain.ask("satisfiable", self.given).status == "unsat":
+            if self.transcript.follows("satisfiable", sp.false, self.given):
                 raise _Invalid("the hypotheses cannot all hold")
             raise Undecided("found no values that satisfy the hypotheses")
 
-    def _prove(self) -> None:
-        chain = self.chain
-        for lemma in self.claim.reads:
-            if lemma.id not in chain.proved:
-                raise Undecided(f"the claim {lemma.id} is not proved")
-        if self.claim.steps:
-            chain.prove(self.claim.steps)
-            return
-        for number, part in enumerate(parts := list(conjuncts(self.goal)), 1):
-            name = "goal" if len(parts) == 1 else f"goal-{number}"
-            if self.chain.ask(name, [*self.given, Untrue(part)], effort=1).status == "unsat":
-                method = Z3
-            elif chain.is_identity(part, self.given):
-                method = SYMPY
-            elif self.chain.ask(name, [*self.given, Untrue(part)]).status == "unsat":
-                method = Z3
-            else:
-                raise Undecided("found neither a proof nor a counterexample")
-            chain.methods.add(method)
-            chain.lines.append((name, part, method))
+    def _follow_steps(self) -> Counterexample | None:
+        """None if the steps prove the goal."""
+        try:
+            self._require_readings()
+            self.chain.prove(self.claim.steps)
+        except OutOfTime:
+            raise
+        except Undecided:
+            if (found := self._counterexample("counterexample", self.goal)) is None:
+                raise
+            return found
+        return None
 
-    def _counterexample(self, name: str, statement: Boolean, thorough: bool = True) -> Counterexample | None:
+    def _ask_prover(self) -> Counterexample | None:
+        """None if it proves the goal. It knows numbers only, so a claim about functions fails in an example."""
+        examples = self.claim.examples
+        if examples and (found := self._counterexample("counterexample", self.goal)):
+            return found
+        proof = decide(self.goal, self.given, Budget(refutes=not examples), self.transcript)
+        if proof.point is not None:
+            return Counterexample(self._values(proof.point))
+        if not proof:
+            raise Undecided("found neither a proof nor a counterexample")
+        self._require_readings()
+        for number, (statement, method) in enumerate(proof.steps, 1):
+            self.chain.methods.add(method)
+            self.chain.lines.append(
+                ("goal" if len(proof.steps) == 1 else f"goal-{number}", statement, method)
+            )
+        return None
+
+    def _require_readings(self) -> None:
+        for lemma in self.claim.reads:
+            if lemma.id not in self.chain.proved:
+                raise Undecided(f"the claim {lemma.id} is not proved")
+
+    def _counterexample(self, name: str, statement: Boolean) -> Counterexample | None:
         for example in self.claim.examples:
-            if confirms(self.chain, name, example, Untrue(statement)):
+            if confirms(self.transcript, name, example, Untrue(statement)):
                 return self._described(example)
         if self.claim.examples:
             return None
         defined = [need.condition for need in needs(statement)]
-        point = self._point(name, [*self.given, *defined, Untrue(statement)], thorough)
+        point = self._point(name, [*self.given, *defined, Untrue(statement)])
         return None if point is None else Counterexample(self._values(point))
 
-    def _point(self, name: str, statements: Sequence[Boolean], thorough: bool = True) -> Point | None:
-        """Values at which all the statements certainly hold."""
-        answer = solve(
-            statements, effort=5 if thorough else 2, likely=self.paper and name in ("wrong", "satisfiable")
+    def _point(self, name: str, statements: Sequence[Boolean]) -> Values | None:
+        return find_point(
+            statements, self.transcript, name, likely=self.paper and name in ("wrong", "satisfiable")
         )
-        if answer.status == "unsat":
-            return None
-        whole = expanded(Both(*statements))
-        symbols = sorted((each for each in names(whole) if isinstance(each, Symbol)), key=str)
-        if answer.status == "sat" and answer.exact:
-            if holds(whole, answer.model) is False:
-                raise Undecided("the solver's model fails when it is evaluated")
-            self.chain.keep(name, answer)
-            return {symbol: answer.model.get(symbol, sp.S.Zero) for symbol in symbols}
-        equations = [part for each in self.given for part in conjuncts(expanded(each))]
-        tried = []
-        near = {symbol: answer.model.get(symbol, sp.S.One) for symbol in symbols}
-        further = (landmarks(whole, near), boundary_points(whole, near)) if thorough else ()
-        for point in itertools.chain(samples(symbols, equations, near), *further):
-            if point not in tried and holds(whole, point) and all(value.is_real for value in point.values()):
-                return point
-            tried.append(point)
-        return None
 
     def _described(self, example: Example) -> Counterexample:
         used = names(Both(self.goal, *self.given))
@@ -208,5 +196,5 @@ class _Check:
         point = {symbol: sp.S(example.meanings[symbol]) for symbol in symbols if not isinstance(symbol, End)}
         return Counterexample(self._values(point), example.problem)
 
-    def _values(self, point: Point) -> dict[str, str]:
+    def _values(self, point: Values) -> dict[str, str]:
         return {text(symbol, self.paper): text(value, self.paper) for symbol, value in point.items()}

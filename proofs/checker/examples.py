@@ -7,13 +7,13 @@ import sympy as sp
 from sympy import Basic, Expr
 from sympy.logic.boolalg import Boolean
 
+from infogap.core.balls.exact import holds
 from infogap.core.language.logic import (
     Both,
     HasDerivative,
     Integrable,
     Property,
     Symmetric,
-    Untrue,
     expanded,
     high,
     low,
@@ -21,20 +21,19 @@ from infogap.core.language.logic import (
     substitute,
     x,
 )
-from infogap.core.prover.counterexamples import holds
 from infogap.core.prover.domains import needs
+from infogap.core.prover.smt import Transcript
 from infogap.errors import Undecided
-from infogap.proofs.checker.chain import Chain
 from infogap.proofs.checker.claims import Example
 
 
-def confirms(chain: Chain, name: str, example: Example, statement: Boolean) -> bool:
+def confirms(transcript: Transcript, name: str, example: Example, statement: Boolean) -> bool:
     """Is the statement certainly defined and true in the example?"""
     concrete = interpreted(example, statement)
     concrete = Both(*(need.condition for need in needs(concrete)), concrete)
-    if not concrete.free_symbols and (truth := holds(concrete, {})) is not None:
+    if not concrete.free_symbols and (truth := holds(concrete)) is not None:
         return truth
-    return chain.ask(name, [Untrue(concrete)], example.at, effort=4).status == "unsat"
+    return transcript.follows(name, concrete, [], example.at, effort=4)
 
 
 @lru_cache(maxsize=4096)

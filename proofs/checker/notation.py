@@ -1,17 +1,18 @@
-"""Statements as text and as LaTeX, in the paper's notation."""
+"""Statements as text and as LaTeX: in the paper's notation, or with a user's own names."""
 
 import re
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
 from itertools import pairwise
 from typing import Any
 
 import sympy as sp
 from sympy import Basic
-from sympy.printing.latex import LatexPrinter
-from sympy.printing.str import StrPrinter
+from sympy.core.function import AppliedUndef
 
-from infogap.core.language import logic
+from infogap.core.language import latex, logic
 from infogap.core.language.logic import Abbreviation, Both, Either, If, Iff, Quantifier, Typed, Untrue
+from infogap.core.language.printing import LATEX, TEXT, Notation, Printer, Rule, fill, named
 from infogap.proofs.checker.verdicts import BREAK, Formula
 
 # name: (text, LaTeX)
@@ -27,61 +28,183 @@ _PAPER = {
     "x_max": ("sup S", r"\sup S"),
     "Q_top": ("Q*", "Q^*"),
 }
+
 _GREEK = {"alpha": "α", "theta": "θ", "lambda": "λ", "mu": "μ", "Sigma": "Σ", "rho": "ρ"}
-_WORDS = {
+
+
+# Each of these has its text, and then its LaTeX.
+_RELATIONS = {
     "<": ("<", "<"),
     "<=": ("≤", r"\le"),
     ">": (">", ">"),
     ">=": ("≥", r"\ge"),
     "==": ("=", "="),
     "!=": ("≠", r"\ne"),
+}
+_CONNECTIVES = {
     Both: (" and ", r" \;\wedge\; "),
     Either: (" or ", r" \;\vee\; "),
     If: (" ⇒ ", r" \;\Rightarrow\; "),
     Iff: (" ⇔ ", r" \;\Leftrightarrow\; "),
-    Untrue: ("not ", r"\neg "),
+}
+_QUANTIFIERS = {
     logic.ForAll: ("for all #0: #1", r"\forall #0 :\; #1"),
     logic.Exists: ("there is #0: #1", r"\exists #0 :\; #1"),
+}
+_TEMPLATES = {
+    **dict.fromkeys((Untrue, sp.Not), ("not (#0)", r"\neg (#0)")),
+    sp.Trace: ("(#0)", "(#0)"),
     logic.Continuous: ("#0 is continuous", r"#0 \text{ is continuous}"),
     logic.Integrable: ("#0 is integrable", r"#0 \text{ is integrable}"),
     logic.Symmetric: ("#0 is symmetric", r"#0 \text{ is symmetric}"),
     logic.HasDerivative: ("d/dx [#0] = #1", r"\frac{d}{dx} [#0] = #1"),
 }
 _BREAKS = {"+", "-", "=", "<", ">", r"\le", r"\ge", r"\wedge", r"\vee", r"\Rightarrow", r"\Leftrightarrow"}
+
 _LONG = 200  # characters of LaTeX
+
 _FROM_SYMPY = {sp.And: Both, sp.Or: Either, sp.Not: Untrue, sp.Implies: If, sp.Equivalent: Iff}
 
 
 def text(node: Basic, paper: bool = True) -> str:
-    return _Text(paper).doprint(node)
+    printed = _text_notation(paper)(node).replace("**", "^")
+    return printed.replace("*", "·").replace(" - ", " − ") if paper else printed
+
+
+def _latex(node: Basic, paper: bool) -> str:
+    """With a break allowed after each connective, relation and sign that is outside all groups."""
+    printed, depth, parts = _latex_notation(paper)(node), 0, []
+    if len(printed) > _LONG:  # no line can end inside brackets that grow
+        printed = printed.replace(r"\left(", "(").replace(r"\right)", ")")
+    for token in re.split(r"(\\[A-Za-z]+|\\.|[{}]| [-+=<>] )", printed):
+        depth += (token in ("{", r"\left", r"\begin")) - (token in ("}", r"\right", r"\end"))
+        parts.append(f"{token}{{}}{BREAK}" if depth == 0 and token.strip() in _BREAKS else token)
+    return "".join(parts)
 
 
 @lru_cache(maxsize=4096)
 def formula(node: Basic, paper: bool = True) -> Formula:
     node = _bare(node)
     if not isinstance(node, Both) or _is_chain(node):
-        return Formula(text(node, paper), _Latex(paper).doprint(node))
+        return Formula(text(node, paper), _latex(node, paper))
     whole = [formula(part, paper) for part in node.args]
     parts = tuple(line for part in whole for line in part.parts or [part])
     # Each part is printed once: the whole is put together from them.
     loose = [_needs_brackets(_bare(part), Both) for part in node.args]
     columns = ([each.text for each in whole], [each.latex for each in whole])
-    joints = (_WORDS[Both][0], _WORDS[Both][1] + BREAK)
-    plain, latex = (
+    joints = (_CONNECTIVES[Both][0], _CONNECTIVES[Both][1] + BREAK)
+    plain, typeset = (
         joint.join(f"({each})" if bracket else each for each, bracket in zip(column, loose, strict=True))
         for joint, column in zip(joints, columns, strict=True)
     )
-    return Formula(plain, latex, parts)
+    return Formula(plain, typeset, parts)
+
+
+@cache
+def _text_notation(paper: bool) -> Notation:
+    return TEXT.extended(
+        {
+            **_statements(partial(_name_in_text, paper=paper)),
+            sp.Function: lambda printer, call: _call(printer, _name_in_text(call.func.__name__, paper), call),
+            sp.Abs: "|#0|",
+            sp.Max: named("max"),
+            sp.Min: named("min"),
+            sp.Piecewise: _cases,
+            sp.Integral: partial(_integral, "∫ #0 dx", "∫[#1, #2] #0 dx"),
+            sp.Transpose: lambda printer, node: f"{printer.parenthesize(node.arg, 100)}ᵀ",
+            sp.Inverse: lambda printer, node: f"{printer.parenthesize(node.arg, 100)}⁻¹",
+            sp.Determinant: "det(#0)",
+            type(sp.oo): "∞",
+            sp.CRootOf: lambda printer, root: f"{root.evalf(15)}… (a root of {printer.text(root.expr)})",
+        }
+    )
+
+
+@cache
+def _latex_notation(paper: bool) -> Notation:
+    return LATEX.extended(
+        {
+            **_statements(partial(_name_in_latex, paper=paper)),
+            AppliedUndef: lambda printer, call: _call(
+                printer, _name_in_latex(call.func.__name__, paper), call
+            ),
+            sp.Integral: partial(_integral, r"\int_S #0 \, dx", r"\int_{#1}^{#2} #0 \, dx"),
+        },
+        raised="#0^{#1}",
+    )
+
+
+def _statements(name: Callable[[str], str]) -> dict[type, Rule]:
+    """The rules that text and LaTeX share."""
+    return {
+        **dict.fromkeys((sp.Symbol, sp.MatrixSymbol), lambda _, node: name(node.name)),
+        **dict.fromkeys((*_CONNECTIVES, sp.And, sp.Or, sp.Implies, sp.Equivalent), _connective),
+        **{kind: partial(_by_template, templates) for kind, templates in _TEMPLATES.items()},
+        Abbreviation: lambda printer, node: _by_template((node.text, node.latex), printer, node),
+        Typed: lambda printer, node: printer.text(node.args[0]),
+        Quantifier: _quantifier,
+        sp.Rel: lambda printer, test: f"{printer.text(test.lhs)} {_rest_of(printer, test)}",
+    }
+
+
+def _name_in_text(name: str, paper: bool) -> str:
+    if not paper:
+        return name
+    stem = name.rstrip("'")
+    greek = re.sub("[A-Za-z]+", lambda word: _GREEK.get(word[0], word[0]), stem)
+    return _PAPER.get(stem, [greek.replace("_", "")])[0] + name[len(stem) :]
+
+
+def _name_in_latex(name: str, paper: bool) -> str:
+    stem = name.rstrip("'")
+    return (_PAPER[stem][1] if paper and stem in _PAPER else latex.symbol(stem)) + name[len(stem) :]
+
+
+def _by_template(templates: tuple[str, str], printer: Printer, node: Basic) -> str:
+    return fill(templates[printer.notation.is_latex], *map(printer.text, node.args))
+
+
+def _call(printer: Printer, name: str, call: Basic) -> str:
+    return f"{name}({', '.join(map(printer.text, call.args))})"
+
+
+def _rest_of(printer: Printer, test: Any) -> str:
+    return f"{_RELATIONS[test.rel_op][printer.notation.is_latex]} {printer.text(test.rhs)}"
+
+
+def _quantifier(printer: Printer, node: Quantifier) -> str:
+    template = _QUANTIFIERS[type(node)][printer.notation.is_latex]
+    return fill(template, ", ".join(map(printer.text, node.variables)), printer.text(node.body))
+
+
+def _connective(printer: Printer, node: Any) -> str:
+    kind, parts = _FROM_SYMPY.get(type(node), type(node)), list(map(_bare, node.args))
+    if len(parts) == 1:
+        return printer.text(parts[0])
+    if parts and _is_chain(node):
+        return " ".join([printer.text(parts[0].lhs), *(_rest_of(printer, link) for link in parts)])
+    texts = (f"({printer.text(p)})" if _needs_brackets(p, kind) else printer.text(p) for p in parts)
+    return _CONNECTIVES[kind][printer.notation.is_latex].join(texts)
+
+
+def _cases(printer: Printer, node: sp.Piecewise) -> str:
+    cases = (
+        f"{printer.text(value)} " + ("otherwise" if test == sp.true else f"if {printer.text(test)}")
+        for value, test in node.args
+    )
+    return "{" + "; ".join(cases) + "}"
+
+
+def _integral(whole: str, part: str, printer: Printer, node: sp.Integral) -> str:
+    ends = node.limits[0][1:]
+    template = whole if ends == (logic.low, logic.high) else part
+    return fill(template, printer.parenthesize(node.function, 45), *map(printer.text, ends))
 
 
 def _needs_brackets(node: Any, within: type) -> bool:
     kind = _FROM_SYMPY.get(type(node), type(node))
     mixed = {kind, within} == {Both, Either} and not _is_chain(node)
     return mixed or kind in (If, Iff) or isinstance(node, Quantifier)
-
-
-def _filled(template: str, parts: list[str]) -> str:
-    return re.sub(r"#(\d)", lambda slot: parts[int(slot[1])], template)
 
 
 def _bare(node: Any) -> Any:
@@ -94,154 +217,3 @@ def _is_chain(node: Any) -> bool:
     links = [_bare(part) for part in node.args]
     is_order = all(getattr(link, "rel_op", "") in ("<", "<=") for link in links)
     return isinstance(node, Both) and is_order and all(p.rhs == q.lhs for p, q in pairwise(links))
-
-
-@lru_cache(maxsize=1 << 14)
-def _printed(column: int, paper: bool, node: Basic) -> str:
-    """The same terms recur all through a proof, and sympy sorts each sum whenever it prints it."""
-    return _printer(column, paper)._afresh(node)
-
-
-@lru_cache
-def _printer(column: int, paper: bool) -> Any:
-    return (_Text, _Latex)[column](paper)
-
-
-class _Statements:
-    """The part that the two printers share. `column` picks text or LaTeX from the tables."""
-
-    column: int
-
-    def __init__(self, paper: bool) -> None:
-        super().__init__()
-        self.paper = paper
-
-    def _print(self, node: Any, **options: Any) -> str:
-        if options or not isinstance(node, Basic):
-            return self._afresh(node, **options)
-        return _printed(self.column, self.paper, node)
-
-    def _afresh(self, node: Any, **options: Any) -> str:
-        node = _bare(node)
-        kind = _FROM_SYMPY.get(type(node), type(node))
-        if isinstance(node, Abbreviation):
-            printed = _filled((node.text, node.latex)[self.column], [self._print(part) for part in node.args])
-            return f"{printed}^{{{options['exp']}}}" if "exp" in options else printed
-        if isinstance(node, sp.Rel):
-            return f"{self._print(node.lhs)} {_WORDS[node.rel_op][self.column]} {self._print(node.rhs)}"
-        if isinstance(node, sp.Trace):
-            return f"({self._print(node.arg)})"
-        if kind not in _WORDS:
-            return super()._print(node, **options)  # type: ignore[misc]
-        word = _WORDS[kind][self.column]
-        if isinstance(node, Quantifier):
-            return _filled(word, [", ".join(map(self._print, node.variables)), self._print(node.body)])
-        if isinstance(node, logic.Property):
-            return _filled(word, [self._print(part) for part in node.args])
-        if kind is Untrue:
-            return f"{word}({self._print(node.args[0])})"
-        if node.args and _is_chain(node):
-            links = [_bare(part) for part in node.args]
-            rest = (f"{_WORDS[link.rel_op][self.column]} {self._print(link.rhs)}" for link in links)
-            return " ".join([self._print(links[0].lhs), *rest])
-        return word.join(self._part(_bare(part), kind) for part in node.args)
-
-    def _part(self, node: Any, within: type) -> str:
-        return f"({self._print(node)})" if _needs_brackets(node, within) else self._print(node)
-
-
-class _Text(_Statements, StrPrinter):
-    column = 0
-
-    def doprint(self, node: Basic) -> str:
-        printed = super().doprint(node).replace("**", "^")
-        return printed.replace("*", "·").replace(" - ", " − ") if self.paper else printed
-
-    def _name(self, name: str) -> str:
-        if not self.paper:
-            return name
-        stem = name.rstrip("'")
-        greek = re.sub("[A-Za-z]+", lambda word: _GREEK.get(word[0], word[0]), stem)
-        return _PAPER.get(stem, [greek.replace("_", "")])[0] + name[len(stem) :]
-
-    def _print_Symbol(self, node: Any) -> str:
-        return self._name(node.name)
-
-    _print_MatrixSymbol = _print_Symbol
-
-    def _print_Function(self, node: Any) -> str:
-        return f"{self._name(node.func.__name__)}({self.stringify(node.args, ', ')})"
-
-    def _print_Abs(self, node: Any) -> str:
-        return f"|{self._print(node.args[0])}|"
-
-    def _print_Max(self, node: Any) -> str:
-        return f"{type(node).__name__.lower()}({self.stringify(node.args, ', ')})"
-
-    _print_Min = _print_Max
-
-    def _print_Piecewise(self, node: Any) -> str:
-        cases = (
-            f"{self._print(value)} " + ("otherwise" if test == sp.true else f"if {self._print(test)}")
-            for value, test in node.args
-        )
-        return "{" + "; ".join(cases) + "}"
-
-    def _print_Integral(self, node: Any) -> str:
-        start, end = node.limits[0][1:]
-        limits = (
-            "" if (start, end) == (logic.low, logic.high) else f"[{self._print(start)}, {self._print(end)}]"
-        )
-        return f"∫{limits} {self.parenthesize(node.function, 45)} dx"
-
-    def _print_Transpose(self, node: Any) -> str:
-        return f"{self.parenthesize(node.arg, 100)}ᵀ"
-
-    def _print_Inverse(self, node: Any) -> str:
-        return f"{self.parenthesize(node.arg, 100)}⁻¹"
-
-    def _print_Determinant(self, node: Any) -> str:
-        return f"det({self._print(node.arg)})"
-
-    def _print_Infinity(self, node: Any) -> str:
-        return "∞"
-
-    def _print_ComplexRootOf(self, node: Any) -> str:
-        return f"{node.evalf(15)}… (a root of {self._print(node.expr)})"
-
-
-class _Latex(_Statements, LatexPrinter):
-    column = 1
-
-    def doprint(self, node: Basic) -> str:
-        """With a break allowed after each connective, relation and sign that is outside all groups."""
-        printed, depth, parts = super().doprint(node), 0, []
-        if len(printed) > _LONG:  # no line can end inside brackets that grow
-            printed = printed.replace(r"\left(", "(").replace(r"\right)", ")")
-        for token in re.split(r"(\\[A-Za-z]+|\\.|[{}]| [-+=<>] )", printed):
-            depth += (token in ("{", r"\left", r"\begin")) - (token in ("}", r"\right", r"\end"))
-            parts.append(token + f"{{}}{BREAK}" * (depth == 0 and token.strip() in _BREAKS))
-        return "".join(parts)
-
-    def _name(self, name: str) -> str:
-        stem = name.rstrip("'")
-        if self.paper and stem in _PAPER:
-            return _PAPER[stem][1] + name[len(stem) :]
-        if re.fullmatch(r"[A-Za-z]+_?[A-Za-z0-9]*", stem):
-            return self._deal_with_super_sub(stem) + name[len(stem) :]
-        return r"\mathrm{" + re.sub(r"[^A-Za-z0-9]", "-", name) + "}"
-
-    def _print_Symbol(self, node: Any, style: str = "plain") -> str:
-        return self._name(node.name)
-
-    _print_MatrixSymbol = _print_Symbol
-
-    def _print_AppliedUndef(self, node: Any, exp: str | None = None) -> str:
-        call = f"{self._name(node.func.__name__)}({', '.join(map(self._print, node.args))})"
-        return f"{call}^{{{exp}}}" if exp else call
-
-    def _print_Integral(self, node: Any) -> str:
-        start, end = node.limits[0][1:]
-        whole = (start, end) == (logic.low, logic.high)
-        limits = "_S" if whole else f"_{{{self._print(start)}}}^{{{self._print(end)}}}"
-        return rf"\int{limits} {self.parenthesize(node.function, 45)} \, dx"

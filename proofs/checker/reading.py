@@ -14,8 +14,10 @@ from sympy import Expr, Symbol
 from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
 
+from infogap.core.balls.exact import holds
 from infogap.core.language.atoms import Phi
-from infogap.core.language.expressions import COMPARISONS, CONSTANTS, FUNCTIONS, expression
+from infogap.core.language.expressions import COMPARISONS, CONSTANTS, FUNCTIONS
+from infogap.core.language.functions import domain
 from infogap.core.language.logic import (
     Both,
     Either,
@@ -24,12 +26,11 @@ from infogap.core.language.logic import (
     Typed,
     Untrue,
     cases,
-    expanded,
 )
+from infogap.core.language.numbers import exact_floats
+from infogap.core.language.rewriting import transformed
 from infogap.core.language.syntax import Call, Name, Node, children, parse
-from infogap.core.prover.counterexamples import holds, vet
-from infogap.core.prover.domains import domain
-from infogap.core.reading import exact_floats
+from infogap.core.reading import expression, vet
 from infogap.errors import InputError, quoted
 from infogap.proofs.checker.claims import Claim
 
@@ -116,9 +117,7 @@ def _from_sympy(node: Any) -> Any:
         return node
     if node.is_Relational or node.is_Add or node.is_Mul or node.is_Pow or node.func in _FUNCTIONS:
         parts = [_from_sympy(part) for part in node.args]
-        if not (node.is_Relational or node.is_Add or node.is_Mul):
-            vet(*parts)
-        return node.func(*parts, evaluate=False)
+        return vet(node.func(*parts, evaluate=False))
     what = "an unspecified function" if isinstance(node, AppliedUndef) else quoted(str(node))
     raise InputError(f"a claim is about real numbers and known functions, so it cannot hold {what}")
 
@@ -158,22 +157,14 @@ def _term(node: Node, operations: list[Expr]) -> Expr:
     # These would be evaluated in floating point, or would rewrite the conditions of a case.
     if node.head in ("min", "max", "abs", "sign") or any(part.has(sp.Piecewise) for part in parts):
         rule = dict(zip(opaque.values(), parts, strict=True))
-        return _unevaluated(general, rule)
+        return transformed(general, lambda call, given: call.func(*given, evaluate=False), rule)
     if any(not operation.free_symbols and _outside(operation) for operation in typed):
         return sp.S.One  # any value serves, since the checker will refuse the operation
-    if node.head not in ("+", "*", "neg"):
-        vet(*parts)
     return expression(call, slots)
 
 
-def _unevaluated(general: Expr, rule: dict[Symbol, Expr]) -> Expr:
-    if not general.args:
-        return rule.get(general, general)
-    return general.func(*(_unevaluated(part, rule) for part in general.args), evaluate=False)
-
-
 def _outside(operation: Expr) -> bool:
-    return holds(expanded(domain(operation)), {}) is False
+    return holds(Both(*domain(operation))) is False
 
 
 def _as_typed(head: str, parts: list[Expr]) -> list[Expr]:
@@ -181,12 +172,12 @@ def _as_typed(head: str, parts: list[Expr]) -> list[Expr]:
         exponent = parts[1] if head == "^" else _ROOTS.get(head, sp.S.NegativeOne)
         found = [sp.Pow(parts[0], exponent, evaluate=False)]
     elif head in ("log", "ln", "log1p"):
-        found = [sp.log(part + (head == "log1p") * sp.S.One, evaluate=False) for part in parts]
+        found = [sp.log(part + 1 if head == "log1p" else part, evaluate=False) for part in parts]
         found += [sp.Pow(base, -1, evaluate=False) for base in found[1:]]
     else:
         function = FUNCTIONS.get(head, [None])[0]
         found = [function(*parts, evaluate=False)] if function in _FUNCTIONS else []
-    return [operation for operation in found if domain(operation) is not None]
+    return [operation for operation in found if domain(operation)]
 
 
 def _piecewise(node: Call, operations: list[Expr]) -> Expr:

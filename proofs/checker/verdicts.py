@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from infogap.core.language.columns import aligned
+
 BREAK = r"\allowbreak "  # in a formula's LaTeX, where a line may end; never inside a group
 
 
@@ -73,7 +75,7 @@ class Verdict:
 
     def __repr__(self) -> str:
         detail = self.reason or str(self.counterexample or "") or self.method
-        return f"{self.id}: {self.verdict}" + f" ({detail})" * bool(detail)
+        return f"{self.id}: {self.verdict} ({detail})" if detail else f"{self.id}: {self.verdict}"
 
     def as_json(self) -> dict[str, Any]:
         found = self.counterexample
@@ -148,9 +150,7 @@ class Audit:
         kinds = [each.verdict for each in self.claims]
         order = ("proved", "refuted", "undecided", "invalid")
         counts = ", ".join(f"{kinds.count(kind)} {kind}" for kind in order if kind in kinds)
-        return f"{len(kinds)} claim{'s' * (len(kinds) != 1)}: {counts}"
+        return f"{len(kinds)} claim{'s' if len(kinds) != 1 else ''}: {counts}"
 
     def __repr__(self) -> str:
-        width = max((len(each.id) for each in self.claims), default=0)
-        rows = (f"{each.id:<{width}}  {each.verdict:<9}  {each.title}" for each in self.claims)
-        return "\n".join([*rows, self.tally])
+        return "\n".join([*aligned((each.id, each.verdict, each.title) for each in self.claims), self.tally])

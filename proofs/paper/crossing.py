@@ -88,8 +88,8 @@ def _difference_rises(strictly: bool) -> Claim:
         chain(*ends),
         SMOOTH | ORDER | reason,
         [chain(*ends[::-1])],
-        id="difference-rises" + "-strictly" * strictly,
-        title="ε2 − ε1 rises" + " strictly where there is mass" * strictly,
+        id="difference-rises" + ("-strictly" if strictly else ""),
+        title="ε2 − ε1 rises" + (" strictly where there is mass" if strictly else ""),
         steps=[
             Use("slopes", SLOPES),
             Cite("slope", facts.differentiation(difference, RATES)),
@@ -187,7 +187,7 @@ def _unclipped(branch: Branch) -> Claim:
         Both(equal(worst(a, b, rho), _line(branch, (a, b), rho)), rising(worst(a, b, rho), largest(a, b))),
         {"branch": plain(branch.condition), "room": rising(rho, room)},
         [equal(worst(a, b, rho), _line(branch, (a, b), -rho))],
-        id="unclipped" + "-mirrored" * (branch is Branch.MIRRORED),
+        id="unclipped" + ("-mirrored" if branch is Branch.MIRRORED else ""),
         title="Until the prior reaches an end, the worst error is linear",
     )
 
@@ -216,9 +216,9 @@ def eq12(branch: Branch, formula: Expr = printed.EQ12) -> Claim:
         Both(identity, rising(0, stated, limit), crosses),
         PRIOR | {"ordered": _SIDES[branch]},
         [equal(identity.lhs, -stated)],
-        id="eq12" + "-mirrored" * mirrored,
+        id="eq12" + ("-mirrored" if mirrored else ""),
         title="The mirrored branch: the negative of Eq. 12" if mirrored else "Eq. 12: where two curves cross",
-        note="Eq. 12 is right on the branch for which it is stated, ε1 < ε2." * mirrored,
+        note="Eq. 12 is right on the branch for which it is stated, ε1 < ε2." if mirrored else "",
         steps=[
             Simplify("identity", identity),
             Solve("linear-region", rising(0, stated, limit)),
@@ -248,7 +248,7 @@ def _curves_cross(branch: Branch) -> Claim:
         goal,
         PRIOR | {"ordered": _SIDES[branch]},
         [Exists(rho, Both(goal.body, rho > 1))],
-        id="curves-cross" + "-mirrored" * (branch is Branch.MIRRORED),
+        id="curves-cross" + ("-mirrored" if branch is Branch.MIRRORED else ""),
         title="Two curves that start and end in opposite orders cross",
         steps=[
             Solve("room", rising(0, radius, P if branch is Branch.PAPER else 1 - P)),

@@ -16,9 +16,8 @@ from infogap.core.language.logic import (
     size,
     substitute,
 )
-from infogap.derive.models.infogap import WIDTHS
+from infogap.derive.models.infogap import CONTAMINATION, ENVELOPE, MINORITY
 from infogap.derive.paper import decisions, uncertain_densities
-from infogap.derive.paper.uncertain_densities import CONTAMINATION, ENVELOPE
 from infogap.proofs.checker.claims import Claim, Example, Simplify, Solve, Use
 from infogap.proofs.paper import printed
 from infogap.proofs.paper.remark import ALWAYS
@@ -84,7 +83,7 @@ def _allowed(candidate: tuple[Expr, ...], horizon: Expr = alpha) -> Boolean:
 
 
 def _k_worst_risk() -> Claim:
-    filled = tuple(map(plain, decisions.worst_priors(PRIORS, WIDTHS_K)))
+    filled = tuple(map(plain, decisions.worst_priors(decisions.prior_bounds(PRIORS, WIDTHS_K))))
     named = numbered("G", K)
     ahead = Both(*(ordered(sum(CANDIDATES[:j]), sum(named[:j])) for j in range(1, K)))
     goal = ordered(*(decisions.overall_risk(priors, RISKS) for priors in (CANDIDATES, named)))
@@ -238,8 +237,8 @@ def _two_classes() -> Claim:
     eq2 = substitute(printed.EQ2, {a: lambda1 * wrong1, b: lambda2 * wrong2})
     identity = equal(decisions.overall_risk((P1, 1 - P1), risks), eq2)
     priors = (P, 1 - P)
-    most = plain(decisions.worst_risk(priors, priors, (a, b)))
-    minority = If(ordered(b, a), equal(most, worst(a, b, alpha * plain(WIDTHS["minority"]))))
+    most = plain(decisions.worst_risk(decisions.prior_bounds(priors, priors), (a, b)))
+    minority = If(ordered(b, a), equal(most, worst(a, b, alpha * plain(MINORITY.width))))
     return Claim(
         Both(identity, minority),
         HORIZON,
@@ -263,7 +262,7 @@ def _contamination() -> Claim:
     largest_rate = Both(If(ordered(0, m, 1), ordered(mixed, rate)), equal(substitute(mixed, {m: 1}), rate))
     robustness = (c - risk(P)) / (risk(P, lambda1, lambda2) - risk(P))
     identity = equal(plain(uncertain_densities.contamination_robustness()), robustness)
-    (bound,) = uncertain_densities.rate_bounds(CONTAMINATION)
+    (bound,) = CONTAMINATION.rate_bounds
     linear = risk(P) + alpha * (risk(P, lambda1, lambda2) - risk(P))
     solved = Iff(ordered(most, c), ordered(alpha, robustness))
     return Claim(

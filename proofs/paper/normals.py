@@ -3,13 +3,14 @@
 from sympy import Expr, Rational
 
 from infogap.core.balls.values import Value, to_digits
+from infogap.core.calculus.search import search
 from infogap.derive.notation import a, b
 from infogap.derive.paper import formulas
 from infogap.derive.paper.setting import Setting
 from infogap.derive.reading import read_laws
 from infogap.errors import Undecided
 from infogap.numeric.thresholds.points import ExactPoint
-from infogap.numeric.thresholds.solver import Solver
+from infogap.numeric.thresholds.solver import ThresholdSolver
 from infogap.proofs.paper import printed
 
 _DIGITS = 17
@@ -17,13 +18,13 @@ _EQUAL = (Rational(1, 2), Rational(1, 2))
 _UNEQUAL = (Rational(1, 10), Rational(9, 10))
 
 
-def _problem(second: str, prior: Expr, weights: tuple[Expr, Expr] = _EQUAL) -> Solver:
+def _problem(second: str, prior: Expr, weights: tuple[Expr, Expr] = _EQUAL) -> ThresholdSolver:
     (class1, class2), _ = read_laws(["normal(0, 1)", second])
-    return Solver(Setting(class1, class2, prior, weights))
+    return ThresholdSolver(Setting(class1, class2, prior, weights))
 
 
-def _named(solver: Solver) -> str:
-    setting = solver.setting
+def _named(solver: ThresholdSolver) -> str:
+    setting = solver.landscape.setting
     weights = " and ".join(map(str, setting.weights))
     return f"For {setting.class1} and {setting.class2}, weights {weights}, P = {setting.prior}"
 
@@ -43,9 +44,11 @@ def _confirm(*rising: Value | Expr) -> None:
             raise Undecided(f"the counterexample fails: {rising[index]} is not certainly below {later}")
 
 
-def _value(solver: Solver, formula: Expr, threshold: Expr) -> Value:
+def _value(solver: ThresholdSolver, formula: Expr, threshold: Expr) -> Value:
     place = ExactPoint(threshold)
-    return to_digits(lambda: {0: solver.errors.evaluate(formula, Rational(0), place, place)}, _DIGITS)[0]
+    return to_digits(
+        lambda: {0: solver.landscape.errors.evaluate(formula, Rational(0), place, place)}, _DIGITS
+    )[0]
 
 
 def no_crossing() -> str:
@@ -77,7 +80,7 @@ def best_outside_range() -> str:
     # the demand at a horizon, then none of them is that robust.
     horizon = Rational(9, 100)
     start = _ends(limiting.threshold)[0]
-    lowered = _problem("normal(2, 4)", (1 - horizon) * solver.setting.prior, _UNEQUAL)
+    lowered = _problem("normal(2, 4)", (1 - horizon) * solver.landscape.setting.prior, _UNEQUAL)
     _confirm_error_above(lowered, start, _ends(bayes.threshold)[1], demand)
     _confirm(horizon, rival)
     return (
@@ -86,16 +89,20 @@ def best_outside_range() -> str:
     )
 
 
-def _confirm_error_above(solver: Solver, start: Expr, end: Expr, level: Expr) -> None:
+def _confirm_error_above(solver: ThresholdSolver, start: Expr, end: Expr, level: Expr) -> None:
     """On a cell, ε1 is at least its value at the top and ε2 at least its value at the bottom."""
-    cells = [(ExactPoint(start), ExactPoint(end))]
-    with solver.searching():
-        for left, right in cells:
-            if not solver.errors.evaluate(formulas.error() - level, level, right, left) > 0:
-                if len(cells) > 5_000:
-                    raise Undecided("the counterexample fails: the error is not certainly above the demand")
-                middle = ExactPoint((left.exact + right.exact) / 2)
-                cells += [(left, middle), (middle, right)]
+
+    def is_above(cell: tuple[ExactPoint, ExactPoint]) -> bool | None:
+        return solver.landscape.errors.evaluate(formulas.error() - level, level, *cell[::-1]) > 0 or None
+
+    def halves(cell: tuple[ExactPoint, ExactPoint]) -> list[tuple[ExactPoint, ExactPoint]]:
+        centre = ExactPoint((cell[0].exact + cell[1].exact) / 2)
+        return [(cell[0], centre), (centre, cell[1])]
+
+    with solver.landscape.searching():
+        leaves = search([(ExactPoint(start), ExactPoint(end))], is_above, halves, splits=2_500)
+        if not all(leaf.finding for leaf in leaves):
+            raise Undecided("the counterexample fails: the error is not certainly above the demand")
 
 
 def mirrored_prior() -> str:
@@ -119,7 +126,7 @@ def mirrored_prior() -> str:
 def prior_without_mlr() -> str:
     solver, demand, rival = _problem("normal(1, 4)", Rational(2, 5)), Rational(19, 100), Rational(-12)
     best = solver.robust(demand, _DIGITS)
-    _confirm(Rational(0), best.worst_prior, solver.setting.prior)
+    _confirm(Rational(0), best.worst_prior, solver.landscape.setting.prior)
     errors = [_value(solver, formulas.error(end), rival) for end in _ends(best.worst_prior)]
     for error in errors:  # linear in the prior, so the ends of its enclosure suffice
         _confirm(error, demand)

@@ -6,15 +6,16 @@ from functools import lru_cache, partial
 from itertools import pairwise
 
 import sympy as sp
-from flint import arb
 from sympy import Expr
 
-from infogap.core.balls.constants import working
-from infogap.core.language.algebra import ball, is_zero
+from infogap.core.balls.algebra import is_zero
+from infogap.core.balls.signs import compare, sign
+from infogap.core.calculus.quadrature import INTEGRATING
 from infogap.core.language.atoms import unfold
+from infogap.core.language.printing import shown
 from infogap.core.prover.assumptions import Assumptions
+from infogap.core.prover.deciding import SYMPY
 from infogap.core.prover.identities import vanishes
-from infogap.core.reading import compare, shown
 from infogap.core.worker import deadline
 from infogap.derive.closed.solving import trend
 from infogap.derive.closed.stretches import cuttings
@@ -25,9 +26,8 @@ from infogap.derive.paper.formulas import Branch, Classes
 from infogap.derive.paper.setting import Setting
 from infogap.errors import Undecided
 from infogap.numeric.laws.ball_law import BallLaw, common_edges
+from infogap.numeric.thresholds.landscape import Landscape
 from infogap.numeric.thresholds.sign_pattern import likelihood_ratio_rises
-from infogap.numeric.thresholds.solver import Solver
-from infogap.proofs.checker.chain import SYMPY
 from infogap.proofs.checker.verdicts import Counterexample, Verdict
 from infogap.proofs.paper import printed
 
@@ -76,7 +76,7 @@ def conclusion(found: Sequence[Verdict]) -> Verdict:
     """Whether H holds, from the verdicts on its parts."""
     parts = {each.id: each for each in found if each.section == HYPOTHESIS}
     title = "H holds, so the corrected Props. 2 to 4 apply"
-    title += " wherever θb is inside the support" * ("interior" not in parts)
+    title += " wherever θb is inside the support" if "interior" not in parts else ""
     if failed := [name for name, each in parts.items() if each.verdict == "refuted"]:
         why = Counterexample(
             {}, f"H fails ({', '.join(failed)}), so Props. 2 to 4 are not guaranteed for this pair"
@@ -213,9 +213,8 @@ def _continuous(setting: Setting) -> str:
                 raise _Fails(f"the density of class {number} is unbounded at {shown(join)}")
             if below == above or is_zero(below - above):
                 continue
-            with working(256):
-                if not (below - above).free_symbols and abs(ball(below - above)) > arb(0):
-                    raise _Fails(f"the density of class {number} jumps at {shown(join)}")
+            if sign(below - above, INTEGRATING):
+                raise _Fails(f"the density of class {number} jumps at {shown(join)}")
             raise Undecided(f"cannot tell whether the density of class {number} jumps at {shown(join)}")
     return "exact arithmetic"
 
@@ -248,12 +247,12 @@ def _mlr(setting: Setting) -> str:
 
 
 def _interior(setting: Setting) -> str:
-    solver = Solver(setting)
-    with solver.searching():
-        best = solver.bayes_minimum
+    landscape = Landscape(setting)
+    with landscape.searching():
+        best = landscape.bayes_minimum
     if best.doubts:
         raise Undecided("; ".join(best.doubts))
-    for edge in (solver.edges[0], solver.edges[-1]):
-        if best.place.exact is not None and compare(best.place.exact, edge.exact) == 0:
+    for edge in (landscape.edges[0], landscape.edges[-1]):
+        if best.point.exact is not None and compare(best.point.exact, edge.exact) == 0:
             raise _Fails(f"θb = {shown(edge.exact)}, an end of the support")
     return "balls"

@@ -189,7 +189,7 @@ class _Rules:
         return [mean(chances(rule, point), self.loss.row(j)) * DENSITIES[j](point) for j in range(2)]
 
     def _errors(self, rule: Rule) -> tuple[Expr, Expr]:
-        name, prime = rule[0].name[0], "'" * bool(self.suffix)
+        name, prime = rule[0].name[0], ("'" if self.suffix else "")
         first, second = (
             abbreviation(
                 f"loss{j}{name}{self.suffix}",
@@ -226,7 +226,8 @@ class _Rules:
             {"bayes": self.is_bayes(self.r, Q), "rule": self.is_rule(self.g)},
             [ordered(other, best)],
             id=f"bayes-is-least{self.suffix}",
-            title="No rule has a smaller risk than a Bayes rule" + ", with rejection" * bool(self.suffix),
+            title="No rule has a smaller risk than a Bayes rule"
+            + (", with rejection" if self.suffix else ""),
             steps=[
                 Use("pointwise", mixing_gains_nothing(self.loss.cols), at_a_point, for_all=(t,)),
                 Simplify("regrouped", Both(*regrouped)),

@@ -24,7 +24,7 @@ from infogap.core.language.logic import (
     unequal,
     x,
 )
-from infogap.derive.models.infogap import WIDTHS
+from infogap.derive.models.infogap import PRIOR_MODELS
 from infogap.derive.paper import formulas
 from infogap.derive.paper.formulas import Branch
 from infogap.proofs.checker.claims import Claim, Simplify, Solve, Use
@@ -138,7 +138,7 @@ def solves_eq3(robustness: sp.Piecewise, width: Expr = P) -> Boolean:
         elif value != sp.oo:
             is_largest = Iff(met, ordered(alpha, value))
             is_largest = Both(ordered(0, value), is_largest)
-        cases.append(If(Both(*earlier, *[condition] * (condition != sp.true)), is_largest))
+        cases.append(If(Both(*earlier, *([condition] if condition != sp.true else [])), is_largest))
         earlier.append(Untrue(condition))
     return Both(*cases)
 
@@ -238,7 +238,7 @@ EQ5_CORRECTED = Claim(
     ],
 )
 
-_models = {name: plain(width) for name, width in WIDTHS.items()}
+_models = {model.name: plain(model.width) for model in PRIOR_MODELS}
 INFO_GAP_MODELS = Claim(
     Both(*(solves_eq3(substitute(ROBUSTNESS, {w: width}), width) for width in _models.values())),
     HORIZON,

@@ -53,9 +53,9 @@ def eq13(branch: Branch, f1: Expr = printed.EQ14, f2: Expr = printed.F2) -> Clai
         Both(identity, rising(0, f2)),
         PRIOR | {"branch": plain(branch.condition)},
         [equal(identity.lhs, -identity.rhs)],
-        id="eq13" + "-mirrored" * mirrored,
+        id="eq13" + ("-mirrored" if mirrored else ""),
         title="The mirrored branch: ∂α̂/∂θ = −f1/f2" if mirrored else "Eq. 13: ∂α̂/∂θ = f1/f2",
-        note="Eq. 13 is right on the branch for which it is stated, ε1 < ε2." * mirrored,
+        note="Eq. 13 is right on the branch for which it is stated, ε1 < ε2." if mirrored else "",
         steps=[Simplify("identity", identity), Solve("denominator", rising(0, f2))],
         reads=[SLOPES],
     )
@@ -161,7 +161,7 @@ def prop4_stationary(branch: Branch, prior: Expr = printed.PROP4_PRIOR) -> Claim
         goal,
         PRIOR | {"branch": plain(branch.condition), "eq8": equal(printed.EQ8, 0)},
         [eq17_at(1 if mirrored else -1)],
-        id="prop4-stationary" + "-mirrored" * mirrored,
+        id="prop4-stationary" + ("-mirrored" if mirrored else ""),
         title="Mirrored: Eq. 17 at (1 + α̂)·P" if mirrored else "A root of Eq. 8 meets Eq. 17 at (1 − α̂)·P",
         steps=[
             Simplify("identity", equal(goal.lhs - goal.rhs, printed.EQ8 / (b - a))),

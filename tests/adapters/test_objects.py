@@ -6,14 +6,16 @@ import re
 import numpy as np
 import pytest
 import sympy as sp
+import sympy.stats
 from scipy import stats as scipy_stats
 from sympy import stats
 from sympy.stats import crv_types
 
 import infogap as ig
 from infogap.adapters.parameters import SCIPY
-from infogap.api.distributions import laws_of
+from infogap.api.distributions import ball_law, distribution, laws_of
 from infogap.derive.laws.catalogue import FAMILIES
+from infogap.errors import InputError
 
 SYMPY_FAMILIES = [name for name in crv_types.__all__ if name != "ContinuousRV"]
 SYMPY_ARGUMENTS = {
@@ -37,7 +39,7 @@ def test_sympy_variables(name):
     count = make.__code__.co_argcount - 1
     variable = make("X", *SYMPY_ARGUMENTS.get(name, [sp.Rational(3, 2), 2, sp.Rational(7, 2)][:count]))
     ours = ig.distribution(variable)
-    low, high = ours._balls.support
+    low, high = ball_law(ours).support
     point = (
         (3 * low + high) / 4 if high.is_finite else low + sp.Rational(3, 4) if low.is_finite else sp.S(1) / 3
     )
@@ -125,3 +127,29 @@ def test_a_distribution_keeps_its_digits_and_its_real_symbols():
 def test_refusals(make, cause):
     with pytest.raises(ig.InputError, match=cause):
         ig.distribution(make())
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        lambda stats: stats.density(2 * stats.Maxwell("X", 1)),
+        lambda stats: stats.density(2 * stats.Exponential("X", 1)),
+        lambda stats: stats.density(stats.Maxwell("X", 1))(sp.Symbol("x")),
+        lambda stats: stats.density(stats.Maxwell("X", sp.Symbol("a", positive=True)))(sp.Symbol("x")),
+        lambda stats: stats.density(2 * stats.Maxwell("X", 1) + 1)(sp.Symbol("x")),
+        lambda stats: stats.density(stats.Gompertz("X", 1, 1))(sp.Symbol("x")),
+    ],
+)
+def test_a_density_that_has_lost_its_support_is_refused(source):
+    with pytest.raises(InputError, match="give support="):
+        distribution(source(sympy.stats))
+
+
+def test_a_density_whose_support_is_known_or_plain_is_taken():
+    stats, y = sympy.stats, sp.Symbol("y")
+    doubled = stats.density(2 * stats.Maxwell("X", 1))
+    assert distribution(doubled, support=(0, sp.oo)).cdf(1) == pytest.approx(0.0308595957837267)
+    assert distribution(stats.density(2 * stats.Normal("X", 0, 1))).cdf(2) == pytest.approx(0.841344746068543)
+    assert distribution(stats.density(2 * stats.Uniform("X", 0, 1))).cdf(1) == pytest.approx(0.5)
+    for unnormalised in (sp.sech(y) ** 2, sp.exp(-abs(y)), sp.sqrt(3) * sp.exp(-(y**2))):
+        assert distribution(unnormalised).cdf(0) == pytest.approx(0.5)

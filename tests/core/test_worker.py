@@ -1,6 +1,7 @@
 """The worker: deadlines from any thread, no need for a main guard, and no orphans."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -9,8 +10,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+import sympy as sp
 
 from infogap.core import worker
+from infogap.core.effort import attempt
+from infogap.core.language.printing import shown
 from infogap.errors import OutOfTime
 
 
@@ -56,3 +60,16 @@ def test_a_busy_worker_dies_with_a_killed_parent():
         assert reaches("R")
         parent.send_signal(signal.SIGKILL)
     assert reaches("Z")
+
+
+def test_the_worker_runs_its_parents_copy_of_the_package(tmp_path):
+    shutil.copytree(Path(worker.__file__).parents[1], tmp_path / "infogap")
+    code = "from infogap.core import worker; print(worker.call(eval, '__import__(\"infogap\").__file__'))"
+    done = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    assert Path(done.stdout.strip()) == tmp_path / "infogap" / "__init__.py", done.stderr
+
+
+def test_an_attempt_gives_up_with_sympy_but_hides_no_fault_of_ours():
+    assert attempt(1, bool, sp.Symbol("y") > 0) is None
+    with pytest.raises(AttributeError):
+        attempt(1, shown, "no expression")

@@ -14,7 +14,7 @@ import sympy as sp
 from scipy import integrate, special
 
 from infogap import Problem
-from infogap.core.language.rewriting import sympy_text
+from infogap.core.language.printing import sympy_text
 from infogap.derive.notation import P, lambda1, lambda2
 from infogap.export import python
 from infogap.export.latex import latex

@@ -76,7 +76,7 @@ def test_the_errata_page_is_current(audit):
 
 def test_the_table_fits_80_columns(cli, audit, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
-    monkeypatch.setattr("infogap.proofs.audit.verify", lambda *_, **__: audit)
+    monkeypatch.setattr("infogap.api.proving.verify", lambda *_, **__: audit)
     run = cli("verify")
     assert run.status == 0
     assert max(len(line.replace("α̂", "α")) for line in run.out.splitlines()) <= 80

@@ -1,6 +1,6 @@
-"""One printer from sympy trees to Python code. A backend is only the table of functions that the code calls.
+"""One compiler from sympy trees to Python code. A backend is only the table of functions that the code calls.
 
-Unlike `sympy.lambdify`'s printers it refuses unknown nodes, keeps numbers exact until the backend reads
+Unlike `sympy.lambdify` it refuses unknown nodes, keeps numbers exact until the backend reads
 them, evaluates only the branch that applies, and lets no symbol's name reach the source.
 """
 
@@ -13,7 +13,7 @@ from typing import Any
 import sympy as sp
 from sympy import Basic, Expr, Symbol
 
-from infogap.core.language.atoms import Atom
+from infogap.core.language.atoms import Atom, Sealed
 from infogap.errors import InputError
 
 Backend = Mapping[str, Callable[..., Any]]
@@ -37,7 +37,7 @@ _CONSTANTS = {
 
 
 class Unsupported(InputError):
-    """A formula has a node that the printer or the chosen backend lacks."""
+    """A formula has a node that the compiler or the chosen backend lacks."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,17 +71,23 @@ def compile_formulas(
     """
     free = set().union(*(output.free_symbols for output in outputs))
     parameters = tuple(sorted(free - set(variables), key=sp.default_sort_key))
-    printer = _Printer(variables, parameters)
-    results = [printer.name(output, guarded) for output in outputs]
+    writer = _CodeWriter(variables, parameters)
+    results = [writer.name(output, guarded) for output in outputs]
     source = [
-        f"def bind({', '.join(map(printer.name, parameters))}):",
-        *_indent(printer.constant.lines),
-        f"    def evaluate({', '.join(map(printer.name, variables))}):",
-        *_indent(_indent([*printer.scope.lines, f"return ({', '.join(results)},)"])),
+        f"def bind({', '.join(map(writer.name, parameters))}):",
+        *_indent(writer.constant.lines),
+        f"    def evaluate({', '.join(map(writer.name, variables))}):",
+        *_indent(_indent([*writer.scope.lines, f"return ({', '.join(results)},)"])),
         "    return evaluate",
     ]
     code = compile("\n".join(source), "<infogap formula>", "exec")
-    return Program(outputs, variables, parameters, code, frozenset(printer.calls), tuple(printer.literals))
+    return Program(outputs, variables, parameters, code, frozenset(writer.calls), tuple(writer.literals))
+
+
+def evaluate(formula: Basic, values: Mapping[Symbol, Any], backend: Backend, *, guarded: bool = False) -> Any:
+    """A formula or a condition, at numbers of a backend."""
+    program = compile_formulas((formula,), (), guarded=guarded)
+    return program.bind(backend, *(values[symbol] for symbol in program.parameters))()[0]
 
 
 def bound(formula: Expr, variables: tuple[Symbol, ...], backend: Backend) -> Callable[..., tuple[Any, ...]]:
@@ -105,7 +111,7 @@ class _Scope:
     lines: list[str]
 
 
-class _Printer:
+class _CodeWriter:
     """Gives each distinct subexpression one line, so shared work is done once."""
 
     def __init__(self, variables: Sequence[Symbol], parameters: Sequence[Symbol]) -> None:
@@ -147,6 +153,10 @@ class _Printer:
         return f"literal[{len(self.literals) - 1}]"
 
     def _print(self, node: Basic, guarded: bool) -> str:
+        if isinstance(node, Sealed):
+            return self._call("sealed", self._literal(node))
+        if node.is_Float:
+            return self._print(sp.Rational(node), guarded)
         if node.is_Rational:
             return self._call("number", self._literal(int(node.p)), self._literal(int(node.q)))
         if node in _CONSTANTS:

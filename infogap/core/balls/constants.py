@@ -1,82 +1,177 @@
-"""What every layer needs of Arb: sole use of its precision, and the certain sign of a constant.
+"""Exact constants as balls, and the means to keep sympy from misjudging one or multiplying it out.
 
-sympy's `evalf` is no enclosure: it rounds a function's argument first, so log(1 + exp(-200)) comes out as 0.
+sympy's `evalf` is no enclosure: it rounds a function's argument first, so log(1 + exp(-200)) comes out as 0,
+and sympy then simplifies on that belief. `vetted` seals such a constant, whose value then comes from balls.
 """
 
-import math
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import reduce
+from functools import lru_cache
+from typing import Any
 
 import sympy as sp
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
+from mpmath.libmp import from_man_exp
 from sympy import Expr
 
-_SERIES_TERMS = 10  # flint cuts every series at its global cap
-_SIGN_BITS = (64, 512, 4_096, 16_384)
+from infogap.core.balls.compiler import Backend, Unsupported, evaluate
+from infogap.core.balls.precision import SPARE_BITS, rising, working
+from infogap.core.balls.real import BALLS
+from infogap.core.language.atoms import Atom, Sealed
+from infogap.core.language.expressions import bits_in
+from infogap.errors import Undecided
 
-_lock = threading.RLock()  # Arb has one precision for the whole process
-
-_SAME_NAME = """exp log sin cos tan cot sec csc asin acos atan sinh cosh tanh coth sech csch asinh acosh atanh
-    erf erfc erfi gamma zeta atan2"""
-_FROM_SYMPY: dict[type, Callable[..., arb]] = {
-    **{getattr(sp, name): getattr(arb, name) for name in _SAME_NAME.split()},
-    type(sp.pi): arb.pi,
-    type(sp.E): arb.const_e,
-    type(sp.EulerGamma): arb.const_euler,
-    sp.Add: lambda *terms: sum(terms),
-    sp.Mul: lambda *factors: math.prod(factors),
-    sp.Pow: pow,
-    sp.Abs: abs,
-    sp.sign: arb.sgn,
-    sp.Min: lambda *values: reduce(arb.min, values),
-    sp.Max: lambda *values: reduce(arb.max, values),
-    sp.loggamma: arb.lgamma,
-    sp.Ei: arb.ei,
-    sp.beta: lambda p, q: p.gamma() * q.gamma() / (p + q).gamma(),
-    sp.betainc_regularized: lambda p, q, low, high: high.beta_lower(p, q, 1) - low.beta_lower(p, q, 1),
-    sp.lowergamma: lambda shape, z: z.gamma_lower(shape),
-    sp.uppergamma: lambda shape, z: z.gamma_upper(shape),
-    sp.expint: lambda order, z: z.expint(order),
-    sp.besseli: lambda order, z: z.bessel_i(order),
-    sp.besselk: lambda order, z: z.bessel_k(order),
-    sp.LambertW: lambda z, branch=0: z.lambertw(int(float(branch))) if branch in (0, -1) else arb.nan(),
-}
+CONSTANT_SPARE_BITS = 2 * SPARE_BITS  # a constant is cheap to evaluate again
+_ROUGH_BITS, _HARMLESS_LOSS = 64, 8
+_MAX_BITS = 200_000  # of a number that exact algebra may form
+_MAX_ROOT = 12  # the greatest order of an irrational root that sympy may simplify
+# Past these first arguments, sympy writes out a huge factorial or a long polynomial.
+_MAX_ORDER = {sp.gamma: 1_000, sp.loggamma: 1_000, sp.zeta: 200, sp.lowergamma: 200, sp.uppergamma: 200}
 
 
-@contextmanager
-def working(bits: int) -> Iterator[None]:
-    """Compute at `bits`, alone, and put the caller's precision back afterwards."""
-    with _lock:
-        before = ctx.prec, ctx.cap
-        ctx.prec, ctx.cap = bits, max(ctx.cap, _SERIES_TERMS)
-        try:
-            yield
-        finally:
-            ctx.prec, ctx.cap = before
+def ball(constant: Expr, backend: Backend = BALLS) -> arb:
+    """An enclosure of an exact constant, at the working precision."""
+    if constant.is_Rational:
+        return arb(constant.p) if constant.q == 1 else arb(fmpq(constant.p, constant.q))
+    if constant is sp.oo or constant is -sp.oo:
+        return arb.pos_inf() if constant is sp.oo else arb.neg_inf()
+    return evaluate(constant, {}, backend)
 
 
-def callers_bits() -> int:
-    """The precision that the caller has set, and not what another thread holds for the moment."""
-    with _lock:
-        return int(ctx.prec)
+def narrow_ball(constant: Expr, bits: int) -> arb:
+    """An enclosure with `bits` right, if the cap on precision allows; nan if it is not shown to be real."""
+    for precision in rising(bits + 32, CONSTANT_SPARE_BITS):
+        with working(precision):
+            enclosure = ball(constant)
+        if is_infinite(enclosure) or enclosure.rel_accuracy_bits() >= bits:
+            break
+    return enclosure
 
 
-def enclosures(constant: Expr) -> Iterator[arb]:
-    """Ever tighter balls around a constant in stock sympy functions; nan where it is not shown to be real."""
-    for bits in _SIGN_BITS:
-        with working(bits):
-            enclosure = _ball(constant)
-        yield enclosure
+def nearest_float(constant: Expr) -> float:
+    return float(narrow_ball(constant, 96))
 
 
-def certain_sign(constant: Expr) -> int | None:
-    """1 or -1; None if no ball excludes 0."""
-    return next((1 if ball > 0 else -1 for ball in enclosures(constant) if ball > 0 or ball < 0), None)
+def sign_of(value: arb) -> int | None:
+    """None if the ball holds numbers of both signs."""
+    return 1 if value > 0 else -1 if value < 0 else 0 if value.is_zero() else None
 
 
-def _ball(node: Expr) -> arb:
-    if node.is_Rational or node.is_Float:
-        return arb(fmpq(sp.Rational(node).p, sp.Rational(node).q))
-    return _FROM_SYMPY[node.func](*map(_ball, node.args)) if node.func in _FROM_SYMPY else arb.nan()
+def is_infinite(ball: arb) -> bool:
+    return not ball.is_finite() and not ball.is_nan() and ball.is_exact()
+
+
+def rational(point: arb) -> Expr:
+    """The exact value of a ball's midpoint."""
+    mantissa, exponent = point.mid().man_exp()
+    return sp.Integer(int(mantissa)) * sp.Integer(2) ** int(exponent)
+
+
+def simplest_in(enclosure: arb) -> Expr | None:
+    """The rational of least denominator in a ball, if it is far simpler than chance would give."""
+    if enclosure.contains(0):
+        return sp.S.Zero if enclosure.is_finite() else None
+    if not arb(2) ** -4000 < abs(enclosure) < arb(2) ** 4000:
+        return None
+    rest, (p, q, p0, q0) = enclosure.mid().fmpq(), (1, 0, 0, 1)
+    while True:
+        whole = rest.floor()
+        p, q, p0, q0 = whole * p + p0, whole * q + q0, p, q
+        if enclosure.rad() * q * q * 2**16 > 1:
+            return None
+        if rest == whole or enclosure.overlaps(arb(fmpq(p, q))):
+            return sp.Rational(int(p), int(q))
+        rest = 1 / (rest - whole)
+
+
+class Constant(Sealed):
+    """What sympy asks of its value and its sign is answered from balls."""
+
+    __slots__ = ()
+
+    def _eval_evalf(self, bits: int) -> Expr | None:
+        enclosure = narrow_ball(self, bits + 8)
+        if enclosure.rel_accuracy_bits() < bits:
+            return None
+        return sp.Float._new(from_man_exp(*map(int, enclosure.mid().man_exp())), bits)
+
+    def _eval_is_extended_positive(self) -> bool | None:
+        return self._has_sign(1)
+
+    def _eval_is_extended_negative(self) -> bool | None:
+        return self._has_sign(-1)
+
+    def _has_sign(self, wanted: int) -> bool | None:
+        found = sign_of(narrow_ball(self, 2))
+        return None if found is None else found == wanted
+
+
+@lru_cache(maxsize=8192)
+def vetted(value: Expr) -> Expr:
+    """`value`, sealed if it is a constant that sympy evaluates wrongly. Its parts must be vetted already."""
+    # sympy has no number for an atom, and so no belief about it.
+    if value.is_Atom or not value.is_number or value.has(Atom, sp.Integral, sp.oo, -sp.oo):
+        return value
+    try:
+        with working(_ROUGH_BITS):
+            if ball(value).rel_accuracy_bits() >= _ROUGH_BITS - _HARMLESS_LOSS:
+                return value
+        truth = narrow_ball(value, _ROUGH_BITS)
+    except (Unsupported, Undecided):
+        return value
+    if not truth.is_finite() or all(_is_evaluated_well(value, truth, digits) for digits in (2, 15)):
+        return value
+    return Constant(value.func, *value.args)
+
+
+def _is_evaluated_well(value: Expr, truth: arb, digits: int) -> bool:
+    estimate = value.evalf(digits)
+    with working(_ROUGH_BITS):
+        return bool(estimate.is_Float and abs(arb(estimate.num) / truth - 1) < arb(10) ** (1 - digits))
+
+
+def guarded_call(function: Any, *arguments: Expr) -> Expr:
+    """function(*arguments) as sympy simplifies it, unless that would form a huge number or a wrong one."""
+    if function in (sp.Add, sp.Mul):
+        return function(*arguments)
+    if not _is_costly(function, arguments):
+        result = function(*arguments)
+        return result if result.is_Add or result.is_Mul else vetted(result)
+    if all(argument.is_number for argument in arguments):
+        return Constant(function, *arguments)
+    if function is sp.Pow and (factor := abs(arguments[0].as_coeff_Mul()[0])) != 1:
+        return Constant(sp.Pow, factor, arguments[1]) * guarded_call(
+            sp.Pow, arguments[0] / factor, arguments[1]
+        )
+    return function(*arguments, evaluate=False)
+
+
+def _is_costly(function: Any, arguments: tuple[Expr, ...]) -> bool:
+    if function is sp.Pow:
+        base, exponent = arguments
+        if (
+            base in (0, 1)
+            or not base.atoms(sp.Rational)
+            or (exponent.is_Rational and _is_exact_power(*arguments))
+        ):
+            return False
+        return not all(_is_small(part, base) for part in _rational_parts(exponent))
+    if function is sp.exp:  # sympy turns exp(k·log(r)) into r^k
+        products = (node for node in arguments[0].atoms(sp.Mul) if node.has(sp.log))
+        return not all(_is_small(product.as_coeff_Mul()[0], product) for product in products)
+    return function in _MAX_ORDER and arguments[0].is_Rational and abs(arguments[0]) > _MAX_ORDER[function]
+
+
+def _rational_parts(exponent: Expr) -> list[Expr]:
+    """The exponents that multiplying out a power would give to its base."""
+    return [term for term in sp.Add.make_args(sp.expand_mul(exponent)) if term.is_Rational]
+
+
+def _is_small(exponent: Expr, base: Expr) -> bool:
+    return bool(exponent.q <= _MAX_ROOT and abs(exponent.p) * bits_in(base) <= _MAX_BITS)
+
+
+def _is_exact_power(base: Expr, exponent: Expr) -> bool:
+    if not (
+        base.is_Rational and base > 0 and _is_small(sp.S(exponent.p), base) and exponent.q <= bits_in(base)
+    ):
+        return False
+    return all(sp.integer_nthroot(part, exponent.q)[1] for part in (base.p, base.q))

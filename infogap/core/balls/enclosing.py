@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from flint import arb, ctx
 
-from infogap.core.balls.constants import working
+from infogap.core.balls.precision import working
 from infogap.errors import Undecided
 
 T = TypeVar("T")

@@ -1,18 +1,43 @@
 """Working precision for balls: how it rises, and what could not be made rigorous."""
 
 import math
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from numbers import Integral
 
-from infogap.errors import InputError
+from flint import ctx
+
+from infogap.errors import InputError, Undecided
 
 MAX_DIGITS = 10_000
 FLOAT_DIGITS = 17  # asked of the certified path where the answer is to be a float64
 SPARE_BITS = 8_192  # how far precision may rise past twice what the digits need
 
+FIRST_BITS = 128  # at which a sign or a search is first tried
+_SERIES_TERMS = 10  # flint cuts every series at its global cap
+
+_lock = threading.RLock()  # Arb has one precision for the whole process
 _doubts: ContextVar[set[str] | None] = ContextVar("doubts", default=None)
+
+
+@contextmanager
+def working(bits: int) -> Iterator[None]:
+    """Compute at `bits`, alone, and put the caller's precision back afterwards."""
+    with _lock:
+        before = ctx.prec, ctx.cap
+        ctx.prec, ctx.cap = bits, max(ctx.cap, _SERIES_TERMS)
+        try:
+            yield
+        finally:
+            ctx.prec, ctx.cap = before
+
+
+def callers_bits() -> int:
+    """The precision that the caller has set, and not what another thread holds for the moment."""
+    with _lock:
+        return int(ctx.prec)
 
 
 def bits_for(digits: int) -> int:
@@ -23,9 +48,9 @@ def bits_for(digits: int) -> int:
     return bits + 48 + bits // 40
 
 
-def rising(bits: int) -> Iterator[int]:
+def rising(bits: int, spare: int = SPARE_BITS) -> Iterator[int]:
     """Precisions to try in turn, up to the cap."""
-    cap, step = 2 * bits + SPARE_BITS, max(64, bits // 8)
+    cap, step = 2 * bits + spare, max(64, bits // 8)
     while bits < cap:
         yield bits
         bits, step = bits + step, 3 * step
@@ -46,7 +71,11 @@ def recording(doubts: set[str]) -> Iterator[None]:
 
 
 def doubt(reason: str) -> None:
-    """Say that the ball about to be returned has an estimated radius, not a proved one."""
+    """Say that the ball about to be returned has an estimated radius, not a proved one.
+
+    Outside `recording` nobody would hear of it, so there the estimate is refused.
+    """
     doubts = _doubts.get()
-    if doubts is not None:
-        doubts.add(reason)
+    if doubts is None:
+        raise Undecided(f"no rigorous enclosure was found: {reason}")
+    doubts.add(reason)

@@ -9,9 +9,8 @@ from functools import partial, reduce
 from flint import arb, fmpq
 
 from infogap.core.balls import incomplete, sums
-from infogap.core.balls.compiler import Backend
+from infogap.core.balls.compiler import Backend, evaluate
 from infogap.core.balls.enclosing import is_narrow, monotone
-from infogap.core.calculus.quadrature import ball_integral
 
 Truth = bool | None
 
@@ -138,13 +137,13 @@ BALLS: Backend = {
     **{name: getattr(arb, name) for name in (*_AS_IN_ARB.split(), "gamma", "zeta")},
     **{name: partial(monotone, getattr(arb, name)) for name in ("erf", "erfc", "erfi")},
     "number": lambda p, q: arb(p) if q == 1 else arb(fmpq(p, q)),
+    "sealed": lambda constant: evaluate(constant.definition(), {}, BALLS),
     "pi": arb.pi,
     "euler": arb.const_euler,
     "infinity": arb.pos_inf,
     "total": lambda *terms: sum(terms),
     "power": _power,
     "sqrt": _sqrt,
-    "integral": ball_integral,
     "integer_power": integer_power,
     "less": _less,
     "less_equal": lambda left, right: _negate(_less(right, left)),
@@ -167,6 +166,7 @@ BALLS: Backend = {
     "expint": lambda order, z: _on_positives(lambda point: point.expint(order), z),
     "Ei": lambda z: z.ei() if z.contains(0) else monotone(arb.ei, z),
     "LambertW": _lambert_w,
+    "LargeGamma": arb.gamma,
     "Phi": sums.phi,
     "LogPhi": _log_phi,
     "ExpPhi": lambda c, w, _: c.exp() * sums.phi(w),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from itertools import takewhile
 from typing import Any
 
 import sympy as sp
@@ -17,6 +18,27 @@ def coefficient(series: Any, order: int) -> arb:
     if isinstance(series, arb_series):
         return series[order]
     return series if order == 0 else arb(0)
+
+
+def taylor_coefficients(function: Callable[[arb_series], Any], centre: arb, terms: int) -> list[arb]:
+    """Of a function compiled for `SERIES`; nan from the first one that does not exist all over the centre."""
+    try:
+        series = function(arb_series([centre, 1], prec=terms))
+    except (Unsupported, ValueError, ZeroDivisionError):  # flint refuses to divide by a ball around 0
+        return [arb.nan()] * terms
+    known = min(series.prec, terms) if isinstance(series, arb_series) else terms
+    # flint's arithmetic leaves zeros above a nan, which would make a kink look smooth.
+    found = list(takewhile(arb.is_finite, (coefficient(series, order) for order in range(known))))
+    return found + [arb.nan()] * (terms - len(found))
+
+
+def polynomial_range(terms: list[arb], radius: arb) -> arb:
+    """Σ terms[k]·h^k for all |h| ≤ radius."""
+    total, power = terms[0], arb(1)
+    for order, term in enumerate(terms[1:], 1):
+        power *= radius
+        total += term * power.union(-power if order % 2 else arb(0))
+    return total
 
 
 def _integer_power(base: arb_series, exponent: int) -> arb_series:
@@ -47,7 +69,13 @@ def _log_add_exp(first: Any, second: Any) -> arb_series:
 
 
 def _absolute(series: arb_series) -> arb_series:
-    return series if series[0] > 0 else -series if series[0] < 0 else series * arb.nan()
+    return (
+        series
+        if series[0] > 0
+        else -series
+        if series[0] < 0
+        else arb_series([arb.nan()] * series.prec, prec=series.prec)
+    )
 
 
 @cache
@@ -139,8 +167,7 @@ def _entry(name: str) -> Callable[..., Any]:
     on_balls = BALLS[name]
 
     def function(*arguments: Any) -> Any:
-        values = arguments[1] + arguments[2:] if name == "integral" else arguments
-        return (on_series if arb_series in map(type, values) else on_balls)(*arguments)
+        return (on_series if arb_series in map(type, arguments) else on_balls)(*arguments)
 
     return function
 

@@ -5,6 +5,7 @@ The contract: a Value's text is the true value correctly rounded. The one except
 """
 
 import math
+import re
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Any, TypeVar
@@ -13,12 +14,13 @@ import mpmath
 from flint import arb, fmpz
 from mpmath.libmp import finf, fninf, from_man_exp, to_float
 
-from infogap.core.balls.constants import working
-from infogap.core.balls.precision import bits_for, recording, rising
+from infogap.core.balls.constants import is_infinite
+from infogap.core.balls.precision import bits_for, recording, rising, working
 from infogap.errors import Undecided
 
 K = TypeVar("K")
 
+_FAR_EXPONENT = 5_000_000  # stands in for one that is past Decimal's range
 _EXTRA = 12  # digits of an enclosure beyond those asked for
 
 
@@ -48,14 +50,28 @@ class Value(mpmath.mpf):
     __repr__ = __str__
 
     def __format__(self, specification: str) -> str:
-        return format(Decimal(self.text), specification) if specification else self.text
+        if not specification:
+            return self.text
+        mantissa, _, exponent = self.text.partition("e")
+        if len(exponent) <= len(str(_FAR_EXPONENT)):
+            return format(Decimal(self.text), specification)
+        return _far_format(mantissa, fmpz(exponent.removeprefix("+")), specification)
 
     def __float__(self) -> float:
         return to_float(self._mpf_, rnd="n")
 
 
-def is_infinite(ball: arb) -> bool:
-    return not ball.is_finite() and not ball.is_nan() and ball.is_exact()
+def _far_format(mantissa: str, exponent: fmpz, specification: str) -> str:
+    """Formats the number under a smaller exponent, puts the true one back, and only then pads it."""
+    parts = re.fullmatch(r"(?:(.)?([<>^]))?([-+ ]?)(\d*)(.*)", specification, re.DOTALL)
+    assert parts is not None
+    fill, align, sign, width, style = parts.groups()
+    if exponent > 0 and style.endswith(("f", "F", "%")):
+        raise ValueError("the number is too large to write without an exponent")
+    stand_in = _FAR_EXPONENT if exponent > 0 else -_FAR_EXPONENT
+    text = format(Decimal(f"{mantissa}e{stand_in}"), sign + style)
+    text = re.sub(r"(?<=[eE][-+])\d+", lambda shown: str(int(shown[0]) - _FAR_EXPONENT + abs(exponent)), text)
+    return format(text, f"{fill or ' '}{align or '>'}{width.lstrip('0')}")
 
 
 def rounded(ball: arb, digits: int) -> Value | None:
@@ -68,7 +84,7 @@ def rounded(ball: arb, digits: int) -> Value | None:
     if not ball.is_finite() or ball.rel_accuracy_bits() < digits * math.log2(10):
         return None
     middle, radius, exponent = ball.mid_rad_10exp(digits + _EXTRA)
-    sign, middle = "-" * (middle < 0), abs(middle)
+    sign, middle = "-" if middle < 0 else "", abs(middle)
     if (spare := len(str(middle)) - digits) < 1:
         return None
     unit = fmpz(10) ** spare
@@ -90,7 +106,7 @@ def _decimal(figures: str, exponent: fmpz) -> str:
         return f"{figures[: int(point)]}.{figures[int(point) :]}".rstrip(".")
     if -5 < point <= 0:
         return f"0.{'0' * int(-point)}{figures}"
-    return f"{figures[0]}.{figures[1:]}".rstrip(".") + f"e{'+' * (point > 0)}{point - 1}"
+    return f"{figures[0]}.{figures[1:]}".rstrip(".") + f"e{'+' if point > 0 else ''}{point - 1}"
 
 
 def to_digits(compute: Callable[[], Mapping[K, arb]], digits: int) -> dict[K, Value]:

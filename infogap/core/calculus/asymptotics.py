@@ -12,14 +12,16 @@ import sympy as sp
 from flint import arb
 from sympy import Expr
 
+from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.compiler import Unsupported, compile_formulas
+from infogap.core.balls.constants import ball, rational
+from infogap.core.balls.exact import exactly_at
 from infogap.core.balls.real import BALLS
+from infogap.core.balls.signs import compare
 from infogap.core.calculus import monomials
 from infogap.core.calculus.monomials import ONE, Monomial, ceiling, fastest_first, growth, over, times
-from infogap.core.language.algebra import ball, is_zero, rational, substitute
 from infogap.core.language.atoms import Atom, LogAddExp, LogPhi, Phi
-from infogap.core.reading import compare
-from infogap.derive.notation import x
+from infogap.core.language.logic import x
 from infogap.errors import Undecided
 
 _TERMS = 8  # kept in an expansion
@@ -189,7 +191,7 @@ def _taylor(function: Expr, order: int, *arguments: Coefficient) -> Coefficient:
     except Unsupported:
         raise NoExpansion(f"{function} is not smooth") from None
     exact = {name: given.exact for name, given in zip(names, arguments, strict=True)}
-    return Coefficient(value, None if None in exact.values() else substitute(formula, exact))
+    return Coefficient(value, None if None in exact.values() else exactly_at(formula, exact))
 
 
 def approach(edge: Expr, side: int, distance: arb | None = None) -> Expansion:

@@ -9,12 +9,13 @@ from sympy import Expr
 
 from infogap.core.balls.compiler import Program, compile_formulas
 from infogap.core.balls.complex import ANALYTIC, COMPLEX_BALLS, tight_exp
+from infogap.core.balls.constants import ball, rational
+from infogap.core.balls.exact import exactly_at
 from infogap.core.balls.real import BALLS
 from infogap.core.calculus.asymptotics import Coefficient, Expansion, NoExpansion, approach, expand
 from infogap.core.calculus.monomials import LOG_LOG_T, LOG_T, Monomial, T, ceiling, growth, raised, times
-from infogap.core.language.algebra import ball, rational, substitute
 from infogap.core.language.atoms import Atom
-from infogap.derive.notation import x
+from infogap.core.language.logic import x
 from infogap.errors import InputError, Undecided
 
 _BORDER = times(T, LOG_T)  # the integral of its reciprocal diverges
@@ -73,7 +74,7 @@ class Integrand:
             raise NoExpansion("a parameter is known only as a ball")
         program = compile_formulas((part,), ())
         (value,) = program.bind(BALLS, *(self._balls[symbol] for symbol in program.parameters))()
-        return Coefficient(value, substitute(part, self._exact))
+        return Coefficient(value, exactly_at(part, self._exact))
 
     def _has_expansion(self, edge: Expr, side: int) -> bool:
         """Whether `remainder` is finite close enough to the edge. An integral that diverges is refused."""
@@ -86,7 +87,9 @@ class Integrand:
             and not expansion.factor.contains(0)
             and growth(times(expansion.terms[0][0], _BORDER)) >= 0
         ):
-            raise InputError(f"the density has no finite mass: its integral diverges near {named(edge)}")
+            raise InputError(
+                f"the density has no finite mass: its integral diverges near {edge_in_words(edge)}"
+            )
         return self.remainder(edge, side, None).is_finite()
 
     def remainder(self, edge: Expr, side: int, distance: arb | None, *, any_part: bool = False) -> arb:
@@ -102,7 +105,7 @@ class Integrand:
         return sum((term.union(arb(0)) if any_part else term for term in terms), arb(0))
 
 
-def named(edge: Expr) -> str:
+def edge_in_words(edge: Expr) -> str:
     return "a singular point" if edge == 0 else "infinity"
 
 

@@ -10,8 +10,7 @@ from typing import NamedTuple, Protocol
 import sympy as sp
 from sympy import Expr, S
 
-from infogap.core.calculus.sampling import gamma
-from infogap.core.effort import Fork, attempt
+from infogap.core.effort import Fork, GivingUp, attempt
 from infogap.core.language.atoms import (
     COMPLEMENTS,
     Atom,
@@ -24,10 +23,10 @@ from infogap.core.language.atoms import (
     GammaQ,
     Log1p,
     Phi,
+    gamma,
     unfold,
 )
-from infogap.derive.notation import x
-from infogap.derive.typed.parameters import Parameters
+from infogap.core.language.logic import x
 
 INFINITIES = (sp.oo, -sp.oo)
 
@@ -51,11 +50,21 @@ def _unbounded(limit: Expr) -> Near:
     return Near(limit, sp.nan)
 
 
+class Constants(Protocol):
+    """What is assumed of the parameters."""
+
+    def sign(self, constant: Expr) -> int | None: ...
+    def settle(self, constant: Expr) -> int: ...
+    def renamed(self, formula: Expr) -> Expr: ...
+    def restored(self, formula: Expr) -> Expr: ...
+
+
 class Signs(Protocol):
-    facts: Parameters
+    """What is known of formulas on the interval."""
 
+    @property
+    def facts(self) -> Constants: ...
     def sign(self, formula: Expr) -> int | None: ...
-
     def seen(self, formula: Expr) -> int: ...
 
 
@@ -83,7 +92,7 @@ class Approach:
         """As `near`, but with no new assumption about the parameters."""
         try:
             return self.near(node)
-        except (Fork, ArithmeticError):
+        except (Fork, GivingUp):
             return _unbounded(sp.nan)
 
     def _near(self, node: Expr) -> Near:
@@ -281,7 +290,7 @@ def _joined_logarithms(total: Expr) -> Expr:
     return total - sp.Add(*(factor * part for factor, part in logs)) + logs[0][0] / scale * sp.log(product)
 
 
-def in_atoms(formula: Expr, facts: Parameters) -> Expr:
+def in_atoms(formula: Expr, facts: Constants) -> Expr:
     """Stock sympy's error, incomplete gamma and incomplete beta functions as atoms."""
 
     def converted(node: Expr) -> Expr:

@@ -10,8 +10,8 @@ import sympy as sp
 from flint import arb
 from sympy import Expr
 
-from infogap.core.language.algebra import ball
-from infogap.core.reading import compare
+from infogap.core.balls.constants import ball
+from infogap.core.balls.signs import compare
 
 Monomial = tuple[tuple["Monomial | None", Expr], ...]
 

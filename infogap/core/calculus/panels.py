@@ -8,14 +8,14 @@ the sum is tight, so a new limit costs about one rule once its neighbourhood is 
 
 import math
 from functools import lru_cache
-from itertools import pairwise
+from itertools import count, pairwise
 
 import sympy as sp
 from flint import acb, arb
 
-from infogap.core.balls.constants import working
-from infogap.core.balls.precision import doubt
-from infogap.core.calculus.integrand import Integrand, named
+from infogap.core.balls.precision import doubt, working
+from infogap.core.calculus.integrand import Integrand, edge_in_words
+from infogap.core.calculus.search import search
 from infogap.errors import Undecided
 
 _STEPS = 30  # improvements in one integral, for each bit of precision
@@ -107,28 +107,42 @@ class Panels:
         return cover
 
     def _sum(self, cover: list[Panel]) -> arb:
-        for step in range(_STEPS * self.bits):
-            self._hurried = step > _PATIENCE * self.bits
-            total = sum((panel.value for panel in cover), _ZERO)
-            path = [max(cover, key=_slack)]
-            slack = path[0].slack * len(cover)
-            # Rounding, or a wide parameter, may leave a radius that no further panel can remove.
-            if (
-                slack.is_zero()
-                or slack <= self._epsilon * total.abs_lower()
-                or 8 * slack < total.rad() < _UNKNOWN
-            ):
-                for reason in filter(None, (panel.doubt for panel in cover)):
-                    doubt(reason)
-                return total
-            while path[-1].halves:
-                path.append(max(path[-1].halves, key=_slack))
-            if not path[-1].slack.is_zero():  # another integral may have settled it since
-                self._improve(path[-1])
-            for panel in reversed(path):
-                if panel.halves:
-                    panel.gather()
-        raise Undecided("quadrature did not converge; the density may oscillate too fast, or for ever")
+        steps = count()
+
+        def is_done(lineage: tuple[Panel, ...]) -> bool | None:
+            """Improve the last panel of a lineage, which starts in the cover."""
+            if self._is_tight(cover):
+                return True
+            panel = lineage[-1]
+            if not panel.halves and not panel.slack.is_zero():  # another integral may have settled it since
+                self._hurried = next(steps) > _PATIENCE * self.bits
+                self._improve(panel)
+            for ancestor in reversed(lineage):
+                if ancestor.halves:
+                    ancestor.gather()
+            return None if panel.halves or not panel.slack.is_zero() else False
+
+        def onwards(lineage: tuple[Panel, ...]) -> list[tuple[Panel, ...]]:
+            return [(*lineage, half) for half in lineage[-1].halves] or [lineage]
+
+        starts: list[tuple[Panel, ...]] = [(panel,) for panel in cover]
+        budget = _STEPS * self.bits
+        leaves = search(starts, is_done, onwards, splits=budget, rank=lambda lineage: -lineage[-1].slack)
+        if next((leaf.finding for leaf in leaves if leaf.finding is not False), True) is None:
+            raise Undecided("quadrature did not converge; the density may oscillate too fast, or for ever")
+        for reason in filter(None, (panel.doubt for panel in cover)):
+            doubt(reason)
+        return sum((panel.value for panel in cover), _ZERO)
+
+    def _is_tight(self, cover: list[Panel]) -> bool:
+        total = sum((panel.value for panel in cover), _ZERO)
+        slack = max(panel.slack for panel in cover) * len(cover)
+        # Rounding, or a wide parameter, may leave a radius that no further panel can remove.
+        return (
+            slack.is_zero()
+            or slack <= self._epsilon * total.abs_lower()
+            or 8 * slack < total.rad() < _UNKNOWN
+        )
 
     def _improve(self, panel: Panel) -> None:
         if not panel.seen:
@@ -195,12 +209,12 @@ class Panels:
                 panel.value = self.integrand.remainder(sign * sp.oo, -sign, near, any_part=True)
             return
         if abs(_magnitude(distance)) > 2**20:
-            raise Undecided(f"the integral of the density may diverge near {named(edge)}")
+            raise Undecided(f"the integral of the density may diverge near {edge_in_words(edge)}")
         if self.integrand.has_expansion(edge, side):
             panel.value = self.integrand.remainder(edge, side, distance)
         elif remote:
             panel.value = self._extrapolated(sign * distance, arb(0.5 if edge == 0 else 2))
-            panel.doubt = f"the integral near {named(edge)} is extrapolated, not bounded"
+            panel.doubt = f"the integral near {edge_in_words(edge)} is extrapolated, not bounded"
 
     def _extrapolated(self, start: arb, ratio: arb) -> arb:
         """The integral onwards from `start`, as the power law through three points would have it."""
@@ -266,10 +280,6 @@ class Panels:
     def _rule(self, centre: arb, half: arb, degree: int) -> arb:
         rule = gauss_legendre(degree, self.bits + 32)
         return half * sum((weight * self.integrand(centre + half * node) for node, weight in rule), _ZERO)
-
-
-def _slack(panel: Panel) -> arb:
-    return panel.slack
 
 
 def _is_compact(low: arb, high: arb) -> bool:

@@ -33,6 +33,36 @@ class Atom(sp.Function):
         return None  # numbers come from the backends
 
 
+class Sealed(sp.AtomicExpr):
+    """The real constant function(*arguments), as a leaf that sympy cannot open.
+
+    It holds what sympy would evaluate wrongly, such as log(1 + exp(-200)), or multiply out, such as 3^(10^9).
+    """
+
+    __slots__ = ("arguments", "function")
+    is_number = is_real = is_commutative = True
+
+    def __new__(cls, function: type, *arguments: Expr) -> "Sealed":
+        self = super().__new__(cls)
+        self.function, self.arguments = function, arguments
+        return self
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return self.function, *self.arguments
+
+    def _hashable_content(self) -> tuple[Any, ...]:
+        return self.function.__name__, *self.arguments
+
+    def definition(self) -> Expr:
+        return self.function(*self.arguments, evaluate=False)
+
+    def _sympystr(self, printer: Any) -> str:
+        text = printer._print(self.definition())
+        return text if self.definition().is_Function else f"({text})"
+
+    _latex = _sympystr
+
+
 class Phi(Atom):
     """The standard normal cdf."""
 
@@ -339,3 +369,17 @@ def unfold(expression: Expr, *, only_elementary: bool = False) -> Expr:
     while any(map(foldable, expression.atoms(Atom))):
         expression = expression.replace(foldable, lambda atom: atom.definition())
     return expression
+
+
+class LargeGamma(Atom):
+    """Γ(z), kept from sympy, which would multiply out a factorial."""
+
+    is_positive = True
+
+    def definition(self) -> Expr:
+        return sp.gamma(*self.args, evaluate=False)
+
+
+def gamma(shape: Expr) -> Expr:
+    """Γ(shape), with a large factorial left as it is."""
+    return LargeGamma(shape) if shape.is_Rational and shape > 100 else sp.gamma(shape)

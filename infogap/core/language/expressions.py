@@ -1,10 +1,12 @@
-"""Syntax trees as sympy expressions, with limits on the exact arithmetic that they may start."""
+"""Syntax trees as sympy expressions, with limits on the exact arithmetic that they may start.
 
-import keyword
+sympy simplifies by the signs of constants, which it takes from floating point. So each constant passes through
+a `vet`, which returns it in a form whose sign sympy cannot get wrong; `core.reading` supplies that.
+"""
+
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
-from itertools import combinations
 
 import sympy as sp
 from mpmath.libmp import NoConvergence
@@ -12,10 +14,8 @@ from sympy import Basic, Expr, Symbol
 from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 
-from infogap.core.balls.constants import certain_sign
-from infogap.core.language.atoms import Phi, unfold
+from infogap.core.language.atoms import Phi, Sealed, unfold
 from infogap.core.language.syntax import Call, Name, Node
-from infogap.derive.notation import OUTPUT_SYMBOLS
 from infogap.errors import InputError, quoted, unknown
 
 MAX_BITS = 140_000  # of an exact numerator or denominator
@@ -23,6 +23,8 @@ MAX_ROOT_BITS = 2_000  # sympy tries to factor a number before it takes a root
 MAX_SYMBOLIC_POWER = 10**7
 MAX_TERMS = 1_000  # of one sum or product
 MAX_CONSTANT_DEPTH = 10  # of an irrational constant: sympy's time to evaluate one doubles with each level
+
+Vet = Callable[[Expr], Expr]
 
 CONSTANTS = {"pi": sp.pi, "π": sp.pi, "inf": sp.oo, "oo": sp.oo}
 
@@ -58,14 +60,7 @@ COMPARISONS = {"<": sp.Lt, "<=": sp.Le, ">": sp.Gt, ">=": sp.Ge, "==": sp.Eq, "!
 _CONNECTIVES = {"and": sp.And, "or": sp.Or, "not": sp.Not}
 
 
-def output_name(name: str) -> str:
-    """The name under which a user's symbol is printed: with an underscore if it would clash."""
-    is_function = name in FUNCTIONS or isinstance(getattr(sp, name, None), sp.FunctionClass)
-    is_output = name == "x" or any(name == symbol.name for symbol in OUTPUT_SYMBOLS)
-    return name + "_" if is_function or is_output or keyword.iskeyword(name) else name
-
-
-def expression(node: Node, symbols: Mapping[str, Symbol]) -> Expr:
+def build(node: Node, symbols: Mapping[str, Symbol], vet: Vet) -> Expr:
     """The value of a tree whose free names are all in `symbols`."""
     if isinstance(node, Fraction):
         return sp.Rational(node.numerator, node.denominator)
@@ -83,19 +78,19 @@ def expression(node: Node, symbols: Mapping[str, Symbol]) -> Expr:
         raise InputError(f"a sum, product or call is limited to {MAX_TERMS:,} terms")
     with refusing_failures():
         if node.head == "piecewise":
-            return _piecewise(node, symbols)
-        return _checked(_apply(node.head, [expression(child, symbols) for child in node.arguments]))
+            return _piecewise(node, symbols, vet)
+        value = _apply(node.head, [build(child, symbols, vet) for child in node.arguments], vet)
+        return _real(vet(_limited(value)))
 
 
-def condition(node: Node, symbols: Mapping[str, Symbol]) -> Boolean:
+def _condition(node: Node, symbols: Mapping[str, Symbol], vet: Vet) -> Boolean:
     """The truth value of a tree."""
     if isinstance(node, Call) and node.head in COMPARISONS:
         with refusing_failures():
-            left, right = (expression(side, symbols) for side in node.arguments)
-            sign = _certain_sign(left - right)
-            return COMPARISONS[node.head](*((left, right) if sign is None else (sign, 0)))
+            left, right = (build(side, symbols, vet) for side in node.arguments)
+            return _comparison(left, node.head, right, vet)
     if isinstance(node, Call) and node.head in _CONNECTIVES:
-        return _CONNECTIVES[node.head](*(condition(part, symbols) for part in node.arguments))
+        return _CONNECTIVES[node.head](*(_condition(part, symbols, vet) for part in node.arguments))
     raise InputError("expected a condition, such as x < 1")
 
 
@@ -110,10 +105,28 @@ def refusing_failures() -> Iterator[None]:
         raise InputError("a constant in the expression is undefined, or too extreme to evaluate") from None
 
 
-def _apply(head: str, arguments: list[Expr]) -> Expr:
+def _comparison(left: Expr, operation: str, right: Expr, vet: Vet) -> Boolean:
+    if not (left - right).is_number or (left - right).has(sp.oo, -sp.oo, sp.nan):
+        return COMPARISONS[operation](left, right)
+    verdict = COMPARISONS[operation](vet(unfold(left - right)), 0)
+    if isinstance(verdict, Relational):  # Piecewise would turn it round and round for ever
+        raise InputError("the expression compares two constants that cannot be told apart")
+    return verdict
+
+
+def _extreme(head: str, arguments: list[Expr], vet: Vet) -> Expr:
+    """min or max, with the constants among its arguments reduced to one."""
+    beats = "<" if head == "min" else ">"
+    constants = [argument for argument in arguments if argument.is_number]
+    while len(constants) > 1:
+        constants.pop(1 if _comparison(constants[0], beats, constants[1], vet) else 0)
+    return FUNCTIONS[head][0](*constants, *(argument for argument in arguments if not argument.is_number))
+
+
+def _apply(head: str, arguments: list[Expr], vet: Vet) -> Expr:
     match head:
         case "+" | "*":
-            if sum(_bits(argument) for argument in arguments) > 4 * MAX_BITS:
+            if sum(bits_in(argument) for argument in arguments) > 4 * MAX_BITS:
                 raise _too_large()
             if head == "*" and sum(map(_radicand_bits, arguments)) > MAX_ROOT_BITS:  # sympy merges the roots
                 raise _root_too_large()
@@ -128,13 +141,15 @@ def _apply(head: str, arguments: list[Expr]) -> Expr:
         raise unknown("function", head, [*FUNCTIONS, "piecewise"])
     function, counts = FUNCTIONS[head]
     if len(arguments) not in counts:
-        raise InputError(f"{head} takes {counts[0]} argument{'s' * (counts[0] > 1)}, not {len(arguments)}")
+        raise InputError(
+            f"{head} takes {counts[0]} argument{'s' if counts[0] > 1 else ''}, not {len(arguments)}"
+        )
     if head in ("sqrt", "cbrt"):
         return _power(arguments[0], sp.Rational(1, 2 if head == "sqrt" else 3))
-    if len(arguments) == 2 and head not in ("min", "max"):
+    if head in ("min", "max"):
+        return _extreme(head, arguments, vet)
+    if len(arguments) == 2:
         _check_pair(head, *arguments)
-    for first, second in combinations(arguments if head in ("min", "max") else (), 2):
-        _check_sign(first - second)
     if head in _ARGUMENT_LIMITS:
         _limit_arguments(head, arguments)
     try:
@@ -158,7 +173,7 @@ def _limit_arguments(head: str, arguments: list[Expr]) -> None:
     limit = _ARGUMENT_LIMITS[head]
     # At a whole or half order, sympy expands these into a polynomial of that degree.
     is_expanded = head in ("lowergamma", "uppergamma") and (2 * arguments[0]).is_Integer
-    if is_expanded and abs(arguments[0]) * _bits(arguments[1]) > MAX_ROOT_BITS:
+    if is_expanded and abs(arguments[0]) * bits_in(arguments[1]) > MAX_ROOT_BITS:
         raise _too_large()
     for argument in arguments:
         if argument.is_number and not argument.is_infinite and _size(argument) > limit:
@@ -175,10 +190,10 @@ def _power(base: Expr, exponent: Expr) -> Expr:
     if (base.has(-sp.oo) and not exponent.is_Integer) or (is_fractional and base.is_extended_negative):
         raise InputError("the expression is not a real number")
     if exponent.is_number and not exponent.is_infinite:
-        if not exponent.is_Integer and _bits(base) > MAX_ROOT_BITS:
+        if not exponent.is_Integer and bits_in(base) > MAX_ROOT_BITS:
             raise _root_too_large()
         factor = base.as_independent(*base.free_symbols, as_Add=False)[0] if base.free_symbols else base
-        bits = max(_bits(factor) - 1, 0 if factor.is_Rational else 1)
+        bits = max(bits_in(factor) - 1, 0 if factor.is_Rational else 1)
         if _size(exponent) * bits > MAX_BITS or _size(exponent) > MAX_SYMBOLIC_POWER:
             raise _too_large()
         if exponent.is_Rational and base.is_number and exponent.q > 1000:
@@ -186,33 +201,26 @@ def _power(base: Expr, exponent: Expr) -> Expr:
     return base**exponent
 
 
-def _piecewise(node: Call, symbols: Mapping[str, Symbol]) -> Expr:
+def _piecewise(node: Call, symbols: Mapping[str, Symbol], vet: Vet) -> Expr:
     if len(node.arguments) < 3 or len(node.arguments) % 2 == 0:
         raise InputError("piecewise takes value, condition, …, and last the value otherwise")
-    values = [expression(value, symbols) for value in node.arguments[::2]]
-    conditions = [_settled(condition(test, symbols)) for test in node.arguments[1::2]]
+    values = [build(value, symbols, vet) for value in node.arguments[::2]]
+    conditions = [_condition(test, symbols, vet) for test in node.arguments[1::2]]
     return sp.Piecewise(*zip(values, [*conditions, True], strict=True))
 
 
-def _settled(test: Boolean) -> Boolean:
-    """Decide each comparison of constants: Piecewise would turn an open one round and round for ever."""
-    verdicts = {part: unfold(part) for part in test.atoms(Relational) if not part.free_symbols}
-    if any(isinstance(verdict, Relational) for verdict in verdicts.values()):
-        raise InputError("a condition of piecewise compares two constants that cannot be told apart")
-    return test.xreplace(verdicts)
-
-
-def _checked(value: Expr) -> Expr:
+def _limited(value: Expr) -> Expr:
     if value.has(sp.zoo, sp.nan, sp.AccumBounds):
         raise InputError("the expression is undefined: it divides by zero, or misuses an infinity")
-    if _bits(value) > MAX_BITS:
+    if bits_in(value) > MAX_BITS:
         raise _too_large()
+    if value.is_number and _depth(value) > MAX_CONSTANT_DEPTH:
+        raise InputError(f"an irrational constant is nested past the limit of {MAX_CONSTANT_DEPTH} levels")
+    return value
+
+
+def _real(value: Expr) -> Expr:
     if value.is_number and not value.is_Rational:
-        if _depth(value) > MAX_CONSTANT_DEPTH:
-            raise InputError(
-                f"an irrational constant is nested past the limit of {MAX_CONSTANT_DEPTH} levels"
-            )
-        _check_sign(value)
         estimate = value.evalf(5)
         if estimate.has(sp.I, sp.zoo, sp.nan) or (estimate.is_infinite and not value.has(sp.oo, -sp.oo)):
             raise InputError("the expression is not a real number")
@@ -223,33 +231,26 @@ def _checked(value: Expr) -> Expr:
     return value
 
 
-def _certain_sign(value: Expr) -> int | None:
-    return certain_sign(unfold(value)) if value.is_number and not value.is_Number else None
-
-
-def _check_sign(value: Expr) -> None:
-    """sympy simplifies by the signs that it estimates, so a constant that it misjudges is not safe."""
-    sign = _certain_sign(value)
-    if sign and (value.is_zero or (value.is_negative if sign > 0 else value.is_positive)):
-        raise InputError("a constant cancels too finely for sympy to tell its sign; give it as a decimal")
-
-
 def _size(number: Expr) -> Expr:
     size = abs(number) if number.is_Rational else abs(number.evalf(5))
     return size if size.is_Number else sp.S.One
 
 
-def _bits(value: Expr) -> int:
+def bits_in(value: Expr) -> int:
+    """The length of its longest numerator or denominator."""
     rationals = (value,) if value.is_Rational else value.atoms(sp.Rational)
     return max((max(abs(number.p), number.q).bit_length() for number in rationals), default=0)
 
 
 def _radicand_bits(value: Expr) -> int:
-    return sum(_bits(part.base) for part in sp.Mul.make_args(value) if part.is_Pow and part.base.is_Rational)
+    return sum(
+        bits_in(part.base) for part in sp.Mul.make_args(value) if part.is_Pow and part.base.is_Rational
+    )
 
 
 def _depth(value: Basic) -> int:
-    return max((1 + _depth(part) for part in value.args), default=0)
+    parts = value.arguments if isinstance(value, Sealed) else value.args
+    return max((1 + _depth(part) for part in parts), default=0)
 
 
 def _root_too_large() -> InputError:

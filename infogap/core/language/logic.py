@@ -17,7 +17,7 @@ from sympy.logic.boolalg import Boolean
 # A symbol maps to a term, and a function to a Lambda.
 Meanings = Mapping[Any, Any]
 
-x = Symbol("x", real=True)  # bound by every integral and every property of a function
+x = Symbol("x", real=True)  # the variable of every function of one variable, and of every integral
 
 
 class End(Symbol):

@@ -124,7 +124,8 @@ def _complaint(error: UnexpectedInput, text: str) -> str:
     return f"unexpected {quoted(str(token))} at column {error.column}{hint}"
 
 
-def _number(text: str) -> Fraction:
+def parse_number(text: str) -> Fraction:
+    """A decimal or a hex float, with no sign."""
     if len(text) > MAX_DIGITS:
         raise InputError(f"a number has more than {MAX_DIGITS:,} digits")
     is_hex = text[:2].lower() == "0x"
@@ -140,7 +141,7 @@ def _number(text: str) -> Fraction:
 @v_args(inline=True)
 class _Builder(Transformer[Token, Any]):
     def number(self, token: Token) -> Node:
-        return _number(str(token))
+        return parse_number(str(token))
 
     def name(self, token: Token) -> Node:
         return Name(str(token))

@@ -1,67 +1,102 @@
 """All that the solver is told about terms that are not polynomial. Each holds at every real argument."""
 
+from functools import lru_cache
+
 import sympy as sp
+from flint import arb
 from sympy import Expr
 from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
 
+from infogap.core.balls.compiler import Unsupported
+from infogap.core.balls.constants import narrow_ball, rational, sign_of
+from infogap.core.balls.precision import working
 from infogap.core.language.atoms import Phi
-from infogap.core.language.logic import Both, If, Iff, equal, ordered, rising
-from infogap.core.prover.counterexamples import enclosure
+from infogap.core.language.functions import domain, singularities, traits
+from infogap.core.language.logic import Both, If, Iff, equal, ordered, rising, unequal
+from infogap.errors import Undecided
 
-_RISING = (sp.exp, sp.sinh, sp.tanh, sp.atan, sp.asinh, sp.erf, Phi)
-_ODD = (sp.sinh, sp.tanh, sp.atan, sp.asinh, sp.erf)
 _MAX_ROOT = 200
+_ENCLOSURE_BITS, _MAX_MAGNITUDE = 200, 2_000
 
 
-def bounds(term: Expr) -> list[Boolean]:
-    """What is known of one term."""
-    found = []
-    if not term.free_symbols and (ends := enclosure(term)):
-        found.append(ordered(ends[0], term, ends[1]))
-    if term.is_Pow:
-        base, exponent = term.args
-        found.append(If(rising(0, base), rising(0, term)))
-        if exponent.is_Integer and exponent.is_even and exponent > 0:
-            found.append(ordered(0, term))
-        if exponent.is_Rational and exponent.p == 1 and exponent.q <= _MAX_ROOT:
-            power = sp.Pow(term, exponent.q, evaluate=False)
-            found.append(If(ordered(0, base), Both(ordered(0, term), equal(power, base))))
-    elif isinstance(term, sp.Function) and len(term.args) == 1:
-        found += _of_function(term, term.args[0])
-    return found
+@lru_cache(maxsize=1 << 14)
+def sign_facts(term: Expr) -> tuple[Boolean, ...]:
+    """Its range and its sign, which cost the solver little."""
+    found = _enclosure(term) if term.is_number else _assumed(term)
+    known, defined = traits(term), domain(term)
+    bounds = [(low, high) for low, high in ((known.low, term), (term, known.high)) if None not in (low, high)]
+    if bounds:
+        analytic = [rising(0, gap) if positive else unequal(gap, 0) for gap, positive in singularities(term)]
+        found.append(_provided(analytic, [rising(*pair) for pair in bounds]))
+        found += [_provided(defined, [ordered(*pair) for pair in bounds])] if defined else []
+    if known.root is not None:
+        found.append(_provided(defined, _same_sign(term, term.args[known.index] - known.root)))
+    if isinstance(term, sp.exp):
+        found += _same_sign(term - 1, term.args[0])
+    return (*found, *(_of_power(term) if term.is_Pow else ()))
+
+
+def _enclosure(constant: Expr) -> list[Boolean]:
+    try:
+        enclosure = narrow_ball(constant, _ENCLOSURE_BITS)
+    except (Unsupported, Undecided):
+        return []
+    if not arb(2) ** -_MAX_MAGNITUDE < enclosure.abs_upper() < arb(2) ** _MAX_MAGNITUDE:
+        return [rising(*(0, constant)[::side])] if (side := sign_of(enclosure)) else []
+    with working(_ENCLOSURE_BITS):
+        return [ordered(rational(enclosure.lower()), constant, rational(enclosure.upper()))]
+
+
+def _assumed(term: Expr) -> list[Boolean]:
+    """What follows from the signs with which its symbols were declared."""
+    if term.has(sp.Integral) or not any(symbol.is_nonnegative for symbol in term.free_symbols):
+        return []
+    return [rising(0, term)] if term.is_positive else [ordered(0, term)] if term.is_nonnegative else []
+
+
+def _of_power(term: Expr) -> list[Boolean]:
+    base, exponent = term.args
+    found = [If(rising(0, base), rising(0, term))]
+    if exponent.is_Integer and exponent.is_even and exponent > 0:
+        found.append(ordered(0, term))
+    if exponent.is_Rational and exponent.p == 1 and exponent.q <= _MAX_ROOT:
+        power = sp.Pow(term, exponent.q, evaluate=False)
+        return [*found, If(ordered(0, base), Both(ordered(0, term), equal(power, base)))]
+    return [*found, _provided([rising(0, base)], _same_sign(term - 1, (base - 1) * exponent))]
+
+
+@lru_cache(maxsize=1 << 14)
+def bounds(term: Expr) -> tuple[Boolean, ...]:
+    """All that is known of one term: its sign, and a few tangents and identities."""
+    is_unary = isinstance(term, sp.Function) and len(term.args) == 1
+    return (*sign_facts(term), *(_of_function(term, term.args[0]) if is_unary else ()))
 
 
 def _of_function(term: Expr, z: Expr) -> list[Boolean]:
-    found = _same_sign(term, z) if isinstance(term, _ODD) else []
     if isinstance(term, sp.exp):
-        found += [rising(0, term), ordered(1 + z, term), *_same_sign(term - 1, z)]
-        found += [Iff(equal(term, 1 + z), equal(z, 0)), If(ordered(0, z), ordered(1 + z + z**2 / 2, term))]
-        found.append(ordered(-sp.exp(-1), z * term))  # so lambertw(z·exp(z)) is defined
-    elif isinstance(term, sp.log):
-        tangents = Both(ordered(term, z - 1), ordered(z - 1, sp.Mul(z, term, evaluate=False)))
-        found.append(If(rising(0, z), Both(tangents, *_same_sign(term, z - 1))))
-    elif isinstance(term, sp.sin | sp.cos):
-        found.append(equal(sp.sin(z) ** 2 + sp.cos(z) ** 2, 1))
-        found += [ordered(sp.sin(z) ** 2, z**2), Iff(equal(sp.sin(z), z), equal(z, 0))]
+        return [
+            ordered(1 + z, term),
+            Iff(equal(term, 1 + z), equal(z, 0)),
+            If(ordered(0, z), ordered(1 + z + z**2 / 2, term)),
+            ordered(-sp.exp(-1), z * term),  # so lambertw(z·exp(z)) is defined
+        ]
+    if isinstance(term, sp.log):
+        return [If(rising(0, z), Both(ordered(term, z - 1), ordered(z - 1, sp.Mul(z, term, evaluate=False))))]
+    if isinstance(term, sp.sin | sp.cos):
+        found = [equal(sp.sin(z) ** 2 + sp.cos(z) ** 2, 1), ordered(sp.sin(z) ** 2, z**2)]
+        found.append(Iff(equal(sp.sin(z), z), equal(z, 0)))
         phase = z if isinstance(term, sp.sin) else z + sp.pi / 2
         for turn, signed in enumerate((-term, term, -term), -1):
             found.append(If(rising(turn * sp.pi, phase, (turn + 1) * sp.pi), rising(0, signed)))
-    elif isinstance(term, sp.tanh | sp.erf):
-        found.append(rising(-1, term, 1))
-    elif isinstance(term, sp.erfc):
-        found += [rising(0, term, 2), equal(term, 1 - sp.erf(z))]
-    elif isinstance(term, Phi):
-        found += [rising(0, term, 1), equal(term + Phi(-z), 1), *_same_sign(2 * term - 1, z)]
-    elif isinstance(term, sp.cosh):
-        found.append(ordered(1, term))
-    elif isinstance(term, sp.atan):
-        found.append(rising(-sp.pi, 2 * term, sp.pi))
-    elif isinstance(term, sp.gamma):
-        found.append(If(rising(0, z), rising(0, term)))
-    elif isinstance(term, sp.LambertW):
-        found.append(If(ordered(-sp.exp(-1), z), equal(term * sp.exp(term, evaluate=False), z)))
-    return found
+        return found
+    if isinstance(term, sp.erfc):
+        return [equal(term, 1 - sp.erf(z))]
+    if isinstance(term, Phi):
+        return [equal(term + Phi(-z), 1), *_same_sign(2 * term - 1, z)]
+    if isinstance(term, sp.LambertW):
+        return [If(ordered(-sp.exp(-1), z), equal(term * sp.exp(term, evaluate=False), z))]
+    return [ordered(1, term)] if isinstance(term, sp.cosh) else []
 
 
 def rule_of_signs(first: Expr, second: Expr) -> Boolean:
@@ -73,18 +108,23 @@ def rule_of_signs(first: Expr, second: Expr) -> Boolean:
     return Both(*signed, If(equal(first, 0), equal(product, 0)))
 
 
-def _same_sign(first: Expr, second: Expr) -> list[Boolean]:
-    return [Iff(rising(0, first), rising(0, second)), Iff(rising(first, 0), rising(second, 0))]
-
-
 def relations(first: Expr, second: Expr) -> list[Boolean]:
     """What is known of two values of one function."""
     if first.func != second.func or not isinstance(first, sp.Function | AppliedUndef | sp.Pow):
         return []
     if isinstance(first, sp.Piecewise) or len(first.args) != len(second.args):
         return []
-    if isinstance(first, (*_RISING, sp.log)):
-        (y,), (z,) = first.args, second.args
-        order = Both(Iff(rising(y, z), rising(first, second)), Iff(rising(z, y), rising(second, first)))
-        return [If(Both(rising(0, y), rising(0, z)), order) if isinstance(first, sp.log) else order]
+    known = traits(first)
+    if known.trend and known.index == -1 and first.args[:-1] == second.args[:-1]:
+        y, z = (first.args[-1], second.args[-1])[:: known.trend]
+        order = [Iff(rising(y, z), rising(first, second)), Iff(rising(z, y), rising(second, first))]
+        return [_provided([*domain(first), *domain(second)], order)]
     return [If(Both(*map(equal, first.args, second.args)), equal(first, second))]
+
+
+def _provided(conditions: list[Boolean], consequences: list[Boolean]) -> Boolean:
+    return If(Both(*conditions), Both(*consequences)) if conditions else Both(*consequences)
+
+
+def _same_sign(first: Expr, second: Expr) -> list[Boolean]:
+    return [Iff(rising(0, first), rising(0, second)), Iff(rising(first, 0), rising(second, 0))]

@@ -19,6 +19,7 @@ from infogap.core.language.logic import (
     Exists,
     If,
     Iff,
+    Property,
     Quantifier,
     Untrue,
     fresh,
@@ -75,3 +76,8 @@ def has_quantifier(node: Basic) -> bool:
     if isinstance(node, Abbreviation):
         return has_quantifier(node.body)
     return isinstance(node, Quantifier) or any(map(has_quantifier, node.args))
+
+
+def is_elementary(statement: Boolean) -> bool:
+    """Whether the solver takes it as it stands: it has no quantifier, and is no property of a function."""
+    return not has_quantifier(statement) and not isinstance(statement, Property)

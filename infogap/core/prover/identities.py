@@ -1,18 +1,62 @@
 """Identities by sympy simplification. The caller must have shown that both sides are defined."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 import sympy as sp
 from sympy import Expr, Symbol
 from sympy.core.function import AppliedUndef
+from sympy.logic.boolalg import Boolean
 
 from infogap.core.language.atoms import unfold
-from infogap.core.language.logic import expanded
-from infogap.core.prover.counterexamples import vet
+from infogap.core.language.logic import Symmetric, Typed, conjuncts, expanded, names, substitute
+from infogap.core.prover.smt import Transcript
+from infogap.core.reading import vet
 
+_SIGNS = {"positive": sp.Gt, "negative": sp.Lt, "nonnegative": sp.Ge, "nonpositive": sp.Le}
 # Simplifying these needs case splits, which are the solver's job, or is not to be trusted.
 _FROZEN = (sp.Piecewise, sp.sign, sp.Max, sp.Min, sp.Integral, AppliedUndef)
+
+
+def is_identity(
+    statement: Boolean, equations: Sequence[Boolean], background: Sequence[Boolean], transcript: Transcript
+) -> bool:
+    """Whether the two sides of =, ≤ or ≥ simplify to the same, once the `equations` are put in.
+
+    sympy may use the sign of each symbol that follows from the `background`.
+    """
+    statement = statement.args[0] if isinstance(statement, Typed) else statement
+    if not isinstance(statement, sp.Eq | sp.Le | sp.Ge):
+        return False
+
+    def signs_of(symbol: Symbol) -> dict[str, bool]:
+        if any(symbol in names(each) for each in background):
+            for assumption, test in _SIGNS.items():
+                if transcript.follows("sign", test(symbol, 0, evaluate=False), background, effort=2):
+                    return {assumption: True}
+        return {}
+
+    parts = [expanded(part) for equation in equations for part in conjuncts(equation)]
+    difference = substitute(expanded(statement.lhs - statement.rhs), definitions(parts))
+    return vanishes(difference, signs_of, [part.args[0] for part in parts if isinstance(part, Symmetric)])
+
+
+def definitions(hypotheses: Sequence[Boolean]) -> dict[Symbol, Expr]:
+    """Symbols that equations give in terms of the other symbols."""
+    found: dict[Symbol, Expr] = {}
+    for hypothesis in hypotheses:
+        equation = hypothesis.args[0] if isinstance(hypothesis, Typed) else hypothesis
+        if not isinstance(equation, sp.Eq):
+            continue
+        difference = (equation.lhs - equation.rhs).xreplace(found)
+        for symbol in (*equation.args, *sorted(difference.free_symbols, key=str)):
+            rate = difference.coeff(symbol) if symbol.is_Symbol else sp.S.Zero
+            rest = difference - rate * symbol
+            if rate.is_Rational and rate != 0 and not rest.has(symbol):
+                value = -rest / rate
+                found = {name: old.xreplace({symbol: value}) for name, old in found.items()} | {symbol: value}
+                break
+    return found
 
 
 def vanishes(
@@ -25,7 +69,7 @@ def vanishes(
     difference = unfold(difference.xreplace({term: sp.Dummy(real=True) for term in frozen}))
     if _is_rational(difference):
         return not _is_plainly_nonzero(difference) and _cancels(difference)
-    vet(difference)
+    difference = vet(difference)
     signed = {symbol: sp.Dummy(real=True, **sign_of(symbol)) for symbol in difference.free_symbols}
     return any(form == 0 for form in _forms(difference.xreplace(signed)))
 

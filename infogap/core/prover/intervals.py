@@ -1,4 +1,4 @@
-"""An open interval of x on which a formula is analytic, and proofs of signs on it."""
+"""The sign of a formula on an open interval of x where it is analytic: by rule, by roots, or by monotonicity."""
 
 from functools import cached_property
 
@@ -6,27 +6,13 @@ import sympy as sp
 from sympy import Expr
 
 from infogap.core.calculus.limits import INFINITIES, Approach
-from infogap.core.calculus.sampling import Values, mp, spread, value_of
+from infogap.core.calculus.sampling import Sample, mp, spread, value_of
 from infogap.core.effort import attempt
-from infogap.core.language.atoms import BetaI, Expit, Expm1, GammaP, GammaQ, Log1p, Phi, unfold
-from infogap.derive.notation import x
-from infogap.derive.typed.parameters import Parameters
+from infogap.core.language.atoms import unfold
+from infogap.core.language.logic import x
+from infogap.core.prover.parameters import Parameters
+from infogap.core.prover.signs import sign_by_rule
 
-_POSITIVE = (sp.exp, sp.cosh, sp.sech, sp.erfc, Phi, Expit)
-_ODD_AND_RISING = (
-    sp.erf,
-    sp.atan,
-    sp.sinh,
-    sp.tanh,
-    sp.asinh,
-    sp.asin,
-    sp.atanh,
-    sp.csch,
-    sp.coth,
-    Expm1,
-    Log1p,
-)
-_POSITIVE_FROM_ZERO = (sp.gamma, sp.besselk, sp.uppergamma, sp.expint, GammaP, GammaQ, BetaI)
 _DERIVATIVES = 3  # how deep a sign is sought through monotonicity
 _MAX_DEGREE = 60
 
@@ -40,11 +26,11 @@ class OpenInterval:
     def ends(self) -> tuple[Approach, Approach]:
         return Approach(self.low, 1, self), Approach(self.high, -1, self)
 
-    def points(self, values: Values, count: int) -> list[Values]:
+    def points(self, values: Sample, count: int) -> list[Sample]:
         low, high = value_of(self.low, values), value_of(self.high, values)
         return [{**values, x: point} for point in spread(low, high, count)]
 
-    def seen(self, formula: Expr, values: Values | None = None, count: int = 7) -> int:
+    def seen(self, formula: Expr, values: Sample | None = None, count: int = 7) -> int:
         """The sign at sample points, or 0 if they differ. It is the sign only of what has no zero here."""
         points = self.points(self.facts.witnesses[0] if values is None else values, count)
         signs = {mp.sign(value) for value in (value_of(formula, point) for point in points) if value}
@@ -69,38 +55,16 @@ class OpenInterval:
         def sign(part: Expr, weak: bool = weak) -> int | None:
             return self.sign(part, weak=weak, depth=depth)
 
-        def positive(*parts: Expr) -> int | None:
-            return 1 if all(sign(part) == 1 for part in parts) else None
-
-        if node.is_Mul:
-            signs = [sign(factor) for factor in node.args]
-            return None if None in signs else 0 if 0 in signs else (-1) ** signs.count(-1)
-        if node.is_Pow:  # that the base of a root is positive has been required already
-            if not node.exp.is_integer or (weak and node.exp.is_even):
-                return 1
-            return sign(node.base) if node.exp.is_odd else sign(node.base) and 1
-        if isinstance(node, _POSITIVE) or (weak and isinstance(node, sp.Abs | sp.acos)):
+        if node.is_Pow and not node.exp.is_integer:  # it is analytic, so its base is positive
             return 1
-        z = node.args[-1] if node.args else node
-        if isinstance(node, _ODD_AND_RISING) or (isinstance(node, sp.LambertW) and len(node.args) == 1):
-            return sign(z)
-        if isinstance(node, sp.log):
-            return sign(z - 1)
-        if isinstance(node, _POSITIVE_FROM_ZERO):
-            return positive(z)
-        if isinstance(node, sp.lowergamma | sp.besseli | sp.beta):
-            return positive(node.args[0] + isinstance(node, sp.besseli) * sp.S.One, z)
         if isinstance(node, sp.sin | sp.cos):
-            return self._sign_of_sine(z if isinstance(node, sp.sin) else z + sp.pi / 2, depth)
-        if isinstance(node, sp.Piecewise | sp.Min | sp.Max):
-            cases = [case.expr for case in node.args] if isinstance(node, sp.Piecewise) else node.args
-            return positive(*(case for case in cases if not (weak and case == 0)))
+            return self._sign_of_sine(node.args[0] + (0 if isinstance(node, sp.sin) else sp.pi / 2), depth)
         if not (node.is_Add or node == x):
-            return None
+            return sign_by_rule(node, sign, weak=weak)
         for side in (1, -1) if node.is_Add else ():
             terms = [_least(side * term) for term in node.args]
             constant = sp.Add(*(term for term in terms if not term.has(x)))
-            terms = [term for term in terms if term.has(x)] + [constant] * (constant != 0)
+            terms = [term for term in terms if term.has(x)] + ([] if constant == 0 else [constant])
             if all(sign(term, True) == 1 for term in terms) and (weak or 1 in map(sign, terms)):
                 return side
         return self._sign_of_sum(node, weak, depth)

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from infogap.core.balls.compiler import Unsupported, compile_formulas
-from infogap.core.balls.constants import working
+from infogap.core.balls.precision import working
 from infogap.core.balls.real import BALLS
 from infogap.core.balls.values import rounded, to_digits
 from infogap.derive.notation import x

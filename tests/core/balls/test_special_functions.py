@@ -8,8 +8,9 @@ from flint import arb
 
 import infogap as ig
 from infogap.core.balls.compiler import SYMPY_FUNCTIONS
-from infogap.core.balls.constants import working
+from infogap.core.balls.precision import working
 from infogap.core.balls.real import BALLS
+from infogap.core.calculus.quadrature import INTEGRATING
 from infogap.core.language.atoms import Atom
 from infogap.numeric.arrays.float64 import FLOAT64
 from infogap.numeric.functions.multiprecision import multiprecision
@@ -20,11 +21,13 @@ TWO_ARGUMENTS = {"atan2", "beta", "lowergamma", "uppergamma", "besseli", "bessel
 def test_every_backend_has_every_function():
     atoms = {atom.__name__ for atom in Atom.__subclasses__() if atom.__module__ == Atom.__module__}
     assert SYMPY_FUNCTIONS | atoms <= BALLS.keys()
-    assert BALLS.keys() == FLOAT64.keys() == multiprecision(mpmath.MPContext()).keys()
+    # A typed density gives up its LargeGamma before anything but a ball sees it.
+    others = FLOAT64.keys(), multiprecision(mpmath.MPContext()).keys()
+    assert others[0] == others[1] == INTEGRATING.keys() - {"LargeGamma"}
 
 
 @pytest.mark.parametrize("name", sorted(SYMPY_FUNCTIONS))
-def test_the_backends_agree_on_stock_functions(name):
+def test_the_backends_agree_on_sympys_functions(name):
     arguments = (2.5, 0.75) if name in TWO_ARGUMENTS else (1.75,) if name in ("acosh", "zeta") else (0.75,)
     with working(80):
         enclosure = BALLS[name](*map(arb, arguments))

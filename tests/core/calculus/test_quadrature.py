@@ -7,12 +7,13 @@ from scipy import special
 
 import infogap as ig
 from infogap.core.balls.compiler import compile_formulas
-from infogap.core.balls.constants import working
-from infogap.core.balls.precision import recording
-from infogap.core.calculus.quadrature import ball_integral, exact_parameters, float_integral, mp_integral
-from infogap.core.language.algebra import ball
+from infogap.core.balls.constants import ball
+from infogap.core.balls.precision import recording, working
+from infogap.core.calculus.quadrature import ball_integral, exact_parameters
 from infogap.core.language.atoms import Expm1, Phi
 from infogap.errors import InputError, Undecided
+from infogap.numeric.arrays.float64 import FLOAT64
+from infogap.numeric.functions.multiprecision import mp_integral
 
 t, k = sp.symbols("t k", real=True)
 oo, R = sp.oo, sp.Rational
@@ -82,9 +83,11 @@ def test_float64_and_mpmath():
     points = np.array([[-4.0, 0.0, 1e-9], [0.3, 5.0, 20.0]])
     scale = np.sqrt(np.pi) / 2
     np.testing.assert_allclose(
-        float_integral(GAUSSIAN, (), points, np.inf), scale * special.erfc(points), 2e-13
+        FLOAT64["integral"](GAUSSIAN, (), points, np.inf), scale * special.erfc(points), 2e-13
     )
-    np.testing.assert_allclose(float_integral(GAUSSIAN, (), 0.0, points), scale * special.erf(points), 1e-14)
+    np.testing.assert_allclose(
+        FLOAT64["integral"](GAUSSIAN, (), 0.0, points), scale * special.erf(points), 1e-14
+    )
     mp = mpmath.MPContext()
     mp.dps = 50
     assert mp.almosteq(mp_integral(mp, GAUSSIAN, (), 0, mp.inf), mp.sqrt(mp.pi) / 2)
@@ -127,6 +130,6 @@ def test_solve_on_an_integral_inside_other_forms():
 
 def test_a_piece_that_does_not_apply_may_be_undefined():
     program = compile_formulas((sp.exp(-(t**2) - sp.sqrt(t)),), (t,))
-    found = float_integral(program, [], np.array([-1.0, 1.0]), np.inf)
+    found = FLOAT64["integral"](program, [], np.array([-1.0, 1.0]), np.inf)
     assert np.isnan(found[0])
     assert found[1] == pytest.approx(float(mpmath.quad(lambda u: mpmath.exp(-(u**2) - u**0.5), [1, 3, 9])))

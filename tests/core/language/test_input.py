@@ -7,7 +7,8 @@ import pytest
 import sympy as sp
 
 import infogap as ig
-from infogap.core.reading import compare, exact
+from infogap.core.balls.signs import compare
+from infogap.core.reading import exact
 from infogap.derive.reading import read_laws
 
 CLASSES = ("normal(0, 1)", "normal(2, 1)")
@@ -100,8 +101,8 @@ def test_python_refuses_what_is_no_number():
 def test_constants_that_sympy_misjudges_are_compared_in_balls():
     assert compare(exact("asin(1 - 10^-20)", "it"), exact("pi/2 - 10^-10", "it")) == -1
     assert exact("piecewise(1, asin(1 - 10^-20) < pi/2 - 10^-10, 2)", "it") == 1
-    with pytest.raises(ig.InputError, match="its sign"):
-        exact("abs(asin(1 - 10^-20) - pi/2 + 10^-10)", "it")
+    gap = exact("abs(asin(1 - 10^-20) - pi/2 + 10^-10)", "it")
+    assert float(gap) == pytest.approx((2**0.5 - 1) * 1e-10, rel=1e-14, abs=0)
     assert compare(exact("(1 + sqrt(2))^2", "it"), exact("3 + 2*sqrt(2)", "it")) == 0
     assert str(ig.distribution("exponential(1)").cdf("log(1 + exp(-40))", digits=4)) == "4.248e-18"
     assert ig.Problem("uniform(0, 1)", "uniform(1 - log(1 + exp(-200)), 2)", 0.5).bayes().error > 0

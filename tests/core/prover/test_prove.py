@@ -5,11 +5,11 @@ import sympy as sp
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from infogap.core.prover.counterexamples import holds
+from infogap.api.proving import prove
+from infogap.core.balls.exact import holds
 from infogap.core.prover.identities import vanishes
-from infogap.errors import InputError, Undecided
+from infogap.errors import InputError
 from infogap.proofs import jobs
-from infogap.proofs.audit import prove
 from infogap.proofs.checker.claims import Cite, Claim, Fact
 
 TABLES = {
@@ -161,9 +161,8 @@ def test_agreement_on_samples_does_not_prove(line):
 
 
 @pytest.mark.parametrize("line", ["sinh(acosh(1+1e-50)) == 0", "sqrt(log(erf(30))^2) == log(erf(30))"])
-def test_a_constant_that_sympy_rounds_proves_nothing(line):
-    with pytest.raises((InputError, Undecided), match="a constant"):
-        decide(line)
+def test_a_constant_that_sympy_rounds_is_judged_in_balls(line):
+    assert decide(line).verdict == "refuted"
 
 
 def test_the_recurrence_of_the_incomplete_gamma_function():
@@ -218,3 +217,8 @@ def test_command(cli, arguments, status, verdict):
     run = cli("prove", *arguments, "--json")
     assert (run.status, run.json["verdict"]) == (status, verdict)
     assert cli("prove", *arguments).out.startswith(verdict.capitalize())
+
+
+def test_numbers_too_long_for_str():
+    assert decide("x^2 + 1e5000 > 0").verdict == "proved"
+    assert prove("x^2 > 1e5000", "x > 1e2499").verdict == "refuted"

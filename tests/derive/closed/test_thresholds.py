@@ -18,7 +18,7 @@ from infogap.derive.paper.explicit import BAYES, LIMITING, NAMES, ROBUST, THRESH
 from infogap.derive.paper.setting import Setting
 from infogap.derive.reading import read_laws
 from infogap.numeric.functions import checking
-from infogap.numeric.thresholds.solver import Solver
+from infogap.numeric.thresholds.solver import ThresholdSolver
 
 HALF = (sp.S.Half, sp.S.Half)
 
@@ -55,7 +55,7 @@ def test_wherever_a_formula_claims_to_hold_it_is_the_global_optimum(first, secon
     agreed = dict.fromkeys(functions, 0)
     for values in islice(checking.samples(setting, seed=7), 8):
         laws = laws_at(setting, values)
-        solver = Solver(Setting(*laws, values[P], (values[lambda1], values[lambda2])))
+        solver = ThresholdSolver(Setting(*laws, values[P], (values[lambda1], values[lambda2])))
         truths = {BAYES: solver.bayes(17)}
         if count > 1:
             truths[LIMITING] = solver.limiting(17)
@@ -90,7 +90,9 @@ def test_no_overflow_or_cancellation_even_in_exported_code(first, second, values
     setting = setting_of(first, second)
     laws = (setting.class1, setting.class2)
     numbers = {symbol: sp.Rational(values[symbol.name]) for law in laws for symbol in law.free_symbols}
-    truth = float(Solver(Setting(*laws_at(setting, numbers), sp.Rational(3, 4), HALF)).bayes(17).threshold)
+    truth = float(
+        ThresholdSolver(Setting(*laws_at(setting, numbers), sp.Rational(3, 4), HALF)).bayes(17).threshold
+    )
     module = {"__name__": "exported"}
     exec(closed_forms(setting).export("python"), module)
     for function in (lambdify(setting, BAYES), module[BAYES]):

@@ -9,8 +9,9 @@ import sympy as sp
 from family_samples import draw_member, seeded
 from flint import arb
 
-from infogap.core.balls.constants import working
-from infogap.core.language.algebra import ball, is_zero
+from infogap.core.balls.algebra import is_zero
+from infogap.core.balls.constants import ball
+from infogap.core.balls.precision import working
 from infogap.core.language.atoms import unfold
 from infogap.derive.laws.catalogue import CATALOGUE, FAMILIES
 from infogap.derive.laws.family import COUNT

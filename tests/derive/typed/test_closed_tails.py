@@ -10,12 +10,11 @@ from lifetimes import LIFETIMES, VALUES
 import infogap as ig
 from infogap.core.language.atoms import Expm1, GammaP, Phi
 from infogap.core.prover.intervals import OpenInterval
+from infogap.core.prover.parameters import Parameters
 from infogap.derive.laws.family import Piece
 from infogap.derive.notation import x
 from infogap.derive.reading import read_laws
-from infogap.derive.typed import needs_quadrature
 from infogap.derive.typed.checking import is_right
-from infogap.derive.typed.parameters import Parameters
 from infogap.derive.typed.stable import stable
 from infogap.numeric.laws.ball_law import BallLaw
 
@@ -35,8 +34,8 @@ def test_lifetime_densities_close_with_symbols_and_with_numbers(name):
     symbolic = law_of(f"pdf({formula}, 0, {top})")
     numbers = re.sub(r"\b[abkp]\b", lambda name: f"({VALUES[name[0]]})", formula)
     numeric = law_of(f"pdf({numbers}, 0, {top})")
-    assert not needs_quadrature(symbolic)
-    assert not needs_quadrature(numeric)
+    assert not symbolic.needs_quadrature
+    assert not numeric.needs_quadrature
     cuts = [0, 0.25, 0.75, 1] if top == "1" else [0, 0.25, 0.75, 2, 4, 8, 30, mpmath.inf]
     masses = [mpmath.quad(density, pair) for pair in pairwise(cuts)]
     for law in map(BallLaw, (given(symbolic, VALUES), numeric)):
@@ -131,7 +130,7 @@ def test_the_check_rejects_wrong_tails():
 
 def test_a_fractional_power_of_a_negated_part():
     unit_gamma = ig.distribution("pdf(x*sqrt(-log(x)), 0, 1)")
-    assert not needs_quadrature(unit_gamma._law)
+    assert not unit_gamma._law.needs_quadrature
     assert unit_gamma.cdf(0.5) == pytest.approx(float(mpmath.gammainc(1.5, mpmath.log(4), regularized=True)))
 
 

@@ -11,7 +11,7 @@ from infogap.errors import InputError
         ("pdf(sin(x), 0, 7)", "negative at x = 3.2"),
         ("pdf(log(x), 0, 1)", "negative between 0 and 1"),
         ("pdf((x-1/3)^2-1e-30, 0, 1)", "negative at x = 0.33333333333333"),
-        ("pdf(1-2*exp(-1e12*(x-0.3)^2), 0, 1)", "negative at x = 0.[23][09]{4}"),
+        ("pdf(1-2*exp(-1e12*(x-0.3)^2), 0, 1)", "negative at x = 0.3$"),
         ("pdf(-a*exp(-x), 0, inf)", "negative"),
         ("pdf(1/x, 0, 1)", "no finite mass.* 0"),
         ("pdf(a, 0, inf)", "no finite mass.* inf"),
@@ -58,3 +58,20 @@ def test_with_no_time_for_algebra_the_integral_is_kept_and_checked():
 def test_a_jump_that_cannot_be_located_is_undecided(cli):
     run = cli("eval", "pdf(piecewise(3, x^5 - x - 1 > 0, 1), 0, 2)", "--at", "1.5")
     assert run.status == 3 and "cannot locate" in run.err
+
+
+DIPPING = "pdf(1 - 2*exp(-1e12*(x - 0.3)^2), 0, 1)"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"scaled({DIPPING}, 2)",
+        f"shifted(scaled(truncated({DIPPING}, 0, 0.9), 2), 1)",
+        f"0.5*normal(0, 1) + 0.5*scaled({DIPPING}, 3)",
+        "pdf(1+(1e8*(x^2-2)^2+x-3)-abs(1e8*(x^2-2)^2+x-3), 1, 2)",
+    ],
+)
+def test_a_negative_density_is_refused_wherever_it_hides(cli, text):
+    run = cli("eval", text, "--at", "0.6")
+    assert (run.status, "is negative at x" in run.err) == (2, True)

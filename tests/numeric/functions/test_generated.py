@@ -12,7 +12,7 @@ from family_samples import draw_member, seeded, spread_points
 from flint import arb
 
 from infogap.api.closed_forms import lambdify
-from infogap.core.balls.constants import working
+from infogap.core.balls.precision import working
 from infogap.core.language.rewriting import filled, without_atoms
 from infogap.derive.closed.large_shapes import with_symbolic_shapes
 from infogap.derive.laws.catalogue import CATALOGUE

@@ -12,7 +12,7 @@ from flint import arb
 
 import infogap as ig
 from infogap.core.balls.compiler import compile_formulas
-from infogap.core.balls.constants import working
+from infogap.core.balls.precision import working
 from infogap.core.language.atoms import unfold
 from infogap.derive.laws.catalogue import CATALOGUE
 from infogap.derive.notation import x

@@ -5,16 +5,17 @@ import sympy as sp
 from flint import arb
 
 from infogap.core.balls.compiler import compile_formulas
-from infogap.core.balls.constants import working
+from infogap.core.balls.constants import ball
+from infogap.core.balls.precision import working
 from infogap.core.balls.real import BALLS
+from infogap.core.calculus import search
 from infogap.core.calculus.asymptotics import Coefficient, NoExpansion, approach, expand
-from infogap.core.language.algebra import ball
 from infogap.core.language.atoms import LogAddExp, LogPhi, Phi
 from infogap.derive.notation import x
 from infogap.derive.reading import read_laws
 from infogap.numeric.laws.ball_law import BallLaw, common_edges
 from infogap.numeric.thresholds.cells import cells_between
-from infogap.numeric.thresholds.points import ExactPoint, InnerPoint, split
+from infogap.numeric.thresholds.points import ExactPoint, InnerPoint
 from infogap.numeric.thresholds.sign_pattern import likelihood_ratio_rises, sign_pattern
 
 half = sp.S.Half
@@ -81,8 +82,12 @@ def test_a_survey_holds_throughout_its_cell(pair):
         for _ in range(4):
             cells = [part for cell in cells for part in cell.halves()]
             for cell in (cell for cell in cells if not cell.ratio.is_constant):
-                middle = split(cell.low.ball(), cell.high.ball())
-                points = (split(cell.low.ball(), middle), middle, split(middle, cell.high.ball()))
+                middle = search.middle(cell.low.ball(), cell.high.ball())
+                points = (
+                    search.middle(cell.low.ball(), middle),
+                    middle,
+                    search.middle(middle, cell.high.ball()),
+                )
                 values = [cell.ratio.at(InnerPoint(point, cell.ratio.low)) for point in points]
                 lower, upper, trend = cell.survey
                 assert not any(value < lower or value > upper for value in values)

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import infogap as ig
+from infogap.api.problem import Problem
 
 NORMALS = ("normal(0, 1)", "normal(2, 1)")
 
@@ -231,3 +232,12 @@ def test_a_demand_that_only_a_far_tail_separates_from_an_error():
 def test_a_limiting_threshold_that_hugs_a_jump():
     found = ig.Problem("normal(0, 1)", "uniform(200, 201)", 0.5).limiting(digits=12)
     assert close(found.error, mpmath.ncdf(-200) / 2, 11)
+
+
+@pytest.mark.parametrize("prior", ["1e-310", "1e-400", "1 - 1e-400"])
+def test_a_robustness_that_overflows_is_still_a_tradeoff(prior):
+    problem = Problem("normal(0, 1)", "normal(2, 1)", prior, uncertainty="minority")
+    found, certified = problem.robust([0.07, 0.2]), problem.robust(0.07, digits=17)
+    assert found.regime.tolist() == ["tradeoff", "guaranteed"]
+    assert found.threshold[0] == pytest.approx(float(certified.threshold), rel=1e-14)
+    assert problem.robust(0.07).regime == "tradeoff"

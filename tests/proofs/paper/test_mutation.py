@@ -9,8 +9,8 @@ import pytest
 import sympy as sp
 from sympy.logic.boolalg import Boolean
 
+from infogap.core.balls.exact import holds
 from infogap.core.language.logic import rebuilt
-from infogap.core.prover.counterexamples import holds
 from infogap.derive.paper.formulas import Branch
 from infogap.errors import Undecided
 from infogap.proofs.checker.chain import Chain
@@ -69,7 +69,7 @@ def agrees_on_samples(mutant, original, claim):
         if claim.id == "eq16":
             point[printed.eps2] = point[printed.eps1] = sp.Rational(1, 7)
         value = (
-            partial(holds, point=point)
+            partial(holds, values=point)
             if isinstance(original, Boolean)
             else lambda f, at=point: f.xreplace(at)
         )

@@ -2,8 +2,8 @@
 
 import pytest
 
-from infogap.api.problem import Problem
-from infogap.proofs.audit import verify
+from infogap.api.problem import Problem, formulation
+from infogap.api.proving import verify
 from infogap.proofs.paper import pair
 from infogap.reports.document import full_report
 
@@ -35,10 +35,10 @@ def test_with_symbols_it_says_for_which_parameters(cli):
 
 
 def test_a_root_takes_its_sign_from_both_edges_of_a_stretch():
-    assert pair.run(Problem("student_t(3, 0, 1)", "student_t(3, 1, 1)")._setting, "slopes", 60)
+    assert pair.run(formulation(Problem("student_t(3, 0, 1)", "student_t(3, 1, 1)")).setting, "slopes", 60)
 
 
 def test_a_wrong_identity_is_not_proved(monkeypatch):
     monkeypatch.setattr(pair.printed, "F2", 2 * pair.printed.F2)
     with pytest.raises(pair.Undecided):
-        pair.run(Problem("exponential(2)", "exponential(1)")._setting, "eq13", 60)
+        pair.run(formulation(Problem("exponential(2)", "exponential(1)")).setting, "eq13", 60)

@@ -1,0 +1,16 @@
+"""The types of what the public functions take."""
+
+from typing import Any, Protocol
+
+# Text, a Distribution, a sympy expression, a sympy.stats variable or a frozen scipy.stats distribution.
+# Neither package publishes its types.
+Source = object
+
+
+class _ArrayLike(Protocol):
+    def __len__(self) -> int: ...
+    def __array__(self) -> Any: ...
+
+
+# Not `Sequence`, which text is too.
+Numbers = _ArrayLike | list[Any] | tuple[Any, ...] | range

@@ -1,0 +1,51 @@
+"""The way in from Python to the audit of the paper, and to proofs of one's own claims."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from infogap.core.worker import check_timeout
+from infogap.errors import InputError
+from infogap.proofs.audit import audit_claims, audit_pair, check_claim
+from infogap.proofs.checker.verdicts import Audit, Verdict
+
+if TYPE_CHECKING:
+    from sympy.logic.boolalg import Boolean
+
+    from infogap.api.problem import Problem
+    from infogap.proofs.checker.claims import Claim
+
+
+def verify(*ids: str | Iterable[str], problem: "Problem | None" = None, timeout: float = 60.0) -> Audit:
+    """Check the named claims of the paper and the slides, or all of them, with all that they rest on.
+
+    With a `Problem`, check instead the paper's identities for its two classes, and whether they satisfy
+    hypothesis H. `timeout` is for each claim: one that runs past it is undecided, and the rest still run.
+    """
+    wanted = [name for each in ids for name in ([each] if isinstance(each, str) else each)]
+    check_timeout(timeout)
+    if problem is None:
+        return audit_claims(wanted, timeout)
+    if wanted:
+        raise InputError("give either the ids of claims or a pair of classes, not both")
+    from infogap.api.problem import formulation
+
+    return audit_pair(formulation(problem).setting, timeout)
+
+
+def prove(
+    goal: "Claim | str | Boolean",
+    given: "str | Boolean | Sequence[str | Boolean]" = (),
+    *,
+    timeout: float = 60.0,
+) -> Verdict:
+    """Is `goal` true for all real values of its symbols that satisfy `given`?
+
+    Each statement is text, such as "x^2 + y^2 >= 2*x*y", or a sympy relation; or pass one `Claim`.
+    """
+    from infogap.proofs.checker.claims import Claim
+
+    if isinstance(goal, Claim) and given:
+        raise InputError("a Claim brings its own hypotheses")
+    claim = goal if isinstance(goal, Claim) else Claim(goal, given)
+    check_timeout(timeout)
+    return check_claim(claim, timeout)
