@@ -1,6 +1,6 @@
 """What every solver returns. With `digits` each number is a Value; without, a float or an array of them.
 
-What was not asked for, or has no value, is None; in an array it is nan. Each sentence is made from the fields.
+What was not asked for, or has no value, is None; in an array it is nan. Sentences are made from the fields.
 """
 
 from collections.abc import Callable
@@ -66,7 +66,7 @@ class _WithRegions(Answer[N]):
 
 @dataclass(frozen=True, kw_only=True)
 class Solution(_WithRegions[N]):
-    """A threshold, or regions, with its nominal error, Eq. 4, or its worst error over an interval of priors."""
+    """A threshold, or regions, with its nominal error, Eq. 4, or its worst over an interval of priors."""
 
     threshold: N
     error: N

@@ -31,7 +31,9 @@ def cli(capsys, monkeypatch):
         monkeypatch.setattr(sys, "argv", ["infogap", *map(str, arguments)])
         with pytest.raises(SystemExit) as stop:
             main()
-        return Run(stop.value.code, *capsys.readouterr())
+        result = Run(stop.value.code, *capsys.readouterr())
+        assert "a fault in infogap" not in result.err
+        return result
 
     return run
 

@@ -30,11 +30,6 @@ def posteriors(priors: Sequence[Expr], densities: Sequence[Expr]) -> tuple[Expr,
     return tuple(share / Add(*joint) for share in joint)
 
 
-def corrected_posteriors(given: Sequence[Expr], old: Sequence[Expr], new: Sequence[Expr]) -> tuple[Expr, ...]:
-    """Posteriors under new priors: posterior/prior is the density, up to a factor that all classes share."""
-    return posteriors(new, [posterior / prior for posterior, prior in zip(given, old, strict=True)])
-
-
 def zero_one_loss(classes: int) -> ImmutableMatrix:
     return ImmutableMatrix(sp.ones(classes) - sp.eye(classes))
 

@@ -28,7 +28,7 @@ class Setting:
         return self.model.width_at(1 - self.prior if self.is_exchanged else self.prior)
 
     def exchanged(self) -> "Setting":
-        """With the classes under each other's numbers, so that the original class 2 lies below the threshold."""
+        """With the classes under each other's numbers, so that class 2 comes to lie below the threshold."""
         first, second = self.weights
         return Setting(
             self.class2, self.class1, 1 - self.prior, (second, first), self.model, not self.is_exchanged

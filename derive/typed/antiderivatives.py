@@ -294,7 +294,7 @@ def _divided(product: Product) -> Iterator[tuple[Expr, Callable[[Expr], Expr]]]:
 def _is_free_of(ratio: Expr, change: Substitution, u: Symbol, inner: Expr) -> bool:
     """A quick look, which spares most simplifications."""
     interval: OpenInterval = change.interval
-    points = interval.points(interval.facts.witnesses[0], 9)[3:5]
+    points = interval.points(interval.facts.witness, 9)[3:5]
     points = [{**point, change.variable: value_of(change.in_x, point)} for point in points]
     varying, level = ratio.as_independent(change.variable, as_Add=False)[1], value_of(inner, points[0])
     first, second = (value_of(varying, {**point, u: level}) for point in points)

@@ -5,23 +5,11 @@ from sympy import Expr, S
 
 from infogap.core.calculus.limits import in_atoms
 from infogap.core.effort import attempt
-from infogap.core.language.atoms import BetaI, Expm1, GammaP, GammaQ, LargeGamma, Log1p, Phi, Pow1p
+from infogap.core.language.atoms import BetaI, Expm1, GammaP, GammaQ, Log1p, Phi, Pow1p
 from infogap.core.prover.intervals import OpenInterval
-from infogap.core.prover.parameters import Parameters
 from infogap.derive.notation import x
 
 _SHORT = 6  # the most terms of a finite sum that replaces a special function
-
-
-def stable(formula: Expr, low: Expr = -sp.oo, high: Expr = sp.oo) -> Expr:
-    """A formula in x and stock sympy functions, rewritten in atoms so that nothing cancels at either end.
-
-    It must be analytic between `low` and `high`. For example, 1 − exp(−x²) becomes −Expm1(−x²) on (0, ∞).
-    """
-    symbols = (formula.free_symbols | low.free_symbols | high.free_symbols) - {x}
-    facts = Parameters(symbols, (high - low,) if (high - low).free_symbols else ())
-    result = finished(polished(formula, OpenInterval(low, high, facts)))
-    return result.replace(LargeGamma, lambda shape: LargeGamma(shape).definition())
 
 
 def polished(formula: Expr, interval: OpenInterval) -> Expr:

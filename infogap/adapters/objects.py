@@ -1,4 +1,4 @@
-"""The distribution that a sympy expression, a sympy.stats variable or a frozen scipy.stats object stands for."""
+"""The distribution that an object of sympy, sympy.stats or scipy.stats stands for."""
 
 import sys
 from typing import Any

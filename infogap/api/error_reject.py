@@ -1,4 +1,4 @@
-"""The error-reject curve of two classes in closed form, in stock sympy functions."""
+"""The error-reject curve of two classes in closed form, in sympy's own functions."""
 
 from collections.abc import Sequence
 

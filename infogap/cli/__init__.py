@@ -68,4 +68,6 @@ def main() -> None:
         status = 141
     except OSError as error:
         status = complain(f"{error.filename or 'a file'}: {error.strerror or error}", 2)
+    except Exception as error:  # Python's own status would be 1, which here means a refutation
+        status = complain(f"a fault in infogap ({type(error).__name__}: {error}); please report it", 3)
     sys.exit(status or 0)

@@ -240,5 +240,5 @@ def _show(title: str, fields: list[tuple[str, Any]], sentence: str = "") -> None
 
 
 def _show_table(title: str, rows: list[tuple[Any, ...]]) -> None:
-    print_fields(title, ())
+    console().print(title, style="bold", soft_wrap=True)
     console().print("".join(f"  {line}\n" for line in aligned(rows)), soft_wrap=True)

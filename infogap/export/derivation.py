@@ -52,7 +52,7 @@ class Derivation:
         return in_order({theta, eps_c, alpha}.union(*(part.free_symbols for part in parts)))
 
     def formula(self, name: str) -> Expr | None:
-        """In stock sympy, with nothing abbreviated."""
+        """In sympy's own functions, with nothing abbreviated."""
         if name not in self._formulas:
             self._formulas[name] = self._written_out(name)
         found = self._formulas[name]
@@ -72,7 +72,7 @@ class Derivation:
         return [Equation(*map(each, (own.zero, own.y, own.low, own.high))) for own in found]
 
     def finished(self, formula: Any, name: str, *, odds_as: Expr | None = None) -> Any:
-        """Part of a threshold's solution, in stock sympy and the user's own symbols."""
+        """Part of a threshold's solution, in sympy's functions and the user's symbols."""
         formula = filled(formula, {odds: odds_of(self.setting) if odds_as is None else odds_as})
         return with_numeric_shapes(without_atoms(formula), self.thresholds[name][1])
 

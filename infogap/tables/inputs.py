@@ -11,6 +11,7 @@ from sympy import Expr
 
 from infogap.api.distributions import distribution
 from infogap.core.balls.constants import nearest_float
+from infogap.core.language import printing
 from infogap.core.language.syntax import Call, Name, Node, names_in, parse
 from infogap.core.reading import exact, expression
 from infogap.derive.laws.catalogue import FAMILIES
@@ -38,7 +39,7 @@ def written(value: Expr, what: str, reading: str) -> str:
         return repr(_as_float(value, what)).removesuffix(".0")
     if value.is_Rational:
         return _decimal(value.p, value.q) or _ratio(value.p, value.q)
-    text = str(value.xreplace({sp.E: sp.Symbol("exp(1)")})).replace("**", "^")
+    text = printing.written(value)
     exact(text, what)  # refuses a sympy function that the grammar lacks
     return f"({text})" if text.startswith("-") else text  # a spreadsheet would take -… for a formula
 

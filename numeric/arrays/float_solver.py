@@ -102,7 +102,7 @@ class FloatSolver:
         return result
 
     def _fill(self, rows: list[Any], demands: Array, doubts: dict[str, None]) -> None:
-        """Write the thresholds, the robustness, the worst priors and the index of each regime, for one chunk."""
+        """Write one chunk's thresholds, robustness, worst priors, and the index of each regime."""
         curve = self._curve
         least, greatest = (_widened(error, error) for error in (curve.bayes_error, curve.limiting_error))
         span = demands.min(), demands.max()

@@ -8,6 +8,7 @@ from flint import arb, ctx
 from sympy import Expr, ImmutableMatrix
 
 from infogap.core.balls.constants import ball
+from infogap.core.balls.real import BALLS
 from infogap.core.balls.signs import by_value, compare
 from infogap.core.language.atoms import Phi
 from infogap.derive.paper.classes import Gaussian
@@ -97,10 +98,7 @@ class Gaussians(Space):
 
     def masses(self, low: Point, high: Point) -> list[arb]:
         pairs = zip(self._tails_at(low.exact), self._tails_at(high.exact), strict=True)
-        return [
-            cdf_high - cdf_low if cdf_high.mid() < sf_low.mid() else sf_low - sf_high
-            for (cdf_low, sf_low), (cdf_high, sf_high) in pairs
-        ]
+        return [BALLS["Between"](*below, *above) for below, above in pairs]
 
     def exact_masses(self, low: Point, high: Point) -> list[Expr] | None:
         start, end = (self._exact_tails(at.exact) or self._mirrored_tails(at.exact) for at in (low, high))

@@ -9,6 +9,7 @@ from flint import arb
 from sympy import Expr, ImmutableMatrix
 
 from infogap.core.balls.precision import FIRST_BITS, doubt, working
+from infogap.core.balls.real import BALLS
 from infogap.core.balls.signs import compare
 from infogap.derive.laws.law import Law
 from infogap.derive.notation import x
@@ -94,9 +95,8 @@ class Line(Space):
         coefficients = [weight * gap for weight, gap in zip(priorities[0], excess, strict=True)]
         scale = next((number for number in coefficients if number != 0), sp.S.One)
         pattern = self._pattern(tuple(number / scale for number in coefficients))
-        side = compare(
-            scale, sp.S.Zero
-        )  # multiples share a pattern, so that their cuts are known to coincide
+        # Multiples share a pattern, so that their cuts are known to coincide.
+        side = compare(scale, sp.S.Zero)
         for (start, end), sign in zip(pairwise(pattern.cuts), pattern.signs, strict=True):
             if order(end, low) <= 0:
                 continue
@@ -130,8 +130,7 @@ class Line(Space):
 def mass(law: BallLaw, low: Point, high: Point) -> arb:
     if _is_void(law, low, high):
         return arb(0)
-    (cdf_low, sf_low), (cdf_high, sf_high) = low.tails(law), high.tails(law)
-    return cdf_high - cdf_low if cdf_high.mid() < sf_low.mid() else sf_low - sf_high
+    return BALLS["Between"](*low.tails(law), *high.tails(law))
 
 
 def _is_void(law: BallLaw, low: Point, high: Point) -> bool:

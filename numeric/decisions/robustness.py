@@ -33,7 +33,7 @@ def horizon(risks: Sequence[arb], demand: arb, stakes: Stakes) -> arb:
 
 
 def _worst_risk(risks: Sequence[arb], bounds: Sequence[Sequence[arb]]) -> arb:
-    """The formula needs the risks in order, which balls may not give. It grows with each, so their ends serve."""
+    """The formula needs the risks in order, which balls may lack. It grows with each, so their ends serve."""
     values: list[arb] = []
     for end in (arb.lower, arb.upper):
         rows = sorted(zip(map(end, risks), bounds, strict=True), key=lambda row: row[0], reverse=True)

@@ -14,17 +14,16 @@ from flint import arb, ctx
 from sympy import Expr, ImmutableMatrix
 
 from infogap.core.balls.algebra import is_zero
-from infogap.core.balls.constants import ball, sign_of
+from infogap.core.balls.constants import ball
 from infogap.core.balls.precision import FIRST_BITS, doubt, working
 from infogap.core.balls.signs import compare, decided_sign
 from infogap.derive.paper.decisions import class_risks
+from infogap.errors import Undecided
 from infogap.numeric.thresholds.points import Point
 from infogap.numeric.thresholds.sign_pattern import brief
 
 Balls = list[list[arb]]
 Weights = Sequence[Expr]  # proportional to priors
-
-_RETRIES = (1, 2, 8)  # multiples of the precision at which a close call is tried again
 
 
 class Space(ABC):
@@ -213,19 +212,22 @@ def dot(left: Sequence[arb], right: Sequence[arb]) -> arb:
 
 
 def order(left: Point, right: Point) -> int:
-    """-1, 0 or 1. Places that neither balls nor algebra can tell apart count as one, with a doubt."""
-    if left is right:
+    """-1, 0 or 1. Points that neither balls nor algebra can tell apart count as one, with a doubt."""
+
+    def gap() -> Expr | None:
+        ends = left.recognise(), right.recognise()
+        return None if ends[0] is None or ends[1] is None else ends[0] - ends[1]
+
+    if left is right or (left.exact is not None and right.exact is not None):
+        return 0 if left is right else compare(left.exact, right.exact)
+    try:
+        with working(FIRST_BITS):
+            return decided_sign(lambda: left.ball() - right.ball(), lambda: gap() == 0, "two cuts coincide")[
+                0
+            ]
+    except Undecided:
+        doubt(f"two boundaries near {brief(left)} could not be told apart")
         return 0
-    for factor in _RETRIES:
-        if left.exact is not None and right.exact is not None:
-            return compare(left.exact, right.exact)
-        with working(FIRST_BITS * factor**2):
-            if side := sign_of(left.ball() - right.ball()):
-                return side
-            left.recognise()
-            right.recognise()
-    doubt(f"two boundaries near {brief(left)} could not be told apart")
-    return 0
 
 
 def risk_sign(difference: Callable[[], arb], exact: Callable[[], Expr | None], question: str) -> int:

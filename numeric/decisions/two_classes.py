@@ -17,7 +17,7 @@ from sympy import Expr, S
 from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.constants import ball, rational
 from infogap.core.balls.precision import working
-from infogap.core.balls.signs import compare, distinct
+from infogap.core.balls.signs import by_value, compare, distinct
 from infogap.core.language.printing import shown
 from infogap.derive.paper.decisions import overall_risk
 from infogap.derive.paper.stakes import Interval, Stakes, read_intervals
@@ -80,7 +80,7 @@ class TwoClasses(Game):
         else:
             low, high = stops[index - 1 : index + 1][::uphill]
             odds, rule = self._root(excess, exact_excess, low, high, rises=uphill > 0)
-        width = sp.Min(*self.stakes.widths)
+        width = min(self.stakes.widths, key=by_value)
 
         def search() -> Optimum:
             priors = _priors(odds)
@@ -95,7 +95,7 @@ class TwoClasses(Game):
     def _peak_in(self, intervals: Sequence[Interval]) -> tuple[Point, Rule]:
         """The odds at which B is greatest, and the Bayes rule there whose worst risk is least."""
         (low1, high1), (low2, high2) = intervals
-        ends = sp.Max(low1, 1 - high2), sp.Min(high1, 1 - low2)
+        ends = max(low1, 1 - high2, key=by_value), min(high1, 1 - low2, key=by_value)
         stops = self._stops(*(sp.oo if end == 1 else end / (1 - end) for end in ends))
         last = len(stops) - 1
         index = bisect_left(stops, 0, 0, last, key=lambda odds: -self._slope_sign(self._rule(odds, _ABOVE)))

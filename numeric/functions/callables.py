@@ -13,7 +13,7 @@ from flint import arb
 from sympy import Expr, Symbol
 
 from infogap.core.balls.compiler import Backend, evaluate
-from infogap.core.balls.constants import ball
+from infogap.core.balls.constants import as_mpf, ball
 from infogap.core.balls.exact import holds
 from infogap.core.balls.precision import callers_bits, recording, rising, working
 from infogap.core.calculus.quadrature import INTEGRATING
@@ -197,10 +197,7 @@ def _in_mpmath(staged: StagedFormula, given: Mapping[Symbol, Any]) -> Any:
         if before is not None and abs(result - before) <= mp.ldexp(abs(result), -bits - 4):
             return mpmath.mpf(result._mpf_)
         before = result
-    enclosure = staged.exactly(values, bits + 4)
-    if not enclosure.is_finite():
-        return mpmath.mpf(float(enclosure))
-    return mpmath.mpf(tuple(map(int, enclosure.mid().man_exp())))
+    return mpmath.mpf(as_mpf(staged.exactly(values, bits + 4)))
 
 
 def _exact_arguments(staged: StagedFormula, given: Mapping[Symbol, Any]) -> dict[Symbol, Expr]:

@@ -12,7 +12,8 @@ from flint import arb
 from mpmath import MPContext
 
 from infogap.core.balls.compiler import Backend, Program
-from infogap.core.balls.precision import recording, rising, working
+from infogap.core.balls.constants import as_mpf
+from infogap.core.balls.precision import recording, refined, working
 from infogap.core.balls.real import BALLS
 from infogap.core.calculus.quadrature import GUARD_BITS, ball_integral
 from infogap.errors import Undecided
@@ -24,25 +25,21 @@ _FROM_BALLS = """lowergamma uppergamma GammaP GammaQ GammaKernel BetaI BetaKerne
 
 
 def _from_balls(mp: MPContext, name: str, *arguments: Any) -> Any:
-    numbers = [mp.mpf(argument) for argument in arguments]
-    for bits in rising(mp.prec + 32):
-        with working(bits):
-            value = BALLS[name](*(arb(n) if mp.isfinite(n) else arb(float(n)) for n in numbers))
-            if value.is_finite() and value.rel_accuracy_bits() >= mp.prec:
-                return mp.mpf(tuple(map(int, value.mid().man_exp())))
-    if value.is_nan():
-        return mp.nan
-    raise Undecided(f"{name} is still undecided at {bits:,} bits")
+    value = refined(lambda: BALLS[name](*(_as_ball(mp, argument) for argument in arguments)), mp.prec)
+    if not value.is_nan() and value.rel_accuracy_bits() < mp.prec:
+        raise Undecided(f"{name} is still undecided at the cap on precision")
+    return +mp.make_mpf(as_mpf(value))
 
 
-def mp_integral(mp: Any, integrand: Program, parameters: Sequence[Any], low: Any, high: Any) -> Any:
-    def as_ball(number: Any) -> arb:
-        number = mp.mpf(number)
-        return arb(number) if mp.isfinite(number) else arb(float(number))
+def _as_ball(mp: MPContext, number: Any) -> arb:
+    number = mp.mpf(number)
+    return arb(number) if mp.isfinite(number) else arb(float(number))
 
+
+def mp_integral(mp: MPContext, integrand: Program, parameters: Sequence[Any], low: Any, high: Any) -> Any:
     with working(mp.prec + GUARD_BITS), recording(set()):  # mpmath claims no certificate
-        value = ball_integral(integrand, [*map(as_ball, parameters)], as_ball(low), as_ball(high))
-    return mp.mpf(tuple(map(int, value.mid().man_exp()))) if value.is_finite() else mp.nan
+        low, high, *parameters = (_as_ball(mp, number) for number in (low, high, *parameters))
+        return +mp.make_mpf(as_mpf(ball_integral(integrand, parameters, low, high)))
 
 
 def _log_add_exp(mp: MPContext, first: Any, second: Any) -> Any:

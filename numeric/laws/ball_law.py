@@ -71,9 +71,6 @@ class BallLaw:
         piece = self.segments.piece(segment)
         return self.evaluate((piece.cdf, piece.sf), point)
 
-    def pdf(self, segment: int, point: arb) -> arb:
-        return self.evaluate((self.segments.piece(segment).pdf,), point)[0]
-
     def piece_at(self, point: Expr) -> Piece:
         """The formulas whose tails are valid at an exact point."""
         segments = self.segments

@@ -1,4 +1,4 @@
-"""What is learnt of the two errors along the axis. It is kept, for it serves every question on one problem."""
+"""What is learnt of the two errors along the axis. It is kept, and serves every question on one problem."""
 
 from bisect import bisect_left
 from collections.abc import Iterator

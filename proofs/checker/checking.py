@@ -153,7 +153,7 @@ class _Check:
         return None
 
     def _ask_prover(self) -> Counterexample | None:
-        """None if it proves the goal. It knows numbers only, so a claim about functions fails in an example."""
+        """None if it proves the goal. A claim about functions can fail only in one of its examples."""
         examples = self.claim.examples
         if examples and (found := self._counterexample("counterexample", self.goal)):
             return found

@@ -4,16 +4,17 @@ sympy's `evalf` is no enclosure: it rounds a function's argument first, so log(1
 and sympy then simplifies on that belief. `vetted` seals such a constant, whose value then comes from balls.
 """
 
+import math
 from functools import lru_cache
 from typing import Any
 
 import sympy as sp
 from flint import arb, fmpq
-from mpmath.libmp import from_man_exp
+from mpmath.libmp import from_float, from_man_exp
 from sympy import Expr
 
 from infogap.core.balls.compiler import Backend, Unsupported, evaluate
-from infogap.core.balls.precision import SPARE_BITS, rising, working
+from infogap.core.balls.precision import SPARE_BITS, refined, working
 from infogap.core.balls.real import BALLS
 from infogap.core.language.atoms import Atom, Sealed
 from infogap.core.language.expressions import bits_in
@@ -38,12 +39,7 @@ def ball(constant: Expr, backend: Backend = BALLS) -> arb:
 
 def narrow_ball(constant: Expr, bits: int) -> arb:
     """An enclosure with `bits` right, if the cap on precision allows; nan if it is not shown to be real."""
-    for precision in rising(bits + 32, CONSTANT_SPARE_BITS):
-        with working(precision):
-            enclosure = ball(constant)
-        if is_infinite(enclosure) or enclosure.rel_accuracy_bits() >= bits:
-            break
-    return enclosure
+    return refined(lambda: ball(constant), bits, CONSTANT_SPARE_BITS)
 
 
 def nearest_float(constant: Expr) -> float:
@@ -57,6 +53,13 @@ def sign_of(value: arb) -> int | None:
 
 def is_infinite(ball: arb) -> bool:
     return not ball.is_finite() and not ball.is_nan() and ball.is_exact()
+
+
+def as_mpf(point: arb) -> Any:
+    """A ball's midpoint in mpmath's raw form; nan if it is unbounded but no infinity."""
+    if point.is_finite():
+        return from_man_exp(*map(int, point.mid().man_exp()))
+    return from_float(float(point) if is_infinite(point) else math.nan)
 
 
 def rational(point: arb) -> Expr:
@@ -91,7 +94,7 @@ class Constant(Sealed):
         enclosure = narrow_ball(self, bits + 8)
         if enclosure.rel_accuracy_bits() < bits:
             return None
-        return sp.Float._new(from_man_exp(*map(int, enclosure.mid().man_exp())), bits)
+        return sp.Float._new(as_mpf(enclosure), bits)
 
     def _eval_is_extended_positive(self) -> bool | None:
         return self._has_sign(1)

@@ -2,12 +2,12 @@
 
 import math
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from numbers import Integral
 
-from flint import ctx
+from flint import arb, ctx
 
 from infogap.errors import InputError, Undecided
 
@@ -55,6 +55,16 @@ def rising(bits: int, spare: int = SPARE_BITS) -> Iterator[int]:
         yield bits
         bits, step = bits + step, 3 * step
     yield cap
+
+
+def refined(enclose: Callable[[], arb], bits: int, spare: int = SPARE_BITS) -> arb:
+    """A ball with `bits` right, at whatever precision that takes; at the cap, the best that was had."""
+    for precision in rising(bits + 32, spare):
+        with working(precision):
+            enclosure = enclose()
+        if enclosure.rel_accuracy_bits() >= bits or (enclosure.is_exact() and not enclosure.is_nan()):
+            break
+    return enclosure
 
 
 @contextmanager

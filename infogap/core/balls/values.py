@@ -12,9 +12,9 @@ from typing import Any, TypeVar
 
 import mpmath
 from flint import arb, fmpz
-from mpmath.libmp import finf, fninf, from_man_exp, to_float
+from mpmath.libmp import to_float
 
-from infogap.core.balls.constants import is_infinite
+from infogap.core.balls.constants import as_mpf, is_infinite
 from infogap.core.balls.precision import bits_for, recording, rising, working
 from infogap.errors import Undecided
 
@@ -77,10 +77,10 @@ def _far_format(mantissa: str, exponent: fmpz, specification: str) -> str:
 def rounded(ball: arb, digits: int) -> Value | None:
     """The ball to `digits` significant digits, or None if it is too wide to fix them."""
     if ball.is_zero():
-        return Value("0", ("0", "0"), from_man_exp(0, 0))
+        return Value("0", ("0", "0"), as_mpf(ball))
     if is_infinite(ball):
         text = "inf" if ball > 0 else "-inf"
-        return Value(text, (text, text), finf if ball > 0 else fninf)
+        return Value(text, (text, text), as_mpf(ball))
     if not ball.is_finite() or ball.rel_accuracy_bits() < digits * math.log2(10):
         return None
     middle, radius, exponent = ball.mid_rad_10exp(digits + _EXTRA)
@@ -96,7 +96,7 @@ def rounded(ball: arb, digits: int) -> Value | None:
     text = sign + _decimal(figures[:digits], exponent + spare + len(figures) - digits)
     ends = [sign + _decimal(str(middle + side * radius), exponent) for side in (-1, 1)]
     lower, upper = reversed(ends) if sign else ends
-    return Value(text, (lower, upper), from_man_exp(*map(int, ball.mid().man_exp())))
+    return Value(text, (lower, upper), as_mpf(ball))
 
 
 def _decimal(figures: str, exponent: fmpz) -> str:

@@ -291,7 +291,7 @@ def _joined_logarithms(total: Expr) -> Expr:
 
 
 def in_atoms(formula: Expr, facts: Constants) -> Expr:
-    """Stock sympy's error, incomplete gamma and incomplete beta functions as atoms."""
+    """sympy's error, incomplete gamma and incomplete beta functions as atoms."""
 
     def converted(node: Expr) -> Expr:
         first, last = node.args[0], node.args[-1]

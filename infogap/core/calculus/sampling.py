@@ -9,7 +9,7 @@ from mpmath import MPContext
 from sympy import Expr
 
 from infogap.core.balls.compiler import Unsupported, evaluate
-from infogap.core.balls.constants import is_infinite
+from infogap.core.balls.constants import as_mpf
 from infogap.core.balls.precision import working
 from infogap.core.balls.real import BALLS
 from infogap.errors import Undecided
@@ -23,18 +23,16 @@ _NEGLIGIBLE = 1e-40
 
 
 def value_of(formula: Expr, sample: Sample) -> Any:
-    """A number of `mp` whose sign is certain, 0 for a negligible one, and nan if it is undefined or unclear."""
+    """A number of `mp` whose sign is certain; 0 if it is negligible, and nan if undefined or unclear."""
     try:
         with working(mp.prec):
             balls = {symbol: arb(mp.mpf(value)) for symbol, value in sample.items()}
             enclosure = evaluate(sp.S(formula), balls, BALLS)
     except (Unsupported, Undecided):
         return mp.nan
-    if is_infinite(enclosure):
-        return mp.inf if enclosure > 0 else -mp.inf
     if enclosure.contains(0):
         return mp.zero if enclosure.rad() < _NEGLIGIBLE else mp.nan
-    return mp.mpf(tuple(map(int, enclosure.mid().man_exp())))
+    return mp.make_mpf(as_mpf(enclosure))
 
 
 def spread(low: Any, high: Any, count: int) -> list[Any]:

@@ -30,8 +30,8 @@ def search(
 ) -> Iterator[Leaf[C, F]]:
     """The cells that are not split, as they are reached: by rising `rank`, or else breadth first.
 
-    `settle` returns what it finds of a cell, or None to have it split. It prunes a cell by returning a finding
-    that the caller ignores. The budget of `splits` is a count, so that no answer depends on the machine.
+    `settle` returns what it finds of a cell, or None to have it split. It prunes with a finding that the
+    caller ignores. The budget of `splits` is a count, so that no answer depends on the machine.
     """
     waiting: list[tuple[Any, int, tuple[int, ...], C]] = []
     tickets = count()

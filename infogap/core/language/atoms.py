@@ -1,6 +1,6 @@
 """Special functions as opaque atoms: each has a derivative and a textbook definition, and no rewriting.
 
-Stock sympy turns erfc(-z) into 2 - erfc(z) and expands integer-shape gammas, and both cancel in a tail.
+sympy turns erfc(-z) into 2 - erfc(z) and expands integer-shape gammas, and both cancel in a tail.
 Proofs and printed output `unfold` the atoms; each numeric backend implements them by name.
 """
 
@@ -361,7 +361,7 @@ COMPLEMENTS: dict[type, Callable[..., Expr]] = {
 
 
 def unfold(expression: Expr, *, only_elementary: bool = False) -> Expr:
-    """Replace atoms by their definitions in stock sympy functions."""
+    """Replace atoms by their definitions in sympy's own functions."""
 
     def foldable(node: Any) -> bool:
         return isinstance(node, Atom) and (node.elementary or not only_elementary)

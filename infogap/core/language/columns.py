@@ -16,5 +16,5 @@ def aligned(rows: Iterable[Iterable[object]], right: Collection[int] = ()) -> li
         table.add_row(*(Text(str(cell)) for cell in row))
     for index in right:
         table.columns[index].justify = "right"
-    lines = Console(width=_UNLIMITED).render_lines(table, pad=False)
+    lines = Console(width=_UNLIMITED).render_lines(table, pad=False) if table.rows else []
     return ["".join(segment.text for segment in line).rstrip() for line in lines]

@@ -1,7 +1,7 @@
 """Syntax trees as sympy expressions, with limits on the exact arithmetic that they may start.
 
-sympy simplifies by the signs of constants, which it takes from floating point. So each constant passes through
-a `vet`, which returns it in a form whose sign sympy cannot get wrong; `core.reading` supplies that.
+sympy simplifies by the signs of constants, which it takes from floating point. So each constant goes to
+`vet`, which returns it in a form whose sign sympy cannot get wrong; `core.reading` supplies that.
 """
 
 from collections.abc import Callable, Iterator, Mapping

@@ -19,7 +19,7 @@ _MPMATH_CONSTANTS = {"pi": sp.pi, "e = exp(1)": sp.E}
 
 
 def exact_number(given: Any) -> Expr:
-    """A float means the decimal that it prints as, so 0.1 is 1/10. An mpf or an arb means its binary value."""
+    """A float means the decimal that it prints as, so 0.1 is 1/10. An mpf or an arb is binary."""
     if isinstance(given, arb):
         if not given.is_exact():
             raise InputError("expected a number, and found a ball with a radius")

@@ -1,4 +1,4 @@
-"""The search for values at which statements hold. Guesses come from anywhere; balls or algebra confirm them."""
+"""The search for values at which statements hold. Balls or algebra confirm each guess."""
 
 import random
 from collections.abc import Iterator, Sequence

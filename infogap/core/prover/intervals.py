@@ -1,4 +1,4 @@
-"""The sign of a formula on an open interval of x where it is analytic: by rule, by roots, or by monotonicity."""
+"""The sign of a formula in x on an interval where it is analytic: by rule, by roots, or by monotonicity."""
 
 from functools import cached_property
 
@@ -32,7 +32,7 @@ class OpenInterval:
 
     def seen(self, formula: Expr, values: Sample | None = None, count: int = 7) -> int:
         """The sign at sample points, or 0 if they differ. It is the sign only of what has no zero here."""
-        points = self.points(self.facts.witnesses[0] if values is None else values, count)
+        points = self.points(self.facts.witness if values is None else values, count)
         signs = {mp.sign(value) for value in (value_of(formula, point) for point in points) if value}
         return 1 if signs == {1} else -1 if signs == {-1} else 0
 
@@ -70,7 +70,7 @@ class OpenInterval:
         return self._sign_of_sum(node, weak, depth)
 
     def _sign_of_sine(self, angle: Expr, depth: int) -> int | None:
-        values = self.facts.witnesses[0]
+        values = self.facts.witness
         turn = value_of(angle, self.points(values, 1)[0]) / mp.pi
         if not abs(turn) < 10**6:
             return None

@@ -79,6 +79,12 @@ class Parameters(Assumptions):
             self._witnesses[len(self.claims)] = found
         return self._witnesses[len(self.claims)]
 
+    @property
+    def witness(self) -> Sample:
+        if not self.witnesses:
+            raise GivingUp("no parameters were found that meet the conditions")
+        return self.witnesses[0]
+
     def _meets_claims(self, values: Sample) -> bool:
         for test, low, high in filter(None, map(read_throughout, self.claims if self.symbols else ())):
             points = spread(value_of(low, values), value_of(high, values), 12)

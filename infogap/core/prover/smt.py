@@ -69,7 +69,7 @@ def solve(
 
 
 def is_absurd(statements: Sequence[Boolean]) -> bool:
-    """A glance, for those who ask thousands of questions. False means only that no contradiction was found."""
+    """Whether a glance shows a contradiction. It is for those who ask thousands of questions."""
     try:
         body = Script(statements, brief=True).body
     except Undecided:

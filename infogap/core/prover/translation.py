@@ -1,7 +1,7 @@
 """The one translator from statements to SMT-LIB.
 
-Whatever is not polynomial becomes a variable, tied down by true axioms. That never loses soundness, but a model
-may then mean nothing: `Script.exact` says whether a model is one of the original statements.
+Whatever is not polynomial becomes a variable, tied down by true axioms. That is sound, but a model may
+then mean nothing: `Script.exact` says whether a model is one of the original statements.
 """
 
 from collections.abc import Callable, Iterator, Sequence

@@ -15,7 +15,7 @@ from infogap.derive.laws.family import Piece
 from infogap.derive.notation import x
 from infogap.derive.reading import read_laws
 from infogap.derive.typed.checking import is_right
-from infogap.derive.typed.stable import stable
+from infogap.derive.typed.stable import finished, polished
 from infogap.numeric.laws.ball_law import BallLaw
 
 
@@ -106,6 +106,10 @@ def test_nested_complements_keep_a_far_tail():
     nested = ig.distribution("cdf(1-(1-(1-exp(-x))^3)^(1/2), 0, inf)")
     assert float(nested.logsf(10**6, 15)) == pytest.approx((np.log(3) - 10**6) / 2, rel=1e-14)
     assert nested.cdf(1e-50) == pytest.approx(0.5e-150, rel=1e-13)
+
+
+def stable(formula, low=-sp.oo):
+    return finished(polished(formula, OpenInterval(low, sp.oo, Parameters(()))))
 
 
 def test_stock_tails_become_atoms():
