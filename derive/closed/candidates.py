@@ -35,7 +35,7 @@ IN_TRADEOFF = "the demand is in the trade-off regime, between the least nominal 
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Contender:
     cases: tuple[tuple[Expr, Boolean], ...]
     reached: Boolean  # the threshold is here or further left
     conditions: tuple[Condition, ...]
@@ -56,7 +56,7 @@ def piecewise(cases: list[tuple[Expr, Boolean]]) -> Expr:
     return cases[0][0] if len(cases) == 1 else sp.Piecewise(*cases, evaluate=False)
 
 
-def limiting(axis: Axis) -> list[Candidate]:
+def limiting(axis: Axis) -> list[Contender]:
     """ε2 − ε1 never falls, so any root is the threshold, and a stretch that is not solved can be left out."""
     found, is_complete = [], True
     for stretch in axis.stretches:
@@ -79,14 +79,14 @@ def limiting(axis: Axis) -> list[Candidate]:
     return [replace(candidate, conditions=()) for candidate in found] if is_complete else found
 
 
-def bayes(axis: Axis) -> list[Candidate]:
+def bayes(axis: Axis) -> list[Contender]:
     found = list(_local_minima(axis))
     if axis.trend.never_falls == sp.true:
         return found
     return [replace(own, conditions=(*own.conditions, *_least(axis, own, found))) for own in found]
 
 
-def robust(axis: Axis) -> list[Candidate]:
+def robust(axis: Axis) -> list[Contender]:
     """A threshold that meets the demand is the most robust if it is a Bayes threshold of its worst prior."""
     found = []
     for stretch, following in zip(axis.stretches, [*axis.stretches[1:], None], strict=True):
@@ -105,7 +105,7 @@ def robust(axis: Axis) -> list[Candidate]:
             )
             kink = Condition(rises | falls, KINK)
             reached = _robust_reached(axis, following, edge)
-            found.append(Candidate(((edge, sp.true),), reached, (kink,), stretch, "an edge"))
+            found.append(Contender(((edge, sp.true),), reached, (kink,), stretch, "an edge"))
     return [replace(own, conditions=(*own.conditions, *_most_robust(axis, own))) for own in found]
 
 
@@ -117,22 +117,22 @@ def _towards_limit(axis: Axis, stretch: Stretch) -> str:
     return ">=" if stretch.is_shared and trend_within(axis.standardised(stretch)).rises == sp.true else ">"
 
 
-def _interior(root: Crossing, stretch: Stretch, reached: Boolean, *, closed: bool = False) -> Candidate:
+def _interior(root: Crossing, stretch: Stretch, reached: Boolean, *, closed: bool = False) -> Contender:
     inside = [relation(test.lhs, test.rel_op + "=", test.rhs) for test in stretch.holds(theta)]
     tests = [*root.exists, *(inside if closed else stretch.holds(theta))]
-    return Candidate(root.cases, reached, tuple(map(_brief, tests)), stretch, root.method)
+    return Contender(root.cases, reached, tuple(map(_brief, tests)), stretch, root.method)
 
 
 def _brief(test: Boolean) -> Condition:
     return Condition(test, REAL if sp.count_ops(test) > 24 else "")
 
 
-def _gap(stretch: Stretch, reached: Boolean, *conditions: Condition) -> Candidate:
+def _gap(stretch: Stretch, reached: Boolean, *conditions: Condition) -> Contender:
     middle = (stretch.low + stretch.high) / 2
-    return Candidate(((middle, sp.true),), reached, conditions, stretch, "the middle of a gap")
+    return Contender(((middle, sp.true),), reached, conditions, stretch, "the middle of a gap")
 
 
-def _local_minima(axis: Axis) -> Iterator[Candidate]:
+def _local_minima(axis: Axis) -> Iterator[Contender]:
     for stretch, following in zip(axis.stretches, [*axis.stretches[1:], None], strict=True):
         if stretch.is_empty:
             before = axis.stretches[axis.stretches.index(stretch) - 1]
@@ -149,10 +149,10 @@ def _local_minima(axis: Axis) -> Iterator[Candidate]:
             rises = axis.sign_test(BAYES, following, stretch.high, ">=")
             if axis.facts.possible(falls & rises):
                 kink = Condition(falls & rises)
-                yield Candidate(((stretch.high, sp.true),), rises, (kink,), stretch, "an edge")
+                yield Contender(((stretch.high, sp.true),), rises, (kink,), stretch, "an edge")
 
 
-def _least(axis: Axis, own: Candidate, candidates: list[Candidate]) -> list[Condition]:
+def _least(axis: Axis, own: Contender, candidates: list[Contender]) -> list[Condition]:
     """That no other local minimum, and neither end, has a smaller error."""
     known = axis.facts.assuming(*(test for test in sp.And.make_args(own.test) if not test.has(theta)))
     if axis.trend.never_falls is not None and known.holds(axis.trend.never_falls):
@@ -187,7 +187,7 @@ def _robust_reached(axis: Axis, stretch: Stretch, edge: Expr) -> Boolean:
 
 def _either_side(
     axis: Axis, stretch: Stretch, left: Crossing | None, right: Crossing | None, reached: Boolean
-) -> Candidate:
+) -> Contender:
     """Eq. 8 rises through its root left of θl and falls through the one on the right; θb picks the side."""
     if left is None or right is None:
         return _interior(left or right, stretch, reached)  # type: ignore[arg-type]
@@ -224,7 +224,7 @@ def _sign(value: Expr) -> Expr:
     return sp.sign(value, evaluate=False)
 
 
-def _most_robust(axis: Axis, own: Candidate) -> list[Condition]:
+def _most_robust(axis: Axis, own: Contender) -> list[Condition]:
     first, second, nominal = (axis.concrete(formula, own.stretch) for formula in (a, b, formulas.error()))
     regime = relation(nominal, "<=", eps_c) & (relation(eps_c, "<", first) | relation(eps_c, "<", second))
     if axis.trend.never_falls == sp.true:
@@ -236,7 +236,7 @@ def _most_robust(axis: Axis, own: Candidate) -> list[Condition]:
     return [Condition(regime, IN_TRADEOFF), _unless_monotone(axis, test, says)]
 
 
-def _bayes_for_worst_prior(axis: Axis, own: Candidate) -> Boolean | None:
+def _bayes_for_worst_prior(axis: Axis, own: Contender) -> Boolean | None:
     """Decidable where the ratio rises through any level at most once, and only the edges are rivals."""
     shared = [stretch for stretch in axis.stretches if stretch.is_shared]
     rising = [s for s in shared if axis.standardised(s).log_ratio.keys() - {frozenset()}]

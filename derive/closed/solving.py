@@ -15,7 +15,7 @@ from infogap.core.language.rewriting import filled
 from infogap.core.prover.assumptions import Assumptions
 from infogap.derive.closed import candidates
 from infogap.derive.closed.axis import Axis
-from infogap.derive.closed.candidates import Candidate, piecewise
+from infogap.derive.closed.candidates import Contender, piecewise
 from infogap.derive.closed.crossings import applying, pruned
 from infogap.derive.closed.monotone import UNDECIDED
 from infogap.derive.closed.simplifying import plainest, simplified
@@ -98,7 +98,7 @@ def _axes(
     return facts.assuming(*sp.And.make_args(assumed)), assumed, [Axis(setting, cutting) for cutting in found]
 
 
-def _chosen(axis: Axis, places: list[Candidate]) -> Solved:
+def _chosen(axis: Axis, places: list[Contender]) -> Solved:
     """One formula from several candidates."""
     if len(places) > 1 and not any(place.value.free_symbols or place.test.has(odds) for place in places):
         places = _constants(places)
@@ -130,7 +130,7 @@ def _needed(conditions: tuple[Condition, ...], value: Expr, facts: Assumptions) 
     return tuple(kept)
 
 
-def _constants(places: list[Candidate]) -> list[Candidate]:
+def _constants(places: list[Contender]) -> list[Contender]:
     """Where the candidates are plain numbers, each can be chosen by its own full conditions."""
     return [replace(place, reached=filled(place.test, {theta: place.value})) for place in places]
 
@@ -144,11 +144,11 @@ def _summary(test: Boolean, parts: list[Solved]) -> tuple[Condition, ...]:
     return (Condition(test, candidates.OWN_PLACE), *rest) if conditions else ()
 
 
-def _best_end(axis: Axis) -> Candidate:
+def _best_end(axis: Axis) -> Contender:
     """With no local minimum inside, it is best to put everything in one class."""
     low, high = axis.stretches[0].low, axis.stretches[-1].high
     first, second = (axis.errors_at(end, formulas.error()) for end in (low, high))
     cases: list[tuple[Expr, Boolean]] = [(low, relation(first, "<=", second)), (high, sp.true)]
-    return Candidate(
+    return Contender(
         tuple(pruned(cases, axis.facts)), sp.true, (), axis.stretches[0], "an end of the support"
     )

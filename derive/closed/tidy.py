@@ -1,17 +1,16 @@
 """Short forms of constants. Functions are masked first, so that sympy only ever sees small polynomials."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from functools import lru_cache, reduce
+from collections.abc import Sequence
+from functools import lru_cache
 
 import sympy as sp
 from sympy import Expr, S
 
+from infogap.core.language.factoring import factor, with_masks
 from infogap.core.prover.assumptions import Assumptions
-from infogap.derive.closed.factoring import factor
 from infogap.derive.notation import eps_c
 
-_MAX_DEGREE = 12
 _MAX_OPERATIONS = 400
 _LOGARITHMS = (sp.log, sp.loggamma, sp.asinh)
 
@@ -21,7 +20,7 @@ def factored(value: Expr) -> Expr:
     """`value` as a product, each factor in the shortest of a few groupings."""
     if value.is_Atom or sp.count_ops(value) > _MAX_OPERATIONS:
         return value
-    masked, meanings = _masked(value)
+    masked, meanings = with_masks(value)
     logs = [mask for mask, meaning in meanings.items() if isinstance(meaning, _LOGARITHMS)]
 
     def grouped(part: Expr) -> Expr:
@@ -41,7 +40,7 @@ def factored(value: Expr) -> Expr:
 @lru_cache(maxsize=4096)
 def log_sum(value: Expr) -> Expr:
     """A sum of multiples of logarithms, with those of equal multiples merged."""
-    masked, meanings = _masked(value)
+    masked, meanings = with_masks(value)
     logs = [mask for mask, meaning in meanings.items() if isinstance(meaning, _LOGARITHMS)]
     if not logs or not masked.is_polynomial(*logs) or any(masked.diff(log).has(*logs) for log in logs):
         return factored(value)
@@ -91,41 +90,3 @@ def _collected(polynomial: Expr, pivot: Expr) -> Expr:
         rest, power = term.as_independent(pivot, as_Add=False)
         groups[power].append(rest)
     return sp.Add(*(factor(sp.Add(*terms)) * power for power, terms in groups.items()))
-
-
-def _masked(value: Expr) -> tuple[Expr, dict[Expr, Expr]]:
-    """A rational function of masks, and their meanings. Related powers share a mask: e^2d is (e^d)²."""
-    multiples: dict[tuple[Expr, Expr], set[Expr]] = defaultdict(set)
-
-    def note(base: Expr, multiple: Expr, rest: Expr) -> Expr:
-        multiples[base, rest].add(multiple)
-        return S.One
-
-    masks: dict[Expr, Expr] = {}
-
-    def mask(meaning: Expr) -> Expr:
-        return masks.setdefault(meaning, sp.Symbol(f"_m{len(masks):02}"))
-
-    def power(base: Expr, multiple: Expr, rest: Expr) -> Expr:
-        unit = reduce(sp.gcd, multiples[base, rest], S.Zero)
-        if max(map(abs, multiples[base, rest])) > _MAX_DEGREE * unit:
-            unit = abs(multiple)
-        if rest == 1 and unit.is_Integer and unit <= _MAX_DEGREE and base.is_Symbol:
-            return base**multiple
-        return mask(base ** (unit * rest)) ** (multiple / unit)
-
-    _rebuilt(value, note, lambda function: function)
-    masked = _rebuilt(value, power, mask)
-    return masked, {symbol: meaning for meaning, symbol in masks.items()}
-
-
-def _rebuilt(node: Expr, power: Callable[[Expr, Expr, Expr], Expr], function: Callable[[Expr], Expr]) -> Expr:
-    if node.is_Rational:
-        return node
-    if node.is_Add or node.is_Mul:
-        return node.func(*(_rebuilt(part, power, function) for part in node.args))
-    base, exponent = node.as_base_exp()
-    if exponent.is_Integer and abs(exponent) <= _MAX_DEGREE and not (base.is_Symbol or base is S.Exp1):
-        return function(node) if exponent == 1 else _rebuilt(base, power, function) ** exponent
-    terms = sp.Add.make_args(sp.expand_mul(exponent) if exponent.is_polynomial() else exponent)
-    return sp.Mul(*(power(base, *term.as_coeff_Mul(rational=True)) for term in terms))

@@ -27,7 +27,7 @@ _SMALL_CLASS = 20
 
 
 @dataclass(frozen=True)
-class FittedFamily:
+class Candidate:
     """The likeliest member of one family."""
 
     family: str
@@ -43,7 +43,7 @@ class Ranking:
 
     label: str
     size: int
-    candidates: tuple[FittedFamily, ...]
+    candidates: tuple[Candidate, ...]
     unfitted: dict[str, str]
 
 
@@ -148,7 +148,7 @@ def _rank(families: Sequence[str], data: Observations, label: str) -> Ranking:
     return Ranking(label, data.size, tuple(sorted(candidates, key=lambda one: round(one.aic, 4))), unfitted)
 
 
-def _candidate(name: str, data: Observations) -> FittedFamily:
+def _candidate(name: str, data: Observations) -> Candidate:
     count = len(FAMILIES[name].parameters)
     if count > len(data.points):
         raise Undecided(f"it has {count} parameters, and the class only {len(data.points)} distinct values")
@@ -157,7 +157,7 @@ def _candidate(name: str, data: Observations) -> FittedFamily:
     fitted = distribution(text)
     _confirm(fitted, estimate, data)
     aic = 2 * count - 2 * estimate.log_likelihood
-    return FittedFamily(name, text, estimate.log_likelihood, aic, _kolmogorov_distance(fitted, data))
+    return Candidate(name, text, estimate.log_likelihood, aic, _kolmogorov_distance(fitted, data))
 
 
 def _confirm(fitted: Distribution, estimate: Estimate, data: Observations) -> None:

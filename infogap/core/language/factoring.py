@@ -1,11 +1,15 @@
-"""`sympy.factor` for rational functions with rational coefficients, done by FLINT, which is far faster."""
+"""Factoring by FLINT, which is far faster than sympy. Masks for functions leave it only polynomials."""
 
+from collections import defaultdict
+from collections.abc import Callable
 from functools import lru_cache, reduce
 from typing import Any
 
 import sympy as sp
 from flint import fmpz_mpoly_ctx
-from sympy import Expr
+from sympy import Expr, S
+
+_MAX_DEGREE = 12  # of a power of a mask
 
 Quotient = tuple[Any, Any]
 
@@ -56,3 +60,41 @@ def _sum(first: Quotient, second: Quotient) -> Quotient:
 
 def _product(first: Quotient, second: Quotient) -> Quotient:
     return first[0] * second[0], first[1] * second[1]
+
+
+def with_masks(value: Expr) -> tuple[Expr, dict[Expr, Expr]]:
+    """A rational function of masks, and their meanings. Related powers share a mask: e^2d is (e^d)²."""
+    multiples: dict[tuple[Expr, Expr], set[Expr]] = defaultdict(set)
+
+    def note(base: Expr, multiple: Expr, rest: Expr) -> Expr:
+        multiples[base, rest].add(multiple)
+        return S.One
+
+    masks: dict[Expr, Expr] = {}
+
+    def mask(meaning: Expr) -> Expr:
+        return masks.setdefault(meaning, sp.Symbol(f"_m{len(masks):02}"))
+
+    def power(base: Expr, multiple: Expr, rest: Expr) -> Expr:
+        unit = reduce(sp.gcd, multiples[base, rest], S.Zero)
+        if max(map(abs, multiples[base, rest])) > _MAX_DEGREE * unit:
+            unit = abs(multiple)
+        if rest == 1 and unit.is_Integer and unit <= _MAX_DEGREE and base.is_Symbol:
+            return base**multiple
+        return mask(base ** (unit * rest)) ** (multiple / unit)
+
+    _rebuilt(value, note, lambda function: function)
+    masked = _rebuilt(value, power, mask)
+    return masked, {symbol: meaning for meaning, symbol in masks.items()}
+
+
+def _rebuilt(node: Expr, power: Callable[[Expr, Expr, Expr], Expr], function: Callable[[Expr], Expr]) -> Expr:
+    if node.is_Rational:
+        return node
+    if node.is_Add or node.is_Mul:
+        return node.func(*(_rebuilt(part, power, function) for part in node.args))
+    base, exponent = node.as_base_exp()
+    if exponent.is_Integer and abs(exponent) <= _MAX_DEGREE and not (base.is_Symbol or base is S.Exp1):
+        return function(node) if exponent == 1 else _rebuilt(base, power, function) ** exponent
+    terms = sp.Add.make_args(sp.expand_mul(exponent) if exponent.is_polynomial() else exponent)
+    return sp.Mul(*(power(base, *term.as_coeff_Mul(rational=True)) for term in terms))
