@@ -30,6 +30,8 @@ def required_at(condition: Boolean, values: Mapping[Symbol, Expr]) -> Boolean:
         left, right = (side.xreplace(values) for side in test.args)
         if left.has(sp.Integral):  # quadrature settles it later
             return sp.Rel(left, right, test.rel_op, evaluate=False)
+        if test.rel_op == "==" and not test.free_symbols:  # a tie that algebra cannot show becomes a doubt
+            return relation(left, "==", right)
         return required(sp.S(left), test.rel_op, sp.S(right))
 
     return condition.xreplace({test: at_values(test) for test in condition.atoms(Relational)})

@@ -3,6 +3,7 @@
 import sympy as sp
 from sympy import Expr, S
 
+from infogap.core.balls.exact import relation
 from infogap.core.calculus.limits import Approach, Near
 from infogap.core.effort import attempt
 from infogap.core.language.atoms import unfold
@@ -64,7 +65,7 @@ def _require_equal(limit: Expr, wanted: Expr, complaint: str, facts: Parameters)
         return
     if facts.sign(gap) is not None:
         raise InputError(f"{complaint} {shown(unfold(limit))}")
-    facts.claims.append(sp.Eq(unfold(limit), unfold(wanted)))
+    facts.claims.append(relation(unfold(limit), "==", unfold(wanted)))
 
 
 def _slope(cdf: Expr) -> Expr:

@@ -3,7 +3,7 @@
 import sympy as sp
 from sympy import Expr
 
-from infogap.core.balls.exact import shortest
+from infogap.core.balls.exact import relation, shortest
 from infogap.core.calculus.limits import INFINITIES, Approach
 from infogap.core.calculus.sampling import mp, value_of
 from infogap.core.effort import attempt
@@ -44,7 +44,7 @@ def require_nonnegative(section: Section, complaint: str) -> None:
         if facts.sign(limit) == -1:
             raise InputError(f"{complaint} as x nears {shown(end.point)}")
         if facts.sign(limit) is None:
-            facts.claims.append(sp.Ge(unfold(limit), 0))
+            facts.claims.append(relation(unfold(limit), ">="))
 
 
 def infinite_mass(end: Approach) -> InputError:

@@ -26,7 +26,8 @@ def has_lost_its_support(form: Form, *, is_from_stats: bool) -> bool:
     """
     _, formula, low, high = form
     x = sp.Symbol("x")
-    if not is_from_stats and formula.as_independent(x, as_Add=False)[0].is_Rational:
+    is_for_both_sides = any(size.has(x) for size in formula.atoms(sp.Abs))
+    if not is_from_stats and (is_for_both_sides or formula.as_independent(x, as_Add=False)[0].is_Rational):
         return False
     parameters = sorted(formula.free_symbols - {x}, key=str)
     formula = formula.xreplace({symbol: sp.S(index + 3) for index, symbol in enumerate(parameters)})

@@ -8,7 +8,7 @@ from typing import Any, overload
 import numpy as np
 import sympy as sp
 from numpy.typing import NDArray
-from sympy import Expr
+from sympy import Expr, ImmutableMatrix
 
 from infogap.api.arguments import Numbers, Source
 from infogap.api.classes import as_gaussians, classes_of
@@ -34,9 +34,14 @@ from infogap.numeric.answers import IN_FLOAT64, Decision, ErrorRejectCurve, in_d
 from infogap.numeric.arrays.conversion import float_array
 from infogap.numeric.arrays.float64 import Array
 from infogap.numeric.decisions.curves import curve_point, gaussian_curve
-from infogap.numeric.decisions.discriminant import Discriminant, floats
+from infogap.numeric.decisions.discriminant import Discriminant
 from infogap.numeric.decisions.outcomes import Outcomes
-from infogap.numeric.decisions.posterior_arrays import corrected, least_risk_actions, posterior_rows
+from infogap.numeric.decisions.posterior_arrays import (
+    corrected,
+    float_losses,
+    least_risk_actions,
+    posterior_rows,
+)
 from infogap.numeric.decisions.rules import Zoned
 from infogap.numeric.thresholds.points import ExactPoint
 
@@ -151,7 +156,7 @@ class DecisionProblem:
         if np.isnan(beliefs).any():
             raise InputError("there is no decision at a nan, or where the density is 0 or infinite")
         return least_risk_actions(
-            beliefs, floats(self._posed.stakes.loss), np.ones(len(self._posed.classes)), None
+            beliefs, float_losses(self._posed.stakes.loss), np.ones(len(self._posed.classes)), None
         )
 
     @overload
@@ -255,11 +260,10 @@ def decide(
     count = rows.shape[-1]
     if reject is not None and reject_below is not None:
         raise InputError("give a reject cost or a posterior threshold, not both")
-    matrix = (
-        1 - np.eye(count) if loss is None and utility is None else floats(read_loss(count, loss, utility))
-    )
+    is_plain = loss is None and utility is None
+    matrix = 1 - np.eye(count) if is_plain else float_losses(read_loss(count, loss, utility))
     if reject is not None:
-        matrix = np.column_stack([matrix, list(map(nearest_float, read_reject(reject, count)))])
+        matrix = np.column_stack([matrix, float_losses(ImmutableMatrix(read_reject(reject, count)))])
     threshold = None if reject_below is None else nearest_float(read_posterior_threshold(reject_below))
     unchanged = old_priors is None and new_priors is None
     factors = np.ones(count) if unchanged else _correction(old_priors, new_priors, count)

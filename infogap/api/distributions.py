@@ -10,8 +10,9 @@ from sympy import Symbol
 from infogap.adapters.objects import describe
 from infogap.adapters.trees import Description
 from infogap.api.arguments import Numbers, Source
+from infogap.core.balls.precision import FLOAT_DIGITS
 from infogap.core.balls.values import Value
-from infogap.core.reading import Number, exact
+from infogap.core.reading import Number, exact, underflows
 from infogap.derive.laws.law import Law
 from infogap.derive.reading import law as read_law
 from infogap.derive.reading import symbols_of
@@ -105,6 +106,8 @@ class Distribution:
     def _evaluate(self, quantity: str, x: Any, digits: int | None) -> Any:
         if digits is not None:
             return self._balls.values(exact(x, "x", infinite=True), digits, [quantity])[quantity]
+        if underflows(x, "x"):
+            return float(self._evaluate(quantity, x, FLOAT_DIGITS))
         from infogap.numeric.arrays.conversion import float_array
 
         points = float_array(x, "x")

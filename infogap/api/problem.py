@@ -7,7 +7,7 @@ from infogap.api.arguments import Numbers, Source
 from infogap.api.formulation import RULES, Formulation, read_classes
 from infogap.core.balls.values import Value
 from infogap.core.language.printing import shown
-from infogap.core.reading import Number, exact
+from infogap.core.reading import Number, exact, underflows
 from infogap.derive.models.infogap import read_model
 from infogap.derive.paper.setting import Setting, read_prior, read_weights
 from infogap.derive.paper.stakes import read_intervals, read_reject
@@ -92,9 +92,9 @@ class Problem:
     def robust(self, demand: Number, digits: int) -> ExactRobust: ...
     def robust(self, demand: Number | Numbers, digits: int | None = None) -> Robust[Any, Any, Any]:
         """The threshold that keeps the error within `demand` for the widest range of priors."""
-        if digits is None:
+        if digits is None and not underflows(demand, "the demand"):
             return self._posed.array_solver.robust(demand)
-        return self._posed.solver.robust(exact(demand, "the demand"), digits)
+        return in_digits(lambda n: self._posed.solver.robust(exact(demand, "the demand"), n), digits)
 
     @overload
     def robustness(self, demand: Numbers, threshold: Number | Numbers, digits: None = None) -> "Array": ...

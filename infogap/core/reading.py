@@ -1,13 +1,16 @@
 """Whatever a user passes for a formula or a number, as an exact expression that is safe in sympy's hands."""
 
 from collections.abc import Mapping
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any, SupportsFloat
 
+import mpmath
 import sympy as sp
 from sympy import Expr, Symbol
 
 from infogap.core.balls.compiler import Unsupported
-from infogap.core.balls.constants import narrow_ball, vetted
+from infogap.core.balls.constants import narrow_ball, nearest_float, vetted
 from infogap.core.balls.signs import sign
 from infogap.core.balls.values import Value
 from infogap.core.language.atoms import Atom
@@ -68,3 +71,11 @@ def _is_real(constant: Expr) -> bool:
         return narrow_ball(constant, 2).is_finite() and -1 not in map(sign, radicands)
     except Unsupported:
         return False
+
+
+def underflows(given: Any, what: str) -> bool:
+    """Whether it is one exact number that float64 would take for 0, so that only balls can answer for it."""
+    if not isinstance(given, str | Fraction | Decimal | Expr | mpmath.mpf):
+        return False
+    value = exact(given, what, infinite=True)
+    return value != 0 and nearest_float(value) == 0

@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from infogap.core.balls.signs import sign
 from infogap.errors import InputError
 from infogap.numeric.arrays.conversion import float_array
 from infogap.numeric.arrays.float64 import Array
+from infogap.numeric.decisions.discriminant import floats
 
 SUM_TOLERANCE = 0.02  # room for posteriors that were saved with two decimals
 _CHUNK = 32_768  # entries; the checks then cost little, since their data is in cache
@@ -24,8 +26,6 @@ def posterior_rows(given: Any) -> Any:
 
 def least_risk_actions(posteriors: Any, loss: Array, factors: Array, reject_below: float | None) -> Any:
     """The first action of least risk for each row, once the posteriors are corrected by `factors`."""
-    if not np.isfinite(loss).all():
-        raise InputError("a loss is beyond the range of float64; rescale the losses")
     actions = np.empty(posteriors.shape[:-1], dtype=np.intp)
     weighted = np.ascontiguousarray((factors[:, None] * loss).T)
     for part, beliefs in _checked_chunks(posteriors, factors):
@@ -70,3 +70,11 @@ def _checked_chunks(posteriors: Any, factors: Array) -> Iterator[tuple[slice, Ar
                 f"row {start + int(np.argmin(left))} of the posteriors is impossible under the new priors"
             )
         yield slice(start, start + step), chunk.T
+
+
+def float_losses(loss: Any) -> Array:
+    """An exact matrix in float64, which must keep every loss apart from 0 and from infinity."""
+    values = floats(loss)
+    if not np.isfinite(values).all() or any(sign(loss[i, j]) for i, j in np.argwhere(values == 0).tolist()):
+        raise InputError("a loss is beyond the range of float64; rescale the losses")
+    return values

@@ -7,15 +7,17 @@ from typing import Any
 import sympy as sp
 from sympy import Expr
 
-from infogap.core.balls.constants import guarded_call
-from infogap.core.language.atoms import COMPLEMENTS, Atom, BetaI, GammaP, unfold
+from infogap.core.balls.constants import guarded_call, vetted
+from infogap.core.language.atoms import COMPLEMENTS, Atom, BetaI, GammaP, GammaQ, gamma, unfold
 from infogap.core.language.expressions import bits_in
+from infogap.core.language.functions import PLAINER
 from infogap.core.language.rewriting import is_unchanged, transformed
 
 _MAX_OPERATIONS = 400
 _MAX_TERMS = 5_000  # after multiplying out
 _MAX_LOG_BITS = 4_000  # of a number under a logarithm; sympy searches it for powers
 _SMALL_OPERATIONS, _SMALL_BITS = 30, 10  # within these, sympy's `simplify` is quick
+_REGULARISED = {sp.lowergamma: GammaP, sp.uppergamma: GammaQ}
 _VANISH_AT_ZERO = {BetaI: 2, GammaP: 1}  # by the index of the argument
 
 
@@ -50,7 +52,13 @@ def _canonical(node: Any, parts: list[Any]) -> Any:
         return _canonical_tail(node.func(*parts))
     if isinstance(node, sp.beta):
         return sp.beta(*sp.ordered(parts))
-    return node if is_unchanged(node, parts) else guarded_call(node.func, *parts)
+    if isinstance(node, sp.erf | sp.erfc | sp.sinh | sp.cosh | sp.tanh):
+        return transformed(PLAINER[node.func](*parts), _canonical, {})
+    if node.func in _REGULARISED and parts[0].is_positive:
+        return gamma(parts[0]) * _canonical_tail(_REGULARISED[node.func](*parts))
+    if is_unchanged(node, parts):  # it may have a sealed twin, with which it must cancel
+        return node if node.is_Add or node.is_Mul or not isinstance(node, Expr) else vetted(node)
+    return guarded_call(node.func, *parts)
 
 
 def _canonical_tail(tail: Expr) -> Expr:

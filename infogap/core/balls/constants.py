@@ -22,6 +22,7 @@ from infogap.errors import Undecided
 
 CONSTANT_SPARE_BITS = 2 * SPARE_BITS  # a constant is cheap to evaluate again
 _ROUGH_BITS, _HARMLESS_LOSS = 64, 8
+_CODE_DIGITS = 21
 _MAX_BITS = 200_000  # of a number that exact algebra may form
 _MAX_ROOT = 12  # the greatest order of an irrational root that sympy may simplify
 # Past these first arguments, sympy writes out a huge factorial or a long polynomial.
@@ -95,6 +96,12 @@ class Constant(Sealed):
         if enclosure.rel_accuracy_bits() < bits:
             return None
         return sp.Float._new(as_mpf(enclosure), bits)
+
+    def _ccode(self, printer: Any) -> str:
+        """For sympy's code printers: in floating point, its definition would cancel."""
+        return f"({printer._print(self.evalf(_CODE_DIGITS))})"
+
+    _pythoncode = _numpycode = _lambdacode = _cxxcode = _fcode = _rcode = _octave = _julia = _ccode
 
     def _eval_is_extended_positive(self) -> bool | None:
         return self._has_sign(1)

@@ -60,7 +60,7 @@ class Sealed(sp.AtomicExpr):
         text = printer._print(self.definition())
         return text if self.definition().is_Function else f"({text})"
 
-    _latex = _sympystr
+    _latex = _mpmathcode = _sympystr
 
 
 class Phi(Atom):

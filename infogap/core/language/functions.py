@@ -80,6 +80,7 @@ _TABLE: dict[type, Traits] = {
     **dict.fromkeys((Phi, Expit), Traits(low=0, high=1, trend=1)),
     **dict.fromkeys((sp.gamma, sp.beta), Traits(_positive, low=0)),
     sp.loggamma: Traits(_positive),
+    sp.polygamma: Traits(lambda order, z: _positive(z)),
     sp.lowergamma: Traits(_incomplete_gamma, low=0, trend=1),
     sp.uppergamma: Traits(_upper_gamma, low=0, trend=-1),
     GammaP: Traits(_incomplete_gamma, 0, 1, trend=1),
@@ -92,6 +93,25 @@ _TABLE: dict[type, Traits] = {
     sp.Ei: Traits(lambda z: [unequal(z, 0)]),
 }
 _NOTHING_KNOWN = Traits()
+# Functions in terms of fewer others. Each pair is equal wherever the function is defined.
+PLAINER: dict[type, Callable[..., Expr]] = {
+    sp.tan: lambda z: sp.sin(z) / sp.cos(z),
+    sp.cot: lambda z: sp.cos(z) / sp.sin(z),
+    sp.sec: lambda z: 1 / sp.cos(z),
+    sp.csc: lambda z: 1 / sp.sin(z),
+    sp.sinh: lambda z: (sp.exp(z) - sp.exp(-z)) / 2,
+    sp.cosh: lambda z: (sp.exp(z) + sp.exp(-z)) / 2,
+    sp.tanh: lambda z: (sp.exp(2 * z) - 1) / (sp.exp(2 * z) + 1),
+    sp.coth: lambda z: (sp.exp(2 * z) + 1) / (sp.exp(2 * z) - 1),
+    sp.sech: lambda z: 2 / (sp.exp(z) + sp.exp(-z)),
+    sp.csch: lambda z: 2 / (sp.exp(z) - sp.exp(-z)),
+    sp.asinh: lambda z: sp.log(z + sp.sqrt(z**2 + 1)),
+    sp.acosh: lambda z: sp.log(z + sp.sqrt(z**2 - 1)),
+    sp.atanh: lambda z: (sp.log(1 + z) - sp.log(1 - z)) / 2,
+    sp.erf: lambda z: 1 - 2 * Phi(-sp.sqrt(2) * z),
+    sp.erfc: lambda z: 2 * Phi(-sp.sqrt(2) * z),
+    sp.beta: lambda p, q: sp.gamma(p) * sp.gamma(q) / sp.gamma(p + q),
+}
 
 
 def traits(operation: Basic) -> Traits:
