@@ -117,7 +117,7 @@ _RECIPROCALS = {
 FLOAT64: Backend = {
     **{name: getattr(np, name) for name in _AS_IN_NUMPY.split()},
     **{name: _reciprocal(function) for name, function in _RECIPROCALS.items()},
-    **{name: getattr(special, name) for name in ("erf", "erfc", "erfi", "zeta")},
+    **{name: getattr(special, name) for name in ("erf", "erfc", "erfi", "zeta", "polygamma")},
     "integral": lambda *arguments: float_integral(FLOAT64, *arguments),
     "number": _number,
     "sealed": lambda constant: np.float64(nearest_float(constant)),

@@ -58,6 +58,7 @@ def multiprecision(mp: MPContext) -> Backend:
         **{name: partial(_from_balls, mp, name) for name in _FROM_BALLS.split()},
         "integral": partial(mp_integral, mp),
         "Ei": mp.ei,
+        "polygamma": mp.psi,
         "number": lambda p, q: mp.mpf(p) / q,
         "sealed": lambda constant: mp.mpf(constant.evalf(mp.dps + 5)._mpf_),
         "pi": lambda: +mp.pi,

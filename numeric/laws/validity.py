@@ -17,6 +17,7 @@ from infogap.core.calculus.quadrature import INTEGRATING
 from infogap.core.language.logic import rising
 from infogap.core.language.printing import abridged, shown, written
 from infogap.core.prover.parameters import read_throughout
+from infogap.core.prover.proof import REFUTED, Budget
 from infogap.derive.laws.law import Law
 from infogap.derive.notation import x
 from infogap.errors import InputError
@@ -57,7 +58,7 @@ def _doubts(condition: Boolean) -> frozenset[str]:
 
 
 def _check_throughout(test: Any, low: Expr, high: Expr) -> None:
-    from infogap.core.prover.deciding import REFUTED, Budget, decide  # most laws need not wait for Z3 to load
+    from infogap.core.prover.deciding import decide  # most laws need not wait for Z3 to load
 
     formula = test.rhs - test.lhs if test.rel_op[0] == "<" else test.lhs - test.rhs
     name, inside = abridged(written(formula)), [rising(low, x), rising(x, high)]

@@ -17,10 +17,10 @@ from infogap.core.language.logic import (
     names,
     substitute,
 )
-from infogap.core.prover.deciding import SYMPY, Z3
 from infogap.core.prover.domains import needs
 from infogap.core.prover.grounding import is_elementary
 from infogap.core.prover.identities import is_identity
+from infogap.core.prover.proof import SYMPY, Z3
 from infogap.core.prover.smt import Transcript
 from infogap.core.worker import seconds_left
 from infogap.errors import OutOfTime, Undecided

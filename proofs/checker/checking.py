@@ -15,8 +15,9 @@ from sympy.logic.boolalg import Boolean
 from infogap.core.balls.exact import Values
 from infogap.core.language.logic import Both, End, Untrue, abbreviations_in, conjuncts, names
 from infogap.core.prover.counterexamples import find_point
-from infogap.core.prover.deciding import BALLS_METHOD, SYMPY, Z3, Budget, decide
+from infogap.core.prover.deciding import decide
 from infogap.core.prover.domains import Need, needs
+from infogap.core.prover.proof import METHODS, Budget
 from infogap.errors import OutOfTime, Undecided
 from infogap.proofs.checker.chain import Chain
 from infogap.proofs.checker.claims import Cite, Claim, Example
@@ -85,7 +86,7 @@ class _Check:
         return replace(
             result,
             verdict="proved",
-            methods=tuple(method for method in (SYMPY, Z3, BALLS_METHOD) if method in self.chain.methods),
+            methods=tuple(method for method in METHODS if method in self.chain.methods),
             lemmas=tuple(lemma.id for lemma in claim.lemmas),
             facts=tuple(dict.fromkeys(step.fact.name for step in claim.steps if isinstance(step, Cite))),
             wrong=tuple(formula(sp.S(variant), self.paper) for variant in claim.wrong),
@@ -161,12 +162,14 @@ class _Check:
         if proof.point is not None:
             return Counterexample(self._values(proof.point))
         if not proof:
-            raise Undecided("found neither a proof nor a counterexample")
+            raise Undecided(
+                "; ".join(filter(None, ["found neither a proof nor a counterexample", proof.difficulty]))
+            )
         self._require_readings()
-        for number, (statement, method) in enumerate(proof.steps, 1):
+        for number, (statement, method, how) in enumerate(proof.steps, 1):
             self.chain.methods.add(method)
             self.chain.lines.append(
-                ("goal" if len(proof.steps) == 1 else f"goal-{number}", statement, method)
+                ("goal" if len(proof.steps) == 1 else f"goal-{number}", statement, how or method)
             )
         return None
 

@@ -14,8 +14,8 @@ from infogap.core.calculus.quadrature import INTEGRATING
 from infogap.core.language.atoms import unfold
 from infogap.core.language.printing import shown
 from infogap.core.prover.assumptions import Assumptions
-from infogap.core.prover.deciding import SYMPY
 from infogap.core.prover.identities import vanishes
+from infogap.core.prover.proof import SYMPY
 from infogap.core.worker import deadline
 from infogap.derive.closed.solving import trend
 from infogap.derive.closed.stretches import cuttings

@@ -20,8 +20,8 @@ Backend = Mapping[str, Callable[..., Any]]
 
 SYMPY_FUNCTIONS = frozenset(
     """exp log sin cos tan cot sec csc asin acos atan atan2 sinh cosh tanh coth sech csch asinh acosh atanh
-    erf erfc erfi gamma loggamma beta lowergamma uppergamma besseli besselk expint Ei LambertW zeta
-    Abs sign Min Max""".split()  # noqa: SIM905
+    erf erfc erfi gamma loggamma polygamma beta lowergamma uppergamma besseli besselk expint Ei LambertW
+    zeta Abs sign Min Max""".split()  # noqa: SIM905
 )
 _LOGIC = {sp.And: "both", sp.Or: "either", sp.Not: "negate"}
 _RELATIONS = {"<": "less", "<=": "less_equal", "==": "equal", "!=": "unequal"}

@@ -93,10 +93,10 @@ def holds(statement: Any, values: Values | None = None, backend: Backend = BALLS
     return None if is_unknown else not decisive
 
 
-def shortest(statement: Boolean, values: Values) -> Values:
+def shortest(statement: Boolean, values: Values, backend: Backend = BALLS) -> Values:
     """Values with as few digits as keep a statement true, for a message."""
     for digits in (1, 2, 3, 6, 12, 24, 48):
         rounded = {symbol: sp.Rational(str(value.evalf(digits))) for symbol, value in values.items()}
-        if holds(statement, rounded):
+        if holds(statement, rounded, backend):
             return rounded
     return values

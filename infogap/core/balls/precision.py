@@ -16,7 +16,7 @@ FLOAT_DIGITS = 17  # asked of the certified path where the answer is to be a flo
 SPARE_BITS = 8_192  # how far precision may rise past twice what the digits need
 
 FIRST_BITS = 128  # at which a sign or a search is first tried
-_SERIES_TERMS = 10  # flint cuts every series at its global cap
+_SERIES_TERMS = 16  # flint cuts every series at its global cap
 
 _lock = threading.RLock()  # Arb has one precision for the whole process
 _doubts: ContextVar[set[str] | None] = ContextVar("doubts", default=None)

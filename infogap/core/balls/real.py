@@ -3,6 +3,7 @@
 Comparisons have three values: True, False, and None where the balls overlap.
 """
 
+import math
 from collections.abc import Callable
 from functools import partial, reduce
 
@@ -81,6 +82,13 @@ def _on_positives(function: Callable[[arb], arb], z: arb) -> arb:
     return monotone(function, z) if z > 0 else function(z)
 
 
+def _polygamma(order: arb, z: arb) -> arb:
+    count = int(order.unique_fmpz())
+    if count == 0:
+        return _on_positives(arb.digamma, z)
+    return (-1) ** (count + 1) * math.factorial(count) * _on_positives((order + 1).zeta, z)
+
+
 def _gamma_kernel(shape: arb, z: arb) -> arb:
     if z > 0:
         return incomplete.gamma_kernel(shape, z)
@@ -157,6 +165,7 @@ BALLS: Backend = {
     "Min": lambda *values: reduce(arb.min, values),
     "Max": lambda *values: reduce(arb.max, values),
     "loggamma": arb.lgamma,
+    "polygamma": _polygamma,
     "sign": arb.sgn,
     "beta": _beta,
     "lowergamma": _lower_gamma,

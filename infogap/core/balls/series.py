@@ -149,6 +149,8 @@ def _unsupported(*_: Any) -> arb_series:
 
 _DIRECT: dict[str, Callable[..., Any]] = {
     **{name: getattr(arb_series, name) for name in ("exp", "log", "sqrt", "sin", "cos", "tan", "atan")},
+    "gamma": arb_series.gamma,
+    "loggamma": arb_series.lgamma,
     "total": lambda *terms: sum(terms),
     "power": lambda base, exponent: (exponent * _log(base)).exp(),
     "integer_power": _integer_power,

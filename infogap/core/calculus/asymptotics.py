@@ -4,7 +4,9 @@ An expansion is a short sum of monomials in t. Each coefficient is an exact cons
 can cancel, or else a ball that holds the values of a bounded function, which is how remainders are carried.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache, reduce
 
@@ -24,11 +26,21 @@ from infogap.core.language.atoms import Atom, LogAddExp, LogPhi, Phi
 from infogap.core.language.logic import x
 from infogap.errors import Undecided
 
-_TERMS = 8  # kept in an expansion
-_ORDER = 3  # of the Taylor polynomial of a function of a bounded argument
+_order = ContextVar("order", default=3)  # of each Taylor polynomial and asymptotic series
+_MAX_PRODUCT = 8  # a higher power is not multiplied out
 _VERY_FAR = arb(2) ** 2**24
 _z, *_PARAMETERS = sp.symbols("z p:4", real=True)
 _p = _PARAMETERS[0]
+
+
+@contextmanager
+def to_order(order: int) -> Iterator[None]:
+    """Longer expansions cost more, and let more of their terms cancel."""
+    token = _order.set(order)
+    try:
+        yield
+    finally:
+        _order.reset(token)
 
 
 class NoExpansion(Undecided):
@@ -73,8 +85,9 @@ class Expansion:
         )
         if not all(coefficient.ball.is_finite() for _, coefficient in ordered):
             raise NoExpansion("a coefficient is unbounded")
-        self.start, self.terms = start, ordered[:_TERMS]
-        if rest := ordered[_TERMS:]:
+        kept = 2 * _order.get() + 2
+        self.start, self.terms = start, ordered[:kept]
+        if rest := ordered[kept:]:
             self.terms.append((rest[0][0], Coefficient(self._relative_to(rest[0][0], rest))))
 
     def _relative_to(self, scale: Monomial, terms: Iterable[Term]) -> arb:
@@ -130,8 +143,8 @@ class Expansion:
         if not small.terms:
             return self.constant(_taylor(function, 0, centre, *parameters))
         values = Coefficient(centre.ball + small._relative_to(ONE, small.terms))
-        result = self.constant(_taylor(function, _ORDER, values, *parameters))
-        for order in reversed(range(_ORDER)):
+        result = self.constant(_taylor(function, _order.get(), values, *parameters))
+        for order in reversed(range(_order.get())):
             result = result * small + self.constant(_taylor(function, order, centre, *parameters))
         return result
 
@@ -152,7 +165,7 @@ class Expansion:
     def power(self, exponent: Coefficient) -> "Expansion":
         power = exponent.exact
         assert power is not None
-        if power.is_Integer and 0 < power <= _TERMS:
+        if power.is_Integer and 0 < power <= _MAX_PRODUCT:
             return reduce(Expansion.__mul__, [self] * int(power))
         if power.is_Integer and self.factor < 0:
             return (-self).power(exponent) * self.constant((-1) ** (power % 2))
@@ -257,9 +270,10 @@ def _reciprocal(z: Expansion) -> Expansion:
 def _log_phi(z: Expansion) -> Expansion:
     if z.growth <= 0 or z.factor > 0:
         return _phi(z).log()
-    # Mills' ratio: for y > 0, Φ(−y) = φ(y)/y·(1 − 1/y² + 3r/y⁴) with r in [0, 1].
-    inverse = _reciprocal(z * z)
-    series = z.constant(1) + -inverse + inverse * inverse * z.constant(Coefficient(arb(1.5, 1.5)))
+    # Mills' ratio: for y > 0, Φ(−y)·y/φ(y) = 1 − 1/y² + 3/y⁴ − …, which errs by a part of its next term.
+    inverse, series = _reciprocal(z * z), z.constant(Coefficient(arb(0.5, 0.5)))
+    for k in range(_order.get() - 1, 0, -1):
+        series = z.constant(1) + inverse * series * z.constant(1 - 2 * k)
     return z * z * z.constant(-sp.S.Half) + -(-z).log() + z.constant(-sp.log(2 * sp.pi) / 2) + series.log()
 
 
@@ -279,6 +293,24 @@ def _atan(z: Expansion) -> Expansion:
 
 def _oscillating(function: Callable[[Expr], Expr]) -> Callable[[Expansion], Expansion]:
     return lambda z: z.constant(Coefficient(arb(0, 1))) if z.growth > 0 else z.compose(function(_z))
+
+
+def _log_gamma(z: Expansion, derivative: int = 0) -> Expansion:
+    """log Γ or one of its derivatives, for z > 0."""
+    function = sp.loggamma(_z).diff(_z, derivative)
+    if not z.factor > 0:
+        raise NoExpansion("the argument of a gamma function is not positive")
+    if z.growth == 0:
+        return z.compose(function)
+    if z.growth < 0:  # Γ(z) = Γ(z + 1)/z
+        return (z + z.constant(1)).compose(function) + -expand(sp.log(x).diff(x, derivative), z, _exactly)
+    # Stirling's series, and each of its derivatives, errs by a part of the first term that is left out.
+    *terms, last = (
+        sp.bernoulli(2 * k) / (2 * k * (2 * k - 1) * x ** (2 * k - 1)) for k in range(1, _order.get())
+    )
+    series = (x - sp.S.Half) * sp.log(x) - x + sp.log(2 * sp.pi) / 2 + sp.Add(*terms)
+    head, rest = (expand(sp.expand_mul(part.diff(x, derivative)), z, _exactly) for part in (series, last))
+    return head + rest * z.constant(Coefficient(arb(0.5, 0.5)))
 
 
 def _bessel_i(order: Expansion, z: Expansion) -> Expansion:
@@ -311,6 +343,9 @@ _RULES: dict[type, Callable[..., Expansion]] = {
     sp.sin: _oscillating(sp.sin),
     sp.cos: _oscillating(sp.cos),
     sp.besseli: _bessel_i,
+    sp.gamma: lambda z: _log_gamma(z).exp() if z.growth else z.compose(sp.gamma(_z)),
+    sp.loggamma: _log_gamma,
+    sp.polygamma: lambda order, z: _log_gamma(z, order.limit().exact + 1),
     Phi: _phi,
     LogPhi: _log_phi,
     LogAddExp: log_add_exp,

@@ -98,3 +98,12 @@ def _rebuilt(node: Expr, power: Callable[[Expr, Expr, Expr], Expr], function: Ca
         return function(node) if exponent == 1 else _rebuilt(base, power, function) ** exponent
     terms = sp.Add.make_args(sp.expand_mul(exponent) if exponent.is_polynomial() else exponent)
     return sp.Mul(*(power(base, *term.as_coeff_Mul(rational=True)) for term in terms))
+
+
+@lru_cache(maxsize=4096)
+def factors_of(value: Expr) -> tuple[Expr, list[tuple[Expr, int]]]:
+    """A rational number, and each other factor with its whole power. Functions count as unknowns."""
+    masked, meanings = with_masks(value)
+    number, rest = factor(masked).as_coeff_Mul()
+    powers = [part.as_base_exp() for part in sp.Mul.make_args(rest) if part != 1]
+    return number, [(base.xreplace(meanings), int(power)) for base, power in powers]

@@ -14,6 +14,8 @@ from sympy.core.function import AppliedUndef
 from sympy.functions.elementary.piecewise import ExprCondPair
 from sympy.logic.boolalg import Boolean
 
+from infogap.core.language.rewriting import is_unchanged, transformed
+
 # A symbol maps to a term, and a function to a Lambda.
 Meanings = Mapping[Any, Any]
 
@@ -308,3 +310,60 @@ def between(first: Expr, middle: Expr, last: Expr, *, strictly: bool = True) -> 
 def total(integrand: Expr) -> Expr:
     """The integral over the support."""
     return sp.Integral(integrand, (x, low, high))
+
+
+def negation_normal(statement: Any, *, negated: bool = False) -> Boolean:
+    """Of comparisons joined by Both and Either alone, in the order in which they were written."""
+    if isinstance(statement, Abbreviation | Typed):
+        inner = statement.unfolded() if isinstance(statement, Abbreviation) else statement.args[0]
+        return negation_normal(inner, negated=negated)
+    parts = statement.args
+    if isinstance(statement, Untrue | sp.Not):
+        return negation_normal(parts[0], negated=not negated)
+    if isinstance(statement, If | sp.Implies):
+        return negation_normal(Either(Untrue(parts[0]), parts[1]), negated=negated)
+    if isinstance(statement, Iff):
+        return negation_normal(Both(If(*parts), If(*parts[::-1])), negated=negated)
+    if isinstance(statement, Both | Either | sp.And | sp.Or):
+        kind = Both if isinstance(statement, Both | sp.And) != negated else Either
+        normal = (negation_normal(part, negated=negated) for part in parts)
+        flat = [each for part in normal for each in (part.args if isinstance(part, kind) else [part])]
+        return flat[0] if len(flat) == 1 else kind(*flat)
+    if statement.is_Relational or statement in (sp.true, sp.false):
+        return statement.negated if negated else statement
+    return Untrue(statement) if negated else statement
+
+
+def replaced(node: Any, rule: Mapping[Any, Any]) -> Any:
+    """With other terms for some of its terms, and no statement decided on the way."""
+    return transformed(
+        node, lambda old, parts: old if is_unchanged(old, parts) else rebuilt(old, parts), rule
+    )
+
+
+ORDERS = (sp.Lt, sp.Le, sp.Gt, sp.Ge)
+
+
+def above_zero(term: Expr, strict: bool) -> Boolean:
+    return (sp.Gt if strict else sp.Ge)(term, 0, evaluate=False)
+
+
+@lru_cache(maxsize=4096)
+def branches(node: Any) -> list[tuple[Expr, Boolean]]:
+    """The values that a term takes by cases, each with its condition; the last is "otherwise"."""
+    if isinstance(node, sp.Abs):
+        return [(-node.args[0], rising(node.args[0], 0)), (node.args[0], sp.true)]
+    if isinstance(node, sp.sign):
+        return [
+            (-sp.S.One, rising(node.args[0], 0)),
+            (sp.S.One, rising(0, node.args[0])),
+            (sp.S.Zero, sp.true),
+        ]
+    if isinstance(node, sp.Max | sp.Min):
+        order, parts = (1 if isinstance(node, sp.Min) else -1), node.args
+        return [
+            (part, Both(*(ordered(*(part, later)[::order]) for later in parts[i + 1 :])))
+            for i, part in enumerate(parts)
+        ]
+    is_total = isinstance(node, sp.Piecewise) and node.args[-1].cond == sp.true
+    return [pair.args for pair in node.args] if is_total else []

@@ -34,6 +34,8 @@ def sign_facts(term: Expr) -> tuple[Boolean, ...]:
         found.append(_provided(defined, _same_sign(term, term.args[known.index] - known.root)))
     if isinstance(term, sp.exp):
         found += _same_sign(term - 1, term.args[0])
+    if isinstance(term, sp.polygamma) and term.args[0].is_Integer and term.args[0] > 0:
+        found.append(_provided(defined, [rising(0, (-1) ** (term.args[0] + 1) * term)]))
     return (*found, *(_of_power(term) if term.is_Pow else ()))
 
 
@@ -79,7 +81,6 @@ def _of_function(term: Expr, z: Expr) -> list[Boolean]:
             ordered(1 + z, term),
             Iff(equal(term, 1 + z), equal(z, 0)),
             If(ordered(0, z), ordered(1 + z + z**2 / 2, term)),
-            ordered(-sp.exp(-1), z * term),  # so lambertw(z·exp(z)) is defined
         ]
     if isinstance(term, sp.log):
         return [If(rising(0, z), Both(ordered(term, z - 1), ordered(z - 1, sp.Mul(z, term, evaluate=False))))]

@@ -24,7 +24,7 @@ Products = Sequence[tuple[Expr, Expr]]
 
 
 # Z3's two engines fail on different problems, so they take turns, with budgets in its own units of work.
-_ATTEMPTS = [(engine, 30_000 * 8**turn) for turn in range(5) for engine in ("smt", "qfnra-nlsat")]
+_ATTEMPTS = [(engine, 30_000 * 8**turn) for turn in range(5) for engine in ("qfnra-nlsat", "smt")]
 _LINEAR_BUDGET = 100_000
 _GLANCE_BUDGET, _GLANCE_LENGTH = 30_000, 20_000
 _WORK_PER_SECOND = 30_000  # far below what any machine does

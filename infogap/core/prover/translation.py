@@ -23,8 +23,7 @@ from infogap.core.language.logic import (
     Property,
     Typed,
     Untrue,
-    ordered,
-    rising,
+    branches,
 )
 from infogap.core.language.printing import TEXT, digits_of
 from infogap.core.prover.axioms import bounds, relations, sign_facts
@@ -112,19 +111,17 @@ class Script:
             return self.term(sp.Pow(root, node.exp.p, evaluate=False))
         if node.is_Pow and node.exp.is_Rational and node.exp.p == -1:
             return f"(/ 1.0 {self.term(sp.Pow(node.base, -node.exp, evaluate=False))})"
-        if branches := _branches(node):
-            return (
-                self.term(self._chosen[node]) if node in self._chosen else self._by_cases(branches, self.term)
-            )
+        if cases := branches(node):
+            return self.term(self._chosen[node]) if node in self._chosen else self._by_cases(cases, self.term)
         self.exact &= bool(node.is_Pow and node.exp.is_Rational and 1 < node.exp.q <= self._degree)
         self.exact &= not node.is_Pow or node.exp.as_numer_denom()[0] == 1
         if node not in self.variables:
             self._opaque.append(node)
         return self._variable(node)
 
-    def _by_cases(self, branches: list[tuple[Expr, Boolean]], write: Callable[[Expr], str]) -> str:
-        text = write(branches[-1][0])
-        for value, condition in reversed(branches[:-1]):
+    def _by_cases(self, cases: list[tuple[Expr, Boolean]], write: Callable[[Expr], str]) -> str:
+        text = write(cases[-1][0])
+        for value, condition in reversed(cases[:-1]):
             text = f"(ite {self._statement(condition)} {write(value)} {text})"
         return text
 
@@ -141,7 +138,7 @@ class Script:
             del self._chosen[split]
             return text
 
-        return self._by_cases(_branches(split), write)
+        return self._by_cases(branches(split), write)
 
     def _plain_product(self, node: Expr) -> str:
         if node.is_Mul and node.args[0].is_Rational:  # so that a quotient and its negative share a term
@@ -168,29 +165,8 @@ class Script:
         return self.variables[node]
 
 
-@lru_cache(maxsize=4096)
-def _branches(node: Any) -> list[tuple[Expr, Boolean]]:
-    """The values that a term takes by cases, each with its condition; the last is "otherwise"."""
-    if isinstance(node, sp.Abs):
-        return [(-node.args[0], rising(node.args[0], 0)), (node.args[0], sp.true)]
-    if isinstance(node, sp.sign):
-        return [
-            (-sp.S.One, rising(node.args[0], 0)),
-            (sp.S.One, rising(0, node.args[0])),
-            (sp.S.Zero, sp.true),
-        ]
-    if isinstance(node, sp.Max | sp.Min):
-        order, parts = (1 if isinstance(node, sp.Min) else -1), node.args
-        return [
-            (part, Both(*(ordered(*(part, later)[::order]) for later in parts[i + 1 :])))
-            for i, part in enumerate(parts)
-        ]
-    is_total = isinstance(node, sp.Piecewise) and node.args[-1].cond == sp.true
-    return [pair.args for pair in node.args] if is_total else []
-
-
 def _cases_in(node: Expr) -> Iterator[Expr]:
-    if _branches(node):
+    if branches(node):
         yield node
     elif node.is_Add or node.is_Mul or (node.is_Pow and node.exp.is_Integer):
         for part in node.args:

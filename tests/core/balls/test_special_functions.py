@@ -29,6 +29,7 @@ def test_every_backend_has_every_function():
 @pytest.mark.parametrize("name", sorted(SYMPY_FUNCTIONS))
 def test_the_backends_agree_on_sympys_functions(name):
     arguments = (2.5, 0.75) if name in TWO_ARGUMENTS else (1.75,) if name in ("acosh", "zeta") else (0.75,)
+    arguments = (2, 0.75) if name == "polygamma" else arguments
     with working(80):
         enclosure = BALLS[name](*map(arb, arguments))
     context = mpmath.MPContext()

@@ -41,7 +41,7 @@ def test_a_refusal_on_the_command_line(cli):
 
 
 def test_an_undecided_sign_is_never_certified(cli):
-    run = cli("eval", "pdf(exp(x) - exp(1)*x, 0, 2)", "--at", "1/2", "--json")
+    run = cli("eval", "pdf(exp(x - cos(x)) - 1 - x + cos(x), 0, 2)", "--at", "1/2", "--json")
     assert run.json["certified"] is False
     assert "undecided whether" in run.json["doubts"][0]
 

@@ -1,0 +1,322 @@
+"""The search for a proof of an inequality, by methods that each leave a step for a reader.
+
+Every method reduces "f > 0 under these hypotheses" to simpler goals of that form. Throughout, f is defined
+wherever the hypotheses hold. Samples choose what to try and drop false goals early; no step rests on them.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import sympy as sp
+from sympy import Expr, Symbol
+from sympy.logic.boolalg import Boolean
+
+from infogap.core.balls.compiler import Unsupported
+from infogap.core.balls.exact import Values, exactly_at, holds
+from infogap.core.balls.signs import compare, distinct, sign
+from infogap.core.calculus.quadrature import INTEGRATING
+from infogap.core.language.factoring import factors_of
+from infogap.core.language.logic import (
+    ORDERS,
+    Both,
+    Either,
+    If,
+    Untrue,
+    branches,
+    equal,
+    negation_normal,
+    ordered,
+    replaced,
+    rising,
+    unequal,
+    x,
+)
+from infogap.core.language.printing import abridged, plain_text, shown
+from infogap.core.prover.assumptions import Assumptions
+from infogap.core.prover.domains import needs
+from infogap.core.prover.goals import Inequality, all_of, first_of
+from infogap.core.prover.hypotheses import Hypotheses
+from infogap.core.prover.identities import definitions, is_identity
+from infogap.core.prover.laws import in_fewer_functions, laws_for
+from infogap.core.prover.margins import relative_value
+from infogap.core.prover.monotonicity import by_calculus, landmarks
+from infogap.core.prover.proof import CALCULUS, ENCLOSURES, SYMPY, Z3, Budget, Inference, Steps
+from infogap.core.prover.smt import Transcript, is_absurd, solve
+from infogap.core.prover.subdivision import positive_on_box, positive_on_interval
+from infogap.core.worker import seconds_left
+from infogap.errors import OutOfTime, Undecided
+
+_QUICK_SPLITS = 250  # for a goal on the way, of which there may be hundreds
+_MAX_OPERATIONS = 600
+_MAX_RADIUS = 10  # as a power of 2, of a range that the solver is asked to find
+
+
+class Prover:
+    def __init__(self, given: Hypotheses, budget: Budget) -> None:
+        self.given, self.budget = given, budget
+        self.splits = min(_QUICK_SPLITS, budget.splits)
+        self.suspects: list[Values] = []  # points at which a goal seemed to fail, or could not be settled
+        self._proved: dict[Inequality, Steps] = {}
+        self._failed: dict[tuple[Inequality, int], int] = {}  # the depth that it had, by its splits
+        self._tried: set[tuple[str, Inequality, int]] = set()
+        self._left = budget.goals
+
+    def statement(self, goal: Boolean, known: Hypotheses, depth: int) -> Steps | None:
+        """For a statement in negation normal form."""
+        if isinstance(goal, Both):
+            return all_of(self.statement(part, known, depth) for part in goal.args)
+        if isinstance(goal, Either):
+            others = [[Untrue(other) for other in goal.args if other is not part] for part in goal.args]
+            cases = list(zip(goal.args, others, strict=True))[::-1]  # the conclusion of an implication first
+            return first_of(self.statement(part, known.plus(*rest), depth) for part, rest in cases)
+        if not goal.is_Relational:
+            return () if goal == sp.true else None
+        if isinstance(goal, ORDERS):
+            return self.positive(Inequality(goal.gts - goal.lts, goal.rel_op in "<>", known), depth)
+        sides = (Inequality(side * (goal.lhs - goal.rhs), goal.rel_op == "!=", known) for side in (1, -1))
+        attempts = (self.positive(each, depth) for each in sides)
+        if goal.rel_op == "==":
+            return all_of(attempts)
+        return () if self.budget.solver and _follows(goal, known) else first_of(attempts)
+
+    def positive(self, goal: Inequality, depth: int) -> Steps | None:
+        if goal not in self._proved and self._failed.get((goal, self.splits), -1) < depth:
+            self._failed[goal, self.splits] = depth  # which also ends a search that comes round to it again
+            if (steps := self._attempt(goal, depth)) is not None:
+                self._proved[goal] = steps
+        return self._proved.get(goal)
+
+    def sign(
+        self, formula: Expr, known: Hypotheses, depth: int, *, strict: bool = True
+    ) -> tuple[int, Steps] | None:
+        """The sign that it keeps, with the proof."""
+        for side in (1, -1):
+            if (steps := self.positive(Inequality(side * formula, strict, known), depth)) is not None:
+                return side, steps
+        return None
+
+    def step(self, goal: Inequality, before: Steps | None, method: str, how: str = "") -> Steps | None:
+        """The steps `before`, and then the goal, under what it assumes beyond the user's hypotheses."""
+        extra = [_readable(each) for each in goal.known.given if each not in self.given.given]
+        statement = If(Both(*extra), goal.statement) if extra else goal.statement
+        return None if before is None else (*before, Inference(statement, method, how))
+
+    def defined(self, formula: Expr, known: Hypotheses, *, like: Expr = sp.S.One) -> Steps | None:
+        """That a new formula is defined, given that `like` is."""
+        granted = {need.condition for need in needs(like)}
+        conditions = (need.condition for need in needs(formula) if need.condition not in granted)
+        return all_of(self.statement(negation_normal(each), known, 1) for each in conditions)
+
+    def at(self, goal: Inequality, variable: Symbol, value: Expr, depth: int) -> Steps | None:
+        """The goal where a variable has one value."""
+        known = goal.known.at(variable, value)
+        if any(not each.free_symbols and holds(each) is False for each in known.given):
+            return ()
+        there = goal.but(exactly_at(goal.formula, {variable: value}), known)
+        steps = self.positive(there, depth)
+        if steps is None and not value.free_symbols:
+            self.suspects.append({variable: value})
+        if steps is None and self.budget.solver and _follows(sp.false, known):
+            return ()
+        at_value = goal.but(goal.formula, goal.known.plus(equal(variable, value)))
+        return self.step(
+            at_value, steps, CALCULUS, f"substitution, which gives {abridged(plain_text(there.formula))}"
+        )
+
+    def _attempt(self, goal: Inequality, depth: int) -> Steps | None:
+        formula = goal.formula
+        if formula.has(sp.nan, sp.zoo, sp.oo, -sp.oo, sp.I) and not formula.has(sp.Integral):
+            return None
+        if not formula.free_symbols:
+            return () if sign(formula, INTEGRATING) in ((1,) if goal.strict else (0, 1)) else None
+        self._left -= 1
+        if self.budget.solver and seconds_left() <= 0:
+            raise OutOfTime("the time ran out")
+        if self._left < 0 or sp.count_ops(formula) > _MAX_OPERATIONS or goal.known.seems_negative(formula):
+            return None
+        if not self.budget.solver:
+            return self._by_interval(goal, depth)
+        if Assumptions(*(each for each in goal.known.given if each.is_Relational)).sign(formula) == 1:
+            return ()
+        if (plainer := in_fewer_functions(formula)) != formula:
+            steps = self.positive(goal.but(plainer), depth)
+            return self.step(goal, steps, SYMPY, "writing it in fewer functions")
+        methods = [self._by_definition, self._by_identity, self._by_cases, self._by_solver, self._by_factors]
+        if _case_in(formula) is None:
+            methods += [self._by_interval, self._by_calculus, self._by_box]
+        return first_of(method(goal, depth) for method in methods)
+
+    def _is_new(self, method: str, goal: Inequality, effort: int = 0) -> bool:
+        """For the methods that do no better at a greater depth."""
+        is_new = (method, goal, effort) not in self._tried
+        self._tried.add((method, goal, effort))
+        return is_new
+
+    def _by_definition(self, goal: Inequality, depth: int) -> Steps | None:
+        for variable, value in definitions(goal.known.given).items():
+            return self.at(goal, variable, value, depth)
+        return None
+
+    def _by_identity(self, goal: Inequality, depth: int) -> Steps | None:
+        samples = goal.known.samples(goal.formula)
+        if goal.strict or any(abs(relative_value(goal.formula, trial)) > 0 for trial in samples):
+            return None
+        if self._is_new("identity", goal) and is_identity(goal.statement, [], goal.known.given, Transcript()):
+            return self.step(goal, (), SYMPY, "simplifying it to 0")
+        return None
+
+    def _by_solver(self, goal: Inequality, depth: int) -> Steps | None:
+        if self._is_new("solver", goal) and _follows(goal.statement, goal.known):
+            return self.step(goal, (), Z3)
+        return None
+
+    def _by_cases(self, goal: Inequality, depth: int) -> Steps | None:
+        if (node := _case_in(goal.formula)) is None:
+            return None
+
+        def attempts() -> Iterator[Steps | None]:
+            known = goal.known
+            for value, condition in branches(node):
+                case = goal.but(replaced(goal.formula, {node: value}), known.plus(condition))
+                steps = self.positive(case, depth)
+                # A case that cannot arise needs no proof.
+                yield self._never(case.known, depth) if steps is None else steps
+                known = known.plus(Untrue(condition))
+
+        return self.step(goal, all_of(attempts()), CALCULUS, f"the cases of {abridged(plain_text(node))}")
+
+    def _never(self, known: Hypotheses, depth: int) -> Steps | None:
+        if not known.given or known.samples():
+            return None
+        *before, last = known.given
+        return self.statement(negation_normal(last, negated=True), Hypotheses(tuple(before)), depth)
+
+    def _by_factors(self, goal: Inequality, depth: int) -> Steps | None:
+        number, powers = factors_of(goal.formula)
+        if len(powers) == 1 and powers[0][1] == 1:
+            return None
+        product = sp.Mul(number, *(sp.Pow(*power, evaluate=False) for power in powers), evaluate=False)
+        steps, side = self.defined(product, goal.known, like=goal.formula), int(sp.sign(number))
+        for base, power in sorted(powers, key=lambda pair: sp.count_ops(pair[0])):
+            is_strict = goal.strict or power < 0
+            if steps is None or (power % 2 == 0 and not is_strict):
+                continue
+            if power % 2 == 0:
+                found = self.statement(unequal(base, 0), goal.known, depth)
+                steps = None if found is None else steps + found
+            elif (signed := self.sign(base, goal.known, depth, strict=is_strict)) is not None:
+                steps, side = steps + signed[1], side * signed[0]
+            else:
+                return None
+        is_enough = side > 0 or (side == 0 and not goal.strict)
+        return self.step(goal, steps if is_enough else None, CALCULUS, "the signs of its factors")
+
+    def _by_interval(self, goal: Inequality, depth: int) -> Steps | None:
+        if len(goal.variables) > 1 or not self._is_new("interval", goal, self.splits):
+            return None
+        (variable,) = goal.variables
+        low, high = goal.known.span(variable)
+        own = [each for each in goal.known.given if each.free_symbols == {variable}]
+        if low.is_finite and high.is_finite and compare(low, high) > 0:
+            return ()
+        zeros = [
+            point
+            for point in landmarks(goal.formula, variable)
+            if _is_zero_inside(goal, variable, point, low, high)
+        ]
+        points = [low, *distinct(zeros), high]
+        formula, conditions = (
+            replaced(part, {variable: x}) for part in (goal.formula, sp.Tuple(*_gaps(own)))
+        )
+        hows = []
+        for start, stop in pairwise(points) if low != high else ():
+            try:
+                cover = positive_on_interval(
+                    formula, start, stop, conditions, strict=goal.strict, splits=self.splits
+                )
+            except Unsupported:
+                return None
+            if not cover.how:
+                self.suspects.append({variable: cover.trouble[0]})
+                return None
+            hows.append(cover.how if not zeros else f"{cover.how} ({shown(start)} to {shown(stop)})")
+        ends = all_of(self.at(goal, variable, point, 0) for point in points if point.is_finite)
+        return self.step(goal, None if ends is None else (), ENCLOSURES, "; ".join(hows))
+
+    def _by_calculus(self, goal: Inequality, depth: int) -> Steps | None:
+        return by_calculus(self, goal, depth) if depth else None
+
+    def _by_box(self, goal: Inequality, depth: int) -> Steps | None:
+        if len(goal.variables) < 2 or not self._is_new("box", goal, self.splits):
+            return None
+        spans = {variable: _finite_span(variable, goal.known) for variable in goal.variables}
+        if any(end.is_infinite for span in spans.values() for end in span) or goal.formula.has(sp.Integral):
+            return None
+        conditions = _gaps([each for each in goal.known.given if each.free_symbols <= spans.keys()])
+        try:
+            cover = positive_on_box(
+                goal.formula, spans, conditions, strict=goal.strict, splits=4 * self.splits
+            )
+        except Unsupported:
+            return None
+        self.suspects += [dict(zip(spans, cover.trouble, strict=True))] if cover.trouble else []
+        return self.step(goal, () if cover.how else None, ENCLOSURES, cover.how)
+
+
+def _follows(goal: Boolean, known: Hypotheses) -> bool:
+    statements = [*known.given, Untrue(goal)]
+    try:
+        if solve(statements, effort=1).status == "unsat":
+            return True
+        return bool(laws := laws_for(statements)) and solve([*statements, *laws], effort=1).status == "unsat"
+    except OutOfTime:
+        raise
+    except Undecided:  # it holds something that the solver does not take
+        return False
+
+
+def _case_in(formula: Expr) -> Expr | None:
+    """The outermost part that is defined by cases."""
+    walk = sp.preorder_traversal(formula)
+    for node in walk:
+        if isinstance(node, sp.Integral):
+            walk.skip()
+        elif node.free_symbols and branches(node):
+            return node
+    return None
+
+
+def _gaps(given: Sequence[Boolean]) -> list[Expr]:
+    """Formulas that the hypotheses keep from being negative."""
+    return [test.gts - test.lts for test in given if isinstance(test, ORDERS)]
+
+
+def _is_zero_inside(goal: Inequality, variable: Symbol, point: Expr, low: Expr, high: Expr) -> bool:
+    """Whether the formula vanishes there, or has no value, which cells could never close in on."""
+    if point.free_symbols or sign(point) is None or not (sign(point - low) == 1 == sign(high - point)):
+        return False
+    return sign(exactly_at(goal.formula, {variable: point})) in (0, None)
+
+
+def _finite_span(variable: Symbol, known: Hypotheses) -> tuple[Expr, Expr]:
+    """With the solver's help, where the hypotheses that bound it are not linear."""
+
+    def bound(end: Expr, side: int) -> Expr:
+        def is_within(power: int) -> bool:
+            return is_absurd([*known.given, rising(2**power, side * variable)])
+
+        if end.is_finite or not is_within(_MAX_RADIUS):
+            return end
+        return sp.S(side * 2 ** bisect_left(range(_MAX_RADIUS), True, key=is_within))
+
+    low, high = known.span(variable)
+    return bound(low, -1), bound(high, 1)
+
+
+def _readable(test: Boolean) -> Boolean:
+    """y − x > 0 as x < y."""
+    if not isinstance(test, ORDERS) or test.lts != 0:
+        return test
+    lesser = -sp.Add(*(term for term in sp.Add.make_args(test.gts) if term.could_extract_minus_sign()))
+    return (rising if test.rel_op in "<>" else ordered)(lesser, test.gts + lesser)

@@ -1,0 +1,282 @@
+"""Inequalities by calculus in one variable at a time: a formula that starts at 0 and rises is positive.
+
+To make the derivative simpler than the formula, a transcendental term is first isolated, or logarithms taken.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import chain, islice
+from typing import NamedTuple
+
+import sympy as sp
+from sympy import Expr, Symbol
+from sympy.logic.boolalg import Boolean
+
+from infogap.core.balls.exact import exactly_at
+from infogap.core.language.factoring import factors_of, with_masks
+from infogap.core.language.functions import singularities
+from infogap.core.language.logic import negation_normal, rising, unequal
+from infogap.core.language.printing import abridged, plain_text
+from infogap.core.prover.ends import Limit
+from infogap.core.prover.goals import Inequality, Search, all_of, first_of
+from infogap.core.prover.hypotheses import Hypotheses
+from infogap.core.prover.proof import CALCULUS, Steps
+
+_MAX_SOLVED = 24  # operations in a factor whose roots are sought
+_MAX_FORMS = 4
+
+
+def by_calculus(prover: Search, goal: Inequality, depth: int) -> Steps | None:
+    def in_variable(variable: Symbol) -> Steps | None:
+        if not _is_differentiable(goal.formula, variable) or not (
+            found := _interior(prover, goal, variable, depth)
+        ):
+            return None
+        at_ends, inside = found
+        forms = islice(_forms(prover, inside, variable, depth), _MAX_FORMS)
+        attempts = (_by_shape(prover, inside, variable, form, depth) for form in forms)
+        steps = first_of(chain(attempts, _by_cuts(prover, inside, variable, depth)))
+        if steps is None or not at_ends:
+            return steps
+        return prover.step(
+            goal, at_ends + steps, CALCULUS, f"the ends of the range of {variable}, and what is between"
+        )
+
+    # A variable that occurs least is the likeliest to have a simple derivative.
+    return first_of(map(in_variable, sorted(goal.variables, key=goal.formula.count)))
+
+
+def _is_differentiable(formula: Expr, variable: Symbol) -> bool:
+    if any(integral.function.has(variable) for integral in formula.atoms(sp.Integral)):
+        return False
+    return not formula.diff(variable).has(sp.Derivative, sp.Subs, sp.meijerg)
+
+
+def _interior(
+    prover: Search, goal: Inequality, variable: Symbol, depth: int
+) -> tuple[Steps, Inequality] | None:
+    """The proof at each end that the variable can reach, and the goal that is left between the ends."""
+    steps: Steps = ()
+    for bound in (bound for side in goal.known.bounds(variable) for bound in side if not bound.is_strict):
+        if (there := prover.at(goal, variable, bound.value, depth)) is None:
+            return None
+        steps, goal = steps + there, goal.but(goal.formula, goal.known.opened(bound))
+    return steps, goal
+
+
+class _Form(NamedTuple):
+    """A formula with the sign of the goal's, and the proof of that, which is sought only if it is needed."""
+
+    formula: Expr
+    justify: Callable[[], Steps | None] = tuple
+    how: str = ""
+
+
+def _forms(prover: Search, goal: Inequality, variable: Symbol, depth: int) -> Iterator[_Form]:
+    masked, meanings = with_masks(goal.formula)
+    known = goal.known
+    terms = [mask for mask, term in meanings.items() if term.has(variable) and not _is_algebraic(term)]
+    forms = []
+    for mask in sorted(terms, key=lambda each: -sp.count_ops(meanings[each])):
+        if (cofactor := masked.diff(mask)).has(mask):
+            continue
+        cofactor, rest = cofactor.xreplace(meanings), masked.xreplace({mask: sp.S.Zero}).xreplace(meanings)
+        side, term = -1 if known.seems_negative(cofactor) else 1, meanings[mask]
+        if known.seems_negative(side * cofactor):
+            continue
+        if isinstance(term, sp.exp | sp.gamma | sp.Pow):
+            forms += _in_logarithms(prover, goal, side, (side * cofactor * term, -side * rest), depth)
+        elif cofactor.has(variable):
+            justify = partial(_signs, prover, goal, [side * cofactor], side * (term + rest / cofactor), depth)
+            forms.append(
+                _Form(side * (term + rest / cofactor), justify, f"isolating {abridged(plain_text(term))}")
+            )
+    yield from {form.formula: form for form in (*forms, _Form(goal.formula))}.values()
+
+
+def _is_algebraic(term: Expr) -> bool:
+    return bool(term.is_Symbol or (term.is_Pow and term.exp.is_Rational))
+
+
+def _in_logarithms(
+    prover: Search, goal: Inequality, side: int, products: tuple[Expr, Expr], depth: int
+) -> list[_Form]:
+    """For a goal side·(p − q) > 0, where p and q are products of factors that keep their signs."""
+    total, positives = sp.S.Zero, []
+    for product, direction in zip(products, (side, -side), strict=True):
+        number, powers = factors_of(product)
+        for base, power in powers:
+            turn = -1 if goal.known.seems_negative(base) else 1
+            number *= turn ** abs(power)
+            positives.append(turn * base)
+            total += direction * power * _logarithm(turn * base, positives)
+        if number <= 0 or any(map(goal.known.seems_negative, positives)):
+            return []
+        total += direction * sp.log(number)
+    return [_Form(total, partial(_signs, prover, goal, positives, total, depth), "taking logarithms")]
+
+
+def _logarithm(positive: Expr, positives: list[Expr]) -> Expr:
+    """Whatever else must be positive for this spelling is added to `positives`."""
+    if isinstance(positive, sp.exp):
+        return positive.args[0]
+    if isinstance(positive, sp.gamma):
+        return sp.loggamma(positive.args[0], evaluate=False)
+    if positive.is_Pow:
+        positives.append(positive.base)
+        return positive.exp * _logarithm(positive.base, positives)
+    return sp.log(positive)
+
+
+def _signs(
+    prover: Search, goal: Inequality, positives: Sequence[Expr], form: Expr, depth: int
+) -> Steps | None:
+    """That each of some formulas is defined and positive, and that the form is defined."""
+
+    def attempts() -> Iterator[Steps | None]:
+        for each in positives:
+            yield prover.defined(each, goal.known, like=goal.formula)
+            yield prover.positive(Inequality(each, True, goal.known), depth - 1)
+        yield prover.defined(form, goal.known, like=goal.formula)
+
+    return all_of(attempts())
+
+
+def _by_shape(prover: Search, goal: Inequality, variable: Symbol, form: _Form, depth: int) -> Steps | None:
+    formula, known = form.formula, goal.known
+    slope = formula.diff(variable)
+    attempts = [
+        partial(_by_slope, prover, goal.but(formula), variable, side, depth)
+        for side in (1, -1)
+        if not known.seems_negative(side * slope)
+    ]
+    if not attempts and not known.seems_negative(-slope.diff(variable)):
+        attempts.append(partial(_by_concavity, prover, goal.but(formula), variable, depth))
+    if not attempts or (before := form.justify()) is None:
+        return None
+    steps = first_of(attempt() for attempt in attempts)
+    return prover.step(goal, before + steps, CALCULUS, form.how) if steps and form.how else steps
+
+
+def _by_slope(prover: Search, goal: Inequality, variable: Symbol, side: int, depth: int) -> Steps | None:
+    """It grows away from one end of the variable's range, and is not negative there."""
+    near, far = ([bound.value for bound in bounds] for bounds in goal.known.bounds(variable)[::side])
+    others, slope = goal.known.without(variable), side * goal.formula.diff(variable)
+    for end in near or [-side * sp.oo]:
+        # The way from that end to any point of the range. It may cross a hypothesis that is not a bound.
+        way = _between(others, variable, *([end], far)[::side])
+        if way.seems_negative(slope) or not (found := _limit(prover, goal.formula, variable, end, side, way)):
+            continue
+        limit, steps = found
+        for is_strict_at_end in (False, True) if goal.strict else (False,):
+            parts = (
+                Inequality(limit, is_strict_at_end, others),
+                Inequality(slope, goal.strict > is_strict_at_end, way),
+            )
+            if (proofs := all_of(prover.positive(part, depth - 1) for part in parts)) is not None:
+                direction = "rises" if side > 0 else "falls"
+                how = f"its derivative: it {direction} with {variable}, and {_tending(variable, end, limit)}"
+                return prover.step(goal, steps + proofs, CALCULUS, how)
+    return None
+
+
+def _by_concavity(prover: Search, goal: Inequality, variable: Symbol, depth: int) -> Steps | None:
+    """It is concave, and not negative at either end."""
+    lows, highs = ([bound.value for bound in bounds] for bounds in goal.known.bounds(variable))
+    ends = (*lows, -sp.oo)[0], (*highs, sp.oo)[0]
+    others = goal.known.without(variable)
+    way, steps, limits = _between(others, variable, ends[:1], ends[1:]), list[Steps | None](), []
+    for end, side in zip(ends, (1, -1), strict=True):
+        if not (found := _limit(prover, goal.formula, variable, end, side, way)):
+            return None
+        limits.append(_tending(variable, end, found[0]))
+        steps += [found[1], prover.positive(Inequality(found[0], False, others), depth - 1)]
+    if None not in steps:
+        steps.append(prover.positive(goal.but(-goal.formula.diff(variable, 2), way), depth - 1))
+    return prover.step(goal, all_of(steps), CALCULUS, f"concavity in {variable}: it {', and '.join(limits)}")
+
+
+def _between(others: Hypotheses, variable: Symbol, lows: Sequence[Expr], highs: Sequence[Expr]) -> Hypotheses:
+    above = (rising(low, variable) for low in lows if low != -sp.oo)
+    return others.plus(*above, *(rising(variable, high) for high in highs if high != sp.oo))
+
+
+def _tending(variable: Symbol, end: Expr, limit: Expr) -> str:
+    return f"tends to {abridged(plain_text(limit))} as {variable} → {plain_text(end)}"
+
+
+def _limit(
+    prover: Search, formula: Expr, variable: Symbol, end: Expr, side: int, way: Hypotheses
+) -> tuple[Expr, Steps] | None:
+    """A finite limit, with the proof that the formula is analytic all the way to it."""
+    nodes = (node for node in sp.postorder_traversal(formula) if node.has(variable))
+    gaps = (pair for node in nodes for pair in singularities(node) if pair[0].has(variable))
+    tests = dict.fromkeys(rising(0, gap) if is_positive else unequal(gap, 0) for gap, is_positive in gaps)
+    tests = {test: None for test in tests if test.free_symbols <= formula.free_symbols}
+    steps = all_of(chain([prover.defined(formula, way)], (prover.statement(test, way, 1) for test in tests)))
+    if steps is None:
+        return None
+    others = way.without(variable)
+
+    def proves(condition: Boolean) -> bool:
+        return prover.statement(negation_normal(condition), others, 1) is not None
+
+    def sign_on_the_way(part: Expr) -> int | None:
+        return found[0] if (found := prover.sign(part, way, 1)) else None
+
+    limit = Limit(variable, end, side, proves, sign_on_the_way).of(formula)
+    return None if limit is None or limit in (sp.oo, -sp.oo) else (limit, steps)
+
+
+def _by_cuts(prover: Search, goal: Inequality, variable: Symbol, depth: int) -> Iterator[Steps | None]:
+    """Each side of a point at which the formula touches 0 or turns."""
+    known = goal.known
+    for point in landmarks(goal.formula, variable):
+        if not (known.seems_negative(variable - point) and known.seems_negative(point - variable)):
+            continue
+        there = [exactly_at(each, {variable: point}) for each in (goal.formula, goal.formula.diff(variable))]
+        if all(known.seems_negative(-(each**2)) for each in there):
+            continue
+
+        def attempts(point: Expr = point) -> Iterator[Steps | None]:
+            yield prover.defined(point, known, like=goal.formula)
+            yield prover.at(goal, variable, point, depth)
+            for side in (rising(point, variable), rising(variable, point)):
+                yield prover.positive(goal.but(goal.formula, known.plus(side)), depth)
+
+        yield prover.step(
+            goal, all_of(attempts()), CALCULUS, f"the two sides of {variable} = {plain_text(point)}"
+        )
+
+
+@lru_cache(maxsize=1024)
+def landmarks(formula: Expr, variable: Symbol) -> list[Expr]:
+    """Guesses at the values at which a formula touches 0, turns or has no value."""
+    found = [sp.S.Zero, sp.S.One, *sp.ordered(formula.free_symbols - {variable})]
+    if formula.has(sp.Integral, sp.Piecewise, sp.Abs, sp.Min, sp.Max, sp.sign):
+        return found
+    for each in (formula, formula.diff(variable)):
+        for base, _ in factors_of(each)[1]:
+            if base.has(variable) and sp.count_ops(base) <= _MAX_SOLVED:
+                found += _roots(base, variable)
+    waves = (
+        [sp.pi * sp.Rational(k, 4) for k in (1, 2, 4, 6, 8, -2, -4)] if formula.has(sp.sin, sp.cos) else []
+    )
+    return list(dict.fromkeys([*found, *waves]))
+
+
+def _roots(factor: Expr, variable: Symbol) -> list[Expr]:
+    """Where the factor is linear in the one term that holds the variable, or is a quadratic."""
+    masked, meanings = with_masks(factor)
+    unknowns = [name for name in masked.free_symbols if meanings.get(name, name).has(variable)]
+    if len(unknowns) != 1 or not masked.is_polynomial(unknowns[0]) or sp.degree(masked, unknowns[0]) > 2:
+        return []
+    term, roots = meanings.get(unknowns[0], variable), sp.roots(masked, unknowns[0])
+    values = [root.xreplace(meanings) for root in sp.ordered(roots) if not root.has(sp.I)]
+    if term == variable:
+        return values
+    inverse = {sp.exp: sp.log, sp.log: sp.exp}.get(term.func)
+    if term.is_Pow and not term.exp.has(variable):
+        return [root for value in values for root in _roots(term.base - value ** (1 / term.exp), variable)]
+    inner = [term.args[0] - inverse(value) for value in values] if inverse else []
+    return [root for each in inner if not each.has(sp.I, sp.zoo) for root in _roots(each, variable)]
