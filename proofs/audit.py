@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from infogap.core import worker
@@ -11,26 +12,29 @@ from infogap.proofs import jobs
 from infogap.proofs.checker.verdicts import Audit, Verdict
 
 if TYPE_CHECKING:
+    from infogap.derive.laws.law import Law
     from infogap.derive.paper.setting import Setting
     from infogap.proofs.checker.claims import Claim
 
 _GRACE_SECONDS = 1.5  # for a check to stop by itself, which saves starting a new worker
 
 
-def audit_pair(setting: "Setting", seconds: float) -> Audit:
+def audit_pair(setting: "Setting", given: Sequence[Any], seconds: float) -> Audit:
     """The paper's identities for two classes, and whether they satisfy hypothesis H."""
     from infogap.proofs.paper import pair
 
+    with worker.deadline(seconds):
+        known = worker.call(pair.read_given, setting, given) if given else ()
     found = []
     for name, (section, title, _) in pair.checks(setting).items():
-        verdict = _timed(name, seconds, "paper.pair", pair.run, setting, name)
+        verdict = _timed(name, seconds, "paper.pair", pair.run, setting, known, name)
         found.append(replace(verdict, section=section, title=title))
-    return Audit((*found, pair.conclusion(found)))
+    return Audit((*found, pair.conclusion(found, known)))
 
 
-def check_claim(claim: "Claim", seconds: float) -> Verdict:
+def check_claim(claim: "Claim", seconds: float, laws: "Sequence[Law] | None" = None) -> Verdict:
     """A user's own."""
-    return _timed(claim.id, seconds, "checker.reading", jobs.check_own, claim)
+    return _timed(claim.id, seconds, "checker.reading", partial(jobs.check_own, laws=laws), claim)
 
 
 def _timed(name: str, seconds: float, module: str, job: Callable[..., Verdict], *arguments: Any) -> Verdict:

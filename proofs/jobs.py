@@ -2,7 +2,7 @@
 
 import gc
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -54,7 +54,7 @@ def check_listed(name: str, proved: Collection[str], seconds: float) -> Verdict:
     from infogap.proofs.paper.catalogue import CLAIMS
 
     with deadline(seconds):
-        return check(CLAIMS[name], proved)
+        return check(CLAIMS[name], [CLAIMS[each] for each in proved])
 
 
 def load(module: str) -> None:
@@ -64,11 +64,14 @@ def load(module: str) -> None:
         gc.freeze()  # or every collection walks all of sympy again
 
 
-def check_own(claim: Any, seconds: float) -> Verdict:
+def check_own(claim: Any, seconds: float, laws: Sequence[Any] | None = None) -> Verdict:
+    """With `laws`, it may use the paper's words: for those two classes, or for any if there are none."""
     from infogap.core.prover.smt import start_afresh
     from infogap.proofs.checker.checking import check
     from infogap.proofs.checker.reading import read_claim
+    from infogap.proofs.checker.words import AnyDensities, Pair
 
     start_afresh()
     with deadline(seconds):
-        return check(read_claim(claim), paper=False)
+        words = None if laws is None else Pair(*laws) if laws else AnyDensities()
+        return check(read_claim(claim, words), paper=False)

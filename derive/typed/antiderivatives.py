@@ -6,8 +6,8 @@ from functools import partial
 import sympy as sp
 from sympy import Expr, S, Symbol
 from sympy.functions.elementary.hyperbolic import HyperbolicFunction
-from sympy.integrals.manualintegrate import manualintegrate
 
+from infogap.core.calculus.integrators import INTEGRATORS, Integrator, guess_by
 from infogap.core.calculus.limits import INFINITIES, in_atoms
 from infogap.core.calculus.sampling import mp, value_of
 from infogap.core.effort import attempt
@@ -31,13 +31,6 @@ _PRODUCTS = 40  # that one search may look at
 _MAX_TERMS = 40
 _CANONICAL = {True: sp.Dummy(positive=True), None: sp.Dummy(real=True)}
 
-# What a result of sympy's may hold, so that its limits can be found and every backend can evaluate it.
-_USABLE = (
-    *(sp.exp, sp.log, sp.sin, sp.cos, sp.tan, sp.asin, sp.acos, sp.atan, HyperbolicFunction),
-    *(sp.asinh, sp.acosh, sp.atanh, sp.erf, sp.erfc, sp.erfi, sp.gamma, sp.lowergamma, sp.uppergamma),
-    *(sp.expint, sp.Ei, sp.besseli, sp.besselk),
-)
-
 
 def by_rules(section: Section) -> Expr | None:
     """An antiderivative on the section."""
@@ -55,13 +48,10 @@ def by_sympy(section: Section, seconds: float) -> Expr | None:
     change, formula = _standardised(section)
     t, formula = change.variable, unfold(formula)
 
-    def proved(method: Callable[[Expr, Symbol], Expr]) -> Expr | None:
-        found = method(formula, t).replace(sp.Piecewise, lambda *cases: cases[0][0])
-        if found.has(sp.Integral, sp.I, sp.RootSum, sp.zoo, sp.nan, *INFINITIES):
+    def proved(integrator: Integrator) -> Expr | None:
+        if (found := guess_by(integrator, formula, t)) is None:
             return None
         found = found.replace(sp.log, lambda z: change.log(z) if z.has(t) else sp.log(z))
-        if not all(isinstance(call, _USABLE) for call in found.atoms(sp.Function)):
-            return None
         result = found.xreplace({t: change.in_x})
         for inner, positive in (
             need for node in sp.preorder_traversal(result) for need in singularities(node)
@@ -72,8 +62,7 @@ def by_sympy(section: Section, seconds: float) -> Expr | None:
         is_zero = sp.simplify(residue) == 0 or sp.simplify(residue.rewrite(sp.exp)) == 0
         return in_atoms(result, section.interval.facts) if is_zero else None
 
-    methods = (manualintegrate, partial(sp.integrate, meijerg=True), partial(sp.integrate, meijerg=False))
-    results = (attempt(seconds / len(methods), proved, method) for method in methods)
+    results = (attempt(seconds / len(INTEGRATORS), proved, each) for each in INTEGRATORS)
     return next((result for result in results if result is not None), None)
 
 

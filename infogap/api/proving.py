@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from infogap.core.worker import check_timeout
+from infogap.core.worker import check_timeout, deadline
 from infogap.errors import InputError
 from infogap.proofs.audit import audit_claims, audit_pair, check_claim
 from infogap.proofs.checker.verdicts import Audit, Verdict
@@ -11,36 +11,50 @@ from infogap.proofs.checker.verdicts import Audit, Verdict
 if TYPE_CHECKING:
     from sympy.logic.boolalg import Boolean
 
+    from infogap.api.arguments import Source
     from infogap.api.problem import Problem
     from infogap.proofs.checker.claims import Claim
 
 
-def verify(*ids: str | Iterable[str], problem: "Problem | None" = None, timeout: float = 60.0) -> Audit:
+def verify(
+    *ids: str | Iterable[str],
+    problem: "Problem | None" = None,
+    given: "str | Boolean | Sequence[str | Boolean]" = (),
+    timeout: float = 60.0,
+) -> Audit:
     """Check the named claims of the paper and the slides, or all of them, with all that they rest on.
 
     With a `Problem`, check instead the paper's identities for its two classes, and whether they satisfy
-    hypothesis H. `timeout` is for each claim: one that runs past it is undecided, and the rest still run.
+    hypothesis H, for all parameters that satisfy `given`. `timeout` is for each claim: one that runs past it
+    is undecided, and the rest still run.
     """
     wanted = [name for each in ids for name in ([each] if isinstance(each, str) else each)]
     check_timeout(timeout)
     if problem is None:
+        if not isinstance(given, Sequence) or given:
+            raise InputError("hypotheses go with a pair of classes, of whose parameters they speak")
         return audit_claims(wanted, timeout)
     if wanted:
         raise InputError("give either the ids of claims or a pair of classes, not both")
     from infogap.api.problem import formulation
 
-    return audit_pair(formulation(problem).setting, timeout)
+    hypotheses = given if isinstance(given, Sequence) and not isinstance(given, str) else [given]
+    return audit_pair(formulation(problem).setting, hypotheses, timeout)
 
 
 def prove(
     goal: "Claim | str | Boolean",
     given: "str | Boolean | Sequence[str | Boolean]" = (),
     *,
+    paper: bool = False,
+    pair: "tuple[Source, Source] | None" = None,
     timeout: float = 60.0,
 ) -> Verdict:
     """Is `goal` true for all real values of its symbols that satisfy `given`?
 
     Each statement is text, such as "x^2 + y^2 >= 2*x*y", or a sympy relation; or pass one `Claim`.
+    `paper` adds the paper's words, such as error(t, P), for any positive and continuous densities; `pair` adds
+    them for two classes.
     """
     from infogap.proofs.checker.claims import Claim
 
@@ -48,4 +62,14 @@ def prove(
         raise InputError("a Claim brings its own hypotheses")
     claim = goal if isinstance(goal, Claim) else Claim(goal, given)
     check_timeout(timeout)
-    return check_claim(claim, timeout)
+    if pair is None:
+        return check_claim(claim, timeout, () if paper else None)
+    if paper:
+        raise InputError("the paper's words are either for any densities or for a pair, so give only one")
+    if isinstance(pair, str) or len(pair) != 2:
+        raise InputError("a pair is two classes, such as ('normal(0, 1)', 'normal(m, 1)')")
+    from infogap.api.problem import Problem, formulation
+
+    with deadline(timeout):
+        setting = formulation(Problem(*pair)).setting
+    return check_claim(claim, timeout, (setting.class1, setting.class2))

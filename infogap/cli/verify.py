@@ -38,6 +38,9 @@ def command(
     weights: Annotated[
         str | None, Option(metavar="L1,L2", help="With --pair: the weights of the errors.")
     ] = None,
+    given: Annotated[
+        list[str] | None, Option(metavar="HYPOTHESIS", help='With --pair: such as "m > 0". Repeatable.')
+    ] = None,
     as_json: Json = False,
     timeout: Annotated[float, Option(metavar="SECONDS", help="Give up on a claim after this long.")] = 60,
 ) -> None:
@@ -49,6 +52,7 @@ def command(
       infogap verify prop4 prop4-corrected
       infogap verify --report audit.html
       infogap verify --pair "gamma(2, 1)" "gamma(5, 1)" --prior 0.8
+      infogap verify --pair "normal(0, 1)" "normal(m, 1)" --given "m > 0"
 
     The exit status is 0 if every claim is decided and every refuted one has a proved correction.
     """
@@ -59,15 +63,15 @@ def command(
         reports.check_destination(report)
     if smt is not None and smt.exists() and not smt.is_dir():
         raise InputError(f"cannot write to {smt}: it is not a folder")
-    if pair is None and (prior or weights):
-        raise InputError("--prior and --weights go with --pair CLASS1 CLASS2")
+    if pair is None and (prior or weights or given):
+        raise InputError("--prior, --weights and --given go with --pair CLASS1 CLASS2")
     problem = None
     if pair is not None:
         from infogap.api.problem import Problem
 
         problem = Problem(*pair, prior, weight_pair(weights or "1/2,1/2"))
     with waiting("checking"):
-        audit = verify(ids or (), problem=problem, timeout=timeout)
+        audit = verify(ids or (), problem=problem, given=given or (), timeout=timeout)
     if report is not None:
         reports.write_report(audit, report)
     if smt is not None:
@@ -182,6 +186,30 @@ def _lines(formula: Formula) -> str:
     return "\n".join(f"• {line}" for line in formula.lines) if len(formula.lines) > 1 else formula.text
 
 
+def print_argument(out: "Console", verdict: Verdict) -> None:
+    """The hypotheses, the goal and the steps."""
+    from rich.text import Text
+
+    width = max(map(len, [*verdict.hypotheses, *(line.name for line in verdict.steps), "corrected"])) + 1
+    rests = (("claims", verdict.lemmas), ("facts", verdict.facts))
+    blocks: dict[str, list[tuple[Any, ...]]] = {
+        "Given": [(name, _lines(formula)) for name, formula in verdict.hypotheses.items()],
+        "Goal": [("", _lines(verdict.goal))] if verdict.goal else [],
+        "Steps": [
+            (line.name, Text.assemble(_lines(line.statement), (f"\nby {line.reason}", "dim")))
+            for line in verdict.steps
+        ],
+        "Refuted variants": [("", _lines(formula)) for formula in verdict.wrong],
+        "Rests on": [(kind, ", ".join(names)) for kind, names in rests if names],
+        "Not settled": [("", verdict.reason)] if verdict.reason else [],
+    }
+    out.width = min(out.width, _WIDEST)
+    for heading, rows in blocks.items():
+        if rows:
+            out.print(f"\n{heading}", style="bold")
+            _grid(out, rows, width, None)
+
+
 def _print_proofs(out: "Console", audit: Audit) -> None:
     from rich.text import Text
 
@@ -189,26 +217,7 @@ def _print_proofs(out: "Console", audit: Audit) -> None:
         out.print(Text.assemble((each.id, "bold"), "  ", _status(each), "  ", each.title))
         if each.note:
             _grid(out, [(each.note,)], None)
-        width = max(map(len, [*each.hypotheses, *(line.name for line in each.steps), "corrected"])) + 1
-        blocks: dict[str, list[tuple[Any, ...]]] = {
-            "Given": [(name, _lines(formula)) for name, formula in each.hypotheses.items()],
-            "Goal": [("", _lines(each.goal))] if each.goal else [],
-            "Steps": [
-                (line.name, Text.assemble(_lines(line.statement), (f"\nby {line.reason}", "dim")))
-                for line in each.steps
-            ],
-            "Refuted variants": [("", _lines(formula)) for formula in each.wrong],
-            "Rests on": [
-                (kind, ", ".join(names))
-                for kind, names in (("claims", each.lemmas), ("facts", each.facts))
-                if names
-            ],
-            "Not settled": [("", each.reason)] if each.reason else [],
-        }
-        for heading, rows in blocks.items():
-            if rows:
-                out.print(f"\n{heading}", style="bold")
-                _grid(out, rows, width, None)
+        print_argument(out, each)
         if each.verdict == "refuted":
             out.print("\nCounterexample", style="bold")
             _print_failure(out, audit, each, brief=False)

@@ -1,13 +1,13 @@
-"""Writing an audit: as a report in Markdown, LaTeX or HTML, and as SMT-LIB."""
+"""Writing an audit or one proof: as a report in Markdown, LaTeX or HTML, and as SMT-LIB."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from infogap.errors import InputError
 from infogap.files import replacing
-from infogap.proofs.checker.verdicts import Audit
+from infogap.proofs.checker.verdicts import Audit, Verdict
 from infogap.reports import html, latex, markdown
-from infogap.reports.document import Block, full_report
+from infogap.reports.document import Block, full_report, own_claim
 
 _FORMATS: dict[str, Callable[[list[Block]], str]] = {
     ".md": markdown.render,
@@ -25,8 +25,16 @@ def check_destination(path: Path) -> None:
 
 
 def write_report(audit: Audit, path: Path) -> None:
+    _write(full_report(audit), path)
+
+
+def write_proof(verdict: Verdict, path: Path) -> None:
+    _write(own_claim(verdict), path)
+
+
+def _write(blocks: list[Block], path: Path) -> None:
     check_destination(path)
-    text = _FORMATS[path.suffix.lower()](full_report(audit))
+    text = _FORMATS[path.suffix.lower()](blocks)
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8")
 

@@ -71,6 +71,12 @@ def full_report(audit: Audit) -> list[Block]:
     return [*blocks, *_editorial()]
 
 
+def own_claim(verdict: Verdict) -> list[Block]:
+    """The verdict on a user's claim, with its proof."""
+    _, *body = _claim(verdict, proof=True)
+    return [Heading(1, f"A claim checked by infogap {__version__}"), *body]
+
+
 def errata(audit: Audit) -> list[Block]:
     """What is wrong in the paper, and what is true in its place."""
     blocks = [Heading(1, "Errata"), *_opening(audit), Paragraph([notes.NOTATION])]

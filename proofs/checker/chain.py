@@ -24,13 +24,14 @@ from infogap.core.prover.proof import SYMPY, Z3
 from infogap.core.prover.smt import Transcript
 from infogap.core.worker import seconds_left
 from infogap.errors import OutOfTime, Undecided
-from infogap.proofs.checker.claims import Cite, Simplify, Solve, Step, Use
+from infogap.proofs.checker.claims import Cite, Claim, Simplify, Solve, Step, Use
+from infogap.proofs.checker.facts import is_listed
 from infogap.proofs.checker.notation import text
 
 
 class Chain:
     def __init__(
-        self, hypotheses: Mapping[str, Boolean], goal: Boolean, proved: Collection[str], effort: int = 5
+        self, hypotheses: Mapping[str, Boolean], goal: Boolean, proved: Collection[Claim], effort: int = 5
     ) -> None:
         self.effort = effort
         self.known = dict(hypotheses)
@@ -83,6 +84,8 @@ class Chain:
             self.require(step, [step.statement])
             statement, reason = step.statement, Z3
         elif isinstance(step, Cite):
+            if not is_listed(step.fact):
+                raise Undecided(f"step {step.name}: {step.fact.name} is not one of the listed facts")
             self.require(step, step.fact.premises)
             statement, reason = step.fact.conclusion, step.fact.name
         else:
@@ -95,20 +98,21 @@ class Chain:
         self.known[step.name] = statement
 
     def _guard_terms(self, step: Step) -> None:
-        """What is put for a variable must be a real number: sympy would cancel y·(1/y) as it substitutes."""
+        """Whatever a step brings in must be defined: sympy would cancel y·(1/y) as it substitutes."""
         terms = [term for points in step.at.values() for term in points]
         terms += step.meanings.values() if isinstance(step, Use) else []
         terms = [sp.S(term) for term in terms]
         if any(isinstance(term, End) for term in terms):
             raise Undecided(f"step {step.name}: an end of the support may not be a real number")
         terms += [*step.fact.premises, step.fact.conclusion] if isinstance(step, Cite) else []
+        terms += [step.statement] if isinstance(step, Solve) else []
         self.require(step, [need.condition for term in terms for need in needs(term)])
 
     def _mentioned(self) -> frozenset[Any]:
         return names(self.goal).union(*map(names, self.known.values()))
 
     def _use(self, step: Use) -> Boolean:
-        if step.claim.id not in self.proved:
+        if step.claim not in self.proved:
             raise Undecided(f"step {step.name}: the claim {step.claim.id} is not proved")
         if any(isinstance(name, End) for name in step.meanings):
             raise Undecided(f"step {step.name}: properties of functions are tied to the one support")

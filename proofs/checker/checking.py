@@ -9,7 +9,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import sympy as sp
-from sympy import Symbol
+from sympy import Expr, Symbol
+from sympy.core.symbol import Str
 from sympy.logic.boolalg import Boolean
 
 from infogap.core.balls.exact import Values
@@ -31,13 +32,13 @@ class _Invalid(Exception):
         self.reason, self.point = reason, point
 
 
-def check(claim: Claim, proved: Collection[str] = (), *, paper: bool = True) -> Verdict:
-    """The verdict on a claim, given the ids of those already proved. `paper` prints in its notation."""
+def check(claim: Claim, proved: Collection[Claim] = (), *, paper: bool = True) -> Verdict:
+    """The verdict on a claim, given those that are already proved. `paper` prints in its notation."""
     return _Check(claim, proved, paper).verdict()
 
 
 class _Check:
-    def __init__(self, claim: Claim, proved: Collection[str], paper: bool) -> None:
+    def __init__(self, claim: Claim, proved: Collection[Claim], paper: bool) -> None:
         self.claim, self.paper = claim, paper
         self.goal = sp.S(claim.goal)
         self.hypotheses = {name: sp.S(statement) for name, statement in claim.hypotheses.items()}
@@ -108,26 +109,39 @@ class _Check:
         self._satisfiable()
         if self._unmet(self.goal, sound):
             self._refuse(self.goal, sound)
+        if self.claim.reading.doubts:
+            raise Undecided(self.claim.reading.doubts[0])
 
-    def _unmet(self, statement: Boolean, given: Sequence[Boolean]) -> Need | None:
+    def _unmet(self, statement: Boolean, given: Sequence[Boolean]) -> tuple[Need, Values | None] | None:
+        """The first need that is not proved, and a point at which it fails, if one was seen."""
         parts = [part for each in given for part in conjuncts(each)]
         # Of a claim with examples, the quantified hypotheses would only slow the solver.
         parts = [part for part in parts if not self.claim.examples or part in self.chain.background]
         for need in needs(statement):
-            if not decide(need.condition, parts, Budget(refutes=False), self.transcript, "defined"):
-                return need
+            if not (
+                proof := decide(
+                    need.condition, parts, Budget(refutes=not self.paper), self.transcript, "defined"
+                )
+            ):
+                return need, proof.point
         return None
 
     def _refuse(self, statement: Boolean, given: Sequence[Boolean]) -> None:
-        need = self._unmet(statement, given)
-        assert need is not None
+        unmet = self._unmet(statement, given)
+        assert unmet is not None
+        need, point = unmet
         operation = need.operation
         fault = f"{text(operation, self.paper)} may be undefined over the reals"
-        if operation.is_Pow and operation.exp.is_Integer:
+        if isinstance(operation, Str):
+            fault = operation.name
+        elif operation.is_Pow and operation.exp.is_Integer:
             fault = f"the denominator {text(operation.base, self.paper)} may be zero"
-        point = self._point("undefined", [*given, Untrue(need.condition)])
         if point is None:
-            raise Undecided(f"cannot rule out that {fault.replace('may be', 'is')}")
+            point = self._point("undefined", [*given, Untrue(need.condition)])
+        if point is None:
+            raise Undecided(
+                f"cannot rule out that {fault.replace('may be', 'is').replace('may not', 'does not')}"
+            )
         raise _Invalid(fault, point)
 
     def _satisfiable(self) -> None:
@@ -138,7 +152,10 @@ class _Check:
         if self.given and not self.claim.examples and self._point("satisfiable", self.given) is None:
             if self.transcript.follows("satisfiable", sp.false, self.given):
                 raise _Invalid("the hypotheses cannot all hold")
-            raise Undecided("found no values that satisfy the hypotheses")
+            if proof := decide(Untrue(Both(*self.given))):
+                raise _Invalid("the hypotheses cannot all hold")
+            if proof.point is None:
+                raise Undecided("found no values that satisfy the hypotheses")
 
     def _follow_steps(self) -> Counterexample | None:
         """None if the steps prove the goal."""
@@ -160,22 +177,22 @@ class _Check:
             return found
         proof = decide(self.goal, self.given, Budget(refutes=not examples), self.transcript)
         if proof.point is not None:
-            return Counterexample(self._values(proof.point))
+            classes = self.claim.reading.classes(proof.point) if self.claim.reading.classes else ()
+            return Counterexample(self._values(proof.point), " against ".join(classes), classes=classes)
         if not proof:
             raise Undecided(
                 "; ".join(filter(None, ["found neither a proof nor a counterexample", proof.difficulty]))
             )
         self._require_readings()
-        for number, (statement, method, how) in enumerate(proof.steps, 1):
+        steps = dict.fromkeys((*self.claim.reading.steps, *proof.steps))
+        for number, (statement, method, how) in enumerate(steps, 1):
             self.chain.methods.add(method)
-            self.chain.lines.append(
-                ("goal" if len(proof.steps) == 1 else f"goal-{number}", statement, how or method)
-            )
+            self.chain.lines.append(("goal" if len(steps) == 1 else str(number), statement, how or method))
         return None
 
     def _require_readings(self) -> None:
         for lemma in self.claim.reads:
-            if lemma.id not in self.chain.proved:
+            if lemma not in self.chain.proved:
                 raise Undecided(f"the claim {lemma.id} is not proved")
 
     def _counterexample(self, name: str, statement: Boolean) -> Counterexample | None:
@@ -200,4 +217,20 @@ class _Check:
         return Counterexample(self._values(point), example.problem)
 
     def _values(self, point: Values) -> dict[str, str]:
-        return {text(symbol, self.paper): text(value, self.paper) for symbol, value in point.items()}
+        ordered = (
+            point.items()
+            if self.paper
+            else sorted(point.items(), key=lambda pair: ("(" in pair[0].name, pair[0].name))
+        )
+        return {
+            text(symbol, self.paper): _compact(value) or text(value, self.paper) for symbol, value in ordered
+        }
+
+
+def _compact(value: Expr) -> str:
+    """A long rational as digits and a power of ten, if that is exact and shorter."""
+    if not value.is_Rational or max(abs(value.p), value.q) < 10**12:
+        return ""
+    power = sp.multiplicity(10, value.p) - max(sp.multiplicity(2, value.q), sp.multiplicity(5, value.q))
+    digits = value / sp.S(10) ** power
+    return f"{digits}e{power}" if digits.is_Integer and abs(digits) < 10**50 and abs(power) > 3 else ""

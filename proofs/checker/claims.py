@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from sympy import Symbol
 from sympy.logic.boolalg import Boolean
 
+from infogap.core.balls.exact import Values
 from infogap.core.language.logic import Meanings
 from infogap.core.prover.grounding import Points
+from infogap.core.prover.proof import Steps
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,7 @@ class Fact:
     name: str
     premises: tuple[Boolean, ...]
     conclusion: Boolean
+    origin: "partial[Fact] | None" = field(default=None, compare=False)  # the call of the schema that gave it
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +87,15 @@ class Example:
         return replace(self, meanings={**self.meanings, **changes}, at={**self.at, **(at or {})})
 
 
+@dataclass(frozen=True)
+class Reading:
+    """What was learnt in reading a user's claim."""
+
+    steps: Steps = ()
+    doubts: tuple[str, ...] = ()  # why it may have no meaning, beyond what the gates can see
+    classes: Callable[[Values], tuple[str, ...]] | None = None  # the two in which a counterexample holds
+
+
 @dataclass(frozen=True, eq=False)
 class Claim:
     """For all real values of its symbols that satisfy `given`, `goal` holds.
@@ -104,6 +117,7 @@ class Claim:
     reads: Sequence["Claim"] = ()  # claims that justify the way in which the goal is written
     corrections: Sequence[str] = ()
     illustrations: Sequence[Callable[[], str]] = ()  # further counterexamples, each computed in balls
+    reading: Reading = field(default=Reading(), repr=False)
 
     @property
     def hypotheses(self) -> dict[str, Any]:

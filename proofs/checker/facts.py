@@ -4,7 +4,10 @@ Each is a schema over arbitrary functions on a non-empty open interval S, writte
 None knows anything of the paper, so none can restate a goal.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial, wraps
+from typing import ParamSpec
 
 import sympy as sp
 from sympy import Expr, Symbol
@@ -34,7 +37,24 @@ from infogap.core.language.logic import (
 )
 from infogap.proofs.checker.claims import Fact
 
+_P = ParamSpec("_P")
+_SCHEMAS: list[Callable[..., Fact]] = []
 _t, _z = sp.symbols("t z", real=True)
+
+
+def _listed(schema: Callable[_P, Fact]) -> Callable[_P, Fact]:
+    _SCHEMAS.append(schema)
+
+    @wraps(schema)
+    def instance(*arguments: _P.args, **options: _P.kwargs) -> Fact:
+        return replace(schema(*arguments, **options), origin=partial(schema, *arguments, **options))
+
+    return instance
+
+
+def is_listed(fact: Fact) -> bool:
+    """Whether it is just what one of the schemas here gives, when that is called again."""
+    return fact.origin is not None and fact.origin.func in _SCHEMAS and fact.origin() == fact
 
 
 def _at(function: Expr, point: Expr) -> Expr:
@@ -54,6 +74,7 @@ def is_tail(tail: Expr, density: Expr, *, upper: bool) -> ForAll:
     )
 
 
+@_listed
 def fundamental_theorem(tail: Expr, density: Expr, *, upper: bool) -> Fact:
     premises = (is_tail(tail, density, upper=upper), Continuous(density))
     return Fact(
@@ -61,6 +82,7 @@ def fundamental_theorem(tail: Expr, density: Expr, *, upper: bool) -> Fact:
     )
 
 
+@_listed
 def limits_of_cdf(tail: Expr, density: Expr, margin: Expr, point: Symbol, *, upper: bool) -> Fact:
     """The tail of a positive density lies between 0 and the whole mass, and somewhere is below any margin."""
     _free_of(point, tail, density, margin)
@@ -81,15 +103,18 @@ def _parts(polynomial: Expr) -> list[Expr]:
     return parts
 
 
+@_listed
 def continuity(polynomial: Expr) -> Fact:
     """Sums and products of continuous functions are continuous."""
     return Fact("rules of continuity", tuple(map(Continuous, _parts(polynomial))), Continuous(polynomial))
 
 
+@_listed
 def differentiable_is_continuous(function: Expr, derivative: Expr) -> Fact:
     return Fact("rules of continuity", (HasDerivative(function, derivative),), Continuous(function))
 
 
+@_listed
 def differentiation(polynomial: Expr, derivatives: Mapping[Expr, Expr]) -> Fact:
     """The sum and product rules, applied by sympy."""
     parts = _parts(polynomial)
@@ -98,6 +123,7 @@ def differentiation(polynomial: Expr, derivatives: Mapping[Expr, Expr]) -> Fact:
     return Fact("rules of differentiation", premises, HasDerivative(polynomial, slope))
 
 
+@_listed
 def monotonicity(
     function: Expr, derivative: Expr, left: Expr, right: Expr, *, sign: int = 1, strictly: bool = True
 ) -> Fact:
@@ -110,6 +136,7 @@ def monotonicity(
     return Fact("sign of the derivative", premises, conclusion)
 
 
+@_listed
 def intermediate_value(function: Expr, positive: Expr, negative: Expr, root: Symbol) -> Fact:
     _free_of(root, function, positive, negative)
     signs = rising(_at(function, negative), 0, _at(function, positive))
@@ -118,6 +145,7 @@ def intermediate_value(function: Expr, positive: Expr, negative: Expr, root: Sym
     return Fact("intermediate value theorem", premises, Exists(root, found))
 
 
+@_listed
 def fermat(function: Expr, derivative: Expr, minimum: Expr) -> Fact:
     _free_of(_t, function, minimum)
     is_least = everywhere(_t, ordered(_at(function, minimum), _at(function, _t)))
@@ -125,6 +153,7 @@ def fermat(function: Expr, derivative: Expr, minimum: Expr) -> Fact:
     return Fact("Fermat's condition", premises, equal(_at(derivative, minimum), 0))
 
 
+@_listed
 def linearity(*terms: tuple[Expr, Expr]) -> Fact:
     """Of the integral, for pairs of a constant and a function."""
     _free_of(x, *(factor for factor, _ in terms))
@@ -134,6 +163,7 @@ def linearity(*terms: tuple[Expr, Expr]) -> Fact:
     return Fact("linearity of the integral", premises, Both(Integrable(whole), equal(total(whole), parts)))
 
 
+@_listed
 def comparison(smaller: Expr, larger: Expr) -> Fact:
     _free_of(_t, smaller, larger)
     premises = (

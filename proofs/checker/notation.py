@@ -110,11 +110,12 @@ def _text_notation(paper: bool) -> Notation:
             sp.Max: named("max"),
             sp.Min: named("min"),
             sp.Piecewise: _cases,
-            sp.Integral: partial(_integral, "∫ #0 dx", "∫[#1, #2] #0 dx"),
+            sp.Integral: partial(_integral, "∫ #0 d#1", "∫[#2, #3] #0 d#1"),
             sp.Transpose: lambda printer, node: f"{printer.parenthesize(node.arg, 100)}ᵀ",
             sp.Inverse: lambda printer, node: f"{printer.parenthesize(node.arg, 100)}⁻¹",
             sp.Determinant: "det(#0)",
             type(sp.oo): "∞",
+            type(-sp.oo): "-∞",
             sp.CRootOf: lambda printer, root: f"{root.evalf(15)}… (a root of {printer.text(root.expr)})",
         }
     )
@@ -128,7 +129,7 @@ def _latex_notation(paper: bool) -> Notation:
             AppliedUndef: lambda printer, call: _call(
                 printer, _name_in_latex(call.func.__name__, paper), call
             ),
-            sp.Integral: partial(_integral, r"\int_S #0 \, dx", r"\int_{#1}^{#2} #0 \, dx"),
+            sp.Integral: partial(_integral, r"\int_S #0 \, d#1", r"\int_{#2}^{#3} #0 \, d#1"),
         },
         raised="#0^{#1}",
     )
@@ -198,7 +199,7 @@ def _cases(printer: Printer, node: sp.Piecewise) -> str:
 def _integral(whole: str, part: str, printer: Printer, node: sp.Integral) -> str:
     ends = node.limits[0][1:]
     template = whole if ends == (logic.low, logic.high) else part
-    return fill(template, printer.parenthesize(node.function, 45), *map(printer.text, ends))
+    return fill(template, printer.parenthesize(node.function, 45), *map(printer.text, node.limits[0]))
 
 
 def _needs_brackets(node: Any, within: type) -> bool:

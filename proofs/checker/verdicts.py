@@ -38,6 +38,7 @@ class Counterexample:
     values: dict[str, str]
     problem: str = ""  # the two classes, where the claim is about densities
     findings: tuple[str, ...] = ()
+    classes: tuple[str, ...] = ()  # in a user's claim, those two as text that `solve` reads
 
     def __str__(self) -> str:
         values = ", ".join(f"{name} = {value}" for name, value in self.values.items())
@@ -79,9 +80,10 @@ class Verdict:
 
     def as_json(self) -> dict[str, Any]:
         found = self.counterexample
-        extra = (
+        extra: dict[str, Any] = (
             {"problem": found.problem, "findings": list(found.findings)} if found and found.problem else {}
         )
+        extra |= dict(zip(("class1", "class2"), found.classes if found else (), strict=False))
         return {
             "id": self.id,
             "verdict": self.verdict,
@@ -94,6 +96,10 @@ class Verdict:
             "counterexample": found and found.values | extra,
             "corrections": list(self.corrections),
             "reason": self.reason or None,
+            "steps": [
+                {"name": each.name, "statement": each.statement.text, "by": each.reason}
+                for each in self.steps
+            ],
         }
 
 

@@ -4,18 +4,25 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import pairwise
+from typing import Any
 
 import sympy as sp
 from sympy import Expr
+from sympy.logic.boolalg import Boolean
 
 from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.signs import compare, sign
 from infogap.core.calculus.quadrature import INTEGRATING
 from infogap.core.language.atoms import unfold
-from infogap.core.language.printing import shown
+from infogap.core.language.logic import Both, case_in, in_sympy, names, plain, rising
+from infogap.core.language.printing import plain_text, shown
 from infogap.core.prover.assumptions import Assumptions
+from infogap.core.prover.deciding import decide
+from infogap.core.prover.differentiating import analytic_throughout
+from infogap.core.prover.hypotheses import Hypotheses
 from infogap.core.prover.identities import vanishes
-from infogap.core.prover.proof import SYMPY
+from infogap.core.prover.monotonicity import way_between
+from infogap.core.prover.proof import CALCULUS, SYMPY, Budget
 from infogap.core.worker import deadline
 from infogap.derive.closed.solving import trend
 from infogap.derive.closed.stretches import cuttings
@@ -24,21 +31,39 @@ from infogap.derive.notation import P, eps_c, lambda1, lambda2, theta, w
 from infogap.derive.paper import formulas
 from infogap.derive.paper.formulas import Branch, Classes
 from infogap.derive.paper.setting import Setting
-from infogap.errors import Undecided
+from infogap.errors import InputError, Undecided
 from infogap.numeric.laws.ball_law import BallLaw, common_edges
 from infogap.numeric.thresholds.landscape import Landscape
 from infogap.numeric.thresholds.sign_pattern import likelihood_ratio_rises
+from infogap.proofs.checker.checking import check
+from infogap.proofs.checker.claims import Claim
+from infogap.proofs.checker.reading import read_claim
 from infogap.proofs.checker.verdicts import Counterexample, Verdict
+from infogap.proofs.checker.words import Pair
 from infogap.proofs.paper import printed
 
 IDENTITIES, HYPOTHESIS = "The identities, on these densities", "Hypothesis H"
 
 # A check returns its method if the statement holds.
-Check = Callable[[Setting], str]
+Known = tuple[Boolean, ...]  # what the user assumes of the parameters
+Check = Callable[[Setting, Known], str]
 
 
 class _Fails(Exception):
     """The statement is false for this pair, for the reason given."""
+
+
+def read_given(setting: Setting, given: Sequence[Any]) -> Known:
+    """Hypotheses on the parameters of the classes, in their own symbols. They must be able to hold."""
+    words = Pair(setting.class1, setting.class2)
+    claim = read_claim(Claim("0 <= 0", given), words)
+    own = [claim.hypotheses[name] for name in Claim(None, given).hypotheses]
+    symbols = {plain(symbol): symbol for symbol in words.symbols}
+    if strange := sorted(names(Both(*own)) - symbols.keys(), key=str):
+        raise InputError(f"{strange[0]} is not a parameter of either class")
+    if not (verdict := check(claim, paper=False)):
+        raise (InputError if verdict.verdict == "invalid" else Undecided)(verdict.reason)
+    return tuple(part for each in own for part in sp.And.make_args(in_sympy(each).xreplace(symbols)))
 
 
 def checks(setting: Setting) -> dict[str, tuple[str, str, Check]]:
@@ -62,21 +87,22 @@ def checks(setting: Setting) -> dict[str, tuple[str, str, Check]]:
     return found | {name: (HYPOTHESIS, *part) for name, part in parts.items()}
 
 
-def run(setting: Setting, name: str, seconds: float) -> Verdict:
+def run(setting: Setting, known: Known, name: str, seconds: float) -> Verdict:
     with deadline(seconds):
         try:
-            return Verdict(name, "proved", methods=(checks(setting)[name][2](setting),))
+            return Verdict(name, "proved", methods=(checks(setting)[name][2](setting, known),))
         except _Fails as failure:
             return Verdict(
                 name, "refuted", counterexample=Counterexample({}, str(failure)), methods=("counterexample",)
             )
 
 
-def conclusion(found: Sequence[Verdict]) -> Verdict:
+def conclusion(found: Sequence[Verdict], known: Known) -> Verdict:
     """Whether H holds, from the verdicts on its parts."""
     parts = {each.id: each for each in found if each.section == HYPOTHESIS}
     title = "H holds, so the corrected Props. 2 to 4 apply"
     title += " wherever θb is inside the support" if "interior" not in parts else ""
+    title += f", given {' and '.join(map(plain_text, known))}" if known else ""
     if failed := [name for name, each in parts.items() if each.verdict == "refuted"]:
         why = Counterexample(
             {}, f"H fails ({', '.join(failed)}), so Props. 2 to 4 are not guaranteed for this pair"
@@ -92,12 +118,14 @@ def _is_numeric(setting: Setting) -> bool:
 
 
 @lru_cache(maxsize=4)
-def _stretches(setting: Setting) -> list[tuple[Expr, Expr, Classes]]:
+def _stretches(setting: Setting, known: Known) -> list[tuple[Expr, Expr, Classes]]:
     """The intervals on which both classes are analytic, with their formulas in θ."""
     laws = setting.class1, setting.class2
     if not _is_numeric(setting):
         try:
-            _, found = cuttings(laws, Assumptions(*laws[0].conditions, *laws[1].conditions), for_tails=True)
+            _, found = cuttings(
+                laws, Assumptions(*known, *laws[0].conditions, *laws[1].conditions), for_tails=True
+            )
         except NoForm:
             raise Undecided("there are too many ways to order the breaks of the two classes") from None
         return [(each.low, each.high, each.classes) for cutting in found for each in cutting.stretches]
@@ -110,8 +138,8 @@ def _stretches(setting: Setting) -> list[tuple[Expr, Expr, Classes]]:
     return stretches
 
 
-def _identity(differences: Callable[[Classes], Iterator[Expr]], setting: Setting) -> str:
-    for start, end, classes in _stretches(setting):
+def _identity(differences: Callable[[Classes], Iterator[Expr]], setting: Setting, known: Known) -> str:
+    for start, end, classes in _stretches(setting, known):
         for difference in differences(classes):
             if not vanishes(_within(difference, start, end), _assumptions):
                 raise Undecided(f"a residue is left between {shown(start)} and {shown(end)}")
@@ -188,23 +216,23 @@ def _eq17(classes: Classes) -> Iterator[Expr]:
     )
 
 
-def _support(setting: Setting) -> str:
+def _support(setting: Setting, known: Known) -> str:
     if not _is_numeric(setting):
         if setting.class1.support == setting.class2.support and all(
-            c.pdf1 != 0 != c.pdf2 for *_, c in _stretches(setting)
+            c.pdf1 != 0 != c.pdf2 for *_, c in _stretches(setting, known)
         ):
             return SYMPY
         raise Undecided("it depends on the parameters; give them values")
-    for start, end, classes in _stretches(setting):
+    for start, end, classes in _stretches(setting, known):
         for number, density in enumerate((classes.pdf1, classes.pdf2), 1):
             if density == 0:
                 raise _Fails(f"class {number} has no mass between {shown(start)} and {shown(end)}")
     return "exact arithmetic"
 
 
-def _continuous(setting: Setting) -> str:
+def _continuous(setting: Setting, known: Known) -> str:
     """Each formula is analytic on its stretch, so only the joins are in question."""
-    for (_, join, left), (start, _, right) in pairwise(_stretches(setting)):
+    for (_, join, left), (start, _, right) in pairwise(_stretches(setting, known)):
         if join != start:
             raise Undecided("it depends on the parameters; give them values")
         for number, pair in enumerate(((left.pdf1, right.pdf1), (left.pdf2, right.pdf2)), 1):
@@ -224,8 +252,8 @@ def _limit(formula: Expr, edge: Expr, side: str) -> Expr:
     return sp.limit(formula, theta, edge, side) if value.has(sp.nan, sp.zoo, sp.oo) else value
 
 
-def _mlr(setting: Setting) -> str:
-    for (_, join, left), _ in pairwise(_stretches(setting)):
+def _mlr(setting: Setting, known: Known) -> str:
+    for (_, join, left), _ in pairwise(_stretches(setting, known)):
         for number, density in enumerate((left.pdf1, left.pdf2), 1):
             if is_zero(_limit(density, join, "-")):
                 raise _Fails(f"the density of class {number} is 0 at {shown(join)}")
@@ -236,7 +264,9 @@ def _mlr(setting: Setting) -> str:
         if not rises:
             raise _Fails("p2/p1 is undefined, constant or falling somewhere")
         return "balls"
-    found = trend(setting)
+    found = trend(setting, known)
+    if found.verdict not in ("always", "never") and (method := _rises_by_prover(setting, known)):
+        return method
     if found.verdict == "never":
         raise _Fails("p2/p1 rises strictly for no values of the parameters")
     if found.verdict == "conditional":
@@ -246,7 +276,27 @@ def _mlr(setting: Setting) -> str:
     return SYMPY
 
 
-def _interior(setting: Setting) -> str:
+def _rises_by_prover(setting: Setting, known: Known) -> str:
+    """Where both densities have one formula on one support: by the sign of the slope of log(p2/p1)."""
+    stretches, laws = _stretches(setting, known), (setting.class1, setting.class2)
+    if len(stretches) != 1 or laws[0].support != laws[1].support:
+        return ""
+    ((start, end, classes),) = stretches
+    first, second, low, high = (
+        plain(unfold(each, only_elementary=True)) for each in (classes.pdf1, classes.pdf2, start, end)
+    )
+    point, words = plain(theta), Pair(*laws)
+    given = [*words.conditions, *map(plain, known), *way_between(Hypotheses(), point, [low], [high]).given]
+    slope = sp.Add(
+        *(side * f.diff(point) / f for side, p in ((1, second), (-1, first)) for f in sp.Mul.make_args(p))
+    )
+    conditions = Both(*analytic_throughout(first * second, point), rising(0, first), rising(0, second))
+    if case_in(first * second) is not None or not decide(conditions, given, Budget(solver=2, refutes=False)):
+        return ""
+    return CALCULUS if decide(rising(0, slope), given, Budget(solver=2, refutes=False)) else ""
+
+
+def _interior(setting: Setting, known: Known) -> str:
     landscape = Landscape(setting)
     with landscape.searching():
         best = landscape.bayes_minimum

@@ -70,7 +70,7 @@ def build(node: Node, symbols: Mapping[str, Symbol], vet: Vet) -> Expr:
         if node.text in CONSTANTS:
             return CONSTANTS[node.text]
         raise InputError(f"{quoted(node.text)} is a free symbol, and a number is needed here")
-    if node.head in COMPARISONS or node.head in _CONNECTIVES or node.head == "[]":
+    if node.head in COMPARISONS or node.head in _CONNECTIVES or node.head in ("=>", "<=>", "[]"):
         raise InputError(f"expected a value, and found a {'list' if node.head == '[]' else 'condition'}")
     if node.keywords:
         raise InputError(f"{quoted(node.head)} takes no keyword arguments")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import sympy as sp
-from sympy import Basic, Expr
+from sympy import Basic, Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
 from infogap.core.language.atoms import BetaI, Expit, Expm1, GammaP, GammaQ, Log1p, Phi
@@ -130,3 +130,9 @@ def singularities(operation: Basic) -> Iterator[tuple[Expr, bool]]:
             yield test.lhs, False
         elif test.is_Relational:
             yield test.gts - test.lts, True
+
+
+def analytic_where(operation: Basic, variable: Symbol) -> list[Boolean]:
+    """The conditions under which one operation is analytic in a variable, if its arguments are."""
+    gaps = (pair for pair in singularities(operation) if variable in pair[0].free_symbols)
+    return [rising(0, gap) if is_positive else unequal(gap, 0) for gap, is_positive in gaps]

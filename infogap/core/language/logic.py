@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 import sympy as sp
 from sympy import Basic, Expr, Symbol
 from sympy.core.function import AppliedUndef
+from sympy.core.symbol import Str
 from sympy.functions.elementary.piecewise import ExprCondPair
 from sympy.logic.boolalg import Boolean
 
@@ -19,7 +20,7 @@ from infogap.core.language.rewriting import is_unchanged, transformed
 # A symbol maps to a term, and a function to a Lambda.
 Meanings = Mapping[Any, Any]
 
-x = Symbol("x", real=True)  # the variable of every function of one variable, and of every integral
+x = Symbol("x", real=True)  # the variable of every function of one variable
 
 
 class End(Symbol):
@@ -60,6 +61,18 @@ class Iff(Statement):
 
 class Typed(Statement):
     """Typed(statement, *operations): also the operations as typed, which sympy may since have cancelled."""
+
+    @property
+    def free_symbols(self) -> set[Basic]:
+        return set(names(self))
+
+
+class Proviso(Statement):
+    """Proviso(condition, Str(fault)): among the operations as typed, one that needs more than a domain."""
+
+
+def proviso(condition: Boolean, fault: str) -> Proviso:
+    return Proviso(condition, Str(fault))
 
 
 class Quantifier(Statement):
@@ -208,10 +221,12 @@ def names(node: Basic) -> frozenset[Any]:
     found = frozenset().union(*map(names, node.args))
     if isinstance(node, AppliedUndef):
         return found | {node.func}
+    if isinstance(node, Typed):  # the operations of an integrand speak of its variable
+        return names(node.args[0]).union(name for name in found if not isinstance(name, sp.Dummy))
     if isinstance(node, Property):
         return (found | {low, high}) - {x}
     if isinstance(node, sp.Integral):
-        return names(node.function) - {x} | names(sp.Tuple(*node.limits[0][1:]))
+        return names(node.function) - {node.limits[0][0]} | names(sp.Tuple(*node.limits[0][1:]))
     return found - set(node.variables) if isinstance(node, Quantifier | sp.Lambda) else found
 
 
@@ -247,7 +262,7 @@ def _substituted(node: Basic, changes: frozenset[tuple[Any, Any]]) -> Any:
     if isinstance(node, Abbreviation) and (names(node.body) - set(node.parameters)) & meanings.keys():
         return substitute(node.unfolded(), meanings)
     if isinstance(node, Property | sp.Integral):
-        return _under_x(node, meanings)
+        return _under_binding(node, meanings)
     parts = [substitute(part, meanings) for part in node.args]
     if isinstance(node, AppliedUndef) and node.func in meanings:
         function = meanings[node.func]
@@ -255,14 +270,15 @@ def _substituted(node: Basic, changes: frozenset[tuple[Any, Any]]) -> Any:
     return rebuilt(node, parts)
 
 
-def _under_x(node: Basic, meanings: Meanings) -> Basic:
-    inner = {name: meaning for name, meaning in meanings.items() if name != x}
-    if any(x in names(meaning) for meaning in inner.values()):
-        raise ValueError("x is reserved for integrals and for properties of functions")
+def _under_binding(node: Basic, meanings: Meanings) -> Basic:
+    bound = x if isinstance(node, Property) else node.limits[0][0]
+    inner = {name: meaning for name, meaning in meanings.items() if name != bound}
+    if any(bound in names(meaning) for meaning in inner.values()):
+        raise ValueError(f"{bound} is reserved for integrals and for properties of functions")
     if isinstance(node, Property):
         return node.func(*(substitute(part, inner) for part in node.args))
     ends = (substitute(end, meanings) for end in node.limits[0][1:])
-    return sp.Integral(substitute(node.function, inner), (x, *ends))
+    return sp.Integral(substitute(node.function, inner), (bound, *ends))
 
 
 def rebuilt(node: Basic, parts: list[Any]) -> Basic:
@@ -367,3 +383,38 @@ def branches(node: Any) -> list[tuple[Expr, Boolean]]:
         ]
     is_total = isinstance(node, sp.Piecewise) and node.args[-1].cond == sp.true
     return [pair.args for pair in node.args] if is_total else []
+
+
+def guarded_branches(node: Expr) -> Iterator[tuple[Expr, Boolean]]:
+    """The same, each with the whole condition under which it is taken."""
+    before: list[Boolean] = []
+    for value, condition in branches(node):
+        yield value, negation_normal(Both(*before, condition) if condition != sp.true else Both(*before))
+        before.append(Untrue(condition))
+
+
+def case_in(formula: Basic, variable: Symbol | None = None) -> Expr | None:
+    """The outermost part that is defined by cases, and that has the variable, or else any."""
+    walk = sp.preorder_traversal(formula)
+    for node in walk:
+        if isinstance(node, sp.Integral):
+            walk.skip()
+        elif branches(node) and (variable in node.free_symbols if variable else node.free_symbols):
+            return node
+    return None
+
+
+SIGNS = {"positive": sp.Gt, "negative": sp.Lt, "nonnegative": sp.Ge, "nonpositive": sp.Le, "nonzero": sp.Ne}
+
+
+def declared(symbol: Symbol) -> list[Boolean]:
+    """The sign with which a symbol was declared, as a statement about the plain symbol of its name."""
+    return [test(plain(symbol), 0) for kind, test in SIGNS.items() if symbol.assumptions0.get(kind)][:1]
+
+
+def in_sympy(statement: Boolean) -> Boolean:
+    """With sympy's own connectives."""
+    normal = negation_normal(statement)
+    if isinstance(normal, Both | Either):
+        return (sp.And if isinstance(normal, Both) else sp.Or)(*map(in_sympy, normal.args), evaluate=False)
+    return normal

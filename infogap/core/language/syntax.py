@@ -21,7 +21,9 @@ MAX_EXPONENT = 20_000
 MAX_EXPONENT_SUM = 2_000_000  # over a whole text, since each number is written out in full
 
 _GRAMMAR = r"""
-?start: either
+?start: statement
+?statement: implication (_IFF implication)?
+?implication: either (_IMPLIES implication)?
 ?either: both (_OR both)*
 ?both: negation (_AND negation)*
 ?negation: _NOT negation -> negate
@@ -37,10 +39,12 @@ _GRAMMAR = r"""
      | NAME -> name
      | NAME "(" (argument ("," argument)* ","?)? ")" -> call
      | "[" (either ("," either)* ","?)? "]" -> items
-     | "(" either ")"
+     | "(" statement ")"
 ?argument: either
          | NAME "=" either -> keyword
 
+_IFF.3: "<=>"
+_IMPLIES.3: /==?>/
 _OR.2: /or\b/ | "|"
 _AND.2: /and\b/ | "&"
 _NOT.2: /not\b/ | "~"
@@ -56,7 +60,9 @@ NUMBER: /0[xX][0-9a-fA-F]+(\.[0-9a-fA-F]*)?([pP][+-]?[0-9]+)?|([0-9]+\.?[0-9]*|\
 """
 
 # What a paste from a paper brings along.
-_TYPOGRAPHY = str.maketrans({"−": "-", "·": "*", "×": "*", "≤": "<=", "≥": ">=", "≠": "!=", "∞": "inf"})
+_TYPOGRAPHY = str.maketrans(
+    {"−": "-", "·": "*", "×": "*", "≤": "<=", "≥": ">=", "≠": "!=", "∞": "inf", "⇒": "=>", "⇔": "<=>"}
+)
 
 
 @dataclass(frozen=True)
@@ -68,7 +74,7 @@ class Name:
 class Call:
     """A function or an operator: + and * take any number of arguments, `neg` and `1/` take one.
 
-    The others are ^, the six comparisons, `and`, `or`, `not`, and [] for a list.
+    The others are ^, the six comparisons, `and`, `or`, `not`, =>, <=>, and [] for a list.
     """
 
     head: str
@@ -157,6 +163,12 @@ class _Builder(Transformer[Token, Any]):
 
     def items(self, *items: Node) -> Node:
         return Call("[]", items)
+
+    def statement(self, *sides: Node) -> Node:
+        return Call("<=>", sides)
+
+    def implication(self, *sides: Node) -> Node:
+        return Call("=>", sides)
 
     def either(self, *parts: Node) -> Node:
         return Call("or", parts)

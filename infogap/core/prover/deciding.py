@@ -11,12 +11,12 @@ from infogap.core.calculus.quadrature import INTEGRATING
 from infogap.core.language.logic import (
     ORDERS,
     Both,
-    Either,
     Property,
     Untrue,
     branches,
     conjuncts,
     expanded,
+    in_sympy,
     names,
     negation_normal,
 )
@@ -73,7 +73,8 @@ class _Attempt:
         self, goal: Boolean, given: Sequence[Boolean], budget: Budget, transcript: Transcript
     ) -> None:
         self.given, self.budget, self.transcript = given, budget, transcript
-        self.failing = [*given, *(need.condition for need in needs(goal)), Untrue(goal)]
+        defined = (need.condition for need in needs(goal) if names(need.condition) <= names(goal))
+        self.failing = [*given, *defined, Untrue(goal)]
         self.is_algebraic = not any(
             (isinstance(node, sp.Function | sp.Integral) and not branches(node))
             or (node.is_Pow and not node.exp.is_Integer)
@@ -132,7 +133,7 @@ class _Attempt:
 
 def _is_about_numbers(statement: Boolean) -> bool:
     """Not about functions or matrices, of which the solver alone knows."""
-    plain = all(type(name) is Symbol for name in names(statement))
+    plain = all(type(name) in (Symbol, sp.Dummy) for name in names(statement))
     return plain and not has_quantifier(statement) and not expanded(statement).has(Property)
 
 
@@ -149,7 +150,7 @@ def _difficulty(part: Boolean, troubles: Sequence[Values], margins: Sequence[tup
     def at(point: Values) -> str:
         return ", ".join(f"{symbol} = {value.evalf(6)}" for symbol, value in sorted(point.items(), key=str))
 
-    found = [f"the difficulty is {abridged(plain_text(_as_sympy(part)))}"]
+    found = [f"the difficulty is {abridged(plain_text(in_sympy(part)))}"]
     if troubles:
         found[0] += f", where enclosures do not settle it near {at(troubles[0])}"
     if margins:
@@ -163,10 +164,3 @@ def _difficulty(part: Boolean, troubles: Sequence[Values], margins: Sequence[tup
             f"numerically, which is no proof, {seen}{'' if least < 0 else ', which was'} at {at(point)}"
         )
     return "; ".join(found)
-
-
-def _as_sympy(statement: Boolean) -> Boolean:
-    normal = negation_normal(statement)
-    if isinstance(normal, Both | Either):
-        return (sp.And if isinstance(normal, Both) else sp.Or)(*map(_as_sympy, normal.args), evaluate=False)
-    return normal

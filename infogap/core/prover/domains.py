@@ -7,6 +7,7 @@ from typing import Any
 
 import sympy as sp
 from sympy import Basic, Expr
+from sympy.core.symbol import Str
 from sympy.logic.boolalg import Boolean
 
 from infogap.core.language.functions import domain
@@ -17,6 +18,7 @@ from infogap.core.language.logic import (
     ForAll,
     If,
     Property,
+    Proviso,
     Quantifier,
     Untrue,
     unequal,
@@ -26,7 +28,7 @@ from infogap.core.language.logic import (
 @dataclass(frozen=True)
 class Need:
     condition: Boolean
-    operation: Expr
+    operation: Expr | Str  # or, of a proviso, its fault in words
 
 
 @lru_cache(maxsize=1 << 14)
@@ -40,6 +42,9 @@ def _needs(node: Any) -> Iterator[Need]:
         yield from needs(node.unfolded())
     elif isinstance(node, Quantifier):
         yield from (Need(ForAll(*node.variables, n.condition), n.operation) for n in needs(node.body))
+    elif isinstance(node, Proviso):
+        yield from (Need(need.condition, node.args[1]) for need in needs(node.args[0]))
+        yield Need(*node.args)
     elif isinstance(node, Both | Either | If):
         before: list[Boolean] = []
         for part in node.args:
@@ -53,6 +58,9 @@ def _needs(node: Any) -> Iterator[Need]:
             before.append(Untrue(condition))
         if node.args[-1].cond != sp.true:
             yield Need(Untrue(Both(*before)), node)
+    elif isinstance(node, sp.Integral) and isinstance(node.limits[0][0], sp.Dummy):
+        # Whoever made it has shown that it converges, for an integrand that may be singular at an end.
+        yield from (need for end in node.limits[0][1:] for need in needs(end))
     elif isinstance(node, sp.Trace):
         for inverse in node.atoms(sp.Inverse):
             matrix = inverse.arg.arg if isinstance(inverse.arg, sp.Transpose) else inverse.arg

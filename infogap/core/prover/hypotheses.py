@@ -52,6 +52,14 @@ class Hypotheses:
         gaps = (above_zero(b.value - a.value, a.is_strict or b.is_strict) for a in lows for b in highs)
         return Hypotheses(tuple(each for each in self.given if not each.has(variable))).plus(*gaps)
 
+    def around(self, variable: Symbol) -> "Hypotheses":
+        """Those that still hold when the variable moves a little."""
+
+        def is_open(test: Boolean) -> bool:
+            return isinstance(test, sp.Lt | sp.Gt) and (test.lhs - test.rhs).is_polynomial(variable)
+
+        return Hypotheses(tuple(each for each in self.given if not each.has(variable) or is_open(each)))
+
     def opened(self, bound: Bound) -> "Hypotheses":
         """With a weak bound made strict."""
         return Hypotheses(tuple(each.strict if each == bound.source else each for each in self.given))

@@ -1,6 +1,7 @@
 """Identities by sympy simplification. The caller must have shown that both sides are defined."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 import sympy as sp
@@ -9,11 +10,10 @@ from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
 
 from infogap.core.language.atoms import unfold
-from infogap.core.language.logic import Symmetric, Typed, conjuncts, expanded, names, substitute
+from infogap.core.language.logic import SIGNS, Symmetric, Typed, conjuncts, expanded, names, substitute
 from infogap.core.prover.smt import Transcript
 from infogap.core.reading import vet
 
-_SIGNS = {"positive": sp.Gt, "negative": sp.Lt, "nonnegative": sp.Ge, "nonpositive": sp.Le}
 # Simplifying these needs case splits, which are the solver's job, or is not to be trusted.
 _FROZEN = (sp.Piecewise, sp.sign, sp.Max, sp.Min, sp.Integral, AppliedUndef)
 
@@ -31,7 +31,7 @@ def is_identity(
 
     def signs_of(symbol: Symbol) -> dict[str, bool]:
         if any(symbol in names(each) for each in background):
-            for assumption, test in _SIGNS.items():
+            for assumption, test in islice(SIGNS.items(), 4):
                 if transcript.follows("sign", test(symbol, 0, evaluate=False), background, effort=2):
                     return {assumption: True}
         return {}

@@ -24,7 +24,9 @@ from infogap.core.language.logic import (
     If,
     Untrue,
     branches,
+    case_in,
     equal,
+    guarded_branches,
     negation_normal,
     ordered,
     replaced,
@@ -39,7 +41,7 @@ from infogap.core.prover.goals import Inequality, all_of, first_of
 from infogap.core.prover.hypotheses import Hypotheses
 from infogap.core.prover.identities import definitions, is_identity
 from infogap.core.prover.laws import in_fewer_functions, laws_for
-from infogap.core.prover.margins import relative_value
+from infogap.core.prover.margins import margin, relative_value
 from infogap.core.prover.monotonicity import by_calculus, landmarks
 from infogap.core.prover.proof import CALCULUS, ENCLOSURES, SYMPY, Z3, Budget, Inference, Steps
 from infogap.core.prover.smt import Transcript, is_absurd, solve
@@ -60,6 +62,7 @@ class Prover:
         self._proved: dict[Inequality, Steps] = {}
         self._failed: dict[tuple[Inequality, int], int] = {}  # the depth that it had, by its splits
         self._tried: set[tuple[str, Inequality, int]] = set()
+        self._identities: dict[tuple[Expr, Hypotheses], bool] = {}
         self._left = budget.goals
 
     def statement(self, goal: Boolean, known: Hypotheses, depth: int) -> Steps | None:
@@ -72,11 +75,15 @@ class Prover:
             return first_of(self.statement(part, known.plus(*rest), depth) for part, rest in cases)
         if not goal.is_Relational:
             return () if goal == sp.true else None
+        if self.budget.solver and (settled := _in_one_case(goal, known)) != goal:
+            return self.statement(settled, known, depth)
         if isinstance(goal, ORDERS):
             return self.positive(Inequality(goal.gts - goal.lts, goal.rel_op in "<>", known), depth)
         sides = (Inequality(side * (goal.lhs - goal.rhs), goal.rel_op == "!=", known) for side in (1, -1))
         attempts = (self.positive(each, depth) for each in sides)
         if goal.rel_op == "==":
+            if self._vanishes(goal.lhs - goal.rhs, known):
+                return (Inference(self._assuming(known, goal), SYMPY),)
             return all_of(attempts)
         return () if self.budget.solver and _follows(goal, known) else first_of(attempts)
 
@@ -98,9 +105,15 @@ class Prover:
 
     def step(self, goal: Inequality, before: Steps | None, method: str, how: str = "") -> Steps | None:
         """The steps `before`, and then the goal, under what it assumes beyond the user's hypotheses."""
-        extra = [_readable(each) for each in goal.known.given if each not in self.given.given]
-        statement = If(Both(*extra), goal.statement) if extra else goal.statement
-        return None if before is None else (*before, Inference(statement, method, how))
+        return (
+            None
+            if before is None
+            else (*before, Inference(self._assuming(goal.known, goal.statement), method, how))
+        )
+
+    def _assuming(self, known: Hypotheses, statement: Boolean) -> Boolean:
+        extra = [_readable(each) for each in known.given if each not in self.given.given]
+        return If(Both(*extra), statement) if extra else statement
 
     def defined(self, formula: Expr, known: Hypotheses, *, like: Expr = sp.S.One) -> Steps | None:
         """That a new formula is defined, given that `like` is."""
@@ -143,7 +156,7 @@ class Prover:
             steps = self.positive(goal.but(plainer), depth)
             return self.step(goal, steps, SYMPY, "writing it in fewer functions")
         methods = [self._by_definition, self._by_identity, self._by_cases, self._by_solver, self._by_factors]
-        if _case_in(formula) is None:
+        if case_in(formula) is None:
             methods += [self._by_interval, self._by_calculus, self._by_box]
         return first_of(method(goal, depth) for method in methods)
 
@@ -159,12 +172,18 @@ class Prover:
         return None
 
     def _by_identity(self, goal: Inequality, depth: int) -> Steps | None:
-        samples = goal.known.samples(goal.formula)
-        if goal.strict or any(abs(relative_value(goal.formula, trial)) > 0 for trial in samples):
-            return None
-        if self._is_new("identity", goal) and is_identity(goal.statement, [], goal.known.given, Transcript()):
+        if not goal.strict and self._vanishes(goal.formula, goal.known):
             return self.step(goal, (), SYMPY, "simplifying it to 0")
         return None
+
+    def _vanishes(self, formula: Expr, known: Hypotheses) -> bool:
+        if not self.budget.solver or any(
+            abs(relative_value(formula, each)) > 0 for each in known.samples(formula)
+        ):
+            return False
+        if (key := (formula, known)) not in self._identities:
+            self._identities[key] = is_identity(equal(formula, 0), [], known.given, Transcript())
+        return self._identities[key]
 
     def _by_solver(self, goal: Inequality, depth: int) -> Steps | None:
         if self._is_new("solver", goal) and _follows(goal.statement, goal.known):
@@ -172,7 +191,7 @@ class Prover:
         return None
 
     def _by_cases(self, goal: Inequality, depth: int) -> Steps | None:
-        if (node := _case_in(goal.formula)) is None:
+        if (node := case_in(goal.formula)) is None:
             return None
 
         def attempts() -> Iterator[Steps | None]:
@@ -276,15 +295,14 @@ def _follows(goal: Boolean, known: Hypotheses) -> bool:
         return False
 
 
-def _case_in(formula: Expr) -> Expr | None:
-    """The outermost part that is defined by cases."""
-    walk = sp.preorder_traversal(formula)
-    for node in walk:
-        if isinstance(node, sp.Integral):
-            walk.skip()
-        elif node.free_symbols and branches(node):
-            return node
-    return None
+def _in_one_case(goal: Boolean, known: Hypotheses) -> Boolean:
+    """Without its first part by cases, if the hypotheses leave only one of them."""
+    if (node := case_in(goal)) is not None:
+        for value, guard in guarded_branches(node):
+            is_likely = all(margin(guard, trial) >= 0 for trial in known.samples(node))
+            if is_likely and _follows(guard, known):
+                return replaced(goal, {node: value})
+    return goal
 
 
 def _gaps(given: Sequence[Boolean]) -> list[Expr]:

@@ -18,6 +18,7 @@ from infogap.errors import InputError, Undecided
 Trial = Mapping[Symbol, arb]  # exact balls
 
 TRIAL_BITS = 192
+_QUADRATURE_BITS, _REACH = 64, 20  # quadrature is slow, and slower still at extreme values
 
 
 def margin(statement: Boolean, trial: Trial) -> float:
@@ -53,14 +54,21 @@ def value_at(formula: Expr, trial: Trial) -> arb:
 
 def _terms_at(formula: Expr, trial: Trial) -> tuple[arb, ...]:
     try:
-        with recording(set()):
-            symbols, function = _compiled(formula)
-            return function(*(trial[symbol] for symbol in symbols))
+        symbols, function, integrates = _compiled(formula)
+        values = [trial[symbol] for symbol in symbols]
+        if integrates and not all(1 / _REACH < abs(value) < _REACH for value in values):
+            return (arb.nan(),)
+        with recording(set()), working(_QUADRATURE_BITS if integrates else TRIAL_BITS):
+            return function(*values)
     except (Unsupported, Undecided, InputError):
         return (arb.nan(),)
 
 
 @lru_cache(maxsize=4096)
-def _compiled(formula: Expr) -> tuple[tuple[Symbol, ...], Callable[..., tuple[arb, ...]]]:
+def _compiled(formula: Expr) -> tuple[tuple[Symbol, ...], Callable[..., tuple[arb, ...]], bool]:
     symbols = tuple(sp.ordered(formula.free_symbols))
-    return symbols, compile_formulas(sp.Add.make_args(formula), symbols).bind(INTEGRATING)
+    return (
+        symbols,
+        compile_formulas(sp.Add.make_args(formula), symbols).bind(INTEGRATING),
+        formula.has(sp.Integral),
+    )

@@ -10,14 +10,12 @@ from typing import NamedTuple
 
 import sympy as sp
 from sympy import Expr, Symbol
-from sympy.logic.boolalg import Boolean
 
 from infogap.core.balls.exact import exactly_at
 from infogap.core.language.factoring import factors_of, with_masks
-from infogap.core.language.functions import singularities
-from infogap.core.language.logic import negation_normal, rising, unequal
+from infogap.core.language.logic import case_in, rising
 from infogap.core.language.printing import abridged, plain_text
-from infogap.core.prover.ends import Limit
+from infogap.core.prover.ends import limit_at
 from infogap.core.prover.goals import Inequality, Search, all_of, first_of
 from infogap.core.prover.hypotheses import Hypotheses
 from infogap.core.prover.proof import CALCULUS, Steps
@@ -47,7 +45,8 @@ def by_calculus(prover: Search, goal: Inequality, depth: int) -> Steps | None:
 
 
 def _is_differentiable(formula: Expr, variable: Symbol) -> bool:
-    if any(integral.function.has(variable) for integral in formula.atoms(sp.Integral)):
+    integrands = [integral.function for integral in formula.atoms(sp.Integral)]
+    if any(each.has(variable) or case_in(each) is not None for each in integrands):
         return False
     return not formula.diff(variable).has(sp.Derivative, sp.Subs, sp.meijerg)
 
@@ -164,8 +163,10 @@ def _by_slope(prover: Search, goal: Inequality, variable: Symbol, side: int, dep
     others, slope = goal.known.without(variable), side * goal.formula.diff(variable)
     for end in near or [-side * sp.oo]:
         # The way from that end to any point of the range. It may cross a hypothesis that is not a bound.
-        way = _between(others, variable, *([end], far)[::side])
-        if way.seems_negative(slope) or not (found := _limit(prover, goal.formula, variable, end, side, way)):
+        way = way_between(others, variable, *([end], far)[::side])
+        if way.seems_negative(slope) or not (
+            found := _finite_limit(prover, goal.formula, variable, end, side, way)
+        ):
             continue
         limit, steps = found
         for is_strict_at_end in (False, True) if goal.strict else (False,):
@@ -185,9 +186,9 @@ def _by_concavity(prover: Search, goal: Inequality, variable: Symbol, depth: int
     lows, highs = ([bound.value for bound in bounds] for bounds in goal.known.bounds(variable))
     ends = (*lows, -sp.oo)[0], (*highs, sp.oo)[0]
     others = goal.known.without(variable)
-    way, steps, limits = _between(others, variable, ends[:1], ends[1:]), list[Steps | None](), []
+    way, steps, limits = way_between(others, variable, ends[:1], ends[1:]), list[Steps | None](), []
     for end, side in zip(ends, (1, -1), strict=True):
-        if not (found := _limit(prover, goal.formula, variable, end, side, way)):
+        if not (found := _finite_limit(prover, goal.formula, variable, end, side, way)):
             return None
         limits.append(_tending(variable, end, found[0]))
         steps += [found[1], prover.positive(Inequality(found[0], False, others), depth - 1)]
@@ -196,7 +197,9 @@ def _by_concavity(prover: Search, goal: Inequality, variable: Symbol, depth: int
     return prover.step(goal, all_of(steps), CALCULUS, f"concavity in {variable}: it {', and '.join(limits)}")
 
 
-def _between(others: Hypotheses, variable: Symbol, lows: Sequence[Expr], highs: Sequence[Expr]) -> Hypotheses:
+def way_between(
+    others: Hypotheses, variable: Symbol, lows: Sequence[Expr], highs: Sequence[Expr]
+) -> Hypotheses:
     above = (rising(low, variable) for low in lows if low != -sp.oo)
     return others.plus(*above, *(rising(variable, high) for high in highs if high != sp.oo))
 
@@ -205,27 +208,11 @@ def _tending(variable: Symbol, end: Expr, limit: Expr) -> str:
     return f"tends to {abridged(plain_text(limit))} as {variable} → {plain_text(end)}"
 
 
-def _limit(
+def _finite_limit(
     prover: Search, formula: Expr, variable: Symbol, end: Expr, side: int, way: Hypotheses
 ) -> tuple[Expr, Steps] | None:
-    """A finite limit, with the proof that the formula is analytic all the way to it."""
-    nodes = (node for node in sp.postorder_traversal(formula) if node.has(variable))
-    gaps = (pair for node in nodes for pair in singularities(node) if pair[0].has(variable))
-    tests = dict.fromkeys(rising(0, gap) if is_positive else unequal(gap, 0) for gap, is_positive in gaps)
-    tests = {test: None for test in tests if test.free_symbols <= formula.free_symbols}
-    steps = all_of(chain([prover.defined(formula, way)], (prover.statement(test, way, 1) for test in tests)))
-    if steps is None:
-        return None
-    others = way.without(variable)
-
-    def proves(condition: Boolean) -> bool:
-        return prover.statement(negation_normal(condition), others, 1) is not None
-
-    def sign_on_the_way(part: Expr) -> int | None:
-        return found[0] if (found := prover.sign(part, way, 1)) else None
-
-    limit = Limit(variable, end, side, proves, sign_on_the_way).of(formula)
-    return None if limit is None or limit in (sp.oo, -sp.oo) else (limit, steps)
+    found = limit_at(prover, formula, variable, end, side, way)
+    return None if found is None or found[0] in (sp.oo, -sp.oo) else found
 
 
 def _by_cuts(prover: Search, goal: Inequality, variable: Symbol, depth: int) -> Iterator[Steps | None]:
@@ -258,14 +245,14 @@ def landmarks(formula: Expr, variable: Symbol) -> list[Expr]:
     for each in (formula, formula.diff(variable)):
         for base, _ in factors_of(each)[1]:
             if base.has(variable) and sp.count_ops(base) <= _MAX_SOLVED:
-                found += _roots(base, variable)
+                found += roots_of(base, variable)
     waves = (
         [sp.pi * sp.Rational(k, 4) for k in (1, 2, 4, 6, 8, -2, -4)] if formula.has(sp.sin, sp.cos) else []
     )
     return list(dict.fromkeys([*found, *waves]))
 
 
-def _roots(factor: Expr, variable: Symbol) -> list[Expr]:
+def roots_of(factor: Expr, variable: Symbol) -> list[Expr]:
     """Where the factor is linear in the one term that holds the variable, or is a quadratic."""
     masked, meanings = with_masks(factor)
     unknowns = [name for name in masked.free_symbols if meanings.get(name, name).has(variable)]
@@ -277,6 +264,6 @@ def _roots(factor: Expr, variable: Symbol) -> list[Expr]:
         return values
     inverse = {sp.exp: sp.log, sp.log: sp.exp}.get(term.func)
     if term.is_Pow and not term.exp.has(variable):
-        return [root for value in values for root in _roots(term.base - value ** (1 / term.exp), variable)]
+        return [root for value in values for root in roots_of(term.base - value ** (1 / term.exp), variable)]
     inner = [term.args[0] - inverse(value) for value in values] if inverse else []
-    return [root for each in inner if not each.has(sp.I, sp.zoo) for root in _roots(each, variable)]
+    return [root for each in inner if not each.has(sp.I, sp.zoo) for root in roots_of(each, variable)]

@@ -1,0 +1,119 @@
+"""The derivative of a formula that may have cases, and conditions under which it exists."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import combinations
+
+import sympy as sp
+from sympy import Basic, Expr, Symbol
+from sympy.logic.boolalg import Boolean
+
+from infogap.core.language.functions import analytic_where
+from infogap.core.language.logic import (
+    Both,
+    Either,
+    If,
+    Proviso,
+    between,
+    branches,
+    case_in,
+    cases,
+    equal,
+    guarded_branches,
+    negation_normal,
+    ordered,
+    replaced,
+)
+from infogap.core.language.printing import abridged, plain_text
+from infogap.errors import Undecided
+
+
+@lru_cache(maxsize=1024)
+def derivative(formula: Expr, variable: Symbol) -> Expr:
+    """It is right wherever `differentiable_where` holds."""
+    if (node := _first_case(formula, variable)) is not None:
+        pairs = [
+            (derivative(replaced(formula, {node: value}), variable), test) for value, test in branches(node)
+        ]
+        return cases(*pairs[:-1], (pairs[-1][0], sp.true))
+    # sympy would rewrite the conditions of the cases that are left, which are constants here.
+    masks = {
+        node: sp.Dummy(real=True)
+        for node in sp.preorder_traversal(formula)
+        if branches(node) and not node.has(variable)
+    }
+    slope = replaced(formula, masks).diff(variable)
+    if unknown := slope.atoms(sp.Derivative, sp.Subs, sp.meijerg, sp.DiracDelta):
+        raise Undecided(f"no formula is known for {abridged(plain_text(min(unknown, key=sp.count_ops)))}")
+    return replaced(slope, {mask: node for node, mask in masks.items()})
+
+
+def differentiable_where(formula: Expr, variable: Symbol) -> list[Boolean]:
+    """Each formula that applies near the point is analytic there, and any two have one value and one slope."""
+    found = analytic_throughout(formula, variable)
+    for (first, near_first), (second, near_second) in combinations(_pieces(formula, variable), 2):
+        slopes = (derivative(each, variable) for each in (first, second))
+        found.append(If(Both(*near_first, *near_second), Both(equal(first, second), equal(*slopes))))
+    return found
+
+
+def analytic_throughout(node: Basic, variable: Symbol) -> list[Boolean]:
+    """Conditions under which each formula that applies at the point, or next to it, is analytic there."""
+    return list(dict.fromkeys(_analytic(node, variable)))
+
+
+def _analytic(node: Basic, variable: Symbol) -> Iterator[Boolean]:
+    if variable not in node.free_symbols or isinstance(node, Proviso):
+        return
+    if branches(node):
+        for value, guard in guarded_branches(node):
+            yield from _analytic(guard, variable)
+            if inner := analytic_throughout(value, variable):
+                yield If(_closure(guard, variable), Both(*inner))
+    elif isinstance(node, sp.Integral):
+        yield from _leibniz(node, variable)
+    else:
+        yield from (test for part in node.args for test in _analytic(part, variable))
+        yield from analytic_where(node, variable)
+
+
+def _leibniz(integral: sp.Integral, variable: Symbol) -> Iterator[Boolean]:
+    (bound, *ends), integrand = integral.limits[0], integral.function
+    if case_in(integrand) is not None or (integrand.has(variable) and not all(end.is_finite for end in ends)):
+        raise Undecided(f"cannot differentiate {abridged(plain_text(integral))} under the integral sign")
+    for end in (end for end in ends if end.has(variable)):
+        yield from differentiable_where(end, variable)
+        yield from (replaced(test, {bound: end}) for test in _analytic(integrand, bound))
+    if integrand.has(variable):
+        tests = (*_analytic(integrand, bound), *_analytic(integrand, variable))
+        yield from (If(between(ends[0], bound, ends[1], strictly=False), test) for test in tests)
+
+
+def _pieces(formula: Expr, variable: Symbol) -> list[tuple[Expr, list[Boolean]]]:
+    """The formulas without cases to which it comes down, each with where it applies or nearly does."""
+    if (node := _first_case(formula, variable)) is None:
+        return [(formula, [])]
+    return [
+        (piece, [_closure(guard, variable), *near])
+        for value, guard in guarded_branches(node)
+        for piece, near in _pieces(replaced(formula, {node: value}), variable)
+    ]
+
+
+def _first_case(formula: Basic, variable: Symbol) -> Expr | None:
+    """One whose conditions have no cases of their own, so that they compare continuous functions."""
+    if (node := case_in(formula, variable)) is None:
+        return None
+    inner = _first_case(Both(*(negation_normal(test) for _, test in branches(node))), variable)
+    return node if inner is None else inner
+
+
+def _closure(guard: Boolean, variable: Symbol) -> Boolean:
+    """What holds at a point if the guard holds at points as near to it as one likes."""
+    if isinstance(guard, Both | Either):
+        return guard.func(*(_closure(part, variable) for part in guard.args))
+    if not guard.has(variable):
+        return guard
+    if case_in(guard, variable) is not None or isinstance(guard, sp.Ne):
+        return sp.true
+    return guard if isinstance(guard, sp.Eq) else ordered(guard.lts, guard.gts)
