@@ -15,7 +15,8 @@ from infogap.core.balls.exact import exactly_at
 from infogap.core.balls.precision import recording
 from infogap.core.balls.signs import compare, distinct
 from infogap.core.balls.values import Value, to_digits
-from infogap.core.calculus.asymptotics import Coefficient, Expansion, NoExpansion, approach, expand
+from infogap.core.calculus.asymptotics import expand
+from infogap.core.calculus.expansions import Coefficient, Expansion, NoExpansion, approach
 from infogap.core.calculus.quadrature import INTEGRATING, exact_parameters
 from infogap.core.language.logarithms import log_of
 from infogap.derive.laws.family import Piece

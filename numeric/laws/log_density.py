@@ -7,7 +7,7 @@ from flint import arb
 from sympy import Expr
 
 from infogap.core.balls.series import taylor_coefficients
-from infogap.core.calculus.asymptotics import Expansion
+from infogap.core.calculus.expansions import Expansion
 from infogap.core.calculus.quadrature import INTEGRATING_SERIES
 from infogap.core.language.atoms import Atom, Expm1, Log1p, LogAddExp, ScaledBesselI
 from infogap.core.language.logarithms import log_of

@@ -16,7 +16,7 @@ from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.constants import ball, sign_of, simplest_in
 from infogap.core.balls.series import polynomial_range
 from infogap.core.balls.signs import compare
-from infogap.core.calculus.asymptotics import Coefficient, Expansion, NoExpansion, approach
+from infogap.core.calculus.expansions import Coefficient, Expansion, NoExpansion, approach
 from infogap.core.calculus.search import FAR, middle
 from infogap.derive.laws.law import density_terms
 from infogap.derive.notation import x

@@ -1,227 +1,30 @@
-"""Rigorous asymptotic expansions: what a formula does on all of [start, ∞), where no ball can reach.
+"""The expansion of a formula, from a rule for each function that says where its remainder lies."""
 
-An expansion is a short sum of monomials in t. Each coefficient is an exact constant, so that leading terms
-can cancel, or else a ball that holds the values of a bounded function, which is how remainders are carried.
-"""
-
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
-from dataclasses import dataclass
-from functools import cache, reduce
+from collections.abc import Callable, Sequence
+from functools import cache, partial, reduce
+from itertools import accumulate
 
 import sympy as sp
 from flint import arb
 from sympy import Expr
 
-from infogap.core.balls.algebra import is_zero
-from infogap.core.balls.compiler import Unsupported, compile_formulas
-from infogap.core.balls.constants import ball, rational
-from infogap.core.balls.exact import exactly_at
-from infogap.core.balls.real import BALLS
+from infogap.core.balls.constants import ball
 from infogap.core.balls.signs import compare
-from infogap.core.calculus import monomials
-from infogap.core.calculus.monomials import ONE, Monomial, ceiling, fastest_first, growth, over, times
-from infogap.core.language.atoms import Atom, LogAddExp, LogPhi, Phi
+from infogap.core.calculus.expansions import (
+    ORDER,
+    PARAMETERS,
+    Coefficient,
+    Expansion,
+    NoExpansion,
+    Z,
+    exactly,
+)
+from infogap.core.language.atoms import Atom, GammaP, GammaQ, LogAddExp, LogPhi, Phi, gamma
 from infogap.core.language.logic import x
-from infogap.errors import Undecided
 
-_order = ContextVar("order", default=3)  # of each Taylor polynomial and asymptotic series
-_MAX_PRODUCT = 8  # a higher power is not multiplied out
-_VERY_FAR = arb(2) ** 2**24
-_z, *_PARAMETERS = sp.symbols("z p:4", real=True)
-_p = _PARAMETERS[0]
-
-
-@contextmanager
-def to_order(order: int) -> Iterator[None]:
-    """Longer expansions cost more, and let more of their terms cancel."""
-    token = _order.set(order)
-    try:
-        yield
-    finally:
-        _order.reset(token)
-
-
-class NoExpansion(Undecided):
-    """The formula has no expansion that holds from this start; it may have one from a later start."""
-
-
-@dataclass(frozen=True)
-class Coefficient:
-    ball: arb
-    exact: Expr | None = None
-
-    def __add__(self, other: "Coefficient") -> "Coefficient":
-        known = self.exact is not None and other.exact is not None
-        return Coefficient(self.ball + other.ball, sp.Add(self.exact, other.exact) if known else None)
-
-    def __mul__(self, other: "Coefficient") -> "Coefficient":
-        known = self.exact is not None and other.exact is not None
-        return Coefficient(self.ball * other.ball, sp.Mul(self.exact, other.exact) if known else None)
-
-    def vanishes(self) -> bool:
-        return self.ball.is_zero() or (
-            self.ball.contains(0) and self.exact is not None and is_zero(self.exact)
-        )
-
-
-def _exactly(value: Expr | int) -> Coefficient:
-    return Coefficient(ball(sp.S(value)), sp.S(value))
-
-
-Term = tuple[Monomial, Coefficient]
-
-
-class Expansion:
-    """A function of t on [start, ∞), as terms in falling order of growth."""
-
-    def __init__(self, terms: Iterable[Term], start: arb) -> None:
-        merged: dict[Monomial, Coefficient] = {}
-        for monomial, coefficient in terms:
-            merged[monomial] = merged[monomial] + coefficient if monomial in merged else coefficient
-        ordered = sorted(
-            (t for t in merged.items() if not t[1].vanishes()), key=lambda t: fastest_first(t[0])
-        )
-        if not all(coefficient.ball.is_finite() for _, coefficient in ordered):
-            raise NoExpansion("a coefficient is unbounded")
-        kept = 2 * _order.get() + 2
-        self.start, self.terms = start, ordered[:kept]
-        if rest := ordered[kept:]:
-            self.terms.append((rest[0][0], Coefficient(self._relative_to(rest[0][0], rest))))
-
-    def _relative_to(self, scale: Monomial, terms: Iterable[Term]) -> arb:
-        """The values of sum(terms)/scale, where no term outgrows `scale`."""
-        total = arb(0)
-        for monomial, coefficient in terms:
-            share = 1 if monomial == scale else arb(0).union(ceiling(over(monomial, scale), self.start))
-            total += coefficient.ball * share
-        return total
-
-    def constant(self, value: Coefficient | Expr | int) -> "Expansion":
-        return Expansion([(ONE, value if isinstance(value, Coefficient) else _exactly(value))], self.start)
-
-    def __add__(self, other: "Expansion") -> "Expansion":
-        return Expansion([*self.terms, *other.terms], self.start)
-
-    def __mul__(self, other: "Expansion") -> "Expansion":
-        return Expansion(((times(m, n), c * d) for m, c in self.terms for n, d in other.terms), self.start)
-
-    def __neg__(self) -> "Expansion":
-        return self * self.constant(-1)
-
-    @property
-    def growth(self) -> int:
-        return growth(self.terms[0][0]) if self.terms else -1
-
-    @property
-    def factor(self) -> arb:
-        """The values of the expansion divided by its leading monomial. It has the expansion's sign."""
-        return self._relative_to(self.terms[0][0], self.terms) if self.terms else arb(0)
-
-    def bounds(self) -> tuple[arb, arb]:
-        """Exact numbers or infinities between which all its values lie."""
-        if self.growth <= 0:
-            values = self._relative_to(ONE, self.terms)
-            return (values.lower(), values.upper()) if values.is_finite() else (arb.neg_inf(), arb.pos_inf())
-        factor = self.factor
-        least = factor / ceiling(over(ONE, self.terms[0][0]), self.start)
-        return least.lower() if factor > 0 else arb.neg_inf(), least.upper() if factor < 0 else arb.pos_inf()
-
-    def limit(self) -> Coefficient:
-        if self.growth <= 0:
-            return self.terms[0][1] if self.growth == 0 else _exactly(0)
-        lead = self.terms[0][1].ball
-        return _exactly(sp.oo) if lead > 0 else _exactly(-sp.oo) if lead < 0 else Coefficient(arb.nan())
-
-    def compose(self, function: Expr, *parameters: Coefficient) -> "Expansion":
-        """A smooth function of z, at this bounded expansion: Taylor's theorem with Lagrange's remainder."""
-        if self.growth > 0:
-            raise NoExpansion(f"{function} of an unbounded argument")
-        centre = self.limit()
-        small = Expansion([term for term in self.terms if term[0] != ONE], self.start)
-        if not small.terms:
-            return self.constant(_taylor(function, 0, centre, *parameters))
-        values = Coefficient(centre.ball + small._relative_to(ONE, small.terms))
-        result = self.constant(_taylor(function, _order.get(), values, *parameters))
-        for order in reversed(range(_order.get())):
-            result = result * small + self.constant(_taylor(function, order, centre, *parameters))
-        return result
-
-    def _leading(self) -> tuple[Monomial, "Expansion"]:
-        """The leading monomial, and the bounded expansion that it multiplies."""
-        if not self.factor > 0:
-            raise NoExpansion("the sign is not settled")
-        lead = self.terms[0][0]
-        return lead, Expansion(((over(monomial, lead), c) for monomial, c in self.terms), self.start)
-
-    def log(self) -> "Expansion":
-        lead, rest = self._leading()
-        if any(term is None for term, _ in lead):
-            raise NoExpansion("too many logarithms")
-        large = ((term, _exactly(exponent)) for term, exponent in lead if term is not None)
-        return Expansion(large, self.start) + rest.compose(sp.log(_z))
-
-    def power(self, exponent: Coefficient) -> "Expansion":
-        power = exponent.exact
-        assert power is not None
-        if power.is_Integer and 0 < power <= _MAX_PRODUCT:
-            return reduce(Expansion.__mul__, [self] * int(power))
-        if power.is_Integer and self.factor < 0:
-            return (-self).power(exponent) * self.constant((-1) ** (power % 2))
-        lead, rest = self._leading()
-        return Expansion([(monomials.raised(lead, power), _exactly(1))], self.start) * rest.compose(
-            _z**_p, exponent
-        )
-
-    def exp(self) -> "Expansion":
-        large = [term for term in self.terms if growth(term[0]) > 0]
-        if all(coefficient.exact is not None for _, coefficient in large):
-            monomial = tuple((term, coefficient.exact) for term, coefficient in large)
-            rest = Expansion(self.terms[len(large) :], self.start)
-            return Expansion([(monomial, _exactly(1))], self.start) * rest.compose(sp.exp(_z))
-        if not self.factor < 0:
-            raise NoExpansion("an exponent is known too roughly")
-        envelope = ((large[0][0], rational(self.factor.upper())),)
-        return Expansion([(envelope, Coefficient(arb(0.5, 0.5)))], self.start)
-
-    def __abs__(self) -> "Expansion":
-        if not (self.factor > 0 or self.factor < 0):
-            raise NoExpansion("the sign is not settled")
-        return self if self.factor > 0 else -self
-
-
-@cache
-def _scaled_derivative(function: Expr, order: int) -> Expr:
-    return sp.powsimp(function.diff(_z, order)) / sp.factorial(order)
-
-
-def _taylor(function: Expr, order: int, *arguments: Coefficient) -> Coefficient:
-    """At z and then the parameters."""
-    formula, names = _scaled_derivative(function, order), (_z, *_PARAMETERS)[: len(arguments)]
-    try:
-        (value,) = compile_formulas((formula,), names).bind(BALLS)(*(given.ball for given in arguments))
-    except Unsupported:
-        raise NoExpansion(f"{function} is not smooth") from None
-    exact = {name: given.exact for name, given in zip(names, arguments, strict=True)}
-    return Coefficient(value, None if None in exact.values() else exactly_at(formula, exact))
-
-
-def approach(edge: Expr, side: int, distance: arb | None = None) -> Expansion:
-    """x in terms of t, from `distance` on to an infinite edge, or within `distance` of a finite one.
-
-    `side` is 1 for x above the edge and -1 for x below it. For a limit, leave the distance out.
-    """
-    infinite = edge in (sp.oo, -sp.oo)
-    if distance is None:
-        distance = _VERY_FAR if infinite else 1 / _VERY_FAR
-    start = (distance if infinite else 1 / distance).lower()
-    if not (distance > 0 and start > arb(2) ** -4000 and (infinite or start >= 16)):
-        raise NoExpansion("too far from the edge")
-    if not infinite:
-        return Expansion([(ONE, _exactly(edge)), (over(ONE, monomials.T), _exactly(side))], start)
-    unit = sp.S.One if start >= 16 else rational(start / 32)  # the monomials are ordered only from t = 16
-    return Expansion([(monomials.T, _exactly(-side * unit))], (start / ball(unit)).lower())
+_A_PART = arb(0.5, 0.5)
+_MAX_TERMS = 12
+_ROUGH_ORDER = 3
 
 
 def expand(formula: Expr, variable: Expansion, constant: Callable[[Expr], Coefficient]) -> Expansion:
@@ -247,10 +50,10 @@ def expand(formula: Expr, variable: Expansion, constant: Callable[[Expr], Coeffi
             tail = 2 * Phi(-sp.sqrt(2) * node.args[0])
             return expansion(tail if node.func is sp.erfc else 1 - tail)
         if isinstance(node, sp.functions.elementary.hyperbolic.HyperbolicFunction):
-            return expansion(node.func(_z).rewrite(sp.exp).xreplace({_z: node.args[0]}))
+            return expansion(node.func(Z).rewrite(sp.exp).xreplace({Z: node.args[0]}))
         *fixed, last = node.args
         if node.is_Function and not any(part.has(x) for part in fixed):
-            return expansion(last).compose(node.func(*_PARAMETERS[: len(fixed)], _z), *map(constant, fixed))
+            return expansion(last).compose(node.func(*PARAMETERS[: len(fixed)], Z), *map(constant, fixed))
         raise NoExpansion(f"no rule for {node.func.__name__}")
 
     return expansion(formula)
@@ -264,75 +67,156 @@ def log_add_exp(first: Expansion, second: Expansion) -> Expansion:
 
 
 def _reciprocal(z: Expansion) -> Expansion:
-    return z.power(_exactly(-1))
+    return z.power(exactly(-1))
 
 
 def _log_phi(z: Expansion) -> Expansion:
     if z.growth <= 0 or z.factor > 0:
         return _phi(z).log()
     # Mills' ratio: for y > 0, Φ(−y)·y/φ(y) = 1 − 1/y² + 3/y⁴ − …, which errs by a part of its next term.
-    inverse, series = _reciprocal(z * z), z.constant(Coefficient(arb(0.5, 0.5)))
-    for k in range(_order.get() - 1, 0, -1):
+    inverse, series = _reciprocal(z * z), z.constant(Coefficient(_A_PART))
+    for k in range(ORDER.get() - 1, 0, -1):
         series = z.constant(1) + inverse * series * z.constant(1 - 2 * k)
     return z * z * z.constant(-sp.S.Half) + -(-z).log() + z.constant(-sp.log(2 * sp.pi) / 2) + series.log()
 
 
 def _phi(z: Expansion) -> Expansion:
     if z.growth <= 0:
-        return z.compose(Phi(_z))
+        return z.compose(Phi(Z))
     tail = _log_phi(-abs(z)).exp()
     return tail if z.factor < 0 else z.constant(1) + -tail
 
 
 def _atan(z: Expansion) -> Expansion:
     if z.growth <= 0:
-        return z.compose(sp.atan(_z))
+        return z.compose(sp.atan(Z))
     inverse = _reciprocal(z)
-    return z.constant(sp.pi / 2 if z.factor > 0 else -sp.pi / 2) + -inverse.compose(sp.atan(_z))
+    return z.constant(sp.pi / 2 if z.factor > 0 else -sp.pi / 2) + -inverse.compose(sp.atan(Z))
 
 
 def _oscillating(function: Callable[[Expr], Expr]) -> Callable[[Expansion], Expansion]:
-    return lambda z: z.constant(Coefficient(arb(0, 1))) if z.growth > 0 else z.compose(function(_z))
+    return lambda z: z.constant(Coefficient(arb(0, 1))) if z.growth > 0 else z.compose(function(Z))
 
 
 def _log_gamma(z: Expansion, derivative: int = 0) -> Expansion:
     """log Γ or one of its derivatives, for z > 0."""
-    function = sp.loggamma(_z).diff(_z, derivative)
+    function = sp.loggamma(Z).diff(Z, derivative)
     if not z.factor > 0:
         raise NoExpansion("the argument of a gamma function is not positive")
     if z.growth == 0:
         return z.compose(function)
     if z.growth < 0:  # Γ(z) = Γ(z + 1)/z
-        return (z + z.constant(1)).compose(function) + -expand(sp.log(x).diff(x, derivative), z, _exactly)
+        return (z + z.constant(1)).compose(function) + -expand(sp.log(x).diff(x, derivative), z, exactly)
     # Stirling's series, and each of its derivatives, errs by a part of the first term that is left out.
     *terms, last = (
-        sp.bernoulli(2 * k) / (2 * k * (2 * k - 1) * x ** (2 * k - 1)) for k in range(1, _order.get())
+        sp.bernoulli(2 * k) / (2 * k * (2 * k - 1) * x ** (2 * k - 1)) for k in range(1, ORDER.get())
     )
     series = (x - sp.S.Half) * sp.log(x) - x + sp.log(2 * sp.pi) / 2 + sp.Add(*terms)
-    head, rest = (expand(sp.expand_mul(part.diff(x, derivative)), z, _exactly) for part in (series, last))
-    return head + rest * z.constant(Coefficient(arb(0.5, 0.5)))
+    return _enveloping(z, [sp.expand_mul(part.diff(x, derivative)) for part in (series, last)])
+
+
+def _enveloping(z: Expansion, terms: Sequence[Expr], share: arb = _A_PART) -> Expansion:
+    """A series in x, of whose last term only a share counts."""
+    head, rest = (expand(part, z, exactly) for part in (sp.Add(*terms[:-1]), terms[-1]))
+    return head + rest * z.constant(Coefficient(share))
+
+
+def _fixed(parameter: Expansion) -> Expr:
+    if (value := parameter.limit().exact) is None or any(monomial for monomial, _ in parameter.terms):
+        raise NoExpansion("the order or the shape of a function varies")
+    return value
+
+
+def _count(least: Expr) -> int:
+    """Of the terms of a series whose remainder is known only once there are `least` of them."""
+    if not ball(least) < _MAX_TERMS:
+        raise NoExpansion("the order or the shape of a function is too large")
+    return max(ORDER.get(), int(float(ball(least).upper())) + 1)
+
+
+def _incomplete_gamma(shape: Expansion, z: Expansion, *, is_upper: bool) -> Expansion:
+    a, kind = _fixed(shape), sp.uppergamma if is_upper else sp.lowergamma
+    if z.growth == 0:
+        return z.compose(kind(PARAMETERS[0], Z), exactly(a))
+    if not (z.factor > 0 and ball(a) > 0):
+        raise NoExpansion("an argument of an incomplete gamma function is not positive")
+    if z.growth > 0:  # DLMF 8.11(i)
+        terms = [sp.ff(a - 1, k) / x**k for k in range(_count(a) + 1)]
+        found = z.power(exactly(a - 1)) * (-z).exp() * _enveloping(z, terms)
+    else:  # Taylor's theorem for exp(−t), under the integral
+        terms = [(-x) ** k / (sp.factorial(k) * (a + k)) for k in range(ORDER.get() + 1)]
+        found = z.power(exactly(a)) * _enveloping(z, terms)
+    return found if is_upper == (z.growth > 0) else z.constant(sp.gamma(a)) + -found
+
+
+def _hankel(nu: Expr, side: int) -> list[Expr]:
+    """The terms of DLMF 10.40.2, or with `side` −1 of 10.40.1."""
+    ratios = ((4 * nu**2 - (2 * k - 1) ** 2) / (8 * k * side * x) for k in range(1, _count(abs(nu)) + 1))
+    return list(accumulate(ratios, sp.Mul, initial=sp.S.One))
+
+
+def _bessel_k(order: Expansion, z: Expansion) -> Expansion:
+    nu = abs(_fixed(order))
+    if z.growth == 0:
+        return z.compose(sp.besselk(PARAMETERS[0], Z), exactly(nu))
+    if not z.factor > 0:
+        raise NoExpansion("the argument of a Bessel function is not positive")
+    if z.growth > 0:  # DLMF 10.40(ii)
+        return expand(sp.sqrt(sp.pi / 2 / x) * sp.exp(-x), z, exactly) * _enveloping(z, _hankel(nu, 1))
+    # K_0(z) + log z rises with z, and z^ν·K_ν(z) falls, so each lies between its values at the two ends.
+    _, top = z.bounds()
+    if nu == 0:
+        ends = ball(sp.log(2)) - arb.const_euler(), top.bessel_k(0) + top.log()
+        return z.constant(Coefficient(arb.union(*ends))) + -z.log()
+    ends = ball(2 ** (nu - 1)) * ball(nu).gamma(), top.bessel_k(ball(nu)) * top ** ball(nu)
+    return z.power(exactly(-nu)) * z.constant(Coefficient(arb.union(*ends)))
+
+
+def _lambert_w(z: Expansion, *branch: Expansion) -> Expansion:
+    if not branch and z.growth <= 0:
+        return z.compose(sp.LambertW(Z))
+    # |W| = L − side·log|W| for L = |log|z||, and once L ≥ 3 the ratio |W|/L lies between 1/2 and 2.
+    side = -1 if branch else 1
+    logarithm = z.constant(side) * (z.constant(side) * z).log()
+    if not logarithm.bounds()[0] >= 3:
+        raise NoExpansion("the argument of W is not yet extreme")
+    size = logarithm * z.constant(Coefficient(arb(1.25, 0.75)))
+    for _ in range(ORDER.get()):
+        size = logarithm + z.constant(-side) * size.log()
+    return z.constant(side) * size
+
+
+def _asin(z: Expansion) -> Expansion:
+    if z.growth == 0 and z.limit().exact in (1, -1):  # where it has a branch point
+        return _atan(z * (z.constant(1) + -(z * z)).power(exactly(-sp.S.Half)))
+    return z.compose(sp.asin(Z))
 
 
 def _bessel_i(order: Expansion, z: Expansion) -> Expansion:
-    nu = order.limit()
-    if nu.exact is None or any(monomial for monomial, _ in order.terms) or compare(nu.exact, -sp.S.One) <= 0:
+    nu = exactly(value := _fixed(order))
+    if compare(value, -sp.S.One) <= 0:
         raise NoExpansion("the order of a Bessel function is out of range")
     if z.growth == 0:
-        return z.compose(sp.besseli(_p, _z), nu)
+        return z.compose(sp.besseli(PARAMETERS[0], Z), nu)
     low, _ = z.bounds()
     if z.growth < 0:
         # The series past its first term is at most y·exp(y), with y = z²/(4(ν + 1)).
-        y = z * z * z.constant(1 / (4 * nu.exact + 4))
+        y = z * z * z.constant(1 / (4 * value + 4))
         rest = y * z.constant(Coefficient(arb(0).union(y.bounds()[1].exp())))
         first = (z * z.constant(sp.S.Half)).power(nu) * z.constant(Coefficient((nu.ball + 1).rgamma()))
         return first * (z.constant(1) + rest)
     if not low >= 1:
         raise NoExpansion("the argument of a Bessel function is not yet large")
+    if ORDER.get() > _ROUGH_ORDER:  # DLMF 10.34.3, with the bound of 10.40.11 on the remainder at arg z = π
+        terms = _hankel(value, -1)
+        share = arb(0, 2 * len(terms)) * (2 * abs(nu.ball**2 - 0.25) / low).exp()
+        main = expand(sp.exp(x) / sp.sqrt(2 * sp.pi * x), z, exactly) * _enveloping(z, terms, share)
+        return main + z.constant(-sp.sin(sp.pi * value) / sp.pi) * _bessel_k(order, z)
     # √z·exp(−z)·I_ν(z) rises to 1/√(2π) for ν ≥ 1/2; for −1 < ν < 1/2 it lies between 0.6 and that for
     # max(|ν|, 1/2).
     at_start = low.sqrt() * low.bessel_i(abs(nu.ball).max(arb(0.5)), scaled=True)
-    scaled = at_start.union(arb(0.4) if compare(nu.exact, sp.S.Half) >= 0 else arb(0.6))
-    return z.exp() * z.power(_exactly(-sp.S.Half)) * z.constant(Coefficient(scaled))
+    scaled = at_start.union(arb(0.4) if compare(value, sp.S.Half) >= 0 else arb(0.6))
+    return z.exp() * z.power(exactly(-sp.S.Half)) * z.constant(Coefficient(scaled))
 
 
 _RULES: dict[type, Callable[..., Expansion]] = {
@@ -342,8 +226,20 @@ _RULES: dict[type, Callable[..., Expansion]] = {
     sp.atan: _atan,
     sp.sin: _oscillating(sp.sin),
     sp.cos: _oscillating(sp.cos),
+    sp.asin: _asin,
+    sp.acos: lambda z: z.constant(sp.pi / 2) + -_asin(z),
     sp.besseli: _bessel_i,
-    sp.gamma: lambda z: _log_gamma(z).exp() if z.growth else z.compose(sp.gamma(_z)),
+    sp.besselk: _bessel_k,
+    sp.lowergamma: partial(_incomplete_gamma, is_upper=False),
+    sp.uppergamma: partial(_incomplete_gamma, is_upper=True),
+    GammaP: lambda shape, z: (
+        _incomplete_gamma(shape, z, is_upper=False) * z.constant(1 / gamma(_fixed(shape)))
+    ),
+    GammaQ: lambda shape, z: (
+        _incomplete_gamma(shape, z, is_upper=True) * z.constant(1 / gamma(_fixed(shape)))
+    ),
+    sp.LambertW: _lambert_w,
+    sp.gamma: lambda z: _log_gamma(z).exp() if z.growth else z.compose(sp.gamma(Z)),
     sp.loggamma: _log_gamma,
     sp.polygamma: lambda order, z: _log_gamma(z, order.limit().exact + 1),
     Phi: _phi,

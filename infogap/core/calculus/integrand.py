@@ -12,7 +12,8 @@ from infogap.core.balls.complex import ANALYTIC, COMPLEX_BALLS, tight_exp
 from infogap.core.balls.constants import ball, rational
 from infogap.core.balls.exact import exactly_at
 from infogap.core.balls.real import BALLS
-from infogap.core.calculus.asymptotics import Coefficient, Expansion, NoExpansion, approach, expand
+from infogap.core.calculus.asymptotics import expand
+from infogap.core.calculus.expansions import Coefficient, Expansion, NoExpansion, approach
 from infogap.core.calculus.monomials import LOG_LOG_T, LOG_T, Monomial, T, ceiling, growth, raised, times
 from infogap.core.language.atoms import Atom
 from infogap.core.language.logic import x

@@ -226,6 +226,8 @@ def _real(value: Expr) -> Expr:
             raise InputError("the expression is not a real number")
         if estimate.is_Float and abs(estimate) > sp.Float(2) ** MAX_BITS:
             raise _too_large()
+    elif value.has(sp.LambertW) and not value.has(sp.I):  # sympy takes its lower branch for complex
+        return value
     elif (value.is_Pow or value.is_Function or value.has(sp.I)) and value.is_extended_real is False:
         raise InputError("the expression is not a real number")
     return value

@@ -16,7 +16,7 @@ from infogap.core.language.functions import domain, singularities, traits
 from infogap.core.language.logic import Both, If, Iff, equal, ordered, rising, unequal
 from infogap.errors import Undecided
 
-_MAX_ROOT = 200
+MAX_ROOT = 12  # the solver stalls on a higher one
 _ENCLOSURE_BITS, _MAX_MAGNITUDE = 200, 2_000
 
 
@@ -62,7 +62,7 @@ def _of_power(term: Expr) -> list[Boolean]:
     found = [If(rising(0, base), rising(0, term))]
     if exponent.is_Integer and exponent.is_even and exponent > 0:
         found.append(ordered(0, term))
-    if exponent.is_Rational and exponent.p == 1 and exponent.q <= _MAX_ROOT:
+    if exponent.is_Rational and exponent.p == 1 and exponent.q <= MAX_ROOT:
         power = sp.Pow(term, exponent.q, evaluate=False)
         return [*found, If(ordered(0, base), Both(ordered(0, term), equal(power, base)))]
     return [*found, _provided([rising(0, base)], _same_sign(term - 1, (base - 1) * exponent))]

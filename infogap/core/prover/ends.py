@@ -14,7 +14,8 @@ from sympy.logic.boolalg import Boolean
 
 from infogap.core.balls.constants import ball, guarded_call
 from infogap.core.balls.precision import FIRST_BITS, working
-from infogap.core.calculus.asymptotics import Coefficient, approach, expand, to_order
+from infogap.core.calculus.asymptotics import expand
+from infogap.core.calculus.expansions import Coefficient, approach, to_order
 from infogap.core.language.atoms import GammaP, GammaQ, unfold
 from infogap.core.language.functions import traits
 from infogap.core.language.logic import If, above_zero, between, negation_normal, replaced, x

@@ -6,13 +6,14 @@ wherever the hypotheses hold. Samples choose what to try and drop false goals ea
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from fractions import Fraction
 
 import sympy as sp
 from sympy import Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
 from infogap.core.balls.compiler import Unsupported
+from infogap.core.balls.constants import nearest_float
 from infogap.core.balls.exact import Values, exactly_at, holds
 from infogap.core.balls.signs import compare, distinct, sign
 from infogap.core.calculus.quadrature import INTEGRATING
@@ -51,6 +52,7 @@ from infogap.errors import OutOfTime, Undecided
 
 _QUICK_SPLITS = 250  # for a goal on the way, of which there may be hundreds
 _MAX_OPERATIONS = 600
+_MAX_ZEROS = 12  # that are sought in one interval
 _MAX_RADIUS = 10  # as a power of 2, of a range that the solver is asked to find
 
 
@@ -239,27 +241,37 @@ class Prover:
         own = [each for each in goal.known.given if each.free_symbols == {variable}]
         if low.is_finite and high.is_finite and compare(low, high) > 0:
             return ()
-        zeros = [
-            point
-            for point in landmarks(goal.formula, variable)
-            if _is_zero_inside(goal, variable, point, low, high)
-        ]
-        points = [low, *distinct(zeros), high]
         formula, conditions = (
             replaced(part, {variable: x}) for part in (goal.formula, sp.Tuple(*_gaps(own)))
         )
-        hows = []
-        for start, stop in pairwise(points) if low != high else ():
+        zeros = (
+            each
+            for each in landmarks(goal.formula, variable)
+            if _is_zero_inside(goal, variable, each, low, high)
+        )
+        points, hows = [low, *distinct(zeros), high], list[str]()
+        while low != high and len(hows) < len(points) - 1:
+            start, stop = points[len(hows) : len(hows) + 2]
             try:
                 cover = positive_on_interval(
                     formula, start, stop, conditions, strict=goal.strict, splits=self.splits
                 )
             except Unsupported:
                 return None
-            if not cover.how:
+            if cover.how:
+                hows.append(
+                    cover.how if len(points) == 2 else f"{cover.how} ({shown(start)} to {shown(stop)})"
+                )
+                continue
+            guesses = (
+                each
+                for each in _simple_near(*cover.trouble)
+                if _is_zero_inside(goal, variable, each, start, stop)
+            )
+            if len(points) > _MAX_ZEROS or (zero := next(guesses, None)) is None:
                 self.suspects.append({variable: cover.trouble[0]})
                 return None
-            hows.append(cover.how if not zeros else f"{cover.how} ({shown(start)} to {shown(stop)})")
+            points.insert(len(hows) + 1, zero)
         ends = all_of(self.at(goal, variable, point, 0) for point in points if point.is_finite)
         return self.step(goal, None if ends is None else (), ENCLOSURES, "; ".join(hows))
 
@@ -315,6 +327,13 @@ def _is_zero_inside(goal: Inequality, variable: Symbol, point: Expr, low: Expr, 
     if point.free_symbols or sign(point) is None or not (sign(point - low) == 1 == sign(high - point)):
         return False
     return sign(exactly_at(goal.formula, {variable: point})) in (0, None)
+
+
+def _simple_near(point: Expr) -> Iterator[Expr]:
+    """Guesses at the exact place of a zero on which the cells have closed in."""
+    for unit in (sp.S.One, sp.pi, sp.E, sp.log(2), sp.sqrt(2), sp.sqrt(3)):
+        if abs(share := nearest_float(point / unit)) < 1e6:
+            yield unit * sp.Rational(Fraction(share).limit_denominator(120))
 
 
 def _finite_span(variable: Symbol, known: Hypotheses) -> tuple[Expr, Expr]:

@@ -242,8 +242,12 @@ def landmarks(formula: Expr, variable: Symbol) -> list[Expr]:
     found = [sp.S.Zero, sp.S.One, *sp.ordered(formula.free_symbols - {variable})]
     if formula.has(sp.Integral, sp.Piecewise, sp.Abs, sp.Min, sp.Max, sp.sign):
         return found
-    for each in (formula, formula.diff(variable)):
-        for base, _ in factors_of(each)[1]:
+    slope = formula.diff(variable)
+    for each in (formula, slope):
+        for base in (
+            *(base for base, _ in factors_of(each)[1]),
+            *([sp.powsimp(slope)] if each is slope else []),
+        ):
             if base.has(variable) and sp.count_ops(base) <= _MAX_SOLVED:
                 found += roots_of(base, variable)
     waves = (
@@ -253,7 +257,10 @@ def landmarks(formula: Expr, variable: Symbol) -> list[Expr]:
 
 
 def roots_of(factor: Expr, variable: Symbol) -> list[Expr]:
-    """Where the factor is linear in the one term that holds the variable, or is a quadratic."""
+    """Where the factor is linear in the one term that holds the variable, or a quadratic, or a sum of logs."""
+    if len([each for each in factor.atoms(sp.log) if each.has(variable)]) > 1:
+        ratio = sp.Mul(*(sp.exp(term) for term in sp.Add.make_args(sp.expand_mul(factor))))
+        return [] if ratio.has(sp.log) else roots_of(sp.numer(sp.together(ratio - 1)), variable)
     masked, meanings = with_masks(factor)
     unknowns = [name for name in masked.free_symbols if meanings.get(name, name).has(variable)]
     if len(unknowns) != 1 or not masked.is_polynomial(unknowns[0]) or sp.degree(masked, unknowns[0]) > 2:

@@ -77,7 +77,7 @@ def is_absurd(statements: Sequence[Boolean]) -> bool:
     if len(body) > _GLANCE_LENGTH:
         return False
     solver = _glance_tactic().solver()
-    solver.set("rlimit", _GLANCE_BUDGET)
+    solver.set(rlimit=_GLANCE_BUDGET, timeout=1000 * _GLANCE_BUDGET // _WORK_PER_SECOND)
     solver.from_string(body)
     return bool(solver.check() == z3.unsat)
 
@@ -121,7 +121,7 @@ def start_afresh() -> None:
 @lru_cache(maxsize=1024)
 def _fails_linearly(body: str) -> bool:
     linear = _linear_tactic().solver()
-    linear.set(rlimit=_LINEAR_BUDGET)
+    linear.set(rlimit=_LINEAR_BUDGET, timeout=1000 * _LINEAR_BUDGET // _WORK_PER_SECOND)
     linear.from_string(body)
     return bool(linear.check() == z3.unsat)
 
@@ -149,7 +149,7 @@ def _run(body: str, effort: int) -> tuple[str, dict[str, Any]]:
 
 @lru_cache
 def _linear_tactic() -> Any:
-    """Multiply out, and treat each monomial as an unknown. That settles most steps, and cannot stall."""
+    """Multiply out, and treat each monomial as an unknown. That settles most steps."""
     return z3.Then(
         z3.With("simplify", som=True, som_blowup=10_000, arith_lhs=True),
         z3.With("smt", **{"arith.nl": False}),

@@ -17,7 +17,8 @@ from infogap.core.balls.exact import exactly_at
 from infogap.core.balls.precision import working
 from infogap.core.balls.series import polynomial_range, taylor_coefficients
 from infogap.core.balls.signs import sign
-from infogap.core.calculus.asymptotics import Coefficient, approach, expand, to_order
+from infogap.core.calculus.asymptotics import expand
+from infogap.core.calculus.expansions import Coefficient, approach, to_order
 from infogap.core.calculus.quadrature import INTEGRATING, INTEGRATING_SERIES
 from infogap.core.calculus.search import FAR, Leaf, middle, search
 from infogap.core.language.logic import x
@@ -30,6 +31,10 @@ _ORDERS = (3, 6)  # of the asymptotic expansions that are tried at an end
 _EXPANSIONS = 24  # that are tried at one end, on ever smaller cells
 _MAX_LOG = 2**16  # of a point's size; past it a search that is closing in on 0 or ∞ gives up
 _ENCLOSED, _OUTSIDE = "enclosed", "outside"
+
+
+class _TooCoarse(Exception):
+    """At this point the precision does not show the formula's sign, so no cell around it would."""
 
 
 class Cover(NamedTuple):
@@ -66,10 +71,15 @@ def positive_on_interval(
     formula: Expr, low: Expr, high: Expr, conditions: Sequence[Expr], *, strict: bool, splits: int
 ) -> Cover:
     """For x between `low` and `high`, ends excluded, wherever none of the `conditions` is negative."""
-    with working(_BITS):
-        line = _Line(formula, conditions, strict)
-        leaves = search([_Span(ball(low), ball(high), low, high)], line.settle, _halves, splits=splits)
-        return _cover(leaves, lambda span: [_centre(span)], "Taylor models on {} interval{}")
+    for bits in (_BITS, 4 * _BITS):
+        with working(bits):
+            line = _Line(formula, conditions, strict)
+            leaves = search([_Span(ball(low), ball(high), low, high)], line.settle, _halves, splits=splits)
+            try:
+                return _cover(leaves, lambda span: [_centre(span)], "Taylor models on {} interval{}")
+            except _TooCoarse as trouble:
+                (point,) = trouble.args
+    return Cover(trouble=(rational(point),))
 
 
 def _centre(span: _Span) -> arb:
@@ -128,7 +138,12 @@ class _Line(_Enclosures):
                     return f"a zero of order {order} at {shown(edge)}"
             elif edge is not None and self._holds_towards(edge, side, span):
                 return f"an asymptotic expansion at {shown(edge)}"
-        return False if self._fails_at(_centre(span)) else None
+        centre = _centre(span)
+        (value,) = self._value(centre)
+        is_open = value.is_finite() and value.contains(0) and not self._is_enough(value)
+        if is_open and all(each > 0 for each in self._conditions(centre)):
+            raise _TooCoarse(centre)
+        return False if self._fails_at(centre) else None
 
     def _taylor(self, centre: arb) -> list[arb]:
         return taylor_coefficients(lambda series: self._series(series)[0], centre, _TERMS)

@@ -26,7 +26,7 @@ from infogap.core.language.logic import (
     branches,
 )
 from infogap.core.language.printing import TEXT, digits_of
-from infogap.core.prover.axioms import bounds, relations, sign_facts
+from infogap.core.prover.axioms import MAX_ROOT, bounds, relations, sign_facts
 from infogap.errors import Undecided
 
 _MAX_DEGREE, _BRIEF_DEGREE = 200, 8  # a higher power is not multiplied out
@@ -106,14 +106,21 @@ class Script:
             return f"(+ {' '.join(map(self.term, node.args))})"
         if node.is_Mul or (node.is_Pow and node.exp.is_Integer and abs(node.exp) <= self._degree):
             return self._product(node)
-        if node.is_Pow and node.exp.is_Rational and 1 < abs(node.exp.p) <= self._degree and node.exp.q > 1:
+        if (
+            node.is_Pow
+            and node.exp.is_Rational
+            and 1 < abs(node.exp.p) <= self._degree
+            and 1 < node.exp.q <= MAX_ROOT
+        ):
             root = sp.Pow(node.base, sp.Rational(1, node.exp.q), evaluate=False)
             return self.term(sp.Pow(root, node.exp.p, evaluate=False))
         if node.is_Pow and node.exp.is_Rational and node.exp.p == -1:
             return f"(/ 1.0 {self.term(sp.Pow(node.base, -node.exp, evaluate=False))})"
         if cases := branches(node):
             return self.term(self._chosen[node]) if node in self._chosen else self._by_cases(cases, self.term)
-        self.exact &= bool(node.is_Pow and node.exp.is_Rational and 1 < node.exp.q <= self._degree)
+        self.exact &= bool(
+            node.is_Pow and node.exp.is_Rational and 1 < node.exp.q <= min(self._degree, MAX_ROOT)
+        )
         self.exact &= not node.is_Pow or node.exp.as_numer_denom()[0] == 1
         if node not in self.variables:
             self._opaque.append(node)

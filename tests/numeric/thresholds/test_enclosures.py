@@ -9,7 +9,8 @@ from infogap.core.balls.constants import ball
 from infogap.core.balls.precision import working
 from infogap.core.balls.real import BALLS
 from infogap.core.calculus import search
-from infogap.core.calculus.asymptotics import Coefficient, NoExpansion, approach, expand
+from infogap.core.calculus.asymptotics import expand
+from infogap.core.calculus.expansions import Coefficient, NoExpansion, approach
 from infogap.core.language.atoms import LogAddExp, LogPhi, Phi
 from infogap.derive.notation import x
 from infogap.derive.reading import read_laws
