@@ -58,8 +58,8 @@ def crossing(form: Reduced, direction: int, algebra: Algebra) -> Crossing | None
     positive = [sp.Or(*map(sp.And, applying([test for _, test in cases]), needs)) for needs in steps]
     if not facts.possible(sp.And(*exists, *positive)):
         return None
-    # A negative y shows itself, as a logarithm that is not real or a t outside the stretch; y² would hide it.
-    is_evident = isinstance(form.kernel, sp.exp) or (form.kernel == algebra.t and form.unit in (1, -1))
+    # A negative y shows itself only as a t outside the stretch: y² would hide it, and log y not be real.
+    is_evident = form.kernel == algebra.t and form.unit in (1, -1)
     tests, exists = [*exists, *positive[is_evident and form.is_positive :]], []
     for test in tests:
         exists += {simplified(test, facts.assuming(*exists))} - {sp.true}
@@ -155,7 +155,11 @@ def _lambert(a: Expr, b: Expr, c: Expr, facts: Assumptions, in_logs: bool) -> tu
         (upper, relation(a, ">")),
         (lower, sp.true),
     ]
-    return cases, [relation(a, ">") | relation(b, ">")]
+    # Where a is 0, z is not defined, and only == may be asked of it.
+    room = z + sp.exp(-1)
+    is_real = relation(sp.sign(room, evaluate=False), "==", S.One)
+    is_real = relation(z, ">", -sp.exp(-1)) if facts.sign(a) else is_real
+    return cases, [relation(a, ">") | relation(b, ">"), relation(a * b, ">=") | is_real]
 
 
 def _polynomial(
@@ -194,8 +198,11 @@ def _quadratic(
         return [(factored((root - b) / (2 * a)), sp.true)], [relation(discriminant, ">")]
     scale = _common_size([root, b], facts)
     root, rest = root / scale, b / scale
+    small = factored(-2 * c / scale) / (rest + root)
+    # A factor above and below would give 0/0 where two breaks meet.
+    has_radical = any(power.exp == S.Half and power.base.is_Add for power in root.atoms(sp.Pow))
     cases = [
-        (factored(-2 * c / scale) / (rest + root), relation(b, ">")),
+        (small if has_radical else factored(small), relation(b, ">")),
         ((root - rest) * factored(scale / (2 * a)), sp.true),
     ]
     return cases, [relation(discriminant, ">"), relation(b, ">") | relation(a, "!=")]
