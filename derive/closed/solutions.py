@@ -54,6 +54,11 @@ class Solved:
     rivals: tuple[Expr, ...] = ()  # every place where a Bayes threshold can be, both ends included
     sides: tuple[Boolean, ...] = ()  # the conditions in `value` that mean θb < θl
     checks: int = 0  # at how many sets of parameters it was substituted into its equation
+    is_proved: bool = False
+
+    @property
+    def status(self) -> str:
+        return "proved" if self.is_proved else "tested" if self.checks else "untested"
 
     @property
     def test(self) -> Boolean:

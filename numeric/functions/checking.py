@@ -1,7 +1,8 @@
 """Closed-form thresholds, checked by substitution before anyone sees them.
 
 The check shares no algebra with the solver. At seeded parameters where the formula claims to be valid, the
-threshold's own equation must change sign across it, the right way, in balls. That is a test, not a proof.
+threshold's own equation must change sign across it, the right way, in balls. That is a test, not a proof;
+but it shows that the conditions can be met, which the proof does not.
 """
 
 import random
@@ -19,7 +20,7 @@ from infogap.core.balls.constants import ball
 from infogap.core.balls.precision import recording, working
 from infogap.core.calculus.quadrature import INTEGRATING
 from infogap.core.language.rewriting import filled
-from infogap.derive.closed import solving
+from infogap.derive.closed import proving, solving
 from infogap.derive.closed.large_shapes import MODERATE, SMALL, with_numeric_shapes, with_symbolic_shapes
 from infogap.derive.closed.solutions import Solved, Trend, odds, odds_of
 from infogap.derive.notation import P, a, b, eps_c, lambda1, lambda2, theta
@@ -67,6 +68,14 @@ def checked_threshold(setting: Setting, name: str) -> tuple[Solved, Shapes]:
     return replace(
         solved, checks=len(outcomes), conditions=solved.conditions if staged.arguments else ()
     ), values
+
+
+def proved_threshold(setting: Setting, name: str, solved: Solved, values: Shapes) -> bool:
+    """Anything follows from conditions that cannot hold, so they must have held at a point of the test."""
+    if solved.conditions and not solved.checks:
+        return False
+    held = (with_symbolic_shapes(setting, limit) for limit in (SMALL, MODERATE))
+    return proving.is_proved(next(symbolic for symbolic, own in held if own == values), name, solved, values)
 
 
 def checked_trend(setting: Setting) -> tuple[Trend, Shapes]:
@@ -168,7 +177,6 @@ def _best_rival(setting: Setting, solved: Solved, values: Shapes) -> Solved:
         if not point.is_nan() and any(
             not (point < low.ball() or point > high.ball()) for low, high in optima
         ):
-            return Solved(
-                rival, equations=solved.equations, note="the least of the local minima, ends included"
-            )
+            note = "the least of the local minima, ends included"
+            return Solved(rival, equations=solved.equations, note=note, checks=1)
     return Solved(None, equations=solved.equations, note="none found")
