@@ -34,9 +34,9 @@ LAMBERT_PAIRS = [
 ]
 
 
-def ours(setting: Setting) -> tuple[list[bool], int]:
+def ours(setting: Setting) -> tuple[list[str | None], int]:
     forms = closed_forms(setting)
-    return [forms[name] is not None for name in THRESHOLDS], forms.export().count("in the time allowed")
+    return list(map(forms.status.get, THRESHOLDS)), forms.export().count("in the time allowed")
 
 
 def stock_sympy(setting: Setting, seconds: float) -> tuple[list[bool], int]:
@@ -80,7 +80,11 @@ def main() -> None:
     solvers = {"infogap": ours, "sympy": lambda setting: stock_sympy(setting, seconds)}
     solvers = solvers if seconds else {"infogap": ours}
     ours(Setting(*read_laws(["normal(0, 1)", "normal(1, 1)"])[0]))  # starts the worker
-    print(f"{'':50}" + "".join(f"{name:>18}" for name in solvers) + "   (Bayes, limiting, robust)")
+    print(
+        f"{'':50}"
+        + "".join(f"{name:>18}" for name in solvers)
+        + "   (Bayes, limiting, robust; capital if proved)"
+    )
     for title, pairs in (("pairs of one family", PAIRS), ("Lambert W pairs", LAMBERT_PAIRS)):
         results = {name: [] for name in solvers}
         for pair in pairs:
@@ -89,12 +93,18 @@ def main() -> None:
                 start = time.perf_counter()
                 found, timeouts = solve(setting)
                 results[name].append((found, timeouts, elapsed := time.perf_counter() - start))
-                marks = "".join(mark if has else "-" for mark, has in zip("BLR", found, strict=True))
+                marks = "".join(
+                    mark if status == "proved" else mark.lower() if status else "-"
+                    for mark, status in zip("BLR", found, strict=True)
+                )
                 cells.append(f"{marks} {elapsed:6.2f} s".rjust(18))
             print(f"{' vs '.join(pair):50.49}" + "".join(cells), flush=True)
         for name, rows in results.items():
             found, timeouts, times = zip(*rows, strict=True)
-            bayes, limiting, robust = map(sum, zip(*found, strict=True))
+            bayes, limiting, robust = (
+                f"{sum(map(bool, column))} ({column.count('proved')} proved)"
+                for column in zip(*found, strict=True)
+            )
             print(
                 f"{name}, {len(pairs)} {title}: {bayes} Bayes, {limiting} limiting, {robust} robust; "
                 f"median {statistics.median(times):.2f} s, slowest {max(times):.2f} s, "

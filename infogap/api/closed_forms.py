@@ -69,6 +69,12 @@ class ClosedForms(Mapping[str, Expr | None]):
         return {name: self._derivation.valid_when(name) for name in found}
 
     @property
+    def status(self) -> dict[str, str]:
+        """For each threshold that was found "proved", "tested" or "untested"; "derived" for the rest."""
+        found = (name for name in NAMES if name not in THRESHOLDS or self[name] is not None)
+        return {name: self._derivation.status(name) for name in found}
+
+    @property
     def conditions(self) -> dict[str, Boolean]:
         """For each threshold that was found, a sufficient condition in which theta stands for it."""
         return {name: self._derivation.condition(name) for name in THRESHOLDS if self[name] is not None}

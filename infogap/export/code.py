@@ -68,6 +68,7 @@ def functions(derivation: Derivation) -> list[Function]:
         about = f"Valid when: {derivation.valid_when(name)}." + (
             " NaN elsewhere." if name in THRESHOLDS and bool(steps) else ""
         )
+        about += f" Status: {derivation.status_in_words(name)}."
         references = tuple(islice(_references(staged, points), _REFERENCES))
         found.append(Function(name, staged.arguments, about, value, steps, references))
     return found

@@ -1,6 +1,7 @@
 """Everything that was derived for one setting, in the form that each rendering starts from."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
@@ -18,13 +19,14 @@ from infogap.derive.notation import alpha, eps_c, theta
 from infogap.derive.paper.explicit import EXPLICIT, THRESHOLDS, in_order, in_quantities, written_out
 from infogap.derive.paper.setting import Setting
 from infogap.errors import OutOfTime, Undecided
-from infogap.numeric.functions.checking import Shapes, checked_threshold, checked_trend
+from infogap.numeric.functions.checking import Shapes, checked_threshold, checked_trend, proved_threshold
 from infogap.numeric.functions.staging import StagedFormula
 
 Words = tuple[Basic | str, ...]  # a sentence, whose mathematics each rendering sets in its own way
 
 _CURVE = ("curve_demand", "curve_robustness")
 _SHARE = 0.45  # of the time that is left, for any one search: a slow one must not starve the rest
+_PROOF_SECONDS = 30.0  # at most, for any one proof
 _OWN_CONDITIONS: dict[str, list[Words]] = {
     "worst_error": [(sp.Ge(alpha, 0, evaluate=False),)],
     "robustness_derivative": [
@@ -60,6 +62,19 @@ class Derivation:
 
     def why_none(self, name: str) -> str:
         return "" if self.formula(name) is not None else str(self._formulas[name])
+
+    def status(self, name: str) -> str:
+        """The explicit formulas solve no equation, so there is none to put them back into."""
+        return self.thresholds[name][0].status if name in THRESHOLDS else "derived"
+
+    def status_in_words(self, name: str) -> str:
+        checks = self.thresholds[name][0].checks if name in THRESHOLDS else 0
+        return {
+            "derived": "derived by substitution",
+            "proved": "proved",
+            "tested": f"only tested, at {checks} point{'s' if checks > 1 else ''}",
+            "untested": "neither proved nor tested",
+        }[self.status(name)]
 
     def condition(self, name: str) -> Boolean:
         return self.finished(self.thresholds[name][0].test, name)
@@ -151,6 +166,13 @@ def derived(setting: Setting, typed: Mapping[str, Symbol]) -> Derivation:
         trend,
         **{name: with_numeric_shapes(without_atoms(t), values) for name, t in tests.items() if t is not None},
     )
+    # Proofs come last and apart, so that a slow one costs no formula.
+    for name, (solved, shapes) in thresholds.items():
+        with suppress(Undecided):
+            seconds = min(_budget(), _PROOF_SECONDS)
+            if solved.value is not None:
+                is_proved = worker.call(proved_threshold, setting, name, solved, shapes, seconds=seconds)
+                thresholds[name] = replace(solved, is_proved=is_proved), shapes
     renamed = {name: symbol.name for name, symbol in typed.items() if name != symbol.name}
     return Derivation(setting, thresholds, trend, renamed)
 

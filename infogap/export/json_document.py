@@ -38,6 +38,7 @@ def _formula(derivation: Derivation, name: str) -> dict[str, str] | None:
     if formula is None:
         return None
     found = {"sympy": sympy_text(formula), "latex": latex(formula), "valid_when": derivation.valid_when(name)}
+    found["status"] = derivation.status(name)
     return found | {"condition": sympy_text(derivation.condition(name))} if name in THRESHOLDS else found
 
 

@@ -74,6 +74,7 @@ def _blocks(
         lines += ["It solves"] if entry.equations else []
         lines += (f"{start} {display} {end}" for display in _displays(entry, derivation))
         lines += [f"Valid when {'; '.join(map(sentence, entry.conditions))}."] if entry.conditions else []
+        lines += [escape(f"({entry.note})")] if entry.value is not None and entry.note else []
         yield "\n".join(lines)
 
 

@@ -86,7 +86,7 @@ def entries(derivation: Derivation) -> Iterator[Entry]:
             if name == "curve_robustness"
             else derivation.conditions(name, without_atoms)
         )
-        yield Entry(name, value, conditions=list(says))
+        yield Entry(name, value, conditions=list(says), note=derivation.status_in_words(name))
     for name in THRESHOLDS:
         yield _threshold(derivation, name)
 
@@ -168,8 +168,7 @@ def _threshold(derivation: Derivation, name: str) -> Entry:
     where = [(level, odds_of(derivation.setting))] if solved.value.has(odds) or solved.test.has(odds) else []
     where = where if any(part.has(level) for part in parts) else []
     value, conditions, abbreviations = _abbreviated(parts[0], conditions, derivation)
-    checks = f"checked by substitution at {solved.checks} point{'s' if solved.checks > 1 else ''}"
-    note = f"{solved.note}; {checks}" if solved.checks else solved.note
+    note = f"{solved.note}; {derivation.status_in_words(name)}"
     return Entry(name, value, abbreviations + where, conditions, note=note)
 
 
