@@ -11,10 +11,10 @@ from sympy import Expr, S
 from sympy.logic.boolalg import Boolean
 
 from infogap.core.balls.exact import relation
+from infogap.core.language.atoms import LambertW
 from infogap.core.prover.assumptions import Assumptions
 from infogap.derive.closed.reduction import Reduced
 from infogap.derive.closed.simplifying import simplified
-from infogap.derive.closed.solutions import LambertW
 from infogap.derive.closed.sums import ONE, Algebra, NoForm
 from infogap.derive.closed.tidy import factored, log_sum
 

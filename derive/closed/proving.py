@@ -19,8 +19,8 @@ from infogap.core.effort import GivingUp
 from infogap.core.language.logic import Both, Either, Untrue
 from infogap.core.language.rewriting import filled
 from infogap.core.prover.assumptions import Assumptions
-from infogap.derive.closed.hypotheses import Hypotheses, same_sign
-from infogap.derive.closed.normal_form import Root, exponentiated, reduced, require
+from infogap.core.prover.factor_signs import FactorSigns, same_sign
+from infogap.core.prover.normal_forms import Root, exponentiated, reduced, require
 from infogap.derive.closed.solutions import Solved, odds, odds_of
 from infogap.derive.closed.stretches import Stretch, cuttings
 from infogap.derive.closed.sums import NoForm
@@ -62,7 +62,9 @@ def _prove(
             tests += tuple(relation(z.base, "!=") for z in sp.ordered(value.atoms(sp.Pow)) if z.exp == -1)
         side = sum(_agreement(test, each) for test in path for each in solved.sides)
         case = _Case(setting, name, value, (*path, *tests), side)
-        given = case.assumed(Hypotheses(equal={**same, **equal, **numbers}).assuming(*domain))
+        given = case.assumed(
+            FactorSigns(equal={**same, **equal, **numbers}, moving=(theta,)).assuming(*domain)
+        )
         if not given.holds(sp.false):
             require(given.holds(Both(assumed, Either(*(cutting.order for cutting in found)))))
             require(all(case.is_right(given.assuming(each.order), each.stretches) for each in found))
@@ -98,7 +100,11 @@ def _agreement(test: Boolean, side: Boolean) -> int:
     """1 if two conditions are the same, and -1 if they are opposite. sympy rewords those of a Piecewise."""
     for answer, other in ((1, side), (-1, Untrue(side))) if test.free_symbols == side.free_symbols else ():
         clash = Either(Both(test, Untrue(other)), Both(Untrue(test), other))
-        if Hypotheses().assuming(clash, is_wanted=lambda t: not t.has(sp.asinh, sp.sign)).holds(sp.false):
+        if (
+            FactorSigns(moving=(theta,))
+            .assuming(clash, is_wanted=lambda t: not t.has(sp.asinh, sp.sign))
+            .holds(sp.false)
+        ):
             return answer
     return 0
 
@@ -111,7 +117,7 @@ class _Case:
     tests: tuple[Boolean, ...]  # the case's own conditions, and the formula's
     side: int  # positive if it is the case for θb < θl, and negative for θb > θl
 
-    def assumed(self, given: Hypotheses) -> Hypotheses:
+    def assumed(self, given: FactorSigns) -> FactorSigns:
         """Comparisons with rivals, and of θb with θl, are long, and no step needs to look into them."""
 
         def is_wanted(test: Any) -> bool:
@@ -121,7 +127,7 @@ class _Case:
 
         return given.assuming(*self.tests, is_wanted=is_wanted)
 
-    def is_right(self, given: Hypotheses, stretches: Sequence[Stretch]) -> bool:
+    def is_right(self, given: FactorSigns, stretches: Sequence[Stretch]) -> bool:
         """It must be real, and lie in one of the places where it is shown to be the threshold."""
         if given.holds(sp.false):
             return True
@@ -151,7 +157,7 @@ class _Case:
                     places.append(inside)
         return given.holds(Either(*places))
 
-    def _solves(self, stretch: Stretch, value: Expr, given: Hypotheses) -> bool:
+    def _solves(self, stretch: Stretch, value: Expr, given: FactorSigns) -> bool:
         """Whether the stretch's equation is 0 at the value, and crosses 0 the right way."""
         if self.name == LIMITING:  # ε2 − ε1 never falls, so any root is right
             forms = _forms(given.normal(self._on(stretch, b - a)), given)
@@ -173,7 +179,7 @@ class _Case:
         )
 
     def _turns(
-        self, edge: Expr, left: Sequence[Stretch], right: Sequence[Stretch], given: Hypotheses
+        self, edge: Expr, left: Sequence[Stretch], right: Sequence[Stretch], given: FactorSigns
     ) -> Boolean:
         """That the threshold gets no better on either side of an edge. The nearest stretches come first."""
         equation = formulas.stationarity() if self.name == ROBUST else formulas.slope(formulas.error())
@@ -205,13 +211,13 @@ class _Case:
         return with_numbers(stretch.classes.substitute(formula), self.setting)
 
 
-def _forms(equation: Expr, given: Hypotheses) -> Iterator[Expr]:
+def _forms(equation: Expr, given: FactorSigns) -> Iterator[Expr]:
     """The equation, and others that have its sign and fewer logarithms."""
     yield equation
     yield from (form for multiple, form in exponentiated(equation) if given.holds(relation(multiple, "!=")))
 
 
-def _direction(equation: Expr, value: Expr, given: Hypotheses) -> int | None:
+def _direction(equation: Expr, value: Expr, given: FactorSigns) -> int | None:
     """1 if the equation rises through 0 at the value, and -1 if it falls."""
     for part in sp.Mul.make_args(equation):
         if not part.is_Pow and part.has(theta) and given.normal(part, {theta: value}) == 0:
@@ -222,7 +228,7 @@ def _direction(equation: Expr, value: Expr, given: Hypotheses) -> int | None:
     return None
 
 
-def _sign_at(form: Expr, value: Expr, given: Hypotheses) -> int | None:
+def _sign_at(form: Expr, value: Expr, given: FactorSigns) -> int | None:
     """A factor's sign may show in θ, or only once the value is put in."""
     if side := given.sign(form):
         return side

@@ -6,18 +6,10 @@ import sympy as sp
 from sympy import Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
-from infogap.core.language.atoms import Atom
 from infogap.derive.paper.setting import Setting
 
 odds = Symbol("_odds", positive=True)  # the likelihood ratio at the Bayes threshold
 y = Symbol("_y", real=True)  # the unknown of a reduced equation
-
-
-class LambertW(Atom):
-    """W(z), or W(z, -1). sympy holds its own lower branch to be not real, and refuses to compare it."""
-
-    def definition(self) -> Expr:
-        return sp.LambertW(*self.args, evaluate=False)
 
 
 def odds_of(setting: Setting) -> Expr:

@@ -12,11 +12,12 @@ import sympy as sp
 from sympy import Basic, Expr, S, Symbol
 
 from infogap.core.balls.exact import relation
+from infogap.core.language.atoms import LambertW
 from infogap.core.prover.assumptions import Assumptions
 from infogap.derive.closed.crossings import Crossing, crossing
 from infogap.derive.closed.reduction import Irreducible, Reduced, reduced
 from infogap.derive.closed.simplifying import simplified
-from infogap.derive.closed.solutions import LambertW, y
+from infogap.derive.closed.solutions import y
 from infogap.derive.closed.stretches import Stretch
 from infogap.derive.closed.sums import ONE, Algebra, Sum, add, as_expression, exponent_of, kernels, scaled
 from infogap.derive.closed.tidy import factored, log_sum, upright

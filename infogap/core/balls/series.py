@@ -1,7 +1,8 @@
 """Taylor series with ball coefficients. Around a ball, they enclose the derivatives at all its points."""
 
+import math
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from itertools import takewhile
 from typing import Any
 
@@ -143,6 +144,24 @@ def _scaled_bessel_i(order: arb, z: arb_series) -> arb_series:
     return this
 
 
+def _bessel(name: str, side: int, order: arb, z: arb_series) -> arb_series:
+    """Each derivative of I, or with `side` −1 of K, is a binomial mean over the orders around (DLMF 10.29.5)."""
+    if isinstance(order, arb_series):
+        return _unsupported()
+    around = {step: BALLS[name](abs(order + step), z[0]) for step in range(1 - z.prec, z.prec)}
+    result, shift = arb_series([], prec=z.prec), arb_series([0, *z.coeffs()[1:]], prec=z.prec)
+    for n in reversed(range(z.prec)):
+        total = sum(math.comb(n, k) * around[2 * k - n] for k in range(n + 1))
+        result = result * shift + total / (math.factorial(n) * (2 * side) ** n)
+    return result
+
+
+def _bessel_i(order: arb, z: arb_series) -> arb_series:
+    if isinstance(order, arb) and order.is_integer() and not z[0] > 1:  # the equations divide by z
+        return _bessel("besseli", 1, order, z)
+    return _scaled_bessel_i(order, z) * z.exp()
+
+
 def _unsupported(*_: Any) -> arb_series:
     raise Unsupported("no Taylor series")
 
@@ -158,7 +177,8 @@ _DIRECT: dict[str, Callable[..., Any]] = {
     "LogAddExp": _log_add_exp,
     "LogPhi": _log_phi,
     "ScaledBesselI": _scaled_bessel_i,
-    "besseli": lambda order, z: _scaled_bessel_i(order, z) * z.exp(),
+    "besseli": _bessel_i,
+    "besselk": partial(_bessel, "besselk", -1),
     **dict.fromkeys(("sign", "Min", "Max"), _unsupported),
 }
 

@@ -181,7 +181,7 @@ def _lambert_w(z: Expansion, *branch: Expansion) -> Expansion:
     if not logarithm.bounds()[0] >= 3:
         raise NoExpansion("the argument of W is not yet extreme")
     size = logarithm * z.constant(Coefficient(arb(1.25, 0.75)))
-    for _ in range(ORDER.get()):
+    for _ in range(2):
         size = logarithm + z.constant(-side) * size.log()
     return z.constant(side) * size
 

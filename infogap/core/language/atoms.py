@@ -206,6 +206,13 @@ def _integral_of(tail: Atom, low: Expr | int, high: Expr | int, sign: int = 1) -
     return sp.Integral(sign * slope, (t, low, high))
 
 
+class LambertW(Atom):
+    """W(z), or W(z, -1). sympy holds its own lower branch to be not real, and refuses to compare it."""
+
+    def definition(self) -> Expr:
+        return sp.LambertW(*self.args, evaluate=False)
+
+
 class Kummer(Atom):
     """The confluent hypergeometric function 1F1(p; q; z)."""
 

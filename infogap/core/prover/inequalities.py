@@ -6,14 +6,12 @@ wherever the hypotheses hold. Samples choose what to try and drop false goals ea
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 
 import sympy as sp
 from sympy import Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
 from infogap.core.balls.compiler import Unsupported
-from infogap.core.balls.constants import nearest_float
 from infogap.core.balls.exact import Values, exactly_at, holds
 from infogap.core.balls.signs import compare, distinct, sign
 from infogap.core.calculus.quadrature import INTEGRATING
@@ -41,9 +39,10 @@ from infogap.core.prover.domains import needs
 from infogap.core.prover.goals import Inequality, all_of, first_of
 from infogap.core.prover.hypotheses import Hypotheses
 from infogap.core.prover.identities import definitions, is_identity
+from infogap.core.prover.landmarks import landmarks, simple_near
 from infogap.core.prover.laws import in_fewer_functions, laws_for
 from infogap.core.prover.margins import margin, relative_value
-from infogap.core.prover.monotonicity import by_calculus, landmarks
+from infogap.core.prover.monotonicity import by_calculus
 from infogap.core.prover.proof import CALCULUS, ENCLOSURES, SYMPY, Z3, Budget, Inference, Steps
 from infogap.core.prover.smt import Transcript, is_absurd, solve
 from infogap.core.prover.subdivision import positive_on_box, positive_on_interval
@@ -159,7 +158,13 @@ class Prover:
             return self.step(goal, steps, SYMPY, "writing it in fewer functions")
         methods = [self._by_definition, self._by_identity, self._by_cases, self._by_solver, self._by_factors]
         if case_in(formula) is None:
-            methods += [self._by_interval, self._by_calculus, self._by_box]
+            methods += [
+                self._by_symmetry,
+                self._by_interval,
+                self._by_normal_form,
+                self._by_calculus,
+                self._by_box,
+            ]
         return first_of(method(goal, depth) for method in methods)
 
     def _is_new(self, method: str, goal: Inequality, effort: int = 0) -> bool:
@@ -233,6 +238,14 @@ class Prover:
         is_enough = side > 0 or (side == 0 and not goal.strict)
         return self.step(goal, steps if is_enough else None, CALCULUS, "the signs of its factors")
 
+    def _by_symmetry(self, goal: Inequality, depth: int) -> Steps | None:
+        for variable in goal.variables:
+            is_free = not any(each.has(variable) for each in goal.known.given)
+            if is_free and replaced(goal.formula, {variable: -variable}) == goal.formula:
+                steps = self.positive(goal.but(goal.formula, goal.known.plus(ordered(0, variable))), depth)
+                return self.step(goal, steps, SYMPY, f"symmetry: it is even in {variable}")
+        return None
+
     def _by_interval(self, goal: Inequality, depth: int) -> Steps | None:
         if len(goal.variables) > 1 or not self._is_new("interval", goal, self.splits):
             return None
@@ -265,7 +278,7 @@ class Prover:
                 continue
             guesses = (
                 each
-                for each in _simple_near(*cover.trouble)
+                for each in simple_near(*cover.trouble)
                 if _is_zero_inside(goal, variable, each, start, stop)
             )
             if len(points) > _MAX_ZEROS or (zero := next(guesses, None)) is None:
@@ -327,13 +340,6 @@ def _is_zero_inside(goal: Inequality, variable: Symbol, point: Expr, low: Expr, 
     if point.free_symbols or sign(point) is None or not (sign(point - low) == 1 == sign(high - point)):
         return False
     return sign(exactly_at(goal.formula, {variable: point})) in (0, None)
-
-
-def _simple_near(point: Expr) -> Iterator[Expr]:
-    """Guesses at the exact place of a zero on which the cells have closed in."""
-    for unit in (sp.S.One, sp.pi, sp.E, sp.log(2), sp.sqrt(2), sp.sqrt(3)):
-        if abs(share := nearest_float(point / unit)) < 1e6:
-            yield unit * sp.Rational(Fraction(share).limit_denominator(120))
 
 
 def _finite_span(variable: Symbol, known: Hypotheses) -> tuple[Expr, Expr]:

@@ -33,7 +33,8 @@ from infogap.core.prover.ends import limit_at
 from infogap.core.prover.hypotheses import Hypotheses
 from infogap.core.prover.identities import vanishes
 from infogap.core.prover.inequalities import Prover
-from infogap.core.prover.monotonicity import roots_of, way_between
+from infogap.core.prover.landmarks import roots_of
+from infogap.core.prover.monotonicity import way_between
 from infogap.core.prover.proof import Budget
 from infogap.core.reading import vet
 from infogap.errors import InputError

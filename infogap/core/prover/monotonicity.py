@@ -4,7 +4,7 @@ To make the derivative simpler than the formula, a transcendental term is first 
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -18,9 +18,9 @@ from infogap.core.language.printing import abridged, plain_text
 from infogap.core.prover.ends import limit_at
 from infogap.core.prover.goals import Inequality, Search, all_of, first_of
 from infogap.core.prover.hypotheses import Hypotheses
+from infogap.core.prover.landmarks import landmarks
 from infogap.core.prover.proof import CALCULUS, Steps
 
-_MAX_SOLVED = 24  # operations in a factor whose roots are sought
 _MAX_FORMS = 4
 
 
@@ -234,43 +234,3 @@ def _by_cuts(prover: Search, goal: Inequality, variable: Symbol, depth: int) -> 
         yield prover.step(
             goal, all_of(attempts()), CALCULUS, f"the two sides of {variable} = {plain_text(point)}"
         )
-
-
-@lru_cache(maxsize=1024)
-def landmarks(formula: Expr, variable: Symbol) -> list[Expr]:
-    """Guesses at the values at which a formula touches 0, turns or has no value."""
-    found = [sp.S.Zero, sp.S.One, *sp.ordered(formula.free_symbols - {variable})]
-    if formula.has(sp.Integral, sp.Piecewise, sp.Abs, sp.Min, sp.Max, sp.sign):
-        return found
-    slope = formula.diff(variable)
-    for each in (formula, slope):
-        for base in (
-            *(base for base, _ in factors_of(each)[1]),
-            *([sp.powsimp(slope)] if each is slope else []),
-        ):
-            if base.has(variable) and sp.count_ops(base) <= _MAX_SOLVED:
-                found += roots_of(base, variable)
-    waves = (
-        [sp.pi * sp.Rational(k, 4) for k in (1, 2, 4, 6, 8, -2, -4)] if formula.has(sp.sin, sp.cos) else []
-    )
-    return list(dict.fromkeys([*found, *waves]))
-
-
-def roots_of(factor: Expr, variable: Symbol) -> list[Expr]:
-    """Where the factor is linear in the one term that holds the variable, or a quadratic, or a sum of logs."""
-    if len([each for each in factor.atoms(sp.log) if each.has(variable)]) > 1:
-        ratio = sp.Mul(*(sp.exp(term) for term in sp.Add.make_args(sp.expand_mul(factor))))
-        return [] if ratio.has(sp.log) else roots_of(sp.numer(sp.together(ratio - 1)), variable)
-    masked, meanings = with_masks(factor)
-    unknowns = [name for name in masked.free_symbols if meanings.get(name, name).has(variable)]
-    if len(unknowns) != 1 or not masked.is_polynomial(unknowns[0]) or sp.degree(masked, unknowns[0]) > 2:
-        return []
-    term, roots = meanings.get(unknowns[0], variable), sp.roots(masked, unknowns[0])
-    values = [root.xreplace(meanings) for root in sp.ordered(roots) if not root.has(sp.I)]
-    if term == variable:
-        return values
-    inverse = {sp.exp: sp.log, sp.log: sp.exp}.get(term.func)
-    if term.is_Pow and not term.exp.has(variable):
-        return [root for value in values for root in roots_of(term.base - value ** (1 / term.exp), variable)]
-    inner = [term.args[0] - inverse(value) for value in values] if inverse else []
-    return [root for each in inner if not each.has(sp.I, sp.zoo) for root in roots_of(each, variable)]

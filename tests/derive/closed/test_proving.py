@@ -10,11 +10,12 @@ import sympy as sp
 
 from infogap.api.closed_forms import closed_forms, lambdify
 from infogap.core.effort import GivingUp
+from infogap.core.language.atoms import LambertW
 from infogap.core.language.rewriting import filled, transformed
+from infogap.core.prover.factor_signs import FactorSigns
 from infogap.derive.closed import solving
-from infogap.derive.closed.hypotheses import Hypotheses
 from infogap.derive.closed.proving import is_proved
-from infogap.derive.closed.solutions import Condition, LambertW
+from infogap.derive.closed.solutions import Condition
 from infogap.derive.notation import a, b, u, v
 from infogap.derive.paper import formulas
 from infogap.derive.paper.explicit import BAYES, LIMITING, ROBUST
@@ -141,9 +142,9 @@ def test_a_rewriting_needs_its_signs():
     x, y = sp.symbols("x y", real=True)
     for formula in (sp.log(x * y), sp.sqrt(x), 1 / (x - y), LambertW(x)):
         with pytest.raises(GivingUp):
-            Hypotheses().normal(formula)
-    assert Hypotheses().assuming(x * y > 0).normal(sp.log(x * y)) == sp.log(x * y)
-    negative = Hypotheses().assuming(x < 0, y < 0)
+            FactorSigns().normal(formula)
+    assert FactorSigns().assuming(x * y > 0).normal(sp.log(x * y)) == sp.log(x * y)
+    negative = FactorSigns().assuming(x < 0, y < 0)
     assert negative.normal(sp.log(x * y)) == sp.log(-x) + sp.log(-y)
     assert negative.normal(sp.Pow(x**2, sp.S.Half, evaluate=False)) == -x
     assert not negative.holds(x > y)

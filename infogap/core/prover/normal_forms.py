@@ -12,10 +12,9 @@ from sympy import Expr, S
 
 from infogap.core.balls.signs import sign
 from infogap.core.effort import GivingUp
-from infogap.core.language.atoms import Atom, Sealed
+from infogap.core.language.atoms import Atom, LambertW, Sealed
 from infogap.core.language.factoring import factor, with_masks
 from infogap.core.language.rewriting import without_atoms
-from infogap.derive.closed.solutions import LambertW
 
 MAX_POWER, _MAX_TERMS = 200, 600
 

@@ -13,11 +13,11 @@ from sympy import Expr, S
 from sympy.logic.boolalg import Boolean
 
 from infogap.core.effort import GivingUp
-from infogap.core.language.atoms import Phi
+from infogap.core.language.atoms import LambertW, Phi
 from infogap.core.language.functions import domain
 from infogap.core.language.logic import Both, Either, Untrue
 from infogap.core.prover.assumptions import Assumptions
-from infogap.derive.closed.normal_form import (
+from infogap.core.prover.normal_forms import (
     MAX_POWER,
     Root,
     by_logarithm,
@@ -30,23 +30,28 @@ from infogap.derive.closed.normal_form import (
     reduced,
     require,
 )
-from infogap.derive.closed.solutions import LambertW
-from infogap.derive.notation import theta
 
 _LEMMA_DEPTH = 3
 _MAX_SHOWN = 16  # terms of a factor that Z3 may look into
 _SMOOTH = (sp.gamma, sp.loggamma, sp.beta, sp.atan, sp.erf, Phi, LambertW)  # `domain` is complete for these
 
 
-class Hypotheses:
-    """`equal` gives the symbols that are known to equal something else."""
+class FactorSigns:
+    """`equal` gives the symbols that are known to equal something else. The signs of the factors
+    that have no `moving` symbol are sought first.
+    """
 
-    def __init__(self, known: tuple[Boolean, ...] = (), equal: Mapping[Expr, Expr] | None = None) -> None:
-        self.known, self.equal = known, equal or {}
+    def __init__(
+        self,
+        known: tuple[Boolean, ...] = (),
+        equal: Mapping[Expr, Expr] | None = None,
+        moving: tuple[Expr, ...] = (),
+    ) -> None:
+        self.known, self.equal, self.moving = known, equal or {}, moving
         self._signs: dict[Expr, int | None] = {}
         self._forms: dict[Expr, Expr] = dict(self.equal)
 
-    def assuming(self, *tests: Boolean, is_wanted: Callable[[Any], bool] = lambda _: True) -> "Hypotheses":
+    def assuming(self, *tests: Boolean, is_wanted: Callable[[Any], bool] = lambda _: True) -> "FactorSigns":
         """A comparison that is not wanted, or not proved to be defined, is kept as a bare proposition."""
 
         def rebuild(test: Any) -> Boolean:
@@ -59,8 +64,8 @@ class Hypotheses:
 
         return self.knowing(*(_mapped(test, rebuild) for test in tests))
 
-    def knowing(self, *statements: Boolean) -> "Hypotheses":
-        more = Hypotheses(_propagated(*self.known, *statements), self.equal)
+    def knowing(self, *statements: Boolean) -> "FactorSigns":
+        more = FactorSigns(_propagated(*self.known, *statements), self.equal, self.moving)
         more._signs = {form: side for form, side in self._signs.items() if side}
         return more
 
@@ -145,7 +150,7 @@ class Hypotheses:
         asked = set()
         for source in ([goal], related, statements):
             claims = _propagated(*statements, *_lemmas_of(source))
-            if claims not in asked and _is_absurd_in_detail(claims, goal.free_symbols):
+            if claims not in asked and _is_absurd_in_detail(claims, goal.free_symbols, self.moving):
                 return True
             asked.add(claims)
         return False
@@ -228,11 +233,11 @@ def _is_absurd(claims: Sequence[Boolean], shown: frozenset[Expr]) -> bool:
     return not Assumptions().possible(Both(*(_hiding(each, _factors_in(each) - shown) for each in claims)))
 
 
-def _is_absurd_in_detail(claims: Sequence[Boolean], symbols: set[Expr]) -> bool:
+def _is_absurd_in_detail(claims: Sequence[Boolean], symbols: set[Expr], moving: tuple[Expr, ...]) -> bool:
     """Z3 stalls on many polynomials at once, so it first takes them singly, then those in the symbols."""
     small = frozenset(f for f in _factors_in(Both(*claims)) if len(f.args) <= _MAX_SHOWN and not f.has(Root))
     linear = frozenset(filter(_is_linear, small))
-    fixed = {f for f in small if not f.has(theta)}
+    fixed = {f for f in small if not f.has(*moving)}
     bounds = Assumptions(*(c for c in claims if len(own := _factors_in(c)) == 1 and own <= fixed & linear))
     signs = (_sides(f)[side < 0] for f in sorted(fixed - linear, key=_rank) if (side := bounds.sign(f)))
     claims = _propagated(*claims, *signs)
