@@ -53,8 +53,8 @@ def prove(
     """Is `goal` true for all real values of its symbols that satisfy `given`?
 
     Each statement is text, such as "x^2 + y^2 >= 2*x*y", or a sympy relation; or pass one `Claim`.
-    `paper` adds the paper's words, such as error(t, P), for any positive and continuous densities; `pair` adds
-    them for two classes.
+    `paper` adds the paper's words, such as error(t, P), for any positive and continuous densities; `pair`
+    adds them for two classes.
     """
     from infogap.proofs.checker.claims import Claim
 

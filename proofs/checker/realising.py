@@ -13,7 +13,7 @@ from infogap.derive.notation import x
 
 
 def density_through(heights: Mapping[Expr, Expr], masses: Mapping[Expr, Expr]) -> str:
-    """Continuous and positive: broken lines between the points, and exponential tails. Each mass lies below its point."""
+    """Broken lines between the points, and exponential tails. Each mass is that below its point."""
     places = distinct([*heights, *masses]) or [sp.S.Zero]
     below = _filled([_at(masses, place) for place in places])
     levels = [_at(heights, place) or sp.S.One for place in places]

@@ -102,7 +102,7 @@ _UNKNOWNS = {kind.__name__: kind for kind in (p1, p2, error1, error2)}
 class AnyDensities(Words):
     """Continuous, and positive on the whole line.
 
-    Each value that a claim mentions becomes a number, bound by order and range alone. Nothing is lost by that:
+    Each value that a claim mentions becomes a number, bound by order and range alone. Nothing is lost:
     any such numbers are those of two densities, which `classes` builds.
     """
 
@@ -176,7 +176,7 @@ class Pair(Words):
             raise Undecided(min(doubts))
         self.symbols = list(sp.ordered(laws[0].free_symbols | laws[1].free_symbols))
         open_ones = [test for law in laws for test in law.conditions if test.free_symbols - {x}]
-        # One that speaks of all x, or of a mass, is left out. Then a proof stands, and a counterexample may not.
+        # One about all x, or about a mass, is left out. Then a proof stands, and a counterexample may not.
         kept = [plain(test) for test in open_ones if not test.has(x, sp.oo, sp.Integral)]
         self.conditions = [*(test for symbol in self.symbols for test in declared(symbol)), *kept]
         self._is_exact = len(kept) == len(open_ones)

@@ -145,7 +145,7 @@ def _scaled_bessel_i(order: arb, z: arb_series) -> arb_series:
 
 
 def _bessel(name: str, side: int, order: arb, z: arb_series) -> arb_series:
-    """Each derivative of I, or with `side` −1 of K, is a binomial mean over the orders around (DLMF 10.29.5)."""
+    """A derivative of I, or with `side` −1 of K, is a binomial mean over nearby orders (DLMF 10.29.5)."""
     if isinstance(order, arb_series):
         return _unsupported()
     around = {step: BALLS[name](abs(order + step), z[0]) for step in range(1 - z.prec, z.prec)}

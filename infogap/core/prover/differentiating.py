@@ -49,7 +49,7 @@ def derivative(formula: Expr, variable: Symbol) -> Expr:
 
 
 def differentiable_where(formula: Expr, variable: Symbol) -> list[Boolean]:
-    """Each formula that applies near the point is analytic there, and any two have one value and one slope."""
+    """Each formula that applies near the point is analytic there, and any two share value and slope."""
     found = analytic_throughout(formula, variable)
     for (first, near_first), (second, near_second) in combinations(_pieces(formula, variable), 2):
         slopes = (derivative(each, variable) for each in (first, second))

@@ -161,7 +161,6 @@ class Prover:
             methods += [
                 self._by_symmetry,
                 self._by_interval,
-                self._by_normal_form,
                 self._by_calculus,
                 self._by_box,
             ]

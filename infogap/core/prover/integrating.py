@@ -104,7 +104,7 @@ class Integration:
         return None
 
     def _differences(self, integrand: Expr, low: Expr, high: Expr, way: Hypotheses) -> Iterator[Expr]:
-        """Each antiderivative is analytic between the ends, so the fundamental theorem holds of its limits."""
+        """Each antiderivative is analytic between the ends, so its limits there give the integral."""
         for found in self._antiderivatives(integrand, low, high, way):
             top, bottom = (
                 limit_at(self._prover, found, self.variable, *end, way) for end in ((high, -1), (low, 1))
