@@ -27,7 +27,7 @@ def audit_pair(setting: "Setting", given: Sequence[Any], seconds: float) -> Audi
         known = worker.call(pair.read_given, setting, given) if given else ()
     found = []
     for name, (section, title, _) in pair.checks(setting).items():
-        verdict = _timed(name, seconds, "paper.pair", pair.run, setting, known, name)
+        verdict = _timed(name, seconds, "paper.pair", partial(pair.run, known=known), setting, name)
         found.append(replace(verdict, section=section, title=title))
     return Audit((*found, pair.conclusion(found, known)))
 

@@ -8,8 +8,11 @@ from infogap.core.calculus.limits import INFINITIES, Approach
 from infogap.core.calculus.sampling import mp, value_of
 from infogap.core.effort import attempt
 from infogap.core.language.atoms import unfold
+from infogap.core.language.logic import declared, ordered, plain, rising
 from infogap.core.language.printing import shown
+from infogap.core.prover.intervals import OpenInterval
 from infogap.core.prover.parameters import throughout
+from infogap.core.prover.proof import Budget
 from infogap.derive.notation import x
 from infogap.derive.typed.splitting import Section, between
 from infogap.errors import InputError
@@ -38,13 +41,32 @@ def require_nonnegative(section: Section, complaint: str) -> None:
                 raise InputError(f"{complaint} at x = {mp.nstr(sample[x], 6)}")
     limits = attempt(2, interval.monotone_limits, open_part)
     if limits is None or sp.nan in limits:
-        facts.claims.append(throughout(sp.Ge(open_part, 0), interval.low, interval.high))
+        if not (facts.symbols and attempt(2, _is_proved_nonnegative, open_part, interval)):
+            facts.claims.append(throughout(sp.Ge(open_part, 0), interval.low, interval.high))
         return
     for limit, end in zip(limits, interval.ends, strict=True):
         if facts.sign(limit) == -1:
             raise InputError(f"{complaint} as x nears {shown(end.point)}")
         if facts.sign(limit) is None:
             facts.claims.append(relation(unfold(limit), ">="))
+
+
+def _is_proved_nonnegative(formula: Expr, interval: OpenInterval) -> bool:
+    """For all parameters. A formula with none is left to the checks in balls."""
+    from infogap.core.prover.deciding import decide  # most densities need not wait for Z3 to load
+
+    ends = [
+        rising(*pair) for pair in ((interval.low, x), (x, interval.high)) if not set(pair) & set(INFINITIES)
+    ]
+    signs = (test for symbol in interval.facts.symbols for test in declared(symbol))
+    given = [*signs, *map(plain, (*ends, *interval.facts.given))]
+    return bool(
+        decide(
+            plain(ordered(0, unfold(formula, only_elementary=True))),
+            given,
+            Budget(solver=1, depth=2, refutes=False),
+        )
+    )
 
 
 def infinite_mass(end: Approach) -> InputError:

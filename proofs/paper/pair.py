@@ -87,7 +87,7 @@ def checks(setting: Setting) -> dict[str, tuple[str, str, Check]]:
     return found | {name: (HYPOTHESIS, *part) for name, part in parts.items()}
 
 
-def run(setting: Setting, known: Known, name: str, seconds: float) -> Verdict:
+def run(setting: Setting, name: str, seconds: float, known: Known = ()) -> Verdict:
     with deadline(seconds):
         try:
             return Verdict(name, "proved", methods=(checks(setting)[name][2](setting, known),))

@@ -6,6 +6,7 @@ wherever the hypotheses hold. Samples choose what to try and drop false goals ea
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import chain, product
 
 import sympy as sp
 from sympy import Expr, Symbol
@@ -39,7 +40,7 @@ from infogap.core.prover.domains import needs
 from infogap.core.prover.goals import Inequality, all_of, first_of
 from infogap.core.prover.hypotheses import Hypotheses
 from infogap.core.prover.identities import definitions, is_identity
-from infogap.core.prover.landmarks import landmarks, simple_near
+from infogap.core.prover.landmarks import landmarks, roots_of, simple_near
 from infogap.core.prover.laws import in_fewer_functions, laws_for
 from infogap.core.prover.margins import margin, relative_value
 from infogap.core.prover.monotonicity import by_calculus
@@ -162,6 +163,7 @@ class Prover:
                 self._by_symmetry,
                 self._by_interval,
                 self._by_calculus,
+                self._by_squaring,
                 self._by_box,
             ]
         return first_of(method(goal, depth) for method in methods)
@@ -175,6 +177,15 @@ class Prover:
     def _by_definition(self, goal: Inequality, depth: int) -> Steps | None:
         for variable, value in definitions(goal.known.given).items():
             return self.at(goal, variable, value, depth)
+        equations = [each for each in goal.known.given if isinstance(each, sp.Eq)]
+        for equation, variable in product(equations, goal.variables):
+            roots = roots_of(equation.lhs - equation.rhs, variable) if equation.has(variable) else []
+            if not roots or (defined := self.defined(sp.Tuple(*roots), goal.known)) is None:
+                continue
+            if _follows(Either(*(equal(variable, root) for root in roots)), Hypotheses().plus(equation)):
+                steps = all_of(chain([defined], (self.at(goal, variable, root, depth) for root in roots)))
+                if steps is not None:
+                    return self.step(goal, steps, CALCULUS, f"solving a hypothesis for {variable}")
         return None
 
     def _by_identity(self, goal: Inequality, depth: int) -> Steps | None:
@@ -221,8 +232,8 @@ class Prover:
         number, powers = factors_of(goal.formula)
         if len(powers) == 1 and powers[0][1] == 1:
             return None
-        product = sp.Mul(number, *(sp.Pow(*power, evaluate=False) for power in powers), evaluate=False)
-        steps, side = self.defined(product, goal.known, like=goal.formula), int(sp.sign(number))
+        whole = sp.Mul(number, *(sp.Pow(*power, evaluate=False) for power in powers), evaluate=False)
+        steps, side = self.defined(whole, goal.known, like=goal.formula), int(sp.sign(number))
         for base, power in sorted(powers, key=lambda pair: sp.count_ops(pair[0])):
             is_strict = goal.strict or power < 0
             if steps is None or (power % 2 == 0 and not is_strict):
@@ -236,6 +247,23 @@ class Prover:
                 return None
         is_enough = side > 0 or (side == 0 and not goal.strict)
         return self.step(goal, steps if is_enough else None, CALCULUS, "the signs of its factors")
+
+    def _by_squaring(self, goal: Inequality, depth: int) -> Steps | None:
+        """For c·√y + r. The term whose square is the larger gives the sum its sign."""
+        roots = [
+            each
+            for each in goal.formula.atoms(sp.Pow)
+            if each.exp == sp.S.Half and each.base.has(sp.exp, sp.log)
+        ]
+        for root in sp.ordered(roots) if depth else ():
+            rest, term = goal.formula.as_independent(root, as_Add=True)
+            if (term / root).has(root) or rest == 0:
+                continue
+            larger, smaller = (rest, term) if goal.known.seems_negative(term) else (term, rest)
+            parts = Inequality(larger, False, goal.known), goal.but(larger**2 - smaller**2)
+            if (steps := all_of(self.positive(part, depth) for part in parts)) is not None:
+                return self.step(goal, steps, CALCULUS, "squaring")
+        return None
 
     def _by_symmetry(self, goal: Inequality, depth: int) -> Steps | None:
         for variable in goal.variables:

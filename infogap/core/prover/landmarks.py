@@ -10,7 +10,7 @@ from sympy import Expr, Symbol
 from infogap.core.balls.constants import nearest_float
 from infogap.core.language.factoring import factors_of, with_masks
 
-_MAX_SOLVED = 24  # operations in a factor whose roots are sought
+_MAX_SOLVED = 32  # operations in a factor whose roots are sought
 _INVERSES = {sp.exp: sp.log, sp.log: sp.exp, sp.atan: sp.tan}
 
 
@@ -35,12 +35,16 @@ def landmarks(formula: Expr, variable: Symbol) -> list[Expr]:
 
 
 def roots_of(factor: Expr, variable: Symbol) -> list[Expr]:
-    """Where the variable occurs once, or the factor is a quadratic in one term, or a sum of logarithms."""
+    """Where the variable occurs once, at once or after exp or log, or the factor is a quadratic in one term."""
     if factor.count(variable) == 1:
         return _isolated(factor, sp.S.Zero, variable)
     if len([each for each in factor.atoms(sp.log) if each.has(variable)]) > 1:
         ratio = sp.Mul(*(sp.exp(term) for term in sp.Add.make_args(sp.expand_mul(factor))))
         return [] if ratio.has(sp.log) else roots_of(sp.numer(sp.together(ratio - 1)), variable)
+    if factor.is_Add and len(factor.args) == 2 and all(term.has(sp.exp) for term in factor.args):
+        gap = sp.expand(sp.expand_log(sp.log(-factor.args[0] / factor.args[1]), force=True))
+        if gap.is_polynomial(variable):
+            return roots_of(sp.collect(gap, variable), variable)
     masked, meanings = with_masks(factor)
     unknowns = [name for name in masked.free_symbols if meanings.get(name, name).has(variable)]
     if len(unknowns) != 1 or not masked.is_polynomial(unknowns[0]) or sp.degree(masked, unknowns[0]) > 2:

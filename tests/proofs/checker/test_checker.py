@@ -5,14 +5,26 @@ from dataclasses import replace
 import pytest
 import sympy as sp
 
-from infogap.core.language.logic import Exists, ForAll, equal, high, low, rising, substitute, x
+from infogap.core.language.logic import (
+    Both,
+    Exists,
+    ForAll,
+    If,
+    equal,
+    high,
+    low,
+    rising,
+    substitute,
+    unequal,
+    x,
+)
 from infogap.core.prover import smt
 from infogap.core.prover.smt import solve
 from infogap.errors import Undecided
 from infogap.proofs import jobs
 from infogap.proofs.checker import facts
 from infogap.proofs.checker.checking import check
-from infogap.proofs.checker.claims import Cite, Claim, Simplify, Solve, Use
+from infogap.proofs.checker.claims import Cite, Claim, Fact, Simplify, Solve, Use
 from infogap.proofs.paper.catalogue import CLAIMS
 from infogap.proofs.paper.vocabulary import RAMPS, A, U, values
 
@@ -21,8 +33,8 @@ SQUARE = Claim(s * s > 0, {"positive": s > 0}, id="square")
 ANNIHILATES = Claim(equal(s * z, 0), {"zero": equal(s, 0)}, id="annihilates")
 
 
-def verdict(claim, proved=CLAIMS):
-    return check(claim, {*proved, "square", "annihilates"})
+def verdict(claim, proved=tuple(CLAIMS.values())):
+    return check(claim, {*proved, SQUARE, ANNIHILATES})
 
 
 @pytest.mark.parametrize(
@@ -49,6 +61,9 @@ def test_gates(claim, cause):
         (Simplify("step", equal((t * t - t) / t, t - 1)), "does not follow"),
         (Use("step", SQUARE, {s: t}), "does not follow"),
         (Use("step", replace(SQUARE, id="unproved")), "not proved"),
+        (Use("step", replace(SQUARE, goal=s > 7)), "not proved"),
+        (Cite("step", Fact("Fermat's condition", (), s > -1)), "not one of the listed facts"),
+        (Cite("step", replace(facts.continuity(U(x)), premises=())), "not one of the listed facts"),
         (Use("step", SQUARE, {low: 0}), "one support"),
         (Cite("step", facts.intermediate_value(U(x), s, t, z)), "continuous does not follow"),
         (Use("step", ANNIHILATES, {s: t, z: 1 / t}, assuming="zero"), "t ≠ 0 does not follow"),
@@ -60,6 +75,17 @@ def test_a_step_that_does_not_follow_leaves_a_true_claim_undecided(step, cause):
     found = verdict(Claim(s > -1, {"positive": s > 0}, steps=[step]))
     assert found.verdict == "undecided"
     assert cause in found.reason
+
+
+def test_a_solver_step_cannot_divide_by_zero():
+    p, q, y = sp.symbols("p q y", real=True)
+    quotients = ForAll(s, t, If(Both(equal(s, p), equal(t, q)), equal(t / s, q / p)))
+    steps = [
+        Solve("same", quotients),
+        Solve("nonzero", unequal(y, 0), using="same", at={s: [y], t: [y, 2 * y]}),
+    ]
+    found = verdict(Claim(unequal(y, 0), [equal(p, y), equal(q, y)], steps=steps))
+    assert found.verdict == "refuted" and not found.steps
 
 
 def test_steps_must_reach_the_goal():

@@ -84,9 +84,9 @@ def formulas_of(builder):
 
 def is_proved(claim):
     """The steps alone, so that it is the proof that must break, and not a gate or an example."""
-    chain = Chain(claim.hypotheses, claim.goal, set(CLAIMS), effort=2)
+    chain = Chain(claim.hypotheses, claim.goal, set(CLAIMS.values()), effort=2)
     if not claim.steps:
-        return bool(check(replace(claim, wrong=()), set(CLAIMS)))
+        return bool(check(replace(claim, wrong=()), set(CLAIMS.values())))
     try:
         chain.prove(claim.steps)
     except Undecided:

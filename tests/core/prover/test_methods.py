@@ -1,0 +1,63 @@
+"""Each method on a statement that needs it, and on a false neighbour that it must leave alone."""
+
+import pytest
+
+import infogap as ig
+from infogap.core.prover.deciding import decide
+from infogap.core.prover.proof import Budget
+from infogap.core.worker import deadline
+from infogap.proofs.checker.claims import Claim
+from infogap.proofs.checker.reading import read_claim
+
+# Words of a step | a goal and its hypotheses | the text whose change makes it false | what it becomes
+METHODS = """
+Taylor models        | gamma(x) > 0.8856; x > 0                                  | 0.8856 | 0.88561
+a zero of order 5    | tan(x) + 2*sin(x) > 3*x; 0 < x < 1                        | 3*x    | 3*x + x^2/10^30
+a zero of order 2 at 0.5 | sin(pi*x) <= 4*x*(1 - x); 0 < x < 1                   | <=     | <
+expansion at inf     | Phi(-x)*sqrt(2*pi) < exp(-x^2/2)/x; x > 0                 | /x     | /(x + 10^-40)
+expansion at inf     | besselk(0, x) < sqrt(pi/(2*x))*exp(-x); x > 0             | (2*x)  | (2*x + 0.51)
+expansion at inf     | besseli(1, x) < besseli(0, x); x > 0                      | (1, x) | (1, x + 10^-9)
+expansion at inf     | uppergamma(2.3, x) > x^1.3*exp(-x); x > 0                 | x^1.3  | x^1.3001
+expansion at inf     | lambertw(x) > log(x) - log(log(x)); x > 3                 | (x));  | (x)) + 10^-3;
+expansion at 1       | asin(x) <= pi*x/(2 + sqrt(1 - x^2)); 0 <= x <= 1          | <= pi  | < pi
+even in x            | besseli(0, x) <= exp(x^2/4)                               | /4     | /4.0001
+enclosures on        | sin(x + y) + (x - y)^2 > x - 4; 0 <= x <= 2.9; -3 <= y <= 3 | - 4  | - 3
+its derivative       | (1 + x)^r >= 1 + r*x; x > -1; r >= 1                      | r >= 1 | r >= 1 - 10^-20
+its derivative       | gamma(x + 1) > x^(1 - s)*gamma(x + s); x > 0; 0 < s < 1   | s < 1  | s <= 1
+two sides            | p*log(p/q) + (1 - p)*log((1 - p)/(1 - q)) >= 2*(p - q)^2; 0 < p < 1; 0 < q < 1 | >= | >
+the cases of         | log(1 + exp(x)) <= max(x, 0) + log(2)                     | <=     | <
+solving a hypothesis | atan(x) > x/t; x > 0; t^2 == 1 + x^2                      | > x/t  | > x/t + 10^-9
+"""
+ROWS = [[part.strip() for part in line.split("|")] for line in METHODS.strip().splitlines()]
+
+
+@pytest.mark.parametrize(("words", "claim", "old", "new"), ROWS)
+def test_a_method_leaves_a_step_and_proves_no_false_neighbour(words, claim, old, new):
+    goal, *given = claim.split(";")
+    found = ig.prove(goal, given)
+    assert found and any(words in step.reason for step in found.steps), found.steps
+    # With no search for a counterexample, only the method's own soundness keeps it from a proof.
+    goal, *given = claim.replace(old, new, 1).split(";")
+    false = read_claim(Claim(goal, given))
+    with deadline(60):
+        assert not decide(false.goal, list(false.hypotheses.values()), Budget(1, 300, 2, refutes=False))
+
+
+@pytest.mark.parametrize(
+    "claim", ["log(x) < 1000; x > 0", "log(x) <= x/2.7183; x > 0", "exp(-1/x) > x^300; 0 < x < 1/2"]
+)
+def test_a_counterexample_is_found_at_any_magnitude(claim):
+    goal, *given = claim.split(";")
+    found = ig.prove(goal, given)
+    assert found.verdict == "refuted" and len(found.counterexample.values["x"]) < 12
+
+
+def test_an_undecided_answer_says_what_was_seen_and_that_it_is_no_proof():
+    found = ig.prove("x^y + y^x > 1", ["x > 0", "y > 0"])
+    assert found.verdict == "undecided"
+    assert "the difficulty is x^y + y^x > 1" in found.reason and "which is no proof" in found.reason
+
+
+def test_a_density_with_parameters_gains_from_the_prover():
+    law = ig.distribution("pdf((exp(a*x) - exp(1)*a*x)*exp(-2*a*x), 0, inf)")
+    assert not any(test.free_symbols - law.free_symbols for test in law.conditions)
