@@ -14,7 +14,7 @@ from sympy.core.symbol import Str
 from sympy.logic.boolalg import Boolean
 
 from infogap.core.balls.exact import Values
-from infogap.core.language.logic import Both, End, Untrue, abbreviations_in, conjuncts, names
+from infogap.core.language.logic import Both, Doubt, End, Untrue, abbreviations_in, conjuncts, names
 from infogap.core.prover.counterexamples import find_point
 from infogap.core.prover.deciding import decide
 from infogap.core.prover.domains import Need, needs
@@ -138,10 +138,10 @@ class _Check:
             fault = f"the denominator {text(operation.base, self.paper)} may be zero"
         if point is None:
             point = self._point("undefined", [*given, Untrue(need.condition)])
-        if point is None:
-            raise Undecided(
-                f"cannot rule out that {fault.replace('may be', 'is').replace('may not', 'does not')}"
-            )
+        if point is None or isinstance(operation, Doubt):
+            fault = fault.replace("may be", "is").replace("may not", "does not")
+            place = f" at {Counterexample(self._values(point))}" if point else ""
+            raise Undecided(f"cannot rule out that {fault}{place}")
         raise _Invalid(fault, point)
 
     def _satisfiable(self) -> None:
@@ -177,8 +177,10 @@ class _Check:
             return found
         proof = decide(self.goal, self.given, Budget(refutes=not examples), self.transcript)
         if proof.point is not None:
-            classes = self.claim.reading.classes(proof.point) if self.claim.reading.classes else ()
-            return Counterexample(self._values(proof.point), " against ".join(classes), classes=classes)
+            reading = self.claim.reading
+            point = {**dict.fromkeys(reading.unconstrained, sp.S.Zero), **proof.point}
+            classes = reading.classes(point) if reading.classes else ()
+            return Counterexample(self._values(point), " against ".join(classes), classes=classes)
         if not proof:
             raise Undecided(
                 "; ".join(filter(None, ["found neither a proof nor a counterexample", proof.difficulty]))

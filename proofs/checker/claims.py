@@ -94,6 +94,7 @@ class Reading:
     steps: Steps = ()
     doubts: tuple[str, ...] = ()  # why it may have no meaning, beyond what the gates can see
     classes: Callable[[Values], tuple[str, ...]] | None = None  # the two in which a counterexample holds
+    unconstrained: frozenset[Symbol] = frozenset()  # named only as the argument of an unknown density
 
 
 @dataclass(frozen=True, eq=False)

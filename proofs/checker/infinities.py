@@ -38,7 +38,7 @@ def applied(head: str, parts: Sequence[Expr], operations: list[Basic]) -> Expr:
     if head == "^" and is_infinite(parts[0]) and finite:
         operations.append(proviso(rising(0, finite[0]), _FAULT))
         return Infinite(1)
-    if head in ("min", "max", "sqrt", "cbrt", "exp", "log", "ln", "log1p") and not finite:
+    if head in ("min", "max") or (head in ("sqrt", "cbrt", "exp", "log", "ln", "log1p") and len(parts) == 1):
         return Infinite(1)
     return must_be_finite(Infinite(1), operations)
 

@@ -12,7 +12,9 @@ from sympy.logic.boolalg import Boolean
 
 from infogap.core.language.logic import (
     SIGNS,
+    Both,
     declared,
+    names,
 )
 from infogap.core.language.numbers import exact_floats
 from infogap.core.language.syntax import Call, Name, Node, parse
@@ -57,16 +59,18 @@ def read_claim(claim: Claim, words: Words | None = None) -> Claim:
         given[str(name)] = _statement(hypothesis, reader)
         reader = reader.given(given[str(name)])
     statements = [*given.values(), *(_statement(goal, reader) for goal in goals)]
+    mentioned = names(Both(*statements))
     statements, brought = words.closed(statements) if words else (statements, {})
     goal, *wrong = statements[len(given) :]
     given = brought | dict(zip(given, statements, strict=False)) | assumed
     classes = words.classes if words else None
+    hidden = mentioned - names(Both(*statements, *given.values()))
     return replace(
         claim,
         goal=goal,
         given=given,
         wrong=wrong,
-        reading=Reading(tuple(reader.steps), tuple(reader.doubts), classes),
+        reading=Reading(tuple(reader.steps), tuple(reader.doubts), classes, hidden),
     )
 
 

@@ -27,14 +27,23 @@ from infogap.core.language.logic import (
     cases,
     conjuncts,
     equal,
+    names,
     negation_normal,
     proviso,
+    replaced,
+    substitute,
     x,
 )
 from infogap.core.language.printing import abridged, plain_text
 from infogap.core.language.rewriting import transformed
 from infogap.core.language.syntax import Call, Name, Node, children
-from infogap.core.prover.differentiating import analytic_throughout, derivative, differentiable_where
+from infogap.core.prover.differentiating import (
+    analytic_throughout,
+    derivative,
+    joined_smoothly,
+    nearby,
+    off_the_edges,
+)
 from infogap.core.prover.hypotheses import Hypotheses
 from infogap.core.prover.integrating import Integration, converges
 from infogap.core.prover.intervals import OpenInterval
@@ -47,7 +56,16 @@ from infogap.derive.typed.splitting import Section
 from infogap.errors import InputError, Undecided, quoted
 from infogap.proofs.checker import infinities
 from infogap.proofs.checker.notation import text
-from infogap.proofs.checker.words import ARITIES, Unknown, Words, integral_of_densities, p1, p2
+from infogap.proofs.checker.words import (
+    ARITIES,
+    WEIGHTS,
+    Unknown,
+    Words,
+    integral_of_densities,
+    p1,
+    p2,
+    refuse_to_vary,
+)
 
 KNOWN_FUNCTIONS = {function: name for name, (function, _) in FUNCTIONS.items() if isinstance(function, type)}
 
@@ -116,6 +134,8 @@ class Reader:
         return infinities.must_be_finite(self._term(node, operations), operations)
 
     def _name(self, name: str) -> Expr:
+        if self.words is not None and name not in self.bound:
+            self.words.refuse_renamed(name)
         if isinstance(name, Verbatim):
             return self.bound.get(name, Symbol(str(name), real=True))
         if name in CONSTANTS and CONSTANTS[name].is_infinite:
@@ -148,10 +168,20 @@ class Reader:
                 f"{node.head} takes {count} argument{'s' if count > 1 else ''}, not {len(node.arguments)}"
             )
         parts = [self.finite(child, operations) for child in node.arguments]
+        # The variable of an integral may be the prior, a weight or a parameter, which a word has unseen.
+        moved = {Symbol(name, real=True): variable for name, variable in self.bound.items()}
         if node.head != "robustness":
-            return self.words.error(*parts) if node.head == "error" else self.words.basic(node.head, *parts)
+            value = self.words.error(*parts) if node.head == "error" else self.words.basic(node.head, *parts)
+            for symbol in moved:
+                refuse_to_vary(symbol, value)
+            operations += [
+                proviso(substitute(test, moved), "an integral may take a parameter out of its range")
+                for test in self.words.standing
+                if names(test) & names(value) & moved.keys()
+            ]
+            return substitute(value, moved)
         value, is_infinite = self.words.robustness(*parts)
-        if value.has(*self.bound.values()):
+        if value.has(*moved, *moved.values()) or any(symbol in WEIGHTS for symbol in moved):
             raise Undecided("the robustness cannot be integrated, since it may be infinite on the way")
         self.guards.append(is_infinite if node in self.infinite else Untrue(is_infinite))
         return infinities.Infinite(1) if node in self.infinite else value
@@ -164,21 +194,31 @@ class Reader:
             )
         if not isinstance(symbol := self._name(variable.text), Symbol):
             raise InputError(f"{variable.text} is a constant, so diff cannot vary it")
-        inner: list[Basic] = []
+        inner, before = list[Basic](), len(self.guards)
         formula = replace(self, known=self.known.around(symbol)).finite(node.arguments[0], inner)
-        conditions, name = analytic_throughout(sp.Tuple(*inner), symbol), plain_text(formula)
+        refuse_to_vary(symbol, formula)
+        name = plain_text(formula)
+        # The robustness must stay finite, or stay infinite, on both sides of the point.
+        steady = [nearby(guard, symbol) for guard in self.guards[before:] if guard.has(symbol)]
+        analytic, joins = analytic_throughout(sp.Tuple(*inner), symbol), list[Boolean]()
+        edges = list(off_the_edges(analytic, symbol))
         assert isinstance(order, Fraction)
         for _ in range(int(order)):
             if any(call.has(symbol) for call in formula.atoms(p1, p2)):
                 raise InputError(
                     "p1 and p2 are only continuous, so they may have no derivative; give a --pair"
                 )
-            conditions += differentiable_where(formula, symbol)
+            analytic += analytic_throughout(formula, symbol)
+            joins += joined_smoothly(formula, symbol)
             formula = vet(derivative(formula, symbol))
         fault = (
             f"the derivative {f'of {name} ' if name == abridged(name) else ''}in {symbol.name} may not exist"
         )
-        operations += [*inner, *([proviso(Both(*conditions), fault)] if conditions else [])]
+        provisos = ((edges, True), (analytic, False), (joins, True), (steady, False))
+        operations += [
+            *inner,
+            *(proviso(Both(*tests), fault, is_necessary=hard) for tests, hard in provisos if tests),
+        ]
         return formula
 
     def _integral(self, node: Call, operations: list[Basic]) -> Expr:
@@ -196,11 +236,10 @@ class Reader:
             operations += inner
             return integral_of_densities(integrand, variable, low, high)
         operations.append(cases((sp.Tuple(*inner, integrand), inside), (sp.Tuple(), sp.true)))
-        whole, integration = (
-            sp.Integral(integrand, (variable, low, high)),
-            Integration(variable, self.known, _by_rules),
-        )
-        value = integration.value(integrand, low, high)
+        whole = sp.Integral(integrand, (variable, low, high))
+        integration = Integration(variable, self.known, _by_rules)
+        masks = {call: Symbol(plain_text(call), real=True) for call in sp.ordered(whole.atoms(Unknown))}
+        value = integration.value(*(replaced(part, masks) for part in (integrand, low, high)))
         if value is None:
             if not converges(whole, self.known):
                 self.doubts.append(f"found no value of {abridged(text(whole, False))}, nor that it converges")
@@ -208,6 +247,7 @@ class Reader:
         if value.has(sp.oo, -sp.oo, sp.nan):
             operations.append(proviso(sp.false, f"{abridged(text(whole, False))} diverges"))
             return sp.S.One
+        value = replaced(value, {mask: call for call, mask in masks.items()})
         found = " and ".join(dict.fromkeys(text(each, False) for each in integration.antiderivatives))
         how = (
             f"the antiderivative {abridged(found)}, differentiated back"

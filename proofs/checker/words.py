@@ -8,7 +8,7 @@ import sympy as sp
 from sympy import Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
-from infogap.core.balls.exact import Values, exactly_at
+from infogap.core.balls.exact import Values, exactly_at, holds
 from infogap.core.language.atoms import unfold
 from infogap.core.language.logic import (
     Both,
@@ -23,21 +23,25 @@ from infogap.core.language.logic import (
     substitute,
 )
 from infogap.core.language.printing import plain_text
+from infogap.core.prover.domains import needs, wherever_defined
 from infogap.core.reading import vet
 from infogap.derive import notation
 from infogap.derive.laws.law import Law
 from infogap.derive.notation import x
 from infogap.derive.paper import formulas
-from infogap.errors import Undecided
+from infogap.errors import InputError, Undecided
 from infogap.numeric.laws.validity import doubts_about
 from infogap.proofs.checker.realising import density_through
 
 ARITIES = {"p1": 1, "p2": 1, "error1": 1, "error2": 1, "error": 2, "robustness": 2}
 
 P, lambda1, lambda2 = map(plain, (notation.P, notation.lambda1, notation.lambda2))
+WEIGHTS = lambda1, lambda2
 
 
 class Words(ABC):
+    symbols: Sequence[Symbol] = ()  # the parameters of the classes
+
     @abstractmethod
     def basic(self, name: str, point: Expr) -> Expr:
         """p1, p2, error1 or error2 at a point."""
@@ -66,6 +70,11 @@ class Words(ABC):
         given = {"prior": rising(0, P, 1)} if P in used else {}
         weights = [rising(0, weight) for weight in (lambda1, lambda2) if weight in used]
         return list(statements), given | ({"weights": Both(*weights)} if weights else {})
+
+    def refuse_renamed(self, name: str) -> None:
+        """A parameter whose name was taken has an underscore, and the bare name would be another variable."""
+        if any(symbol.name == f"{name}_" for symbol in self.symbols):
+            raise InputError(f"the name {name} was taken, so that parameter is called {name}_ here")
 
     @abstractmethod
     def classes(self, point: Values) -> tuple[str, ...]:
@@ -99,6 +108,13 @@ class error2(Unknown):
 _UNKNOWNS = {kind.__name__: kind for kind in (p1, p2, error1, error2)}
 
 
+def refuse_to_vary(symbol: Symbol, formula: Expr) -> None:
+    """An unknown error has its weight inside it, where neither a derivative nor an integral would see it."""
+    for error, weight in zip((error1, error2), WEIGHTS, strict=True):
+        if symbol == weight and formula.has(error):
+            raise Undecided(f"to vary {weight} inside {error.__name__}, give a pair of classes")
+
+
 class AnyDensities(Words):
     """Continuous, and positive on the whole line.
 
@@ -129,7 +145,8 @@ class AnyDensities(Words):
     def classes(self, point: Values) -> tuple[str, ...]:
         known: dict[type, dict[Expr, Expr]] = {kind: {} for kind in _UNKNOWNS.values()}
         for number, call in self._values.items():
-            known[call.func][exactly_at(call.args[0], point)] = point[number]
+            if holds(Both(*(need.condition for need in needs(call.args[0]))), point):
+                known[call.func][exactly_at(call.args[0], point)] = point[number]
         below = (
             {place: 1 - error / point[lambda1] for place, error in known[error1].items()},
             {place: error / point[lambda2] for place, error in known[error2].items()},
@@ -151,7 +168,7 @@ def _order(first: tuple[Symbol, Expr], second: tuple[Symbol, Expr]) -> list[Bool
         if trend
         else []
     )
-    return [If(equal(s, t), equal(y, z)), *strict]
+    return [wherever_defined(sp.Tuple(s, t), test) for test in (If(equal(s, t), equal(y, z)), *strict)]
 
 
 def integral_of_densities(integrand: Expr, variable: Symbol, low: Expr, high: Expr) -> Expr:

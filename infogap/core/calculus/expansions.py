@@ -127,7 +127,7 @@ class Expansion:
     def limit(self) -> Coefficient:
         if self.growth <= 0:
             return self.terms[0][1] if self.growth == 0 else exactly(0)
-        lead = self.terms[0][1].ball
+        lead = self.factor
         return exactly(sp.oo) if lead > 0 else exactly(-sp.oo) if lead < 0 else Coefficient(arb.nan())
 
     def compose(self, function: Expr, *parameters: Coefficient) -> "Expansion":

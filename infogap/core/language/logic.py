@@ -71,8 +71,12 @@ class Proviso(Statement):
     """Proviso(condition, Str(fault)): among the operations as typed, one that needs more than a domain."""
 
 
-def proviso(condition: Boolean, fault: str) -> Proviso:
-    return Proviso(condition, Str(fault))
+class Doubt(Str):
+    """The fault of a proviso that is only sufficient: where it fails, the operation may yet have a value."""
+
+
+def proviso(condition: Boolean, fault: str, *, is_necessary: bool = True) -> Proviso:
+    return Proviso(condition, (Str if is_necessary else Doubt)(fault))
 
 
 class Quantifier(Statement):

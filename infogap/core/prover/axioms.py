@@ -1,4 +1,7 @@
-"""All that the solver is told about terms that are not polynomial. Each holds at every real argument."""
+"""All that the solver is told about terms that are not polynomial. Each holds at every real argument.
+
+An argument itself may have no value, as in a case that does not apply, and then nothing is said.
+"""
 
 from functools import lru_cache
 
@@ -14,6 +17,7 @@ from infogap.core.balls.precision import working
 from infogap.core.language.atoms import Phi
 from infogap.core.language.functions import domain, singularities, traits
 from infogap.core.language.logic import Both, If, Iff, equal, ordered, rising, unequal
+from infogap.core.prover.domains import wherever_defined
 from infogap.errors import Undecided
 
 MAX_ROOT = 12  # the solver stalls on a higher one
@@ -36,7 +40,11 @@ def sign_facts(term: Expr) -> tuple[Boolean, ...]:
         found += _same_sign(term - 1, term.args[0])
     if isinstance(term, sp.polygamma) and term.args[0].is_Integer and term.args[0] > 0:
         found.append(_provided(defined, [rising(0, (-1) ** (term.args[0] + 1) * term)]))
-    return (*found, *(_of_power(term) if term.is_Pow else ()))
+    return _guarded(term, [*found, *(_of_power(term) if term.is_Pow else ())])
+
+
+def _guarded(term: Expr, facts: list[Boolean]) -> tuple[Boolean, ...]:
+    return tuple(wherever_defined(sp.Tuple(*term.args), fact) for fact in facts)
 
 
 def _enclosure(constant: Expr) -> list[Boolean]:
@@ -72,7 +80,7 @@ def _of_power(term: Expr) -> list[Boolean]:
 def bounds(term: Expr) -> tuple[Boolean, ...]:
     """All that is known of one term: its sign, and a few tangents and identities."""
     is_unary = isinstance(term, sp.Function) and len(term.args) == 1
-    return (*sign_facts(term), *(_of_function(term, term.args[0]) if is_unary else ()))
+    return (*sign_facts(term), *_guarded(term, _of_function(term, term.args[0]) if is_unary else []))
 
 
 def _of_function(term: Expr, z: Expr) -> list[Boolean]:

@@ -1,6 +1,6 @@
 """The derivative of a formula that may have cases, and conditions under which it exists."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
 
@@ -23,9 +23,17 @@ from infogap.core.language.logic import (
     negation_normal,
     ordered,
     replaced,
+    unequal,
 )
 from infogap.core.language.printing import abridged, plain_text
 from infogap.errors import Undecided
+
+
+class _Lambert(sp.Function):
+    """sympy's formula for the derivative of W is 0/0 at 0."""
+
+    def fdiff(self, argindex: int = 1) -> Expr:
+        return sp.exp(-self) / (1 + self)
 
 
 @lru_cache(maxsize=1024)
@@ -42,7 +50,10 @@ def derivative(formula: Expr, variable: Symbol) -> Expr:
         for node in sp.preorder_traversal(formula)
         if branches(node) and not node.has(variable)
     }
-    slope = replaced(formula, masks).diff(variable)
+    masked = replaced(formula, masks)
+    if masked.has(sp.nan, sp.zoo):  # a case in which it divides by 0, which its domain rules out
+        return sp.S.Zero
+    slope = masked.replace(sp.LambertW, _Lambert).diff(variable).replace(_Lambert, sp.LambertW)
     if unknown := slope.atoms(sp.Derivative, sp.Subs, sp.meijerg, sp.DiracDelta):
         raise Undecided(f"no formula is known for {abridged(plain_text(min(unknown, key=sp.count_ops)))}")
     return replaced(slope, {mask: node for node, mask in masks.items()})
@@ -50,10 +61,31 @@ def derivative(formula: Expr, variable: Symbol) -> Expr:
 
 def differentiable_where(formula: Expr, variable: Symbol) -> list[Boolean]:
     """Each formula that applies near the point is analytic there, and any two share value and slope."""
-    found = analytic_throughout(formula, variable)
+    return [*analytic_throughout(formula, variable), *joined_smoothly(formula, variable)]
+
+
+def off_the_edges(analytic: Sequence[Boolean], variable: Symbol) -> Iterator[Boolean]:
+    """The part of those conditions that a derivative cannot do without: a value on each side of the point."""
+    for test in analytic:
+        if isinstance(test, sp.Lt) and case_in(test) is None:
+            gap = test.rhs - test.lhs
+            yield Either(unequal(gap, 0), equal(derivative(gap, variable), 0))
+
+
+def nearby(statement: Boolean, variable: Symbol) -> Boolean:
+    """What makes a statement hold not only at a point, but on both sides of it."""
+    failing = negation_normal(statement, negated=True)
+    return negation_normal(_closure(failing, variable), negated=True)
+
+
+def joined_smoothly(formula: Expr, variable: Symbol) -> list[Boolean]:
+    """Any two formulas that apply near the point share value and slope."""
+    found = []
     for (first, near_first), (second, near_second) in combinations(_pieces(formula, variable), 2):
         slopes = (derivative(each, variable) for each in (first, second))
-        found.append(If(Both(*near_first, *near_second), Both(equal(first, second), equal(*slopes))))
+        is_void = sp.Tuple(first, second).has(sp.nan, sp.zoo)
+        agree = Either() if is_void else Both(equal(first, second), equal(*slopes))
+        found.append(If(Both(*near_first, *near_second), agree))
     return found
 
 
@@ -63,9 +95,11 @@ def analytic_throughout(node: Basic, variable: Symbol) -> list[Boolean]:
 
 
 def _analytic(node: Basic, variable: Symbol) -> Iterator[Boolean]:
-    if variable not in node.free_symbols or isinstance(node, Proviso):
+    if variable not in node.free_symbols:
         return
-    if branches(node):
+    if isinstance(node, Proviso):
+        yield nearby(node.args[0], variable)
+    elif branches(node):
         for value, guard in guarded_branches(node):
             yield from _analytic(guard, variable)
             if inner := analytic_throughout(value, variable):
@@ -79,7 +113,7 @@ def _analytic(node: Basic, variable: Symbol) -> Iterator[Boolean]:
 
 def _leibniz(integral: sp.Integral, variable: Symbol) -> Iterator[Boolean]:
     (bound, *ends), integrand = integral.limits[0], integral.function
-    if case_in(integrand) is not None or (integrand.has(variable) and not all(end.is_finite for end in ends)):
+    if case_in(integrand) is not None or (integrand.has(variable) and any(end.is_infinite for end in ends)):
         raise Undecided(f"cannot differentiate {abridged(plain_text(integral))} under the integral sign")
     for end in (end for end in ends if end.has(variable)):
         yield from differentiable_where(end, variable)

@@ -37,6 +37,12 @@ def needs(node: Basic) -> tuple[Need, ...]:
     return tuple(dict.fromkeys(_needs(node)))
 
 
+def wherever_defined(term: Basic, statement: Boolean) -> Boolean:
+    """For what sympy has built from a term, and may have simplified as if the term had a value."""
+    conditions = [need.condition for need in needs(term)]
+    return If(Both(*conditions), statement) if conditions else statement
+
+
 def _needs(node: Any) -> Iterator[Need]:
     if isinstance(node, Abbreviation):
         yield from needs(node.unfolded())

@@ -66,7 +66,8 @@ class _Limit:
             is_defined = all(self.proves(If(closed, need.condition)) for need in needs(node.function))
             return None if not is_defined else sp.S.Zero if ends[0] == ends[1] else whole
         if node.is_Pow and node.exp.has(self.variable):
-            return self.of(sp.exp(node.exp * sp.log(node.base), evaluate=False), depth)
+            power = sp.exp(node.exp * sp.log(node.base), evaluate=False)
+            return self.of(power, depth) if self.sign_on_the_way(node.base) == 1 else None
         parts = [self.of(part, depth) for part in self._grouped(node)]
         limits = [part for part in parts if part is not None]
         if len(limits) < len(parts):

@@ -221,7 +221,7 @@ def _sign_rules(base: Expr) -> Iterator[Boolean]:
         yield Either(Untrue(_nonzero(multiple)), same_sign(base, form))
     for call, multiple in by_logarithm(base)[0].items():
         if isinstance(call, LambertW):  # t·exp(t) rises on the range of W, and falls on that of W(z, −1)
-            level, turn = reduced(call - base / multiple), -1 if len(call.args) == 2 else 1
+            level, turn = reduced(call - base / multiple), -1 if call.args[1:] == (-1,) else 1
             gap, beyond = reduced(turn * base * multiple), reduced(call.args[0] - level * exponential(level))
             outside = _sides(reduced(turn * (level + 1)))[1]
             cases = Both(outside, _sides(gap)[0]), Both(Untrue(outside), same_sign(gap, beyond))
@@ -253,7 +253,7 @@ def _propagated(*statements: Boolean) -> tuple[Boolean, ...]:
         whole, count = _given(Both(*statements), True, truths), len(truths)
         statements = whole.args if isinstance(whole, Both) else (whole,)
         for part in statements:  # one that clashes with an earlier one becomes false in the next round
-            if part.is_Relational and truths.setdefault(part, True):
+            if part.is_Relational and truths.setdefault(part, True) and part.rel_op in "<>":
                 truths.setdefault(part.reversed.func(*part.args, evaluate=False), False)
             elif isinstance(part, Untrue):
                 truths.setdefault(part.args[0], False)

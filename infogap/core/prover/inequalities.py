@@ -279,7 +279,7 @@ class Prover:
         (variable,) = goal.variables
         low, high = goal.known.span(variable)
         own = [each for each in goal.known.given if each.free_symbols == {variable}]
-        if low.is_finite and high.is_finite and compare(low, high) > 0:
+        if not (low.is_infinite or high.is_infinite) and compare(low, high) > 0:
             return ()
         formula, conditions = (
             replaced(part, {variable: x}) for part in (goal.formula, sp.Tuple(*_gaps(own)))
@@ -312,7 +312,7 @@ class Prover:
                 self.suspects.append({variable: cover.trouble[0]})
                 return None
             points.insert(len(hows) + 1, zero)
-        ends = all_of(self.at(goal, variable, point, 0) for point in points if point.is_finite)
+        ends = all_of(self.at(goal, variable, point, 0) for point in points if not point.is_infinite)
         return self.step(goal, None if ends is None else (), ENCLOSURES, "; ".join(hows))
 
     def _by_calculus(self, goal: Inequality, depth: int) -> Steps | None:
@@ -376,7 +376,7 @@ def _finite_span(variable: Symbol, known: Hypotheses) -> tuple[Expr, Expr]:
         def is_within(power: int) -> bool:
             return is_absurd([*known.given, rising(2**power, side * variable)])
 
-        if end.is_finite or not is_within(_MAX_RADIUS):
+        if not end.is_infinite or not is_within(_MAX_RADIUS):
             return end
         return sp.S(side * 2 ** bisect_left(range(_MAX_RADIUS), True, key=is_within))
 

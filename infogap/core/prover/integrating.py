@@ -16,9 +16,11 @@ from infogap.core.effort import attempt
 from infogap.core.language.atoms import unfold
 from infogap.core.language.logic import (
     Both,
+    Untrue,
     branches,
     case_in,
     cases,
+    equal,
     guarded_branches,
     negation_normal,
     ordered,
@@ -40,7 +42,7 @@ from infogap.core.reading import vet
 from infogap.errors import InputError
 
 _SECONDS = 1.5  # for each guess
-_MAX_CUTS = 4  # at kinks, one inside another
+_MAX_CUTS = 6  # at kinks, one inside another
 _DEPTH = 2
 
 # Guesses an antiderivative of a formula in x, between two ends. It is tried before sympy.
@@ -68,14 +70,22 @@ class Integration:
         for side, (start, stop) in ((1, (low, high)), (-1, (high, low))):
             if self._proves(ordered(stop, start), self.known):
                 continue
-            case = Integration(self.variable, self.known.plus(rising(start, stop)), self._rules)
-            if (found := case._upwards(integrand, start, stop, cuts)) is None or found.has(
-                sp.oo, -sp.oo, sp.nan
-            ):
+            if (found := self._in_case(rising(start, stop), integrand, start, stop, cuts)) is None:
                 return None
-            self.antiderivatives += case.antiderivatives
             orders.append((side * found, rising(start, stop)))
+        # A case for the meeting ends alone would seem to a derivative to be a kink.
+        meeting = self.known.plus(equal(low, high))
+        for last, _ in orders[-1:]:
+            if self._prover.defined(last, meeting) is not None and self._proves(equal(last, 0), meeting):
+                return cases(*(pair for pair in orders if pair[0] != last), (last, sp.true))
         return cases(*orders, (sp.S.Zero, sp.true))
+
+    def _in_case(self, condition: Boolean, integrand: Expr, low: Expr, high: Expr, cuts: int) -> Expr | None:
+        """It must be finite, for the integral may converge in another case."""
+        case = Integration(self.variable, self.known.plus(condition), self._rules)
+        found = case._upwards(integrand, low, high, cuts)
+        self.antiderivatives += case.antiderivatives
+        return None if found is None or found.has(sp.oo, -sp.oo, sp.nan) else found
 
     def _is_below(self, low: Expr, high: Expr) -> bool:
         if low.is_infinite or high.is_infinite:
@@ -95,8 +105,18 @@ class Integration:
         tests = Both(*(test for _, test in branches(node))).atoms(Relational)
         kinks = (root for test in sp.ordered(tests) for root in roots_of(test.lhs - test.rhs, self.variable))
         for kink in kinks if cuts else ():
-            is_defined = self._prover.defined(kink, self.known) is not None
-            if is_defined and self._is_below(low, kink) and self._is_below(kink, high):
+            if self._prover.defined(kink, self.known) is None:
+                continue
+            unsettled = [rising(*pair) for pair in ((low, kink), (kink, high)) if not self._is_below(*pair)]
+            if unsettled and not any(self._proves(Untrue(test), self.known) for test in unsettled):
+                test = unsettled[0]
+                inside, outside = (
+                    self._in_case(each, integrand, low, high, cuts - 1) for each in (test, test.negated)
+                )
+                return (
+                    None if inside is None or outside is None else cases((inside, test), (outside, sp.true))
+                )
+            if not unsettled:
                 left, right = (
                     self._upwards(integrand, *ends, cuts - 1) for ends in ((low, kink), (kink, high))
                 )
@@ -150,7 +170,7 @@ def converges(integral: sp.Integral, known: Hypotheses) -> bool:
     with suppress(InputError):  # which is how quadrature says that it diverges
         if not integral.free_symbols and sign(size(integral) + 1, INTEGRATING):
             return True
-    if low.is_infinite or high.is_infinite:
+    if low.is_infinite or high.is_infinite or integrand.has(sp.Integral):
         return False
     has_cases = case_in(integrand, variable) is not None
     tests = (

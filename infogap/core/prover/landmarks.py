@@ -35,7 +35,7 @@ def landmarks(formula: Expr, variable: Symbol) -> list[Expr]:
 
 
 def roots_of(factor: Expr, variable: Symbol) -> list[Expr]:
-    """Where the variable occurs once, at once or after exp or log, or the factor is a quadratic in one term."""
+    """Where the variable occurs once, perhaps after exp or log, or the factor is quadratic in one term."""
     if factor.count(variable) == 1:
         return _isolated(factor, sp.S.Zero, variable)
     if len([each for each in factor.atoms(sp.log) if each.has(variable)]) > 1:

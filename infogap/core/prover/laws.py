@@ -13,6 +13,7 @@ from infogap.core.language.atoms import Phi, unfold
 from infogap.core.language.functions import PLAINER
 from infogap.core.language.logic import Both, If, Iff, equal, rebuilt, rising
 from infogap.core.language.rewriting import is_unchanged, transformed
+from infogap.core.prover.domains import wherever_defined
 
 _MAX_POWER = 12
 _MAX_TERMS = 24  # past this many, the laws would only slow the solver
@@ -42,9 +43,13 @@ def laws_for(statements: Sequence[Boolean]) -> list[Boolean]:
     terms = list(sp.ordered(_terms_in(Both(*statements))))
     if len(terms) > _MAX_TERMS:
         return []
-    found = [law for term in terms for law in _laws_of(term)]
+    found = [wherever_defined(term, law) for term in terms for law in _laws_of(term)]
     terms = list(sp.ordered(_terms_in(Both(*statements, *found))))
-    return [*found, *(law for pair in combinations(terms[:_MAX_TERMS], 2) for law in _laws_between(*pair))]
+    pairs = combinations(terms[:_MAX_TERMS], 2)
+    return [
+        *found,
+        *(wherever_defined(sp.Tuple(*pair), law) for pair in pairs for law in _laws_between(*pair)),
+    ]
 
 
 def _terms_in(statement: Boolean) -> set[Expr]:

@@ -174,7 +174,7 @@ def _by_slope(prover: Search, goal: Inequality, variable: Symbol, side: int, dep
                 Inequality(limit, is_strict_at_end, others),
                 Inequality(slope, goal.strict > is_strict_at_end, way),
             )
-            if (proofs := all_of(prover.positive(part, depth - 1) for part in parts)) is not None:
+            if (proofs := _all_positive(prover, parts, depth)) is not None:
                 direction = "rises" if side > 0 else "falls"
                 how = f"its derivative: it {direction} with {variable}, and {_tending(variable, end, limit)}"
                 return prover.step(goal, steps + proofs, CALCULUS, how)
@@ -193,8 +193,15 @@ def _by_concavity(prover: Search, goal: Inequality, variable: Symbol, depth: int
         limits.append(_tending(variable, end, found[0]))
         steps += [found[1], prover.positive(Inequality(found[0], False, others), depth - 1)]
     if None not in steps:
-        steps.append(prover.positive(goal.but(-goal.formula.diff(variable, 2), way), depth - 1))
+        steps.append(_all_positive(prover, [goal.but(-goal.formula.diff(variable, 2), way)], depth))
     return prover.step(goal, all_of(steps), CALCULUS, f"concavity in {variable}: it {', and '.join(limits)}")
+
+
+def _all_positive(prover: Search, parts: Sequence[Inequality], depth: int) -> Steps | None:
+    """The last is a derivative, whose formula may lack a value where the function is smooth."""
+    if (proofs := all_of(prover.positive(part, depth - 1) for part in parts)) is None:
+        return None
+    return None if prover.defined(parts[-1].formula, parts[-1].known) is None else proofs
 
 
 def way_between(

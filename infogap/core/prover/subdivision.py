@@ -21,6 +21,7 @@ from infogap.core.calculus.asymptotics import expand
 from infogap.core.calculus.expansions import Coefficient, approach, to_order
 from infogap.core.calculus.quadrature import INTEGRATING, INTEGRATING_SERIES
 from infogap.core.calculus.search import FAR, Leaf, middle, search
+from infogap.core.language.functions import singularities
 from infogap.core.language.logic import x
 from infogap.core.language.printing import shown
 from infogap.errors import Undecided
@@ -207,6 +208,8 @@ class _Box(_Enclosures):
     ) -> None:
         super().__init__(formula, conditions, variables, strict)
         self._slopes = compile_formulas(tuple(map(formula.diff, variables)), variables).bind(INTEGRATING)
+        gaps = (gap for node in sp.preorder_traversal(formula) for gap, _ in singularities(node))
+        self._gaps = compile_formulas((sp.S.One, *gaps), variables).bind(INTEGRATING)
         self._widest: dict[_Sides, int] = {}
 
     def settle(self, sides: _Sides) -> str | bool | None:
@@ -219,7 +222,9 @@ class _Box(_Enclosures):
             slope * (side - point)
             for slope, side, point in zip(self._slopes(*cell), cell, centre, strict=True)
         ]
-        if self._is_enough(self._value(*centre)[0] + sum(changes)):  # the mean value theorem
+        # The mean value theorem. The slopes do not show a jump, such as that of atan(tan(x)).
+        is_smooth = not any(gap.contains(0) for gap in self._gaps(*cell))
+        if is_smooth and self._is_enough(self._value(*centre)[0] + sum(changes)):
             return _ENCLOSED
         radii = changes if all(change.is_finite() for change in changes) else cell
         self._widest[sides] = max(range(len(sides)), key=lambda index: radii[index].rad())

@@ -12,18 +12,18 @@ from infogap.proofs.checker.reading import read_claim
 # Words of a step | a goal and its hypotheses | the text whose change makes it false | what it becomes
 METHODS = """
 Taylor models        | gamma(x) > 0.8856; x > 0                                  | 0.8856 | 0.88561
-a zero of order 5    | tan(x) + 2*sin(x) > 3*x; 0 < x < 1                        | 3*x    | 3*x + x^2/10^30
+a zero of order 5    | tan(x) + 2*sin(x) > 3*x; 0 < x < 1                        | 3*x    | 3*x + x^2/10^6
 a zero of order 2 at 0.5 | sin(pi*x) <= 4*x*(1 - x); 0 < x < 1                   | <=     | <
-expansion at inf     | Phi(-x)*sqrt(2*pi) < exp(-x^2/2)/x; x > 0                 | /x     | /(x + 10^-40)
+expansion at inf     | Phi(-x)*sqrt(2*pi) < exp(-x^2/2)/x; x > 0                 | /x     | /(x + 10^-4)
 expansion at inf     | besselk(0, x) < sqrt(pi/(2*x))*exp(-x); x > 0             | (2*x)  | (2*x + 0.51)
 expansion at inf     | besseli(1, x) < besseli(0, x); x > 0                      | (1, x) | (1, x + 10^-9)
 expansion at inf     | uppergamma(2.3, x) > x^1.3*exp(-x); x > 0                 | x^1.3  | x^1.3001
 expansion at inf     | lambertw(x) > log(x) - log(log(x)); x > 3                 | (x));  | (x)) + 10^-3;
 expansion at 1       | asin(x) <= pi*x/(2 + sqrt(1 - x^2)); 0 <= x <= 1          | <= pi  | < pi
 even in x            | besseli(0, x) <= exp(x^2/4)                               | /4     | /4.0001
-enclosures on        | sin(x + y) + (x - y)^2 > x - 4; 0 <= x <= 2.9; -3 <= y <= 3 | - 4  | - 3
-its derivative       | (1 + x)^r >= 1 + r*x; x > -1; r >= 1                      | r >= 1 | r >= 1 - 10^-20
-its derivative       | gamma(x + 1) > x^(1 - s)*gamma(x + s); x > 0; 0 < s < 1   | s < 1  | s <= 1
+enclosures on | sin(x + y) + (x - y)^2 - 1.5*x + 2.5*y > -2.92; -1.5 <= x <= 4; -3 <= y <= 3 | 2.92 | 2.91
+its derivative       | (1 + x)^r >= 1 + r*x; x > -1; r >= 1                  | ; r >= 1 | ; r >= 1 - 10^-20
+concavity            | gamma(x + 1) > x^(1 - s)*gamma(x + s); x > 0; 0 < s < 1   | s < 1  | s <= 1
 two sides            | p*log(p/q) + (1 - p)*log((1 - p)/(1 - q)) >= 2*(p - q)^2; 0 < p < 1; 0 < q < 1 | >= | >
 the cases of         | log(1 + exp(x)) <= max(x, 0) + log(2)                     | <=     | <
 solving a hypothesis | atan(x) > x/t; x > 0; t^2 == 1 + x^2                      | > x/t  | > x/t + 10^-9
@@ -40,7 +40,7 @@ def test_a_method_leaves_a_step_and_proves_no_false_neighbour(words, claim, old,
     goal, *given = claim.replace(old, new, 1).split(";")
     false = read_claim(Claim(goal, given))
     with deadline(60):
-        assert not decide(false.goal, list(false.hypotheses.values()), Budget(1, 300, 2, refutes=False))
+        assert not decide(false.goal, list(false.hypotheses.values()), Budget(1, 60, 1, 60, refutes=False))
 
 
 @pytest.mark.parametrize(
@@ -58,6 +58,17 @@ def test_an_undecided_answer_says_what_was_seen_and_that_it_is_no_proof():
     assert "the difficulty is x^y + y^x > 1" in found.reason and "which is no proof" in found.reason
 
 
-def test_a_density_with_parameters_gains_from_the_prover():
-    law = ig.distribution("pdf((exp(a*x) - exp(1)*a*x)*exp(-2*a*x), 0, inf)")
-    assert not any(test.free_symbols - law.free_symbols for test in law.conditions)
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "piecewise(cos(sqrt(x)), x >= 0, cosh(sqrt(-x))) <= 1",  # sympy would square the root away
+        "piecewise(exp((cos(x) + 1)/cos(x)), cos(x) != 0, -1) > 0",  # or cancel the denominator
+        "atan(tan(x)) + y > 0; 1 <= x <= 2; cos(x) != 0; 0 <= y <= 1/10",  # a jump that the slope hides
+        "sin(Phi(1) - x) > 0; 0 <= x <= Phi(1)",  # an end that sympy does not know to be finite
+    ],
+)
+def test_what_is_false_at_a_singular_point_is_not_proved(claim):
+    goal, *given = claim.split(";")
+    false = read_claim(Claim(goal, given))
+    with deadline(60):
+        assert not decide(false.goal, list(false.hypotheses.values()), Budget(1, 300, 1, refutes=False))

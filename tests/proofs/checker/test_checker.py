@@ -33,7 +33,10 @@ SQUARE = Claim(s * s > 0, {"positive": s > 0}, id="square")
 ANNIHILATES = Claim(equal(s * z, 0), {"zero": equal(s, 0)}, id="annihilates")
 
 
-def verdict(claim, proved=tuple(CLAIMS.values())):
+LISTED = tuple(CLAIMS.values())
+
+
+def verdict(claim, proved=LISTED):
     return check(claim, {*proved, SQUARE, ANNIHILATES})
 
 

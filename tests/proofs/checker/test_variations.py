@@ -46,6 +46,11 @@ refuted  integral(exp(sin(x)), x, 0, 1) < 1.6
 invalid  integral(1/x^2, x, -1, 1) == -2
 invalid  integral(1/x, x, 0, 1) > 0
 invalid  integral(x, x, -inf, inf) == 0
+proved   diff(integral(exp(-y^2), y, 0, x), x) == exp(-x^2)
+proved   integral(abs(y), y, a, b) == (b*abs(b) - a*abs(a))/2
+proved   diff(lambertw(x), x) > 0; x > -1/4
+undecided diff(sqrt(x^4), x) == 2*x
+undecided diff(diff(x*abs(y), y), x) == 1; x == 0; y == 0
 """
 PAPER = """
 proved   diff(error(t, Q), t) == (1 - Q)*lambda2*p2(t) - Q*lambda1*p1(t)
@@ -57,6 +62,11 @@ proved   robustness(c, t) > 100; c > lambda1 + lambda2
 proved   P*robustness(c, t) < 1 - P; c < error1(t); error2(t) < error1(t)
 proved   diff(robustness(c, t), c) > 0; error(t, P) < c < error2(t)
 proved   min(robustness(c, t), 1) <= 1
+proved   t > 1 => error1(log(t)) > error1(t)
+proved   integral(error(t, P), P, 0, 1) == (error1(t) + error2(t))/2
+refuted  (t > 0 => error1(log(t)) > 0) and error1(t) < lambda1/2
+undecided diff(error1(t), lambda1) == 0
+undecided diff(min(robustness(c, t), 5), c) == 0; c >= error1(t); c >= error2(t)
 proved   lambda1*integral(p1(x), x, t, inf) == error1(t)
 proved   integral(P*p1(x) + (1 - P)*p2(x), x, -inf, inf) == 1
 proved   error2(t + h) > error2(t); h > 0
@@ -124,6 +134,27 @@ def test_the_densities_of_a_counterexample_have_its_values():
         "error2(t)": values["lambda2"] * float(second.cdf(values["t"], 20)),
     }.items():
         assert float(value) == pytest.approx(float(values[name]), rel=1e-14)
+
+
+def test_a_variable_that_only_a_word_mentions_gets_a_value():
+    assert "t" in ig.prove("error1(t) < lambda1/2", paper=True).counterexample.values
+
+
+def test_a_word_follows_the_variable_of_an_integral_into_its_parameters():
+    assert ig.prove("integral(p1(0), m, -inf, inf) == 1", pair=("normal(m, 1)", "normal(2, 1)"))
+    outside = ig.prove("integral(p1(0), s, -2, -1) < 0", pair=("normal(0, s)", "normal(2, 1)"))
+    assert outside.verdict == "invalid"
+
+
+def test_a_case_that_cannot_arise_does_not_stop_a_derivative_or_an_integral():
+    pair = "exponential(2)", "exponential(1)"
+    assert ig.prove("diff(p2(t)/p1(t), t) > 0", "t > 0", pair=pair)
+    assert ig.prove("error1(t) == lambda1*integral(p1(x), x, t, inf)", pair=pair)
+
+
+def test_a_renamed_parameter_is_not_taken_for_another_variable():
+    with pytest.raises(InputError, match="theta_"):
+        ig.prove("p1(theta) > 0", pair=("normal(theta, 1)", "normal(2, 1)"))
 
 
 def test_sympy_has_the_same_words():
