@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 from infogap.core import worker
 from infogap.errors import OutOfTime, Undecided, unknown
 from infogap.proofs import jobs
-from infogap.proofs.checker.verdicts import Audit, Verdict
+from infogap.proofs.checker.verdicts import CHECKED, NOT_COVERED, REJECTED, Audit, Verdict
+from infogap.proofs.kernel import gate
 
 if TYPE_CHECKING:
     from infogap.derive.laws.law import Law
@@ -70,7 +71,31 @@ def audit_claims(wanted: Sequence[str], seconds: float) -> Audit:
         if name in needed:
             found[name] = _checked(entry, found, seconds)
     supporting = (verdict for name, verdict in found.items() if name not in shown)
-    return Audit(tuple(found[name] for name in shown), tuple(supporting), outline.definitions)
+    return Audit(
+        tuple(found[name] for name in shown), tuple(supporting), outline.definitions, printed=outline.printed
+    )
+
+
+def coq_project() -> gate.Project:
+    return worker.call(jobs.coq_project)
+
+
+def with_kernel(audit: Audit, seconds: float) -> Audit:
+    """Each claim marked by whether Coq's kernel has just reached its verdict. `seconds` is for each file."""
+    project, fault = coq_project(), ""
+    try:
+        gate.check(project, seconds)
+    except gate.Rejected as rejection:
+        fault = str(rejection)
+
+    def marked(verdict: Verdict) -> Verdict:
+        if verdict.id not in project.verdicts:
+            return replace(verdict, kernel=NOT_COVERED)
+        agrees = verdict.verdict in (project.verdicts[verdict.id], "undecided")
+        return replace(verdict, kernel=CHECKED if agrees and not fault else REJECTED)
+
+    claims, supporting = (tuple(map(marked, each)) for each in (audit.claims, audit.supporting))
+    return replace(audit, claims=claims, supporting=supporting, kernel_fault=fault)
 
 
 def _checked(entry: jobs.Listing, found: dict[str, Verdict], seconds: float) -> Verdict:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from infogap.core.worker import deadline
 from infogap.proofs.checker.verdicts import Formula, Verdict
+from infogap.proofs.kernel.gate import Project
 
 
 class Listing(NamedTuple):
@@ -22,6 +23,7 @@ class Outline(NamedTuple):
     entries: dict[str, Listing]  # each after those that it rests on
     listed: tuple[str, ...]  # the ids that are not lemmas, in the order of the paper
     definitions: dict[str, tuple[Formula, Formula]]
+    printed: dict[str, Formula]
 
 
 def outline() -> Outline:
@@ -29,7 +31,7 @@ def outline() -> Outline:
     from infogap.core.language.logic import ABBREVIATIONS
     from infogap.core.prover.smt import start_afresh
     from infogap.proofs.checker.notation import formula
-    from infogap.proofs.paper.catalogue import CLAIMS, SECTIONS
+    from infogap.proofs.paper.catalogue import AS_PRINTED, CLAIMS, SECTIONS
 
     start_afresh()
     sections = {claim.id: title for title, claims in SECTIONS.items() for claim in claims}
@@ -46,7 +48,9 @@ def outline() -> Outline:
     definitions = {
         short.__name__: (formula(short(*short.parameters)), formula(short.body)) for short in ABBREVIATIONS
     }
-    return Outline(entries, tuple(sections), definitions)
+    return Outline(
+        entries, tuple(sections), definitions, {name: formula(each) for name, each in AS_PRINTED.items()}
+    )
 
 
 def check_listed(name: str, proved: Collection[str], seconds: float) -> Verdict:
@@ -55,6 +59,13 @@ def check_listed(name: str, proved: Collection[str], seconds: float) -> Verdict:
 
     with deadline(seconds):
         return check(CLAIMS[name], [CLAIMS[each] for each in proved])
+
+
+def coq_project() -> Project:
+    from infogap.proofs.kernel.project import project
+    from infogap.proofs.paper.catalogue import SECTIONS
+
+    return project([claim for claims in SECTIONS.values() for claim in claims])
 
 
 def load(module: str) -> None:

@@ -44,7 +44,7 @@ def test_the_wheel_holds_every_module_and_runs_beside_a_users_derive_py(tmp_path
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(site)
     for folder in ("infogap", "derive", "numeric", "proofs"):
-        for module in (source / folder).rglob("*.py"):
+        for module in [*(source / folder).rglob("*.py"), *(source / folder).rglob("*.v")]:
             assert (site / "infogap" / str(module.relative_to(source)).removeprefix("infogap/")).exists()
     (site / "derive.py").write_text("raise SystemExit('the wrong derive')")
     problem = "ig.Problem('normal(0, 1)', 'normal(2, 1)', 0.5)"

@@ -41,7 +41,8 @@ def require_nonnegative(section: Section, complaint: str) -> None:
                 raise InputError(f"{complaint} at x = {mp.nstr(sample[x], 6)}")
     limits = attempt(2, interval.monotone_limits, open_part)
     if limits is None or sp.nan in limits:
-        if not (facts.symbols and attempt(2, _is_proved_nonnegative, open_part, interval)):
+        is_proved = attempt(2, _is_proved_nonnegative, open_part, interval) if facts.symbols else None
+        if not is_proved:
             facts.claims.append(throughout(sp.Ge(open_part, 0), interval.low, interval.high))
         return
     for limit, end in zip(limits, interval.ends, strict=True):

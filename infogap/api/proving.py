@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from infogap.core.worker import check_timeout, deadline
 from infogap.errors import InputError
-from infogap.proofs.audit import audit_claims, audit_pair, check_claim
+from infogap.proofs.audit import audit_claims, audit_pair, check_claim, with_kernel
 from infogap.proofs.checker.verdicts import Audit, Verdict
+from infogap.proofs.kernel.gate import require_coq
 
 if TYPE_CHECKING:
     from sympy.logic.boolalg import Boolean
@@ -20,20 +21,26 @@ def verify(
     *ids: str | Iterable[str],
     problem: "Problem | None" = None,
     given: "str | Boolean | Sequence[str | Boolean]" = (),
+    kernel: bool = False,
     timeout: float = 60.0,
 ) -> Audit:
     """Check the named claims of the paper and the slides, or all of them, with all that they rest on.
 
     With a `Problem`, check instead the paper's identities for its two classes, and whether they satisfy
     hypothesis H, for all parameters that satisfy `given`. `timeout` is for each claim: one that runs past it
-    is undecided, and the rest still run.
+    is undecided, and the rest still run. With `kernel`, Coq checks the paper's claims too.
     """
     wanted = [name for each in ids for name in ([each] if isinstance(each, str) else each)]
     check_timeout(timeout)
     if problem is None:
         if not isinstance(given, Sequence) or given:
             raise InputError("hypotheses go with a pair of classes, of whose parameters they speak")
-        return audit_claims(wanted, timeout)
+        if not kernel:
+            return audit_claims(wanted, timeout)
+        require_coq(timeout)
+        return with_kernel(audit_claims(wanted, timeout), timeout)
+    if kernel:
+        raise InputError("the kernel checks the paper's claims, and not a pair of classes")
     if wanted:
         raise InputError("give either the ids of claims or a pair of classes, not both")
     from infogap.api.problem import formulation

@@ -11,7 +11,8 @@ from typer import Argument, Exit, Option
 from infogap.cli.options import Json, weight_pair
 from infogap.cli.output import console, print_json
 from infogap.errors import InputError
-from infogap.proofs.checker.verdicts import Audit, Formula, Verdict
+from infogap.proofs.checker.verdicts import CHECKED, NOT_RUN, Audit, Formula, Verdict
+from infogap.proofs.kernel.gate import INSTALL
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 COLOURS = {"proved": "green", "refuted": "red", "undecided": "yellow", "invalid": "magenta"}
 _MARKS = {"proved": "✓", "refuted": "✗", "undecided": "?", "invalid": "!"}
 _WIDEST = 120
+_KERNEL_LEFT_OUT = f"The kernel check was left out. For it, add --kernel, after: {INSTALL}"
 
 
 def command(
@@ -29,6 +31,10 @@ def command(
         Path | None, Option(metavar="FILE", help="Write the audit as .md, .tex or .html.")
     ] = None,
     smt: Annotated[Path | None, Option(metavar="DIR", help="Write each solver step as SMT-LIB.")] = None,
+    coq: Annotated[
+        Path | None, Option(metavar="DIR", help="Write the statements and their proofs as a Coq project.")
+    ] = None,
+    kernel: Annotated[bool, Option("--kernel", help="Have Coq's kernel check the claims too.")] = False,
     pair: Annotated[
         tuple[str, str] | None, Option(metavar="CLASS1 CLASS2", help="Check the paper for these two classes.")
     ] = None,
@@ -50,7 +56,7 @@ def command(
     Examples:
       infogap verify
       infogap verify prop4 prop4-corrected
-      infogap verify --report audit.html
+      infogap verify --kernel --report audit.html
       infogap verify --pair "gamma(2, 1)" "gamma(5, 1)" --prior 0.8
       infogap verify --pair "normal(0, 1)" "normal(m, 1)" --given "m > 0"
 
@@ -61,8 +67,11 @@ def command(
 
     if report is not None:
         reports.check_destination(report)
-    if smt is not None and smt.exists() and not smt.is_dir():
-        raise InputError(f"cannot write to {smt}: it is not a folder")
+    for folder in (smt, coq):
+        if folder is not None and folder.exists() and not folder.is_dir():
+            raise InputError(f"cannot write to {folder}: it is not a folder")
+    if pair is not None and coq is not None:
+        raise InputError("the Coq project has the paper's claims, and not those of a --pair")
     if pair is None and (prior or weights or given):
         raise InputError("--prior, --weights and --given go with --pair CLASS1 CLASS2")
     problem = None
@@ -71,20 +80,27 @@ def command(
 
         problem = Problem(*pair, prior, weight_pair(weights or "1/2,1/2"))
     with waiting("checking"):
-        audit = verify(ids or (), problem=problem, given=given or (), timeout=timeout)
+        audit = verify(ids or (), problem=problem, given=given or (), kernel=kernel, timeout=timeout)
     if report is not None:
         reports.write_report(audit, report)
     if smt is not None:
         reports.write_scripts(audit, smt)
+    if coq is not None:
+        reports.write_coq_project(coq)
     if as_json:
         rows = {"claims": audit.claims, "supporting": audit.supporting}
         print_json(
-            {name: [each.as_json() for each in found] for name, found in rows.items()} | {"ok": audit.ok}
+            {name: [each.as_json() for each in found] for name, found in rows.items()}
+            | {"ok": audit.ok, "kernel": audit.kernel_summary or None}
         )
     else:
         out = console()
         out.width = min(out.width, _WIDEST)
         (_print_proofs if ids else _print_table)(out, audit)
+        if pair is None:
+            out.print(
+                audit.kernel_summary or _KERNEL_LEFT_OUT, style="bold" if kernel else "dim", markup=False
+            )
     raise Exit(1 if audit.failed else 3 if audit.undecided else 0)
 
 
@@ -115,7 +131,8 @@ def _grid(out: "Console", rows: list[tuple[Any, ...]], *widths: int | None) -> N
 def _status(verdict: Verdict) -> Any:
     from rich.text import Text
 
-    return Text(f"{_MARKS[verdict.verdict]} {verdict.verdict}", style=COLOURS[verdict.verdict])
+    kernel = {NOT_RUN: "", CHECKED: " + Coq"}.get(verdict.kernel, ", no Coq")
+    return Text(f"{_MARKS[verdict.verdict]} {verdict.verdict}{kernel}", style=COLOURS[verdict.verdict])
 
 
 def _method(verdict: Verdict) -> str:

@@ -1,13 +1,15 @@
-"""Writing an audit or one proof: as a report in Markdown, LaTeX or HTML, and as SMT-LIB."""
+"""Writing an audit or one proof: as a report in Markdown, LaTeX or HTML, as SMT-LIB, and for Coq."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from infogap.errors import InputError
 from infogap.files import replacing
+from infogap.proofs.audit import coq_project
 from infogap.proofs.checker.verdicts import Audit, Verdict
 from infogap.reports import html, latex, markdown
-from infogap.reports.document import Block, full_report, own_claim
+from infogap.reports.blocks import Block
+from infogap.reports.document import full_report, own_claim
 
 _FORMATS: dict[str, Callable[[list[Block]], str]] = {
     ".md": markdown.render,
@@ -41,8 +43,18 @@ def _write(blocks: list[Block], path: Path) -> None:
 
 def write_scripts(audit: Audit, folder: Path) -> None:
     """ID.STEP.smt2 for each problem that the solver decided."""
+    verdicts = (*audit.claims, *audit.supporting)
+    _write_all(
+        {f"{each.id}.{step}.smt2": text for each in verdicts for step, text in each.scripts.items()}, folder
+    )
+
+
+def write_coq_project(folder: Path) -> None:
+    _write_all(coq_project().files, folder)
+
+
+def _write_all(files: Mapping[str, str], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    for verdict in (*audit.claims, *audit.supporting):
-        for step, script in verdict.scripts.items():
-            with replacing(folder / f"{verdict.id}.{step}.smt2") as draft:
-                draft.write_text(script, encoding="ascii")
+    for name, text in files.items():
+        with replacing(folder / name) as draft:
+            draft.write_text(text, encoding="utf-8")

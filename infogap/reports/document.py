@@ -1,171 +1,245 @@
-"""What a report says, as blocks that each format lays out in its own way."""
+"""What a report says, and in what order: the findings, the definitions, the claims, and the solver's detail."""
 
+import re
+import tomllib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from functools import cache
+from importlib import resources
 from itertools import groupby
+from typing import Any
 
 from infogap.proofs.checker.verdicts import Audit, Formula, Verdict
 from infogap.proofs.paper import notes
+from infogap.reports import claims
+from infogap.reports.blocks import (
+    Block,
+    Code,
+    Display,
+    Grid,
+    Heading,
+    Inline,
+    Label,
+    Link,
+    Paragraph,
+    Phrase,
+    Proof,
+    Status,
+    Theorem,
+    phrase,
+)
 from infogap.version import __version__
 
 
-@dataclass(frozen=True)
-class Link:
-    """The id of a claim that has a heading of its own."""
-
-    id: str
-
-
-@dataclass(frozen=True)
-class Status:
-    verdict: str
-
-
-@dataclass(frozen=True)
-class Aside:
-    """Quieter text, on a line of its own."""
-
-    text: str
-
-
-Inline = str | Formula | Link | Status | Aside
-Phrase = Sequence[Inline]
-Rows = list[list[Phrase]]
-
-
-@dataclass(frozen=True)
-class Heading:
-    level: int
-    text: str
-    anchor: str = ""
-
-
-@dataclass(frozen=True)
-class Paragraph:
-    parts: Phrase
-
-
-@dataclass(frozen=True)
-class Grid:
-    header: Sequence[str]
-    rows: Sequence[Sequence[Phrase]]
-    shares: Sequence[float]  # of the width of the page
-
-
-Block = Heading | Paragraph | Grid
+@cache
+def prose() -> dict[str, Any]:
+    """The sentences of the report. The file's first lines explain their markup."""
+    return tomllib.loads((resources.files("infogap.proofs.paper") / "prose.toml").read_text(encoding="utf-8"))
 
 
 def full_report(audit: Audit) -> list[Block]:
-    blocks = [Heading(1, "An audit of robust classification under uncertain priors"), *_opening(audit)]
-    blocks += [Heading(2, "Verdicts"), *_verdicts(audit)]
-    if definitions := Audit((*audit, *audit.supporting), (), audit.definitions).definitions_used():
-        rows = [[[name], [body]] for name, body in definitions]
-        blocks += [
-            Heading(2, "Notation"),
-            Paragraph([notes.NOTATION]),
-            Grid(("Name", "Stands for"), rows, (0.2, 0.8)),
-        ]
-    for section, verdicts in (*_by_section(audit.claims), ("What these rest on", list(audit.supporting))):
-        blocks += [Heading(2, section or "Lemmas")] if verdicts else []
-        blocks += [block for each in verdicts for block in _claim(each, proof=True)]
-    return [*blocks, *_editorial()]
-
-
-def own_claim(verdict: Verdict) -> list[Block]:
-    """The verdict on a user's claim, with its proof."""
-    _, *body = _claim(verdict, proof=True)
-    return [Heading(1, f"A claim checked by infogap {__version__}"), *body]
+    if not audit.printed:
+        return _plain("The paper's identities and hypothesis H, for one pair of classes", audit.claims)
+    named = [audit[name] for each in audit for name in (each.id, *each.corrections)]
+    report = _Report(audit, [lemma for each in named for lemma in _after_its_lemmas(audit, each)])
+    return [
+        Heading(1, ["An audit of robust classification under uncertain priors"]),
+        Heading(2, ["What was found"]),
+        *report.findings(),
+        Heading(2, ["Definitions"], starts_page=True),
+        *report.definitions(),
+        *report.sections(with_proofs=True),
+        *_editorial(),
+        Heading(2, ["All the verdicts"], is_appendix=True, starts_page=True),
+        report.verdicts(),
+        Heading(2, ["The steps that the solver checked"], is_appendix=True),
+        *report.detail(),
+    ]
 
 
 def errata(audit: Audit) -> list[Block]:
     """What is wrong in the paper, and what is true in its place."""
-    blocks = [Heading(1, "Errata"), *_opening(audit), Paragraph([notes.NOTATION])]
-    refuted = [each for each in audit if each.verdict == "refuted"]
-    rows: Rows = [[[Link(each.id)], [each.title], _links(each.corrections[:1])] for each in refuted]
-    blocks += [Grid(("Refuted", "Statement", "Correction"), rows, (0.25, 0.45, 0.3))]
-    shown = []
-    for each in refuted:
-        blocks.append(Heading(2, each.title))
-        for verdict in (each, *(audit[name] for name in each.corrections)):
-            blocks += _claim(verdict, proof=False)
-            shown.append(verdict)
-    definitions = [
-        [[name], [body]] for name, body in Audit(tuple(shown), (), audit.definitions).definitions_used()
-    ]
-    coverage = [
-        [[name], [claims if isinstance(claims, str) else ", ".join(claims)]]
-        for name, claims in notes.COVERAGE.items()
-    ]
-    return [
-        *blocks,
-        *_editorial(),
-        Heading(2, "Abbreviations"),
-        Grid(("Name", "Stands for"), definitions, (0.2, 0.8)),
-        Heading(2, "Which claims cover what"),
-        Grid(("In the paper", "Claims"), coverage, (0.2, 0.8)),
-    ]
-
-
-def _by_section(verdicts: Sequence[Verdict]) -> list[tuple[str, list[Verdict]]]:
-    return [(section, list(group)) for section, group in groupby(verdicts, lambda each: each.section)]
-
-
-def _opening(audit: Audit) -> list[Block]:
-    sources = f"The paper is {notes.PAPER}. The slides are {notes.SLIDES}."
-    ending = (
-        " Every refuted claim has a proved correction."
-        if audit.ok and any(not each for each in audit)
-        else ""
+    refuted = (each for each in audit if each.verdict == "refuted")
+    report = _Report(audit, [audit[name] for each in refuted for name in (each.id, each.corrections[0])])
+    covering = (
+        [[name], [ids if isinstance(ids, str) else ", ".join(ids)]] for name, ids in notes.COVERAGE.items()
     )
     return [
-        Paragraph(
-            [f"{sources} Every verdict here was computed by infogap {__version__}. {audit.tally}.{ending}"]
-        ),
-        Paragraph([notes.HYPOTHESIS_H]),
+        Heading(1, ["Errata"]),
+        *report.findings(),
+        Heading(2, ["Definitions"]),
+        *report.definitions(),
+        *report.sections(with_proofs=False),
+        *_editorial(),
+        Heading(2, ["Which claims cover what"]),
+        Grid(("In the paper", "Claims"), list(covering), (0.2, 0.8)),
     ]
+
+
+def own_claim(verdict: Verdict) -> list[Block]:
+    """The verdict on a user's claim, with its proof."""
+    return _plain(f"A claim checked by infogap {__version__}", [verdict])
+
+
+def _plain(title: str, verdicts: Sequence[Verdict]) -> list[Block]:
+    """For claims that have no prose: the steps are the proof."""
+    blocks: list[Block] = [Heading(1, [title])]
+    for number, each in enumerate(verdicts, 1):
+        words = phrase if each.section else claims.as_typed
+        blocks += [Theorem("Claim", number, each.id, words(each.title), list(claims.statement(each)))]
+        blocks += [claims.outcome(each, with_kernel=False), *[Paragraph(words(each.note))] * bool(each.note)]
+        blocks += [*claims.counterexample(each, claims.as_typed), *claims.steps(each)]
+    return blocks
+
+
+def _after_its_lemmas(audit: Audit, verdict: Verdict) -> list[Verdict]:
+    return [*(audit[name] for name in verdict.lemmas if name in prose()["claims"]), verdict]
 
 
 def _editorial() -> list[Block]:
-    rows = [[[str(number)], [note]] for number, note in enumerate(notes.EDITORIAL, 1)]
+    opening = "These come from reading the paper. They are not theorems, and no result depends on them."
     return [
-        Heading(2, "Editorial notes"),
-        Paragraph(
-            ["These come from reading the paper. They are not theorems, and no result depends on them."]
-        ),
-        Grid(("", "Note"), rows, (0.05, 0.95)),
+        Heading(2, ["Editorial notes"]),
+        *(Paragraph(phrase(each)) for each in (opening, *notes.EDITORIAL)),
     ]
 
 
-def _verdicts(audit: Audit) -> Iterator[Block]:
-    for section, verdicts in _by_section(audit.claims):
-        rows: Rows = [[[Link(each.id)], [Status(each.verdict)], [each.title]] for each in verdicts]
-        yield Grid((section or "Lemmas", "", ""), rows, (0.36, 0.12, 0.52))
+class _Report:
+    def __init__(self, audit: Audit, shown: Sequence[Verdict]) -> None:
+        self.audit = audit
+        self.shown = list({each.id: each for each in shown}.values())
+        self.links = {each.id: Link(each.id, f"{_kind(each)} {n}") for n, each in enumerate(self.shown, 1)}
+        self.defined: set[str] = set()
+
+    def findings(self) -> Iterator[Block]:
+        audit, entries = self.audit, prose()["claims"]
+        ending = " Every refuted claim has a proved correction." * (audit.ok and not all(audit))
+        sources = f"The paper is {notes.PAPER}. The slides are {notes.SLIDES}."
+        yield Paragraph(
+            [f"{sources} Every verdict here was computed by infogap {__version__}. {audit.tally}.{ending}"]
+        )
+        rows: list[list[Phrase]] = [
+            [
+                [*phrase(each.title), " (", self.links[each.id], ")"],
+                [*phrase(entries[each.id]["instead"]), " (", self.links[each.corrections[0]], ")"],
+            ]
+            for each in self.shown
+            if each.verdict == "refuted" and each.corrections
+        ]
+        if rows:
+            yield Grid(("Fails as printed", "What is true instead"), rows, (0.42, 0.58))
+        if unsettled := [[Code(each.id)] for each in (*audit, *audit.supporting) if each.reason]:
+            yield Paragraph([Label("Not settled."), " ", *claims.joined(unsettled), "."])
+        if audit.ok and _is_whole(audit):
+            yield from self._passage(prose()["summary"])
+        kernel = (
+            audit.kernel_summary or "Coq's kernel can check these claims too; that check was not run here."
+        )
+        yield Paragraph([Label("How it was checked."), " ", *phrase(prose()["method"]), f" {kernel}"])
+
+    def definitions(self) -> Iterator[Block]:
+        yield from self._passage(prose()["definitions"])
+
+    def sections(self, *, with_proofs: bool) -> Iterator[Block]:
+        # A lemma belongs to the section of the claim that it leads up to.
+        titles = [
+            next((e.section for e in self.shown[n:] if e.section), "Lemmas") for n in range(len(self.shown))
+        ]
+        for title, group in groupby(enumerate(self.shown), lambda pair: titles[pair[0]]):
+            yield Heading(2, [title])
+            for index, verdict in group:
+                yield from self._claim(index + 1, verdict, with_proofs)
+
+    def _claim(self, number: int, verdict: Verdict, with_proof: bool) -> Iterator[Block]:
+        entry = prose()["claims"].get(verdict.id, {})
+        yield from self._passage(entry.get("printed", ""), verdict, Label("As printed."))
+        for name, gloss in prose()["abbreviations"].items():
+            if name in verdict.stated_with and name not in self.defined:
+                self.defined.add(name)
+                yield from self._passage(gloss, verdict, Label("Definition."))
+        yield Theorem(
+            _kind(verdict), number, verdict.id, phrase(verdict.title), list(claims.statement(verdict))
+        )
+        yield claims.outcome(verdict, with_kernel=bool(verdict.section and self.audit.kernel_summary))
+        if verdict and with_proof:
+            argument = list(self._passage(entry.get("proof", "The appendix has the steps."), verdict))
+            yield Proof("Proof", argument)
+        yield from claims.counterexample(verdict, phrase, list(self._passage(entry.get("why", ""), verdict)))
+        corrections = [[self.links[name]] for name in verdict.corrections if name in self.links]
+        ending = [" The correction is ", *corrections[0], "."] if corrections else []
+        if verdict.note or ending:
+            yield Paragraph([*phrase(verdict.note), *ending])
+
+    def _passage(
+        self, text: str, verdict: Verdict | None = None, label: Label | None = None
+    ) -> Iterator[Block]:
+        opening: list[Inline] = [label, " "] if label else []
+        for piece in _pieces(text):
+            if piece.startswith("{"):
+                yield Display(self._formula(piece[1:-1], verdict))
+            else:
+                parts = re.split(r"\[\[(.*?)\]\]", " ".join(piece.split()))
+                linked = (self._reference(part) if n % 2 else phrase(part) for n, part in enumerate(parts))
+                yield Paragraph([*opening, *(each for part in linked for each in part)])
+                opening = []
+
+    def _reference(self, name: str) -> Phrase:
+        return [self.links.get(name) or Code(name)]
+
+    def _formula(self, reference: str, verdict: Verdict | None) -> Formula:
+        kind, _, name = reference.partition(" ")
+        if kind == "printed":
+            return self.audit.printed[name]
+        if kind == "step":
+            assert verdict is not None
+            return next(line.statement for line in verdict.steps if line.name == name)
+        if kind == "meaning":
+            return self.audit.definitions[name][1]
+        return _equation(*self.audit.definitions[name])
+
+    def verdicts(self) -> Grid:
+        rows: list[list[Phrase]] = [
+            [
+                [self.links[each.id]],
+                [Code(each.id)],
+                [Status(each.verdict)],
+                [each.kernel],
+                phrase(each.title),
+            ]
+            for each in self.audit
+        ]
+        return Grid(("", "Claim", "Verdict", "Coq", ""), rows, (0.13, 0.3, 0.1, 0.11, 0.36))
+
+    def detail(self) -> Iterator[Block]:
+        audit = self.audit
+        yield from self._passage(prose()["appendix"])
+        everything = Audit((*audit, *audit.supporting), (), audit.definitions)
+        rows = [[[name], [body]] for name, body in everything.definitions_used()]
+        yield Grid(("Name", "Stands for"), rows, (0.28, 0.72))
+        for name in dict.fromkeys(name for each in everything for name in (*each.lemmas, each.id)):
+            if (verdict := audit[name]).steps:
+                link = self.links.get(name)
+                yield Heading(
+                    3, [Code(name), *([" (", link, ")"] if link else [": ", *phrase(verdict.title)])]
+                )
+                yield from () if link else claims.statement(verdict)
+                yield from claims.steps(verdict)
 
 
-def _links(ids: Sequence[str]) -> Phrase:
-    return [part for name in ids for part in (", ", Link(name))][1:]
+def _pieces(text: str) -> list[str]:
+    """Paragraphs, and the lines that name a formula to display."""
+    return [piece.strip() for piece in re.split(r"\n\n|(?m:^(\{.*\})$)", text) if piece and piece.strip()]
 
 
-def _claim(verdict: Verdict, *, proof: bool) -> Iterator[Block]:
-    yield Heading(3, verdict.id, verdict.id)
-    by = f", by {verdict.method}" if verdict else ""
-    yield Paragraph(
-        [f"{verdict.title}: ", Status(verdict.verdict), f"{by}. {verdict.note or verdict.reason}".rstrip()]
-    )
-    rows: Rows = [[[f"given {name}"], [formula]] for name, formula in verdict.hypotheses.items()]
-    rows += [[["goal"], [verdict.goal]]] if verdict.goal else []
-    if rows:
-        yield Grid(("Statement", ""), rows, (0.2, 0.8))
-    if proof and verdict.steps:
-        steps: Rows = [[[line.name], [line.statement, Aside(f"by {line.reason}")]] for line in verdict.steps]
-        steps += [[["wrong variant"], [formula, Aside("refuted")]] for formula in verdict.wrong]
-        yield Grid(("Proof", ""), steps, (0.2, 0.8))
-    if found := verdict.counterexample:
-        yield Paragraph([f"{'Counterexample, evaluated exactly' if verdict.goal else 'Why'}: {found}."])
-        yield from (Paragraph([f"In balls: {finding}"]) for finding in found.findings)
-    if verdict.corrections:
-        yield Paragraph(["Corrected by ", *_links(verdict.corrections), "."])
-    if proof and verdict.lemmas:
-        yield Paragraph(["It rests on ", *_links(verdict.lemmas), "."])
-    if verdict.facts:
-        yield Paragraph([f"Facts of analysis cited: {'; '.join(verdict.facts)}."])
+def _is_whole(audit: Audit) -> bool:
+    """Whether it has every claim of which the summary speaks."""
+    return {name for ids in notes.COVERAGE.values() if not isinstance(ids, str) for name in ids} | {
+        "success"
+    } <= {each.id for each in audit}
+
+
+def _kind(verdict: Verdict) -> str:
+    return "Lemma" if not verdict.section else "Theorem" if verdict else "Claim"
+
+
+def _equation(name: Formula, body: Formula) -> Formula:
+    return Formula(f"{name.text} = {body.text}", f"{name.latex} = {body.latex}")

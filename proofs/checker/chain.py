@@ -6,6 +6,7 @@ from typing import Any
 import sympy as sp
 from sympy.logic.boolalg import Boolean
 
+from infogap.core.language.aggregates import canonical, may_be_infinite
 from infogap.core.language.logic import (
     Both,
     End,
@@ -13,7 +14,6 @@ from infogap.core.language.logic import (
     ForAll,
     If,
     conjuncts,
-    expanded,
     names,
     substitute,
 )
@@ -45,10 +45,10 @@ class Chain:
 
     def require(self, step: Step, statements: Sequence[Boolean]) -> None:
         """Each statement must be established already, or follow by the solver."""
-        established = {expanded(part) for statement in self.known.values() for part in conjuncts(statement)}
+        established = {canonical(part) for statement in self.known.values() for part in conjuncts(statement)}
         premises = [*self.background, *self._named(step)]
         for part in (part for each in statements for part in conjuncts(each)):
-            if expanded(part) in established:
+            if canonical(part) in established:
                 continue
             if isinstance(part, Exists) and all(len(step.at.get(name, ())) == 1 for name in part.variables):
                 witnesses = {name: step.at[name][0] for name in part.variables}
@@ -102,8 +102,8 @@ class Chain:
         terms = [term for points in step.at.values() for term in points]
         terms += step.meanings.values() if isinstance(step, Use) else []
         terms = [sp.S(term) for term in terms]
-        if any(isinstance(term, End) for term in terms):
-            raise Undecided(f"step {step.name}: an end of the support may not be a real number")
+        if infinite := next(filter(may_be_infinite, terms), None):
+            raise Undecided(f"step {step.name}: {text(infinite)} may not be a real number")
         terms += [*step.fact.premises, step.fact.conclusion] if isinstance(step, Cite) else []
         terms += [step.statement] if isinstance(step, Solve) else []
         self.require(step, [need.condition for term in terms for need in needs(term)])

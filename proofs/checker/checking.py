@@ -22,7 +22,7 @@ from infogap.core.prover.proof import METHODS, Budget
 from infogap.errors import OutOfTime, Undecided
 from infogap.proofs.checker.chain import Chain
 from infogap.proofs.checker.claims import Cite, Claim, Example
-from infogap.proofs.checker.examples import confirms
+from infogap.proofs.checker.examples import confirms, rewritten
 from infogap.proofs.checker.notation import formula, text
 from infogap.proofs.checker.verdicts import Counterexample, ProofLine, Verdict
 
@@ -54,6 +54,7 @@ class _Check:
             title=claim.title,
             note=claim.note,
             goal=formula(self.goal, self.paper),
+            stated_with=abbreviations_in(Both(self.goal, *self.given)),
             hypotheses={name: formula(each, self.paper) for name, each in self.hypotheses.items()},
         )
         try:
@@ -147,7 +148,7 @@ class _Check:
     def _satisfiable(self) -> None:
         for example in self.claim.examples:
             for name, statement in self.hypotheses.items():
-                if not confirms(self.transcript, f"example-{name}", example, statement):
+                if not self._confirms(f"example-{name}", example, statement):
                     raise Undecided(f"the example does not satisfy the hypothesis {name}")
         if self.given and not self.claim.examples and self._point("satisfiable", self.given) is None:
             if self.transcript.follows("satisfiable", sp.false, self.given):
@@ -160,7 +161,6 @@ class _Check:
     def _follow_steps(self) -> Counterexample | None:
         """None if the steps prove the goal."""
         try:
-            self._require_readings()
             self.chain.prove(self.claim.steps)
         except OutOfTime:
             raise
@@ -185,21 +185,22 @@ class _Check:
             raise Undecided(
                 "; ".join(filter(None, ["found neither a proof nor a counterexample", proof.difficulty]))
             )
-        self._require_readings()
         steps = dict.fromkeys((*self.claim.reading.steps, *proof.steps))
         for number, (statement, method, how) in enumerate(steps, 1):
             self.chain.methods.add(method)
             self.chain.lines.append(("goal" if len(steps) == 1 else str(number), statement, how or method))
         return None
 
-    def _require_readings(self) -> None:
+    def _confirms(self, name: str, example: Example, statement: Boolean) -> bool:
         for lemma in self.claim.reads:
             if lemma not in self.chain.proved:
                 raise Undecided(f"the claim {lemma.id} is not proved")
+            statement = rewritten(statement, lemma)
+        return confirms(self.transcript, name, example, statement)
 
     def _counterexample(self, name: str, statement: Boolean) -> Counterexample | None:
         for example in self.claim.examples:
-            if confirms(self.transcript, name, example, Untrue(statement)):
+            if self._confirms(name, example, Untrue(statement)):
                 return self._described(example)
         if self.claim.examples:
             return None

@@ -115,7 +115,7 @@ class Claim:
     note: str = ""
     steps: Sequence[Step] = ()  # each part of the goal is one of them, or follows from the last
     examples: Sequence[Example] = ()  # needed where the claim speaks of functions or quantifiers
-    reads: Sequence["Claim"] = ()  # claims that justify the way in which the goal is written
+    reads: Sequence["Claim"] = ()  # equations by which a supremum is evaluated in an example
     corrections: Sequence[str] = ()
     illustrations: Sequence[Callable[[], str]] = ()  # further counterexamples, each computed in balls
     reading: Reading = field(default=Reading(), repr=False)

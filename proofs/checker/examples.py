@@ -8,32 +8,77 @@ from sympy import Basic, Expr
 from sympy.logic.boolalg import Boolean
 
 from infogap.core.balls.exact import holds
+from infogap.core.language.aggregates import Total
 from infogap.core.language.logic import (
+    Abbreviation,
     Both,
+    ForAll,
     HasDerivative,
+    HasSlope,
+    If,
+    Index,
     Integrable,
     Property,
     Symmetric,
+    abbreviations_in,
+    case_in,
+    conjuncts,
+    equal,
     expanded,
+    guarded_branches,
     high,
     low,
+    names,
     rebuilt,
+    replaced,
     substitute,
     x,
 )
+from infogap.core.prover.differentiating import nearby
 from infogap.core.prover.domains import needs
 from infogap.core.prover.smt import Transcript
 from infogap.errors import Undecided
-from infogap.proofs.checker.claims import Example
+from infogap.proofs.checker.claims import Claim, Example
 
 
 def confirms(transcript: Transcript, name: str, example: Example, statement: Boolean) -> bool:
     """Is the statement certainly defined and true in the example?"""
     concrete = interpreted(example, statement)
-    concrete = Both(*(need.condition for need in needs(concrete)), concrete)
-    if not concrete.free_symbols and (truth := holds(concrete)) is not None:
-        return truth
-    return transcript.follows(name, concrete, [], example.at, effort=4)
+
+    def is_true(part: Boolean) -> bool:
+        if not part.free_symbols and (truth := holds(part)) is not None:
+            return truth
+        return transcript.follows(name, part, [], example.at, effort=4)
+
+    # One at a time, each is a problem in a variable or two.
+    parts = (*(need.condition for need in needs(concrete)), *conjuncts(concrete))
+    return all(map(is_true, dict.fromkeys(parts)))
+
+
+def rewritten(statement: Boolean, lemma: Claim) -> Boolean:
+    """By a lemma "f(a, …) = formula", for an abbreviation f. Its hypotheses must hold at each use."""
+    general, formula = lemma.goal.args
+    if len(set(general.args)) < len(general.args) or not all(each.is_Symbol for each in general.args):
+        raise ValueError(f"{lemma.id} does not give {general.func} at all its arguments")
+    conditions: dict[Boolean, None] = {}
+
+    def visit(node: Any) -> Any:
+        if node.func == general.func:
+            meanings = dict(zip(general.args, node.args, strict=True))
+            conditions[substitute(Both(*lemma.hypotheses.values()), meanings)] = None
+            return substitute(formula, meanings)
+        if general.func.__name__ not in abbreviations_in(node):
+            return node
+        return (
+            visit(node.unfolded())
+            if isinstance(node, Abbreviation)
+            else rebuilt(node, [*map(visit, node.args)])
+        )
+
+    result = visit(statement)
+    if names(Both(*conditions)) - names(statement):
+        raise ValueError(f"a hypothesis of {lemma.id} speaks of a bound variable")
+    return Both(*conditions, result) if conditions else result
 
 
 @lru_cache(maxsize=4096)
@@ -49,7 +94,15 @@ def interpreted(example: Example, formula: Basic) -> Any:
 def _computed(node: Any, bounded: bool) -> Any:
     if isinstance(node, Symmetric):
         return sp.S(node.args[0].is_symmetric())
+    if isinstance(node, HasSlope):
+        return equal(_slope(*node.args[:2]), node.args[2])
+    if isinstance(node, Total) and node.args[1].is_Integer:
+        return sp.Add(*(_computed(node.at(index), bounded) for index in range(node.args[1])))
+    if (count := _count_of(node)) is not None:
+        cases = (substitute(node.body.args[1], {node.variables[0]: index}) for index in range(count))
+        return Both(*(_computed(case, bounded) for case in cases))
     if isinstance(node, Property):
+        node = node.func(*(_computed(part, bounded) for part in node.args))
         if not (bounded and _is_tame(node)):
             raise Undecided(f"the example does not show {node}")
         return sp.S(
@@ -58,9 +111,32 @@ def _computed(node: Any, bounded: bool) -> Any:
     if isinstance(node, sp.Trace | sp.Determinant):
         return node.doit()
     if isinstance(node, sp.Integral):
-        return _integral(node.function, *node.limits[0][1:])
+        return _integral(_computed(node.function, bounded), *node.limits[0][1:])
     parts = [_computed(part, bounded) for part in node.args]
     return node if tuple(parts) == node.args else rebuilt(node, parts)
+
+
+def _count_of(node: Any) -> int | None:
+    """K, if the statement is "for all j < K" with a number for K."""
+    if not (isinstance(node, ForAll) and isinstance(node.variables[0], Index) and isinstance(node.body, If)):
+        return None
+    test = node.body.args[0]
+    is_range = isinstance(test, sp.Lt) and (test.lhs,) == node.variables and test.rhs.is_Integer
+    return int(test.rhs) if is_range else None
+
+
+def _slope(function: Expr, point: Expr) -> Expr:
+    """Away from the edges of its cases, a function is one quotient of polynomials."""
+    while (node := case_in(function, x)) is not None:
+        for value, guard in guarded_branches(node):
+            if holds(nearby(guard, x), {x: point}):
+                function = replaced(function, {node: value})
+                break
+        else:
+            raise Undecided("the example asks for a derivative where two cases meet")
+    if function is sp.oo or not function.is_rational_function(x):
+        raise Undecided("the example asks for the derivative of what may be infinite")
+    return function.diff(x).xreplace({x: point})
 
 
 def _is_tame(node: Property) -> bool:
@@ -72,14 +148,16 @@ def _is_tame(node: Property) -> bool:
 def _integral(integrand: Expr, start: Expr, end: Expr) -> Expr:
     result = sp.S.Zero
     for left, right, piece in _pieces(integrand, start, end):
-        primitive = sp.Poly(piece, x).integrate().as_expr()
-        result += primitive.xreplace({x: right}) - primitive.xreplace({x: left})
+        constants = {case: sp.Dummy() for case in piece.atoms(sp.Piecewise)}
+        primitive = sp.Poly(piece.xreplace(constants), x).integrate().as_expr()
+        primitive = replaced(primitive, {dummy: case for case, dummy in constants.items()})
+        result += replaced(primitive, {x: right}) - replaced(primitive, {x: left})
     return result
 
 
 def _pieces(function: Expr, start: Expr, end: Expr) -> list[tuple[Expr, Expr, Expr]]:
     """Between the constants with which x is compared, a function is one formula."""
-    tests = function.atoms(sp.Rel)
+    tests = {test for test in function.atoms(sp.Rel) if test.has(x)}
     if not tests:
         return [(start, end, function)]
     if any(test.lhs != x or not test.rhs.is_Rational for test in tests):

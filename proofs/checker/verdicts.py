@@ -7,6 +7,7 @@ from typing import Any
 from infogap.core.language.columns import aligned
 
 BREAK = r"\allowbreak "  # in a formula's LaTeX, where a line may end; never inside a group
+NOT_RUN, CHECKED, NOT_COVERED, REJECTED = "not run", "checked", "not covered", "rejected"  # by Coq's kernel
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,9 @@ class Verdict:
     counterexample: Counterexample | None = None
     corrections: tuple[str, ...] = ()
     abbreviations: frozenset[str] = frozenset()  # those that its statements mention
+    stated_with: frozenset[str] = frozenset()  # of those, the ones in its goal and hypotheses
     scripts: dict[str, str] = field(default_factory=dict, repr=False)  # SMT-LIB, by step
+    kernel: str = NOT_RUN  # or checked, not covered, or rejected
 
     @property
     def method(self) -> str:
@@ -90,6 +93,7 @@ class Verdict:
             "title": self.title,
             "statement": self.goal and self.goal.text,
             "method": self.method,
+            "kernel": self.kernel,
             "hypotheses": [f"{name}: {formula}" for name, formula in self.hypotheses.items()],
             "lemmas": [*self.lemmas, *self.facts],
             "facts": list(self.facts),
@@ -110,6 +114,8 @@ class Audit:
     claims: tuple[Verdict, ...]
     supporting: tuple[Verdict, ...] = ()  # the lemmas of those, and what else they rest on
     definitions: dict[str, tuple[Formula, Formula]] = field(default_factory=dict)
+    printed: dict[str, Formula] = field(default_factory=dict)  # the paper's formulas, by name
+    kernel_fault: str = ""  # why Coq's kernel rejected the proofs
 
     def __iter__(self) -> Iterator[Verdict]:
         return iter(self.claims)
@@ -134,7 +140,9 @@ class Audit:
     @property
     def failed(self) -> bool:
         """Is something certainly amiss? A correction that is only undecided is not."""
-        invalid = any(each.verdict == "invalid" for each in (*self.claims, *self.supporting))
+        invalid = bool(self.kernel_fault) or any(
+            each.verdict == "invalid" or each.kernel == REJECTED for each in (*self.claims, *self.supporting)
+        )
         waiting = {each.id for each in self.undecided}
         return invalid or any(not waiting & set(each.corrections) for each in self.uncorrected)
 
@@ -157,6 +165,21 @@ class Audit:
         order = ("proved", "refuted", "undecided", "invalid")
         counts = ", ".join(f"{kinds.count(kind)} {kind}" for kind in order if kind in kinds)
         return f"{len(kinds)} claim{'s' if len(kinds) != 1 else ''}: {counts}"
+
+    @property
+    def kernel_summary(self) -> str:
+        """What Coq's kernel checked in this run, if it ran."""
+        by_outcome = {
+            kind: [each.id for each in self if each.kernel == kind]
+            for kind in (CHECKED, NOT_COVERED, REJECTED)
+        }
+        if self.kernel_fault:
+            return f"Coq's kernel checked no claim: {self.kernel_fault.rstrip('.')}."
+        if not any(by_outcome.values()):
+            return ""
+        others = (("It does not cover", NOT_COVERED), ("It reached another verdict on", REJECTED))
+        named = (f" {words} {', '.join(by_outcome[kind])}." for words, kind in others if by_outcome[kind])
+        return f"Coq's kernel checked {len(by_outcome[CHECKED])} of {len(self)} in this run.{''.join(named)}"
 
     def __repr__(self) -> str:
         return "\n".join([*aligned((each.id, each.verdict, each.title) for each in self.claims), self.tally])

@@ -1,15 +1,33 @@
 """Every claim of the audit, in the order of the paper."""
 
+from infogap.core.language.logic import equal
 from infogap.proofs.checker.claims import Claim
 from infogap.proofs.paper import (
     crossing,
     extensions,
+    many_classes,
     minimax,
     optimum,
+    printed,
     remark,
     robustness,
     slides,
     stationarity,
+    uncertain_densities,
+)
+from infogap.proofs.paper.vocabulary import (
+    P,
+    alpha,
+    alpha_hat,
+    at,
+    c,
+    theta,
+    theta1,
+    theta2,
+    theta_b,
+    theta_l,
+    theta_rs,
+    worst_at,
 )
 
 SECTIONS: dict[str, list[Claim]] = {
@@ -25,7 +43,9 @@ SECTIONS: dict[str, list[Claim]] = {
         remark.CONCAVE,
         remark.REJECT_REGIONS,
         *extensions.REJECTION,
-        *extensions.CLAIMS,
+        *many_classes.CLAIMS,
+        extensions.TWO_CLASSES,
+        *uncertain_densities.CLAIMS,
     ],
 }
 
@@ -48,3 +68,17 @@ def _with_lemmas() -> dict[str, Claim]:
 
 
 CLAIMS = _with_lemmas()  # each after those that it rests on
+
+
+# The paper's numbered formulas, for the report to show.
+AS_PRINTED = {
+    "eq5": equal(alpha_hat(c, theta), at(printed.EQ5, theta)),
+    "eq8": equal(at(printed.EQ8, theta_rs), 0),
+    "eq12": equal(crossing.alpha_cross(theta1, theta2), crossing.alpha_cross(theta1, theta2).unfolded()),
+    "eq14": equal(stationarity.f1(theta), at(printed.EQ14, theta)),
+    "f2": equal(stationarity.f2(theta), at(printed.F2, theta)),
+    "eq16": equal(stationarity.f1(theta_l), at(printed.EQ16, theta_l)),
+    "eq17": at(printed.EQ17, theta_b),
+    "eq18": equal(stationarity.f1(theta_b), at(printed.EQ18, theta_b)),
+    "worst-error": equal(worst_at(theta, alpha * P), at(printed.WORST_ERROR, theta)),
+}

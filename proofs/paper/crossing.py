@@ -1,8 +1,7 @@
 """Proposition 2 and Appendix B: robustness curves cross."""
 
-from functools import cache
-
 from sympy import Expr, symbols
+from sympy.logic.boolalg import Boolean
 
 from infogap.core.language.logic import (
     Both,
@@ -10,12 +9,11 @@ from infogap.core.language.logic import (
     Exists,
     ForAll,
     If,
+    abbreviation,
     equal,
-    everywhere,
     inside,
     largest,
     ordered,
-    plain,
     rising,
     size,
     substitute,
@@ -24,9 +22,9 @@ from infogap.core.language.logic import (
 from infogap.derive.paper import formulas
 from infogap.derive.paper.formulas import Branch
 from infogap.proofs.checker import facts
-from infogap.proofs.checker.claims import Cite, Claim, Example, Simplify, Solve, Step, Use
+from infogap.proofs.checker.claims import Cite, Claim, Simplify, Solve, Use
+from infogap.proofs.checker.notation import in_words
 from infogap.proofs.paper import normals, printed
-from infogap.proofs.paper.robustness import PRIOR, WORST_CASE
 from infogap.proofs.paper.shape import (
     BAYES_STATIONARY,
     ERROR_FALLS,
@@ -35,26 +33,31 @@ from infogap.proofs.paper.shape import (
     ORDER,
     RATES,
     SLOPES,
+    with_the_limiting,
 )
+from infogap.proofs.paper.supremum import ALWAYS, LINEAR, SOLVED, UNMET
 from infogap.proofs.paper.vocabulary import (
+    BOTH_BRANCHES,
     BUMP,
+    LIMITING,
     MIRRORED_RAMPS,
+    PRIOR,
     RAMPS,
     SMOOTH,
+    WEIGHTS,
     A,
     B,
+    H,
     P,
     Q,
     U,
     V,
-    a,
-    alpha,
-    b,
+    alpha_hat,
+    c,
+    errors,
     fractional,
+    linear_region,
     nominal,
-    only,
-    rho,
-    risk,
     s,
     t,
     theta,
@@ -65,14 +68,8 @@ from infogap.proofs.paper.vocabulary import (
     values,
     w,
     without,
-    worst,
-    worst_at,
     z,
 )
-
-a1, b1, a2, b2 = symbols("a1 b1 a2 b2", real=True)  # the two errors at θ1 and at θ2
-
-NONNEGATIVE = {"nonnegative": everywhere(t, Both(ordered(0, U(t)), ordered(0, V(t))))}
 
 
 def _mass_between(left: Expr, right: Expr) -> ForAll:
@@ -82,7 +79,7 @@ def _mass_between(left: Expr, right: Expr) -> ForAll:
 def _difference_rises(strictly: bool) -> Claim:
     difference, chain = B(x) - A(x), rising if strictly else ordered
     ends = (B(s) - A(s), B(t) - A(t))
-    reason = {"mass": _mass_between(s, t)} if strictly else NONNEGATIVE
+    reason = {"mass": _mass_between(s, t)} if strictly else WEIGHTS
     fact = facts.monotonicity(difference, U(x) + V(x), s, t, strictly=strictly)
     return Claim(
         chain(*ends),
@@ -93,7 +90,7 @@ def _difference_rises(strictly: bool) -> Claim:
         steps=[
             Use("slopes", SLOPES),
             Cite("slope", facts.differentiation(difference, RATES)),
-            Cite("rises", fact, using=next(iter(reason)), at={t: [z]}),
+            Cite("rises", fact, using="mass" if strictly else "densities", at={t: [z]}),
         ],
         examples=[RAMPS],
     )
@@ -114,7 +111,7 @@ def _eq10_1() -> Claim:
     pairs = {"up": (theta1, theta2), "down": (theta2, theta1)}
     return Claim(
         Both(weakly, *strictly),
-        SMOOTH | NONNEGATIVE | only("limiting") | {"thresholds": Both(inside(theta1), inside(theta2))},
+        WEIGHTS | SMOOTH | LIMITING | {"thresholds": Both(inside(theta1), inside(theta2))},
         [rising(far, near)],
         id="eq10-1",
         title="Eq. 10.1: |ε1 − ε2| grows away from θl",
@@ -137,7 +134,7 @@ RANGE = {
         Both(ordered(theta_b, theta2), rising(theta2, theta1, theta_l)),
     )
 }
-_AS_PRINTED = without("mlr") | RANGE
+_AS_PRINTED = without("mlr") | LIMITING | RANGE
 _ONE_BOUNDARY = (
     "Appendix B speaks of “one decision boundary”. Read as “the nominal error has a single turning point”, "
     "that makes the statement true; but normals of unequal variance violate that reading."
@@ -154,12 +151,12 @@ EQ10_2 = Claim(
     illustrations=[normals.no_crossing],
 )
 
-EQ10_2_CORRECTED = Claim(
+_NOMINAL_FALLS = Claim(
     EQ10_2.goal,
-    without("prior integrable") | RANGE,
+    without("prior") | LIMITING | RANGE,
     [rising(nominal(theta1), nominal(theta2))],
-    id="eq10-2-corrected",
-    title="The same under H, on both branches",
+    id="nominal-falls",
+    title="Given θl, the nominal error falls from it to θb",
     steps=[
         Use("stationary", BAYES_STATIONARY),
         Use("falls", ERROR_FALLS, {theta: theta_b, Q: P, s: theta1, t: theta2}, assuming="order side"),
@@ -169,131 +166,179 @@ EQ10_2_CORRECTED = Claim(
     examples=[RAMPS, MIRRORED_RAMPS],
 )
 
-_nominal_falls = rising(risk(P, a2, b2), risk(P, a1, b1))
+EQ10_2_CORRECTED = with_the_limiting(
+    _NOMINAL_FALLS, "range", id="eq10-2-corrected", title="Eq. 10.2 under H, on both branches"
+)
+
+eps_x, c1, c2 = symbols("eps_x c1 c2", real=True)
 _SIDES = {
-    Branch.PAPER: Both(rising(a2, a1, b1, b2), _nominal_falls),
-    Branch.MIRRORED: Both(rising(b2, b1, a1, a2), _nominal_falls),
+    Branch.PAPER: Both(rising(A(theta2), A(theta1), B(theta1), B(theta2)), EQ10_2.goal),
+    Branch.MIRRORED: Both(rising(B(theta2), B(theta1), A(theta1), A(theta2)), EQ10_2.goal),
 }
 
 
-def _line(branch: Branch, errors: tuple[Expr, Expr], radius: Expr) -> Expr:
-    return risk(substitute(plain(formulas.unclipped_prior(branch)), {alpha: 1, w: radius}), *errors)
+def _below(demand: Expr, first: Expr, second: Expr) -> Boolean:
+    return rising(alpha_hat(demand, first), alpha_hat(demand, second))
 
 
-@cache
-def _unclipped(branch: Branch) -> Claim:
-    room = P if branch is Branch.PAPER else 1 - P
-    return Claim(
-        Both(equal(worst(a, b, rho), _line(branch, (a, b), rho)), rising(worst(a, b, rho), largest(a, b))),
-        {"branch": plain(branch.condition), "room": rising(rho, room)},
-        [equal(worst(a, b, rho), _line(branch, (a, b), -rho))],
-        id="unclipped" + ("-mirrored" if branch is Branch.MIRRORED else ""),
-        title="Until the prior reaches an end, the worst error is linear",
-    )
+_reversal = ForAll(
+    c,
+    Both(
+        If(rising(nominal(t), c, z), _below(c, s, t)),
+        If(rising(z, c, largest(A(t), B(t))), _below(c, t, s)),
+    ),
+)
+cross_at = abbreviation(
+    "cross_at",
+    (s, t, z),
+    Both(linear_region(z, s), linear_region(z, t), equal(alpha_hat(z, s), alpha_hat(z, t)), _reversal),
+    *in_words("the curves of #0 and #1 cross at #2"),
+)
+
+_g1, _g2, _e1, _e2 = symbols("g1 g2 e1 e2", real=True)
+_steeper = Both(
+    If(rising(c, z), rising((c - _e1) / _g1, (c - _e2) / _g2)),
+    If(rising(z, c), rising((c - _e2) / _g2, (c - _e1) / _g1)),
+    equal((z - _e1) / _g1, s),
+    equal((z - _e2) / _g2, s),
+)
+_STEEPER = Claim(
+    _steeper,
+    {"slopes": rising(0, _g1, _g2), "meeting": Both(equal(z, _e1 + s * _g1), equal(z, _e2 + s * _g2))},
+    [rising((c - _e1) / _g1, (c - _e2) / _g2)],
+    id="steeper",
+    title="Two lines of unequal slope change their order where they meet",
+)
 
 
-def _lines_meet(branch: Branch, radius: Expr, room: str) -> list[Step]:
-    """The step named `room` must have shown that the radius is in the linear region."""
-    pairs = {"first": (a1, b1), "second": (a2, b2)}
-    return [
-        *(
-            Use(name, _unclipped(branch), {a: p, b: q, rho: radius}, using=room)
-            for name, (p, q) in pairs.items()
-        ),
-        Simplify("lines-meet", equal(*(_line(branch, errors, radius) for errors in pairs.values()))),
-    ]
+def _at_both(formula: Expr) -> Expr:
+    meanings = {printed.nominal_1: nominal(s), printed.nominal_2: nominal(t)}
+    return substitute(formula, meanings | {printed.eps2_1: B(s), printed.eps2_2: B(t)})
+
+
+alpha_cross = abbreviation(
+    "alpha_cross", (s, t), _at_both(printed.EQ12), "α̂c(#0, #1)", r"\hat\alpha_c(#0, #1)"
+)
 
 
 def eq12(branch: Branch, formula: Expr = printed.EQ12) -> Claim:
-    sign, limit = (1, 1) if branch is Branch.PAPER else (-1, (1 - P) / P)
-    stated = sign * substitute(
-        formula, {printed.nominal_1: risk(P, a1, b1), printed.nominal_2: risk(P, a2, b2)}
+    mirrored, points = branch is Branch.MIRRORED, (theta1, theta2)
+    sign, limit = (-1, (1 - P) / P) if mirrored else (1, 1)
+    stated = sign * (
+        alpha_cross(*points)
+        if formula == printed.EQ12
+        else substitute(_at_both(formula), {s: theta1, t: theta2})
     )
-    identity = equal(fractional(formulas.crossing(branch, (a1, b1), (a2, b2))), stated)
-    crosses = equal(worst(a1, b1, stated * P), worst(a2, b2, stated * P))
-    mirrored = branch is Branch.MIRRORED
+    derived = fractional(formulas.crossing(branch, *((A(point), B(point)) for point in points)))
+    slopes = [sign * P * (B(point) - A(point)) for point in points]
+    demands = [nominal(point) + stated * slope for point, slope in zip(points, slopes, strict=True)]
+    crossing = Exists(eps_x, Both(cross_at(*points, eps_x), equal(alpha_hat(eps_x, theta1), stated)))
     return Claim(
-        Both(identity, rising(0, stated, limit), crosses),
+        Both(rising(0, stated, limit), crossing),
         PRIOR | {"ordered": _SIDES[branch]},
-        [equal(identity.lhs, -stated)],
+        [equal(derived, -stated)],
         id="eq12" + ("-mirrored" if mirrored else ""),
         title="The mirrored branch: the negative of Eq. 12" if mirrored else "Eq. 12: where two curves cross",
         note="Eq. 12 is right on the branch for which it is stated, ε1 < ε2." if mirrored else "",
         steps=[
-            Simplify("identity", identity),
+            Simplify("identity", Both(equal(derived, stated), equal(*demands))),
             Solve("linear-region", rising(0, stated, limit)),
-            Solve(
-                "room", rising(stated * P, limit * P), using="linear-region", products=[(limit - stated, P)]
-            ),
-            *_lines_meet(branch, stated * P, "room"),
-            Solve("crosses", crosses, using="first second lines-meet"),
+            Use("cross", _LINES_CROSS[branch], {s: stated, z: demands[0]}, using="identity linear-region"),
+            Solve("crossing", Both(rising(0, stated, limit), crossing), at={eps_x: [demands[0]]}),
         ],
+        examples=[MIRRORED_RAMPS if mirrored else RAMPS],
     )
 
 
-def _crossing(first: tuple[Expr, Expr], second: tuple[Expr, Expr]) -> Exists:
-    """The two curves share a point with α > 0 at which neither has stopped growing."""
-    level = worst(*first, rho)
-    linear = (rising(level, largest(*errors)) for errors in (first, second))
-    return Exists(rho, Both(rising(0, rho), equal(level, worst(*second, rho)), *linear))
-
-
-_MIRRORED = values(P="1/5", a1=3, a2=4, b1=2, b2=0)
-
-
-def _curves_cross(branch: Branch) -> Claim:
-    goal = _crossing((a1, b1), (a2, b2))
-    radius = P * fractional(formulas.crossing(branch, (a1, b1), (a2, b2)))
+def _lines_cross(branch: Branch) -> Claim:
+    mirrored, points = branch is Branch.MIRRORED, (theta1, theta2)
+    sign, limit = (-1, (1 - P) / P) if mirrored else (1, 1)
+    slopes = [sign * P * (B(point) - A(point)) for point in points]
+    meeting = Both(
+        *(equal(z, nominal(point) + s * slope) for point, slope in zip(points, slopes, strict=True))
+    )
+    lines = dict(zip((_e1, _e2, _g1, _g2), (*map(nominal, points), *slopes), strict=True))
+    regions = Both(*(linear_region(z, point) for point in points))
+    gaps = [(factor, B(point) - A(point)) for point in points for factor in (P, s * P, (limit - s) * P)]
     return Claim(
-        goal,
-        PRIOR | {"ordered": _SIDES[branch]},
-        [Exists(rho, Both(goal.body, rho > 1))],
-        id="curves-cross" + ("-mirrored" if branch is Branch.MIRRORED else ""),
-        title="Two curves that start and end in opposite orders cross",
+        Both(cross_at(*points, z), equal(alpha_hat(z, theta1), s)),
+        PRIOR | {"ordered": _SIDES[branch], "horizon": rising(0, s, limit), "meeting": meeting},
+        id="lines-cross" + ("-mirrored" if mirrored else ""),
+        title="Two curves whose lines meet in the linear region change their order there",
         steps=[
-            Solve("room", rising(0, radius, P if branch is Branch.PAPER else 1 - P)),
-            *_lines_meet(branch, radius, "room"),
-            Solve("witness", goal, using="room first second lines-meet", at={rho: [radius]}),
+            Solve("regions", regions, products=gaps),
+            Use("lines", _STEEPER, lines, for_all=(c,)),
+            Use("unmet", UNMET, errors(theta1) | {w: P}, for_all=(c,)),
+            Use("always", ALWAYS, errors(theta1) | {w: P}, for_all=(c,)),
+            *(
+                Use(name, LINEAR[branch], errors(point) | {w: P}, for_all=(c,))
+                for name, point in zip(("first", "second"), points, strict=True)
+            ),
+            Solve(
+                "meet",
+                Both(equal(alpha_hat(z, theta1), alpha_hat(z, theta2)), equal(alpha_hat(z, theta1), s)),
+                using="regions lines first second",
+                at={c: [z]},
+            ),
+            Solve(
+                "reversal",
+                substitute(_reversal, {s: theta1, t: theta2}),
+                using="regions lines unmet always first second",
+            ),
         ],
-        examples=[Example(values(P="4/5", a1=2, a2=0, b1=3, b2=4) if branch is Branch.PAPER else _MIRRORED)],
+        examples=[
+            MIRRORED_RAMPS.but(values(s="3/4", z="23/200"))
+            if mirrored
+            else RAMPS.but(values(s="3/16", z="23/200"))
+        ],
     )
 
+
+_LINES_CROSS = {branch: _lines_cross(branch) for branch in Branch}
+EQ12 = {branch: eq12(branch) for branch in Branch}
 
 PROP2 = Claim(
-    Exists(rho, Both(ordered(0, rho), equal(worst_at(theta1, rho), worst_at(theta2, rho)))),
+    Exists(c1, c2, Both(_below(c1, theta1, theta2), _below(c2, theta2, theta1))),
     _AS_PRINTED,
     id="prop2",
     title="Prop. 2: any two curves in range (6) cross",
-    note=f"In the example θ1 is the more robust at every demand. {_ONE_BOUNDARY}",
+    note=f"In the example θ1 is at least as robust at every demand. {_ONE_BOUNDARY}",
     examples=[BUMP],
+    reads=[SOLVED],
     corrections=["prop2-corrected"],
     illustrations=[normals.no_crossing],
 )
 
+_crossing = Exists(eps_x, cross_at(theta1, theta2, eps_x))
+_POINTS = (theta_l, theta1, theta2)
+_CURVES_CROSS = Claim(
+    _crossing,
+    H | LIMITING | RANGE,
+    [ordered(alpha_hat(c, theta1), alpha_hat(c, theta2))],
+    id="curves-cross",
+    title="Given θl, two curves in range (6) cross",
+    steps=[
+        Use("nominal", _NOMINAL_FALLS),
+        Use("move", ERRORS_MOVE, for_all=(s, t)),
+        Solve("sides", Either(*_SIDES.values()), using="nominal move", at={s: _POINTS, t: _POINTS}),
+        *(Use(branch.value, EQ12[branch], assuming="ordered") for branch in Branch),
+        Solve(
+            "cross",
+            _crossing,
+            using="sides paper mirrored",
+            at={eps_x: [eps_x, symbols("eps_x'", real=True)], cross_at: []},
+        ),
+    ],
+    examples=BOTH_BRANCHES,
+    reads=[SOLVED],
+)
 
-def _prop2_corrected() -> Claim:
-    first, second = ((A(point), B(point)) for point in (theta1, theta2))
-    errors = dict(zip((a1, b1, a2, b2), (*first, *second), strict=True))
-    sides = Either(*(substitute(side, errors) for side in _SIDES.values()))
-    goal = _crossing(first, second)
-    points = (theta_l, theta1, theta2)
-    return Claim(
-        goal,
-        without("integrable") | RANGE,
-        [Exists(rho, Both(goal.body, rho > P))],
-        id="prop2-corrected",
-        title="The same under H; they cross in the linear region",
-        note="The thresholds are distinct, and neither is θl, whose curve is vertical.",
-        steps=[
-            Use("nominal", EQ10_2_CORRECTED),
-            Use("move", ERRORS_MOVE, for_all=(s, t)),
-            Solve("sides", sides, using="nominal move", at={s: points, t: points}),
-            *(Use(branch.value, _curves_cross(branch), errors, assuming="ordered") for branch in Branch),
-            Solve("cross", goal, using="sides paper mirrored", at={rho: [rho, symbols("rho'", real=True)]}),
-        ],
-        examples=[RAMPS, MIRRORED_RAMPS],
-        reads=[WORST_CASE],
-    )
+PROP2_CORRECTED = with_the_limiting(
+    _CURVES_CROSS,
+    "range",
+    id="prop2-corrected",
+    title="Prop. 2 under H: they cross in the linear region",
+    note="The thresholds are distinct, and neither is θl, whose curve is vertical.",
+)
 
-
-CLAIMS = [_eq10_1(), EQ10_2, EQ10_2_CORRECTED, *map(eq12, Branch), PROP2, _prop2_corrected()]
+CLAIMS = [_eq10_1(), EQ10_2, EQ10_2_CORRECTED, *EQ12.values(), PROP2, PROP2_CORRECTED]

@@ -1,6 +1,6 @@
 """Extensions under H: the operating curve, and the minimax thresholds."""
 
-from sympy import symbols
+from sympy import oo, symbols
 
 from infogap.core.language.logic import (
     Both,
@@ -18,12 +18,9 @@ from infogap.core.language.logic import (
 from infogap.derive.paper import decisions, formulas
 from infogap.proofs.checker.claims import Claim, Simplify, Solve, Use
 from infogap.proofs.paper.optimum import (
-    BOTH_BRANCHES,
+    HORIZON,
     OPTIMUM,
-    OPTIMUM_IS_ROOT,
-    RADIUS,
-    RADIUS_FOUND,
-    ROBUSTNESS,
+    OPTIMUM_FOUND,
     ROOT_IS_BEST,
     root,
 )
@@ -36,10 +33,14 @@ from infogap.proofs.paper.shape import (
     Q1,
     Q2,
 )
+from infogap.proofs.paper.supremum import RADIUS, SOLVED, WORST_BOUND, tilts
 from infogap.proofs.paper.vocabulary import (
+    BOTH_BRANCHES,
+    LIMITING,
+    POSITIVE,
+    PRIOR,
     RAMPS,
     RISING_RATIO,
-    SMOOTH,
     A,
     B,
     H,
@@ -48,15 +49,15 @@ from infogap.proofs.paper.vocabulary import (
     U,
     V,
     alpha,
+    alpha_hat,
     at,
     c,
     error,
+    errors,
+    fractional,
     is_bayes,
-    meets,
     most_robust,
     nominal,
-    only,
-    reaches,
     rho,
     s,
     t,
@@ -75,42 +76,39 @@ from infogap.proofs.paper.vocabulary import (
 
 def _operating_curve() -> Claim:
     demand, prior = (at(plain(formula), z) for formula in (formulas.curve_demand(), formulas.curve_prior()))
-    identities = Both(equal(prior, at(v / (u + v), z)), equal(demand, error(z, prior)))
-    robustness = at(plain(formulas.curve_robustness()), z)
+    tight = equal(error(z, Q), c)
+    robustness = at(fractional(formulas.curve_robustness()), z)
     return Claim(
-        Both(identities, most_robust(z), reaches(z, robustness * w)),
+        Both(tight, most_robust(z), equal(alpha_hat(c, z), robustness)),
         H
+        | LIMITING
         | {
-            "range": Both(between(theta_l, z, theta_b), rising(0, U(z) + V(z)), rising(0, w)),
+            "range": Both(between(theta_l, z, theta_b), rising(0, U(z) + V(z))),
             "curve": Both(equal(c, demand), equal(Q, prior)),
         },
         [most_robust(theta_b), equal(prior, at(u / (u + v), z))],
         id="operating-curve",
         title="The explicit operating curve is the optimum",
         note="With Q = λ2·p2/(λ1·p1 + λ2·p2), a threshold z between θl and θb is θrs for the demand "
-        "Q·ε1 + (1 − Q)·ε2, and has α̂ = |Q − P|/w.",
+        "Q·ε1 + (1 − Q)·ε2, and has α̂ = |Q − P|/P.",
         steps=[
-            Simplify("identity", identities),
+            Simplify("identity", tight, using="curve"),
             Solve("root", root(z, Q)),
             Use("best", ROOT_IS_BEST),
-            Solve("radius", equal(robustness * w, RADIUS)),
-            Solve(
-                "reach",
-                reaches(z, robustness * w),
-                using="best radius",
-                at={rho: [rho, robustness * w], t: []},
-            ),
+            Solve("horizon", equal(robustness, HORIZON)),
+            Solve("reach", equal(alpha_hat(c, z), robustness), using="best horizon", at={t: []}),
         ],
-        examples=[each.but(values(w=1)) for each in BOTH_BRANCHES],
+        examples=BOTH_BRANCHES,
+        reads=[SOLVED],
     )
 
 
 def _minimax() -> Claim:
     least_worst = ordered(largest(A(theta_l), B(theta_l)), largest(A(t), B(t)))
-    guaranteed = Iff(meets(theta_l, rho), ordered(nominal(theta_l), c))
+    guaranteed = Iff(equal(alpha_hat(c, theta_l), oo), ordered(nominal(theta_l), c))
     return Claim(
         Both(least_worst, guaranteed),
-        SMOOTH | only("positive limiting") | {"other": inside(t)},
+        PRIOR | POSITIVE | LIMITING | {"other": inside(t)},
         [ordered(nominal(theta_l), nominal(t))],
         id="minimax",
         title="θl is minimax, with α̂ = ∞ from e(θl) on",
@@ -118,9 +116,10 @@ def _minimax() -> Claim:
             Use("above", ERRORS_MOVE, {s: theta_l}, assuming="order"),
             Use("below", ERRORS_MOVE, {s: t, t: theta_l}, assuming="order"),
             Solve("least", least_worst, using="above below"),
-            Solve("guaranteed", guaranteed),
+            Use("solved", SOLVED, errors(theta_l) | {w: P}),
+            Solve("guaranteed", guaranteed, using="solved", products=[(P, A(theta_l) - B(theta_l))]),
         ],
-        examples=[RAMPS.but(values(rho=1))],
+        examples=[RAMPS],
     )
 
 
@@ -138,7 +137,7 @@ def _interval_priors() -> Claim:
     return Claim(
         goal,
         RISING_RATIO
-        | only("limiting")
+        | LIMITING
         | {
             "interval": ordered(lowest, highest),
             "ends": Both(is_bayes(first, lowest), is_bayes(last, highest)),
@@ -174,19 +173,27 @@ def _interval_priors() -> Claim:
 
 
 _radius = alpha * P
-_link = Both(meets(theta_rs, _radius), rising(c, worst_at(t, _radius)))
+_link = Both(ordered(worst_at(theta_rs, _radius), c), rising(c, worst_at(t, _radius)))
 GAMMA_MINIMAX = Claim(
     _link,
-    OPTIMUM | ROBUSTNESS | {"other": Both(inside(t), unequal(t, theta_rs))},
+    OPTIMUM | {"other": Both(inside(t), unequal(t, theta_rs))},
     [rising(c, worst_at(t, 0))],
     id="gamma-minimax",
     title="θrs is the Γ-minimax threshold of U(α̂)",
     steps=[
-        Use("root", OPTIMUM_IS_ROOT),
-        *RADIUS_FOUND,
-        Solve("others", _link, using="best radius", at={rho: [_radius]}),
+        *OPTIMUM_FOUND,
+        Solve("radius", equal(_radius, RADIUS), using="root"),
+        Use("bound", WORST_BOUND, errors(t) | {rho: _radius}),
+        Solve("others", _link.args[1], using="tight unique radius bound"),
+        Solve(
+            "itself",
+            _link.args[0],
+            using="tight radius",
+            products=tilts(Q, _radius, A(theta_rs) - B(theta_rs)),
+        ),
     ],
     examples=[RAMPS],
+    reads=[SOLVED],
 )
 
 CLAIMS = [_operating_curve(), _minimax(), _interval_priors(), GAMMA_MINIMAX]

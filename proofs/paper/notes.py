@@ -25,18 +25,7 @@ COVERAGE: dict[str, tuple[str, ...] | str] = {
     "Prop. 4": ("prop4", "prop4-corrected", "prop4-stationary", "prop4-stationary-mirrored"),
 }
 
-HYPOTHESIS_H = (
-    "Hypothesis H: 0 < P < 1; the weights are positive; the classes share one interval of support S; "
-    "inside it the densities are continuous and positive, and p2/p1 strictly increases; and θb lies there."
-)
-
-NOTATION = (
-    "P is the nominal prior of class 1, εc the demand, and u = λ1·p1 and v = λ2·p2 the weighted densities. "
-    "ρ = α·w is the distance by which the prior may move, with w = P in Eq. 1. M is the worst error within "
-    "that distance, the inner maximum of Eq. 3; F is the left side of Eq. 8; Reach(θ, α·P) says that α̂ = α. "
-    "The mirrored branch is ε1 > ε2, which the appendices leave to “the same method”. "
-    "The parts of a long conjunction are set one to a line."
-)
+H = ("prior", "weights", "densities", "errors", "positive", "mlr", "bayes")  # the names of its parts
 
 EDITORIAL = (
     "Section 3 calls a miss (ε2) nine times worse than a false alarm, but then sets λ1 = 0.9.",

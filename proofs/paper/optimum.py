@@ -4,6 +4,7 @@ Under H the argument is short. Eq. 8 has a root z between θl and θb. It is the
 prior Q, and its error at Q is exactly the demand. So every other threshold fails at Q, and z lasts until Q.
 """
 
+import sympy as sp
 from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
@@ -11,17 +12,15 @@ from infogap.core.language.logic import (
     Both,
     Either,
     Exists,
-    ForAll,
     If,
-    Iff,
-    Untrue,
     abbreviation,
     between,
+    cases,
     equal,
+    everywhere,
     inside,
     ordered,
     rising,
-    size,
     substitute,
     unequal,
     x,
@@ -29,24 +28,29 @@ from infogap.core.language.logic import (
 from infogap.derive.paper.formulas import Branch
 from infogap.proofs.checker import facts
 from infogap.proofs.checker.claims import Cite, Claim, Solve, Use
+from infogap.proofs.checker.notation import in_words
 from infogap.proofs.paper import normals, printed
-from infogap.proofs.paper.robustness import PRIOR, REACH, WORST_BOUND, WORST_CASE
 from infogap.proofs.paper.shape import (
     BAYES_RISES,
     BAYES_STATIONARY,
     BAYES_UNIQUE,
     ERRORS_MOVE,
+    LIMITING_EXISTS,
     LOWER_END,
     Q1,
     Q2,
     SLOPES,
     UPPER_END,
+    with_the_limiting,
 )
 from infogap.proofs.paper.stationarity import EQ16, EQ18, prop4_stationary
+from infogap.proofs.paper.supremum import ALWAYS, FAILS, RADIUS, REACH, SLACK, SOLVED
 from infogap.proofs.paper.vocabulary import (
+    BOTH_BRANCHES,
     BUMP,
     DEMAND,
     ENDS,
+    LIMITING,
     MIRRORED_RAMPS,
     P1,
     RAMPS,
@@ -59,22 +63,17 @@ from infogap.proofs.paper.vocabulary import (
     V,
     a,
     alpha,
+    alpha_hat,
     b,
     c,
     eq8,
     error,
-    fractions,
+    errors,
     is_bayes,
-    lambda1,
-    lambda2,
-    meets,
+    is_limiting,
     most_robust,
     nominal,
-    p1,
-    p2,
-    reaches,
-    rho,
-    risk,
+    pointwise,
     s,
     stationary,
     t,
@@ -82,37 +81,26 @@ from infogap.proofs.paper.vocabulary import (
     theta_b,
     theta_l,
     theta_rs,
+    top,
     values,
+    w,
     without,
-    worst,
-    worst_at,
     z,
 )
 
-BOTH_BRANCHES = [RAMPS, MIRRORED_RAMPS]
-RADIUS = size(Q - P)
+HORIZON = RADIUS / P  # that of Q
 
 root = abbreviation(
     "root",
     (z, Q),
     Both(inside(z), between(theta_l, z, theta_b), equal(eq8(z), 0), stationary(z, Q)),
-    "Root(#0, #1)",
-    r"\mathrm{Root}(#0, #1)",
+    *in_words("#0 is a root with the prior #1"),
 )
-
-
-def errors(point: Expr) -> dict[Expr, Expr]:
-    return {a: A(point), b: B(point)}
-
-
-def _pointwise(point: Expr) -> dict[Expr, Expr]:
-    """u and v have the weights in them already."""
-    return errors(point) | {p1: U(point), p2: V(point), lambda1: 1, lambda2: 1}
 
 
 ROOT_EXISTS = Claim(
     Exists(theta, P1, root(theta, P1)),
-    without("mlr integrable") | DEMAND,
+    without("mlr") | LIMITING | DEMAND,
     [Exists(theta, P1, Both(root(theta, P1), equal(P1, P)))],
     id="root-exists",
     title="Eq. 8 has a root between θl and θb",
@@ -122,8 +110,8 @@ ROOT_EXISTS = Claim(
         Cite("second", facts.differentiable_is_continuous(B(x), V(x))),
         Cite("continuity", facts.continuity(eq8(x))),
         Use("stationary", BAYES_STATIONARY),
-        Use("eq16", EQ16, _pointwise(theta_l)),
-        Use("eq18", EQ18, _pointwise(theta_b), using="stationary"),
+        Use("eq16", EQ16, pointwise(theta_l)),
+        Use("eq18", EQ18, pointwise(theta_b), using="stationary"),
         Solve("at-limiting", rising(0, eq8(theta_l)), using="eq16 positive", at={t: [theta_l]}),
         Solve("at-bayes", rising(eq8(theta_b), 0), using="eq18 positive", at={t: [theta_b]}),
         Cite("zero", facts.intermediate_value(eq8(x), theta_l, theta_b, z)),
@@ -144,7 +132,7 @@ _UPHILL = Either(
 
 ROOT_IS_TIGHT = Claim(
     Both(_TIGHT, _UPHILL),
-    without("prior integrable") | {"root": root(z, Q)},
+    without("prior") | LIMITING | {"root": root(z, Q)},
     [equal(error(z, P), c), Q < P],
     id="root-is-tight",
     title="At its own prior a root's error is the demand, and it grows beyond",
@@ -164,32 +152,37 @@ ROOT_IS_TIGHT = Claim(
     examples=BOTH_BRANCHES,
 )
 
-LASTS = ForAll(rho, If(ordered(0, rho), Iff(meets(z, rho), ordered(rho, RADIUS))))
-OTHERS_FAIL = ForAll(t, rho, If(Both(inside(t), unequal(t, z), ordered(RADIUS, rho)), Untrue(meets(t, rho))))
-_ENDS_FAIL = ForAll(rho, If(ordered(RADIUS, rho), Both(*(rising(c, worst(*end, rho)) for end in ENDS))))
+OTHERS_FAIL = everywhere(t, If(unequal(t, z), rising(alpha_hat(c, t), alpha_hat(c, z))))
+_UNTIL_Q = {w: P, s: HORIZON}
 
 ROOT_IS_BEST = Claim(
-    Both(LASTS, OTHERS_FAIL, most_robust(z)),
-    H | {"root": root(z, Q)},
+    Both(equal(alpha_hat(c, z), HORIZON), OTHERS_FAIL, most_robust(z)),
+    H | LIMITING | {"root": root(z, Q)},
     [most_robust(theta_b)],
     id="root-is-best",
     title="A root lasts until its prior, where every other threshold has failed",
     steps=[
         Use("tight", ROOT_IS_TIGHT),
-        Use("lasts", REACH, errors(z), for_all=(rho,), using="tight"),
+        Use(
+            "lasts",
+            REACH,
+            errors(z) | _UNTIL_Q | {top: cases((sp.S.Zero, Q < P), (sp.S.One, sp.true))},
+            using="tight",
+            products=[(Q, A(z) - B(z)), (1 - Q, A(z) - B(z))],
+        ),
         Use("unique", BAYES_UNIQUE, {theta: z}, for_all=(t,)),
-        Use("bound", WORST_BOUND, errors(t), for_all=(t, rho)),
-        Solve("others-fail", OTHERS_FAIL, using="tight unique bound"),
-        Use("lower", LOWER_END, {theta: z}),
-        Use("upper", UPPER_END, {theta: z}),
-        Use("lower-bound", WORST_BOUND, dict(zip((a, b), ENDS[0], strict=True)), for_all=(rho,)),
-        Use("upper-bound", WORST_BOUND, dict(zip((a, b), ENDS[1], strict=True)), for_all=(rho,)),
-        Solve("ends-fail", _ENDS_FAIL, using="tight lower upper lower-bound upper-bound"),
-        Solve("itself", ForAll(t, rho, If(Both(equal(t, z), meets(t, rho)), meets(z, rho)))),
-        Solve("best", most_robust(z), using="lasts itself others-fail ends-fail"),
+        Use("fails", FAILS, errors(t) | _UNTIL_Q, for_all=(t,), using="tight"),
+        Solve("others-fail", OTHERS_FAIL, using="tight lasts unique fails"),
+        Use("lower", LOWER_END, {theta: z}, using="tight"),
+        Use("upper", UPPER_END, {theta: z}, using="tight"),
+        *(
+            Use(f"{name}-fails", FAILS, dict(zip((a, b), end, strict=True)) | _UNTIL_Q, using=f"tight {name}")
+            for name, end in zip(("lower", "upper"), ENDS, strict=True)
+        ),
+        Solve("best", most_robust(z), using="lasts others-fail lower-fails upper-fails"),
     ],
     examples=BOTH_BRANCHES,
-    reads=[WORST_CASE],
+    reads=[SOLVED],
 )
 
 
@@ -200,49 +193,69 @@ def _prop3(strictly: bool) -> Boolean:
 
 PROP3 = Claim(
     _prop3(strictly=False),
-    without("mlr") | DEMAND,
+    without("mlr") | LIMITING | DEMAND,
     id="prop3",
     title="Prop. 3: θrs lies in range (6) and solves Eq. 8",
     note="Appendix C does show that Eq. 8 has a root in the range. But a threshold outside it can be more "
     "robust: in the example, θ = 1/1000 is. The statement is true if “one decision boundary” is read as "
     "“the nominal error has a single turning point”; normals of unequal variance violate that reading.",
     examples=[BUMP],
+    reads=[SOLVED],
     corrections=["prop3-corrected"],
     illustrations=[normals.best_outside_range],
 )
 
 _ROOT_FOUND = [Use("root", ROOT_EXISTS), Use("best", ROOT_IS_BEST, {z: theta, Q: P1})]
 
-PROP3_CORRECTED = Claim(
+_OPTIMUM_EXISTS = Claim(
     _prop3(strictly=True),
-    H | DEMAND,
+    H | LIMITING | DEMAND,
     [most_robust(theta_b), most_robust(theta_l)],
-    id="prop3-corrected",
-    title="The same under H, on both branches",
-    note="The maximum is global: the ends of the support are among the rivals.",
+    id="optimum-exists",
+    title="Given θl, a root of Eq. 8 in range (6) is the most robust threshold",
     steps=[*_ROOT_FOUND, Solve("exists", _prop3(strictly=True), using="root best", at={theta_rs: [theta]})],
-    examples=[each.but({}, {rho: fractions("0 1/10 1/5")}) for each in BOTH_BRANCHES],
+    examples=BOTH_BRANCHES,
+    reads=[SOLVED],
+)
+PROP3_CORRECTED = with_the_limiting(
+    _OPTIMUM_EXISTS,
+    "demand",
+    id="prop3-corrected",
+    title="Prop. 3 under H, on both branches",
+    note="The maximum is global: the ends of the support are among the rivals.",
 )
 
-OPTIMUM = H | DEMAND | {"optimum": most_robust(theta_rs)}
+# α is the robustness of θrs. That it is positive and finite is what puts εc between e(θb) and e(θl).
+OPTIMUM = H | {
+    "optimum": most_robust(theta_rs),
+    "robustness": Both(equal(alpha_hat(c, theta_rs), alpha), rising(0, alpha)),
+}
+_is_root = Exists(theta_l, Q, Both(is_limiting(theta_l), root(theta_rs, Q), equal(alpha, HORIZON)))
 
 OPTIMUM_IS_ROOT = Claim(
-    Exists(Q, root(theta_rs, Q)),
+    _is_root,
     OPTIMUM,
     [root(theta_rs, P)],
     id="optimum-is-root",
     title="The most robust threshold is unique, and is that root",
     steps=[
-        *_ROOT_FOUND,
+        Use("limiting", LIMITING_EXISTS, {theta: theta_b}),
+        Use("slack", SLACK, errors(theta_rs) | {w: P, s: alpha}),
+        Solve("feasible", rising(nominal(theta_b), c), using="slack bayes", at={t: [theta_rs]}),
+        Use("always", ALWAYS, errors(theta_l) | {w: P}, assuming="demand"),
         Solve(
-            "same",
-            equal(theta_rs, theta),
-            using="root best optimum",
-            at={t: [theta, theta_rs], rho: [size(P1 - P)]},
+            "not-guaranteed",
+            rising(c, nominal(theta_l)),
+            using="limiting always optimum",
+            at={t: [theta_l]},
+            products=[(P, A(theta_l) - B(theta_l))],
         ),
-        Solve("is-root", Exists(Q, root(theta_rs, Q)), using="root same", at={Q: [P1]}),
+        *_ROOT_FOUND,
+        Solve("same", equal(theta_rs, theta), using="root best optimum", at={t: [theta, theta_rs]}),
+        Solve("is-root", _is_root, using="root best same", at={theta_l: [theta_l], Q: [P1], t: []}),
     ],
     examples=BOTH_BRANCHES,
+    reads=[SOLVED],
 )
 
 # What the claims about θrs start from. Q is its worst prior.
@@ -251,83 +264,61 @@ OPTIMUM_FOUND = [
     Use("tight", ROOT_IS_TIGHT, {z: theta_rs}),
     Use("unique", BAYES_UNIQUE, {theta: theta_rs}, for_all=(t,)),
 ]
-ROBUSTNESS = {"robustness": reaches(theta_rs, alpha * P)}
-RADIUS_FOUND = [
-    Use("best", ROOT_IS_BEST, {z: theta_rs}),
-    Solve("radius", equal(alpha * P, RADIUS), using="best robustness", at={rho: [alpha * P, RADIUS], t: []}),
-]
 
 PROP4 = Claim(
     is_bayes(theta_rs, printed.PROP4_PRIOR),
-    OPTIMUM | ROBUSTNESS | {"range": ordered(0, alpha, 1)},
+    OPTIMUM | {"range": ordered(alpha, 1)},
     id="prop4",
     title="Prop. 4: θrs is the Bayes threshold of (1 − α̂)·P",
     note="It is stated with no restriction on the branch, and it fails on the mirrored one, where ε1 > ε2 "
     "and the worst prior lies above P. Without a rising likelihood ratio it can fail on either.",
     examples=[MIRRORED_RAMPS],
+    reads=[SOLVED],
     corrections=["prop4-corrected", "prop4-stationary", "prop4-stationary-mirrored"],
     illustrations=[normals.mirrored_prior, normals.prior_without_mlr],
 )
 
 
 def prop4_corrected(prior: Expr = printed.PROP4_PRIOR) -> Claim:
-    cases = {A(theta_rs) < B(theta_rs): prior, A(theta_rs) > B(theta_rs): substitute(prior, {alpha: -alpha})}
-    goal = Both(*(If(branch, is_bayes(theta_rs, moved)) for branch, moved in cases.items()))
-    priors = Both(*(If(branch, equal(Q, moved)) for branch, moved in cases.items()))
+    first, second = A(theta_rs), B(theta_rs)
+    moves = {rising(first, second): prior, rising(second, first): substitute(prior, {alpha: -alpha})}
+    goal = Both(
+        unequal(first, second), *(If(branch, is_bayes(theta_rs, moved)) for branch, moved in moves.items())
+    )
+    priors = Both(*(If(branch, equal(Q, moved)) for branch, moved in moves.items()))
     return Claim(
         goal,
-        OPTIMUM | ROBUSTNESS,
-        [is_bayes(theta_rs, moved) for moved in cases.values()],
+        OPTIMUM,
+        [is_bayes(theta_rs, moved) for moved in moves.values()],
         id="prop4-corrected",
-        title="Under H, with (1 + α̂)·P on the mirrored branch",
+        title="Prop. 4 under H, with (1 + α̂)·P if mirrored",
         steps=[
             *OPTIMUM_FOUND,
-            *RADIUS_FOUND,
-            Solve("worst-prior", priors, using="tight radius"),
+            Solve("worst-prior", priors, using="root tight"),
             Solve(
                 "bayes-there",
                 goal,
-                using="worst-prior unique",
+                using="tight worst-prior unique",
                 products=[
-                    (Q - moved, A(each) - B(each)) for moved in cases.values() for each in (theta_rs, t)
+                    (Q - moved, A(each) - B(each)) for moved in moves.values() for each in (theta_rs, t)
                 ],
             ),
         ],
         examples=BOTH_BRANCHES,
+        reads=[SOLVED],
     )
 
 
-SLACK = Claim(
-    rising(risk(P), c),
-    PRIOR
-    | {"some": Both(rising(0, rho), ordered(worst(a, b, rho), c)), "not-all": rising(c, worst(a, b, s))},
-    [rising(c, risk(P))],
-    id="slack",
-    steps=[Solve("slack", rising(risk(P), c), products=[(step, a - b) for step in (rho, s, P, 1 - P)])],
-    title="A positive, finite robustness needs a nominal error below the demand",
-)
-
-_beyond = alpha * P + 1
 THRESHOLDS_DIFFER = Claim(
     unequal(theta_rs, theta_b),
-    H | {"optimum": OPTIMUM["optimum"]} | ROBUSTNESS | {"robust": rising(0, alpha)},
+    OPTIMUM,
     [rising(theta_rs, theta_b)],
     id="thresholds-differ",
     title="Under H, θrs ≠ θb when α̂ is positive and finite",
     note="Without H they can coincide, at a kink of the nominal error.",
-    steps=[
-        Solve("finite", rising(c, worst_at(theta_rs, _beyond)), using="robustness", at={rho: [_beyond]}),
-        Use("slack", SLACK, errors(theta_rs) | {rho: alpha * P, s: _beyond}, using="finite"),
-        Solve("feasible", rising(nominal(theta_b), c), using="slack bayes", at={t: [theta_rs]}),
-        Solve(
-            "not-guaranteed",
-            rising(c, nominal(theta_l)),
-            using="finite optimum",
-            at={t: [theta_l], rho: [_beyond]},
-        ),
-        Use("root", OPTIMUM_IS_ROOT),
-    ],
+    steps=[Use("root", OPTIMUM_IS_ROOT)],
     examples=BOTH_BRANCHES,
+    reads=[SOLVED],
 )
 
 _success = If(ordered(error(theta_b, P1), c), ordered(error(theta_rs, P1), c))
@@ -350,6 +341,7 @@ SUCCESS = Claim(
         ),
     ],
     examples=[RAMPS.but(values(P1="61/100"))],
+    reads=[SOLVED],
 )
 
 CLAIMS = [

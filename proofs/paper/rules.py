@@ -8,25 +8,64 @@ from functools import cache
 from itertools import permutations
 
 import sympy as sp
-from sympy import Expr, Function, Lambda, Rational
+from sympy import Expr, Function, ImmutableMatrix, Lambda, symbols
 from sympy.logic.boolalg import Boolean
 
-from infogap.core.language.logic import Both, If, equal, least, ordered, rising, x
-from infogap.proofs.checker.claims import Claim, Solve
+from infogap.core.language.logic import (
+    Both,
+    Exists,
+    ForAll,
+    If,
+    Integrable,
+    abbreviation,
+    between,
+    cases,
+    equal,
+    everywhere,
+    high,
+    largest,
+    least,
+    low,
+    ordered,
+    plain,
+    rising,
+    substitute,
+    total,
+    x,
+)
+from infogap.derive.paper import decisions
+from infogap.proofs.checker import facts
+from infogap.proofs.checker.claims import Cite, Claim, Example, Solve, Use
+from infogap.proofs.paper.supremum import ALWAYS, RADIUS, REACH, SOLVED, STOPS, UNMET
+from infogap.proofs.paper.vocabulary import (
+    D1,
+    D2,
+    PRIOR,
+    P,
+    Q,
+    a,
+    b,
+    c,
+    fractions,
+    hypothesis,
+    risk,
+    robustness,
+    s,
+    t,
+    top,
+    values,
+    w,
+    z,
+)
 
-Rule = Sequence[type[Function]]
+d1, d2 = symbols("d1 d2", real=True)  # the costs of a rejection
+# The two errors of a Bayes rule r, as functions of the prior for which it is made.
+A_R, B_R = Function("a_r", real=True), Function("b_r", real=True)
+bayes_risk = abbreviation("bayes_risk", (Q,), risk(Q, A_R(Q), B_R(Q)), "B(#0)", "B(#0)")
 
 
 def numbered(stem: str, count: int) -> tuple[sp.Symbol, ...]:
     return tuple(sp.Symbol(f"{stem}{number}", real=True) for number in range(1, count + 1))
-
-
-def functions(stem: str, count: int) -> Rule:
-    return [Function(f"{stem}{number}", real=True) for number in range(1, count + 1)]
-
-
-def chances(rule: Rule, point: Expr) -> list[Expr]:
-    return [action(point) for action in rule]
 
 
 def mean(weights: Sequence[Expr], costs: Sequence[Expr]) -> Expr:
@@ -43,18 +82,19 @@ def takes_least(weights: Sequence[Expr], costs: Sequence[Expr]) -> Boolean:
     return Both(*(If(rising(costs[j], costs[i]), equal(weights[i], 0)) for i, j in pairs))
 
 
-def above_floor(weights: Sequence[Expr], costs: Sequence[Expr], floor: Expr) -> list[tuple[Expr, Expr]]:
-    """The products whose signs put a mean above a floor."""
-    return [
-        (sum(weights) - 1, floor),
-        *((weight, cost - floor) for weight, cost in zip(weights, costs, strict=True)),
-    ]
+def at_each_prior(prior: sp.Symbol, statement: Boolean) -> Boolean:
+    return ForAll(prior, If(ordered(0, prior, 1), statement))
 
 
 @cache
-def mixing_gains_nothing(actions: int) -> Claim:
+def _mixing_gains_nothing(actions: int) -> Claim:
     """Its symbols are the costs k, the chances r of a least-cost rule, and the chances d of any other."""
     costs, best, other = (numbered(stem, actions) for stem in "krd")
+    floor = least(*costs)
+    above_floor = [
+        (sum(other) - 1, floor),
+        *((d, cost - floor) for d, cost in zip(other, costs, strict=True)),
+    ]
     return Claim(
         ordered(mean(best, costs), mean(other, costs)),
         {"best": Both(is_distribution(best), takes_least(best, costs)), "other": is_distribution(other)},
@@ -62,27 +102,259 @@ def mixing_gains_nothing(actions: int) -> Claim:
         id=f"least-of-{actions}",
         title=f"No mixture of {actions} actions costs less than the cheapest",
         steps=[
-            Solve("attains", equal(mean(best, costs), least(*costs))),
-            Solve(
-                "bound",
-                ordered(least(*costs), mean(other, costs)),
-                products=above_floor(other, costs, least(*costs)),
-            ),
+            Solve("attains", equal(mean(best, costs), floor)),
+            Solve("bound", ordered(floor, mean(other, costs)), products=above_floor),
             Solve("compare", ordered(mean(best, costs), mean(other, costs)), using="attains bound"),
         ],
     )
 
 
-def mixing(costs: Sequence[Expr], best: Sequence[Expr], other: Sequence[Expr]) -> dict[sp.Symbol, Expr]:
-    """The meanings with which to use `mixing_gains_nothing`."""
-    names = (name for stem in "krd" for name in numbered(stem, len(costs)))
-    return dict(zip(names, (*costs, *best, *other), strict=True))
+def _errors_at(prior: Expr) -> dict[Expr, Expr]:
+    return {a: A_R(prior), b: B_R(prior)}
 
 
-def cut_at(rule: Rule, cuts: str) -> dict[type[Function], Lambda]:
-    """For an example: the rule that takes its actions in turn as x passes each cut."""
-    edges = [x < Rational(cut) for cut in cuts.split()]
-    return {
-        action: Lambda(x, sp.Piecewise(*((int(i == j), test) for j, test in enumerate([*edges, True]))))
-        for i, action in enumerate(rule)
+def _tilt(prior: Expr) -> Expr:
+    return A_R(prior) - B_R(prior)
+
+
+# All that the theorems below need of rules: each line of r touches B, and no line passes under it.
+_SUPPORTS = {"supports": at_each_prior(Q, at_each_prior(z, ordered(bayes_risk(Q), risk(Q, A_R(z), B_R(z)))))}
+_RIVAL = {"rival": at_each_prior(Q, ordered(bayes_risk(Q), risk(Q)))}
+# With two equal densities, the Bayes rule names the likelier class whatever x is.
+_LIKELIER = cases((sp.S.Zero, sp.S.Half > Q), (sp.S.One, sp.true))
+_ALIKE = Example(
+    {
+        A_R: Lambda(Q, (1 - _LIKELIER) / 2),
+        B_R: Lambda(Q, _LIKELIER / 2),
+        D1: Lambda(x, 1),
+        D2: Lambda(x, 1),
+        low: 0,
+        high: 1,
     }
+    | values(P="4/5", Q="7/10", Q_top="1/2", eps_c="3/20", s="1/5", t="3/5", a="1/4", b="1/4")
+    | values(lambda1="1/2", lambda2="1/2", d1="1/2", d2="1/2"),
+    at={Q: fractions("7/10")},
+)
+
+_TILTS_FALL = Claim(
+    ordered(_tilt(t), _tilt(s)),
+    _SUPPORTS | {"order": ordered(0, s, t, 1)},
+    [ordered(_tilt(s), _tilt(t))],
+    id="tilts-fall",
+    title="The higher its prior, the more a Bayes rule favours class 1",
+    steps=[
+        Solve(
+            "falls",
+            ordered(_tilt(t), _tilt(s)),
+            using="supports",
+            at=dict.fromkeys((Q, z), (s, t)),
+            products=[(t - s, _tilt(s) - _tilt(t))],
+        )
+    ],
+    examples=[_ALIKE],
+)
+
+
+def _best_of_all() -> tuple[Boolean, Boolean, Boolean]:
+    """The three regimes."""
+
+    def of_r(prior: Expr) -> Expr:
+        return robustness(c, A_R(prior), B_R(prior), P)
+
+    rival = robustness(c, a, b, P)
+    level = Both(between(P, Q, top, strictly=False), equal(bayes_risk(Q), c))
+    best = ForAll(Q, If(level, Both(equal(of_r(Q), RADIUS / P), ordered(rival, of_r(Q)))))
+    return (
+        If(rising(c, bayes_risk(P)), equal(rival, 0)),
+        If(Both(ordered(bayes_risk(P), c), rising(c, bayes_risk(top))), Both(Exists(Q, level), best)),
+        If(ordered(largest(A_R(top), B_R(top)), bayes_risk(top), c), equal(of_r(top), sp.oo)),
+    )
+
+
+_INFEASIBLE, _TRADEOFF, _GUARANTEED = _REGIMES = _best_of_all()
+_TOP = PRIOR | {"top": ordered(0, top, 1)}
+_UNTIL_Q = {w: P, s: RADIUS / P}
+_change = bayes_risk(t) - bayes_risk(s)
+_chords = ForAll(s, t, If(ordered(0, s, t, 1), ordered(_tilt(1) * (t - s), _change, _tilt(0) * (t - s))))
+_level = facts.lipschitz_value(bayes_risk(x), (_tilt(1), _tilt(0)), (P, top), c, Q)
+
+_SUPPORTING_LINE = Claim(
+    Both(*_REGIMES),
+    _TOP | _SUPPORTS | _RIVAL,
+    id="supporting-line",
+    title="The line that touches the Bayes risk where it equals the demand is the most robust",
+    steps=[
+        Use("tilts", _TILTS_FALL, for_all=(s, t)),
+        Solve(
+            "chords",
+            _chords,
+            using="tilts supports",
+            at={Q: [s, t], z: [s, t], s: [0, s, t], t: [s, t, 1]},
+            products=[(t - s, _tilt(0) - _tilt(s)), (t - s, _tilt(t) - _tilt(1))],
+        ),
+        Cite("level", _level),
+        Use("unmet", UNMET, {w: P}, assuming="demand"),
+        Solve("infeasible", _INFEASIBLE, using="unmet rival", at={Q: [P]}),
+        Use("lasts", REACH, _errors_at(Q) | _UNTIL_Q, for_all=(Q,)),
+        Use("stops", STOPS, _UNTIL_Q, for_all=(Q,), assuming="fails-later"),
+        Solve(
+            "best",
+            If(_TRADEOFF.args[0], _TRADEOFF.args[1].args[1]),
+            using="lasts stops supports rival",
+            at={Q: [Q, top], z: [Q]},
+        ),
+        Use("always", ALWAYS, _errors_at(top) | {w: P}, assuming="demand"),
+        Solve("regimes", Both(*_REGIMES), using="level best always", at={Q: [Q, symbols("Q'", real=True)]}),
+    ],
+    examples=[_ALIKE],
+)
+
+
+class Rules:
+    """Under one loss matrix. r(Q, x) is a Bayes rule for each prior Q, and g(x) is any rule."""
+
+    def __init__(self, loss: ImmutableMatrix, suffix: str) -> None:
+        self.loss, self.suffix = plain(loss), suffix
+        self.r, self.g = (
+            [Function(each.name, real=True) for each in numbered(stem, loss.cols)] for stem in "rg"
+        )
+        made_for_q = [action(Q, x) for action in self.r]
+        costs = decisions.conditional_risks(self.loss, [Q * D1(t), (1 - Q) * D2(t)])
+        is_least = everywhere(t, takes_least([action(Q, t) for action in self.r], costs))
+        name, kind = suffix.replace("-", "_"), " and may reject" * bool(suffix)
+        bayes = at_each_prior(Q, Both(self._is_rule(made_for_q, (A_R(Q), B_R(Q))), is_least))
+        self.bayes = {
+            "bayes-rules": hypothesis(f"bayes_rules{name}", f"r is a Bayes rule at each prior{kind}", bayes)
+        }
+        self.other = {
+            "rule": hypothesis(
+                f"any_rule{name}",
+                f"g is any rule{kind}",
+                self._is_rule([action(x) for action in self.g], (a, b)),
+            )
+        }
+        rules = zip(
+            (*self.r, *self.g),
+            [
+                *(Lambda((Q, x), each) for each in (_LIKELIER, 1 - _LIKELIER, 0)[: loss.cols]),
+                *(Lambda(x, each) for each in (sp.S.Half, sp.S.Half, 0)[: loss.cols]),
+            ],
+            strict=True,
+        )
+        self.example = _ALIKE.but(dict(rules))
+        self.least = self._bayes_is_least(costs)
+        self.lines = self._supports()
+
+    def _losses(self, chances: Sequence[Expr]) -> list[Expr]:
+        """What each class loses at x, as a density."""
+        return [mean(chances, self.loss.row(j)) * density(x) for j, density in enumerate((D1, D2))]
+
+    def _is_rule(self, chances: Sequence[Expr], errors: Sequence[Expr]) -> Boolean:
+        losses = self._losses(chances)
+        at_t = [substitute(chance, {x: t}) for chance in chances]
+        return Both(
+            everywhere(t, is_distribution(at_t)),
+            *map(Integrable, losses),
+            *map(equal, errors, map(total, losses)),
+        )
+
+    def _bayes_is_least(self, costs: Sequence[Expr]) -> Claim:
+        best, other = (
+            self._losses(rule) for rule in ([each(Q, x) for each in self.r], [each(x) for each in self.g])
+        )
+        at_t = (*costs, *(each(Q, t) for each in self.r), *(each(t) for each in self.g))
+        names = (name for stem in "krd" for name in numbered(stem, len(costs)))
+        goal = ordered(bayes_risk(Q), risk(Q))
+        return Claim(
+            goal,
+            self.bayes | self.other | {"prior": ordered(0, Q, 1)},
+            [ordered(*goal.args[::-1])],
+            id=f"bayes-is-least{self.suffix}",
+            title="No rule has a smaller risk than a Bayes rule"
+            + (", with rejection" if self.suffix else ""),
+            steps=[
+                Use(
+                    "pointwise",
+                    _mixing_gains_nothing(len(costs)),
+                    dict(zip(names, at_t, strict=True)),
+                    for_all=(t,),
+                ),
+                Cite(
+                    "integrals",
+                    facts.comparison(*zip((Q, 1 - Q, -Q, Q - 1), (*other, *best), strict=True)),
+                    using="pointwise bayes-rules rule",
+                ),
+                Solve(
+                    "risks",
+                    goal,
+                    using="integrals bayes-rules",
+                    products=[
+                        (share, error - total(loss))
+                        for share, errors, losses in (
+                            (Q, (a, A_R(Q)), (other[0], best[0])),
+                            (1 - Q, (b, B_R(Q)), (other[1], best[1])),
+                        )
+                        for error, loss in zip(errors, losses, strict=True)
+                    ],
+                ),
+            ],
+            examples=[self.example],
+        )
+
+    def _supports(self) -> Claim:
+        as_rival = {old: Lambda(x, new(s, x)) for old, new in zip(self.g, self.r, strict=True)} | _errors_at(
+            s
+        )
+        return Claim(
+            ordered(bayes_risk(Q), risk(Q, A_R(s), B_R(s))),
+            self.bayes | {"priors": Both(ordered(0, Q, 1), ordered(0, s, 1))},
+            id=f"supports{self.suffix}",
+            title="At each prior its own Bayes rule is the best of them"
+            + (", with rejection" if self.suffix else ""),
+            steps=[Use("least", self.least, as_rival, using="bayes-rules", at={Q: [s]})],
+            examples=[self.example],
+        )
+
+    def most_robust(self, name: str, title: str, note: str) -> Claim:
+        return Claim(
+            Both(*_REGIMES),
+            _TOP | self.bayes | self.other,
+            [ordered(robustness(c, A_R(Q), B_R(Q), P), robustness(c, a, b, P))],
+            id=name,
+            title=title,
+            note=note,
+            steps=[
+                Use("lines", self.lines, for_all=(Q, s)),
+                Use("least", self.least, for_all=(Q,)),
+                Use("regimes", _SUPPORTING_LINE, using="lines least", at={s: [z]}),
+            ],
+            examples=[self.example],
+            reads=[SOLVED],
+        )
+
+    def concave(self) -> Claim:
+        mixed = t * Q + (1 - t) * top
+        goal = ordered(t * bayes_risk(Q) + (1 - t) * bayes_risk(top), bayes_risk(mixed))
+        gaps = [risk(end, A_R(mixed), B_R(mixed)) - bayes_risk(end) for end in (Q, top)]
+        return Claim(
+            goal,
+            self.bayes | {"priors": Both(ordered(0, Q, 1), ordered(0, top, 1)), "share": ordered(0, t, 1)},
+            [ordered(*goal.args[::-1])],
+            id="bayes-risk-concave",
+            title="The Bayes risk B(Q) is concave",
+            steps=[
+                Solve(
+                    "mixed",
+                    ordered(0, mixed, 1),
+                    products=[(t, Q), (t, 1 - Q), (1 - t, top), (1 - t, 1 - top)],
+                ),
+                Use("first", self.lines, {s: mixed}),
+                Use("second", self.lines, {s: mixed, Q: top}),
+                Solve("chord", goal, using="first second", products=list(zip((t, 1 - t), gaps, strict=True))),
+            ],
+            examples=[self.example.but(values(Q_top="1/5"))],
+        )
+
+
+TWO_ACTIONS = Rules(decisions.weighted_loss(), "")
+WITH_REJECTION = Rules(decisions.with_reject(decisions.weighted_loss(), (d1, d2)), "-reject")

@@ -1,11 +1,19 @@
 """Lemmas of analysis: how the errors move with the threshold, and why H leaves each prior one valley."""
 
 from sympy import Expr, Symbol, symbols
+from sympy.logic.boolalg import Boolean
 
 from infogap.core.language.logic import (
     Both,
+    Continuous,
+    Exists,
+    ForAll,
     HasDerivative,
     If,
+    Integrable,
+    abbreviation,
+    conjuncts,
+    equal,
     high,
     inside,
     least,
@@ -13,13 +21,18 @@ from infogap.core.language.logic import (
     ordered,
     rising,
     substitute,
+    total,
     unequal,
     x,
 )
 from infogap.proofs.checker import facts
 from infogap.proofs.checker.claims import Cite, Claim, Solve, Use
+from infogap.proofs.checker.notation import in_words
 from infogap.proofs.paper.vocabulary import (
+    D1,
+    D2,
     ENDS,
+    POSITIVE,
     RAMPS,
     RISING_RATIO,
     SMOOTH,
@@ -30,6 +43,9 @@ from infogap.proofs.paper.vocabulary import (
     U,
     V,
     error,
+    is_limiting,
+    lambda1,
+    lambda2,
     only,
     risk,
     s,
@@ -37,6 +53,7 @@ from infogap.proofs.paper.vocabulary import (
     t,
     theta,
     theta_b,
+    theta_l,
     values,
     z,
 )
@@ -44,7 +61,27 @@ from infogap.proofs.paper.vocabulary import (
 Q1, Q2 = symbols("Q1 Q2", real=True)
 RATES = {A(x): -U(x), B(x): V(x)}
 ORDER = {"order": rising(low, s, t, high)}
-_EXAMPLE = RAMPS.but(values(theta="3/5", Q1="13/20", Q2="7/10"))
+_EXAMPLE = RAMPS.but(values(Q1="13/20", Q2="7/10"))
+
+_weighted = [
+    Both(Continuous(density), Integrable(density), equal(total(density), weight))
+    for density, weight in ((U(x), lambda1), (V(x), lambda2))
+]
+WEIGHTED = Claim(
+    Both(*_weighted),
+    only("densities"),
+    [equal(total(U(x)), 1)],
+    id="weighted",
+    title="A weighted density is continuous, and its integral is its weight",
+    steps=[
+        Cite("continuous-1", facts.continuity(U(x))),
+        Cite("continuous-2", facts.continuity(V(x))),
+        Cite("integral-1", facts.linearity(U(x), (lambda1, D1(x)))),
+        Cite("integral-2", facts.linearity(V(x), (lambda2, D2(x)))),
+        Solve("masses", Both(*(each.args[2] for each in _weighted)), using="integral-1 integral-2"),
+    ],
+    examples=[RAMPS],
+)
 
 SLOPES = Claim(
     Both(*(HasDerivative(*pair) for pair in RATES.items())),
@@ -53,6 +90,7 @@ SLOPES = Claim(
     id="slopes",
     title="ε1' = −λ1·p1 and ε2' = λ2·p2",
     steps=[
+        Use("weighted", WEIGHTED),
         Cite("first", facts.fundamental_theorem(A(x), U(x), upper=True)),
         Cite("second", facts.fundamental_theorem(B(x), V(x), upper=False)),
     ],
@@ -61,7 +99,7 @@ SLOPES = Claim(
 
 ERRORS_MOVE = Claim(
     Both(rising(A(t), A(s)), rising(B(s), B(t))),
-    SMOOTH | only("positive") | ORDER,
+    POSITIVE | ORDER,
     [rising(A(s), A(t))],
     id="errors-move",
     title="As θ rises, ε1 falls and ε2 rises",
@@ -94,7 +132,7 @@ BAYES_STATIONARY = Claim(
 
 BAYES_RISES = Claim(
     Both(If(s < t, Q1 < Q2), If(t < s, Q2 < Q1)),
-    only("positive mlr")
+    only("weights positive mlr")
     | {"first": Both(inside(s), stationary(s, Q1)), "second": Both(inside(t), stationary(t, Q2))},
     [If(s < t, Q2 < Q1)],
     id="bayes-rises",
@@ -176,11 +214,12 @@ def _end_is_worse(name: str, upper: bool) -> Claim:
     anywhere = facts.limits_of_cdf(other(x), other_density(x), 1, Symbol("t3", real=True), upper=not upper)
     return Claim(
         rising(error(theta, Q), end),
-        VALLEY | only("integrable") | {"interior": rising(0, Q, 1)},
+        VALLEY | {"interior": rising(0, Q, 1)},
         [rising(end, error(theta, Q))],
         id=f"{name}-end",
         title=f"The {name} end of the support has a larger error than a stationary threshold",
         steps=[
+            Use("weighted", WEIGHTED),
             limit("tail", 1, Symbol("t0", real=True), ""),
             Cite("other-tail", anywhere, using="positive"),
             limit("near", tail(theta), near, "tail"),
@@ -189,10 +228,99 @@ def _end_is_worse(name: str, upper: bool) -> Claim:
             limit("far", least(tail(near), margin), far, "near margin"),
             Use("still-not-behind", ERRORS_MOVE, onwards(far, near), assuming="order"),
             Use("further", slope, onwards(near, far), using="near far not-behind still-not-behind"),
-            Solve("end", rising(error(theta, Q), end), using="other-tail far further", at={t: [far]}),
+            Solve(
+                "end", rising(error(theta, Q), end), using="weighted other-tail far further", at={t: [far]}
+            ),
         ],
         examples=[_EXAMPLE],
     )
 
 
 LOWER_END, UPPER_END = _end_is_worse("lower", False), _end_is_worse("upper", True)
+
+the_limiting = abbreviation(
+    "the_limiting",
+    (z,),
+    Both(is_limiting(z), ForAll(t, If(is_limiting(t), equal(t, z)))),
+    *in_words("#0 is the one limiting threshold"),
+)
+
+
+def _limiting_exists() -> Claim:
+    """Far enough to each side, one error is below both errors at θ, and so below the other."""
+    left, right, first, second = symbols("t1 t2 t3 t4", real=True)
+    margin, gap = least(A(theta), B(theta)), A(x) - B(x)
+    at_theta = {t: [t, theta]}
+    return Claim(
+        Exists(theta_l, the_limiting(theta_l)),
+        POSITIVE | {"support": inside(theta)},
+        [Exists(theta_l, Both(is_limiting(theta_l), equal(theta_l, theta)))],
+        id="limiting-exists",
+        title="There is one limiting threshold, and only one",
+        steps=[
+            Use("weighted", WEIGHTED),
+            Cite("tail-1", facts.limits_of_cdf(A(x), U(x), 1, first, upper=True), using="positive"),
+            Cite("tail-2", facts.limits_of_cdf(B(x), V(x), 1, second, upper=False), using="positive"),
+            *(
+                Cite(
+                    name,
+                    facts.limits_of_cdf(*pair, margin, point, upper=upper),
+                    using="positive tail-1 tail-2",
+                    at=at_theta,
+                )
+                for name, pair, point, upper in (
+                    ("left", (B(x), V(x)), left, False),
+                    ("right", (A(x), U(x)), right, True),
+                )
+            ),
+            Use("move", ERRORS_MOVE, for_all=(s, t)),
+            Use("slopes", SLOPES),
+            Cite("continuous-1", facts.differentiable_is_continuous(A(x), -U(x))),
+            Cite("continuous-2", facts.differentiable_is_continuous(B(x), V(x))),
+            Cite("continuity", facts.continuity(gap)),
+            Cite(
+                "zero",
+                facts.intermediate_value(gap, left, right, z),
+                using="move left right",
+                at=dict.fromkeys((s, t), (left, right, theta)),
+            ),
+            Solve(
+                "unique",
+                ForAll(t, If(is_limiting(t), equal(t, z))),
+                using="zero left right move",
+                at=dict.fromkeys((s, t), (z, t)),
+            ),
+            Solve(
+                "exists", Exists(theta_l, the_limiting(theta_l)), using="zero left right", at={theta_l: [z]}
+            ),
+        ],
+        examples=[RAMPS],
+    )
+
+
+LIMITING_EXISTS = _limiting_exists()
+
+
+def with_the_limiting(lemma: Claim, condition: str, *, id: str, title: str, note: str = "") -> Claim:
+    """A lemma that takes θl as given, restated so that θl exists. The hypothesis `condition` names it."""
+    given = {name: each for name, each in lemma.hypotheses.items() if name not in ("limiting", condition)}
+
+    def stated(goal: Boolean) -> Boolean:
+        ranged = If(Both(*conjuncts(lemma.hypotheses[condition])), goal)
+        return Exists(theta_l, Both(the_limiting(theta_l), ranged))
+
+    return Claim(
+        stated(lemma.goal),
+        given,
+        [stated(variant) for variant in lemma.wrong],
+        id=id,
+        title=title,
+        note=note,
+        steps=[
+            Use("limiting", LIMITING_EXISTS, {theta: theta_b}),
+            Use("given", lemma, assuming=condition),
+            Solve("exists", stated(lemma.goal), at={theta_l: [theta_l]}),
+        ],
+        examples=lemma.examples,
+        reads=lemma.reads,
+    )

@@ -1,273 +1,297 @@
-"""The slides. Those about K classes are proved for K = 3 classes and 3 actions."""
+"""The slides on Bayes decisions, for every number of classes."""
 
-import sympy as sp
-from sympy import Expr, Function, ImmutableMatrix, Lambda, MatrixSymbol, Rational, symbols
+from sympy import Expr, Function, ImmutableMatrix, Lambda, Rational, symbols
 from sympy.logic.boolalg import Boolean
 
+from infogap.core.language.aggregates import each, summed
 from infogap.core.language.logic import (
     Both,
     If,
     Iff,
     Integrable,
-    Symmetric,
     abbreviation,
     equal,
     everywhere,
     high,
-    largest,
-    least,
+    inside,
     low,
     ordered,
     rising,
+    substitute,
     total,
-    unequal,
     x,
 )
-from infogap.derive.paper import decisions, discriminants
-from infogap.proofs.checker import facts
-from infogap.proofs.checker.claims import Cite, Claim, Example, Simplify, Solve, Use
-from infogap.proofs.paper import printed
-from infogap.proofs.paper.rules import (
-    chances,
-    cut_at,
-    functions,
+from infogap.derive.paper import decisions
+from infogap.proofs.checker import facts, sums
+from infogap.proofs.checker.claims import Cite, Claim, Example, Solve, Use
+from infogap.proofs.paper import gaussians, printed
+from infogap.proofs.paper.classes import (
+    BELIEFS,
+    DENSITIES,
+    LOSS,
+    PRIORS,
+    K,
+    N,
+    conditional_risk,
+    cost,
+    i,
     is_distribution,
-    mean,
-    mixing,
-    mixing_gains_nothing,
-    numbered,
-    takes_least,
+    j,
+    k,
+    listed,
+    n,
+    zero_one,
 )
-from infogap.proofs.paper.vocabulary import t, theta, values
+from infogap.proofs.paper.vocabulary import s, t, theta, values, z
 
-K = 3
-PRIORS, DENSITIES, BELIEFS = (numbered(stem, K) for stem in "Ppq")
-LOSS = ImmutableMatrix(K, K, lambda j, i: sp.Symbol(f"L{j + 1}{i + 1}", real=True))
-_FOR_K = f"Proved for K = {K} classes."
-
-
-def _positive(*terms: Expr) -> Boolean:
-    return Both(*(rising(0, term) for term in terms))
-
-
-def _first_is_least(costs: tuple[Expr, ...]) -> Boolean:
-    return Both(*(rising(costs[0], other) for other in costs[1:]))
-
-
-_first, _other, _whole = symbols("m n d", real=True)
-_SHARES = Claim(
-    Iff(rising(_other / _whole, _first / _whole), rising(_other, _first)),
-    {"positive": rising(0, _whole)},
-    [Iff(rising(_other / _whole, _first / _whole), rising(_first, _other))],
-    id="shares",
-    title="Dividing by a positive number keeps an order",
+CHANCES, COSTS, BEST = (Function(name, real=True) for name in "dRr")  # by action
+_POSTERIORS = {"posteriors": equal(summed(j, K, BELIEFS(j)), 1)}
+_TWO_ANSWERS = {"answers": Both(rising(i, K), rising(k, K))}
+_SUREST = {"surest": Both(rising(i, K), each(j, K, ordered(BELIEFS(j), BELIEFS(i))))}
+THREE = Example(
+    {K: 3, N: 3, i: 0, k: 1, LOSS: Lambda((j, i), zero_one(j, i).unfolded())}
+    | {PRIORS: listed("1/2 1/4 1/4"), DENSITIES: listed("2 3 1"), BELIEFS: listed("1/2 3/8 1/8")}
+    | {CHANCES: listed("1/2 1/2 0"), BEST: listed("1 0 0"), COSTS: listed("1 2 3")}
+    | values(theta="1/4", s=2, z=1)
 )
+
+
+def _error(answer: Expr, belief: Expr = BELIEFS(j)) -> Expr:  # noqa: B008
+    return conditional_risk(zero_one(j, answer), belief)
+
+
+_right = (1 - zero_one(j, i)) * BELIEFS(j)
+ZERO_ONE = Claim(
+    equal(_error(i), 1 - BELIEFS(i)),
+    _POSTERIORS | {"answer": rising(i, K)},
+    [equal(_error(i), 1 - BELIEFS(k))],
+    id="zero-one-loss",
+    title="Under 0-1 loss the risk is the chance of error",
+    steps=[
+        Cite("right", sums.one_term(j, K, _right, i)),
+        Cite("wrong", sums.linearity(j, K, cost(zero_one(j, i), BELIEFS(j)), (1, BELIEFS(j)), (-1, _right))),
+        Solve("risk", equal(_error(i), 1 - BELIEFS(i)), using="right wrong"),
+    ],
+    examples=[THREE],
+)
+
+_joint = PRIORS(j) * DENSITIES(j)
+evidence = abbreviation("evidence", (), summed(j, K, _joint), "p(x)", "p(x)")()
+# Bayes' rule for class k against all the others as one.
+_posterior = decisions.posteriors((PRIORS(k), 1), (DENSITIES(k), evidence - PRIORS(k) * DENSITIES(k)))[0]
+posterior = abbreviation("posterior", (k,), _posterior, "P(C#0|x)", r"P(C_{#0} \mid x)")
 
 
 def _bayes_rule() -> Claim:
-    beliefs = decisions.posteriors(PRIORS, DENSITIES)
-    joint = tuple(-prior * density for prior, density in zip(PRIORS, DENSITIES, strict=True))
-    errors = decisions.conditional_risks(decisions.zero_one_loss(K), beliefs)
-    identities = Both(*(equal(error, 1 - belief) for error, belief in zip(errors, beliefs, strict=True)))
-    rule = Iff(_first_is_least(tuple(1 - belief for belief in beliefs)), _first_is_least(joint))
+    errors, joints = (
+        [substitute(each, {n: answer}) for answer in (i, k)]
+        for each in (_error(n, posterior(j)), PRIORS(n) * DENSITIES(n))
+    )
+    rule = Iff(rising(*errors), rising(*joints[::-1]))
+    as_beliefs = {BELIEFS: Lambda(j, posterior(j))}
     return Claim(
-        Both(identities, rule),
-        {"evidence": rising(0, mean(PRIORS, DENSITIES))},
-        [Iff(rule.args[0], _first_is_least(tuple(-density for density in DENSITIES)))],
+        Both(equal(errors[0], 1 - posterior(i)), rule),
+        {"evidence": rising(0, evidence)} | _TWO_ANSWERS,
+        [Iff(rule.args[0], rising(DENSITIES(k), DENSITIES(i)))],
         id="bayes-rule",
         title="The largest P(x|C)·P(C) has the least error at x",
-        note=f"{_FOR_K} That it minimises the overall error is minimum-risk under zero-one-loss.",
         steps=[
-            Simplify("error", identities),
-            *(
-                Use(f"against-{j + 1}", _SHARES, {_first: -joint[0], _other: -joint[j], _whole: -sum(joint)})
-                for j in (1, 2)
-            ),
-            Solve("rule", rule, using="against-2 against-3"),
+            Cite("sum", sums.linearity(j, K, posterior(j), (1 / evidence, _joint))),
+            Use("first", ZERO_ONE, as_beliefs, using="sum"),
+            Use("second", ZERO_ONE, as_beliefs | {i: k}, using="sum"),
+            Solve("rule", rule, using="first second"),
         ],
+        examples=[THREE],
     )
 
 
-_chances = numbered("d", K)
-_wrong_rates = [1 - belief for belief in BELIEFS]
+FLOOR = Claim(
+    ordered(z, summed(k, N, CHANCES(k) * COSTS(k))),
+    {"rule": is_distribution(k, N, CHANCES(k)), "floor": each(k, N, ordered(z, COSTS(k)))},
+    [rising(summed(k, N, CHANCES(k) * COSTS(k)), z)],
+    id="floor",
+    title="A mean is at least any floor under its terms",
+    steps=[
+        Cite(
+            "sums",
+            sums.comparison(k, N, (1, CHANCES(k) * COSTS(k)), (-z, CHANCES(k))),
+            using="rule floor",
+            products=[(CHANCES(k), COSTS(k) - z)],
+        ),
+        Solve("mean", ordered(z, summed(k, N, CHANCES(k) * COSTS(k))), using="sums"),
+    ],
+    examples=[THREE],
+)
+
+_at_random = summed(k, K, CHANCES(k) * (1 - BELIEFS(k)))
 RANDOMISATION = Claim(
-    ordered(1 - largest(*BELIEFS), mean(_chances, _wrong_rates)),
-    {"rule": is_distribution(_chances)},
-    [rising(1 - largest(*BELIEFS), mean(_chances, _wrong_rates))],
+    ordered(1 - BELIEFS(i), _at_random),
+    _SUREST | {"rule": is_distribution(k, K, CHANCES(k))},
+    [ordered(_at_random, 1 - BELIEFS(i))],
     id="randomisation",
     title="A randomised rule is not superior",
-    note=_FOR_K,
-)
-
-_PRIORS, _MEANS = (printed.prior1, printed.prior2), (printed.mu1, printed.mu2)
-_COVARIANCES = tuple(MatrixSymbol(f"Sigma{j}", *printed.covariance.shape) for j in (1, 2))
-_GAUSSIANS = Example(
-    values(P1="1/3", P2="2/3")
-    | {
-        printed.dimension: 2,
-        printed.point: ImmutableMatrix([1, 2]),
-        printed.mu1: ImmutableMatrix([0, 1]),
-        printed.mu2: ImmutableMatrix([3, -1]),
-        **dict.fromkeys((printed.covariance, _COVARIANCES[0]), ImmutableMatrix([[2, 1], [1, 3]])),
-        _COVARIANCES[1]: ImmutableMatrix([[1, 0], [0, 4]]),
-    }
+    steps=[
+        Use(
+            "floor",
+            FLOOR,
+            {N: K, z: 1 - BELIEFS(i), COSTS: Lambda(k, 1 - BELIEFS(k))},
+            using="surest",
+            at={j: [k]},
+        )
+    ],
+    examples=[THREE],
 )
 
 
-def _log_odds(covariances: tuple[MatrixSymbol, ...]) -> Expr:
-    """Δ, from the definition of the densities."""
-    first, second = (
-        discriminants.log_density(printed.point, *pair) for pair in zip(_MEANS, covariances, strict=True)
-    )
-    return first - second + sp.log(_PRIORS[0] / _PRIORS[1])
+def _takes_least(chance: Expr, risk: Expr) -> Boolean:
+    """No chance goes to an action k that another beats."""
+    beaten = If(rising(substitute(risk, {k: i}), risk), equal(chance, 0))
+    return Both(is_distribution(k, N, chance), each(i, N, each(k, N, beaten)))
 
 
-def _gaussian(*covariances: MatrixSymbol) -> dict[str, Boolean]:
-    regular = (Both(Symmetric(each), rising(0, sp.Determinant(each))) for each in covariances)
-    return {"priors": _positive(*_PRIORS), "covariance": Both(*regular)}
+_means = [summed(k, N, rule(k) * COSTS(k)) for rule in (BEST, CHANCES)]
+_CHEAPEST = Claim(
+    ordered(_means[0], COSTS(i)),
+    {"best": _takes_least(BEST(k), COSTS(k)), "action": rising(i, N)},
+    [rising(_means[0], COSTS(i))],
+    id="cheapest",
+    title="A mixture of the cheapest actions costs no more than any action",
+    steps=[
+        Cite(
+            "sums",
+            sums.comparison(k, N, (COSTS(i), BEST(k)), (-1, BEST(k) * COSTS(k))),
+            using="best",
+            products=[(BEST(k), COSTS(i) - COSTS(k))],
+        ),
+        Solve("mean", ordered(_means[0], COSTS(i)), using="sums"),
+    ],
+    examples=[THREE],
+)
+_LEAST_MEAN = Claim(
+    ordered(*_means),
+    {"best": _takes_least(BEST(k), COSTS(k)), "rule": is_distribution(k, N, CHANCES(k))},
+    [ordered(*_means[::-1])],
+    id="least-mean",
+    title="A mixture of the cheapest actions costs no more than any mixture",
+    steps=[
+        Use("each", _CHEAPEST, for_all=(i,)),
+        Use("floor", FLOOR, {z: _means[0]}, using="each", at={i: [k]}),
+    ],
+    examples=[THREE],
+)
 
-
-def linear_discriminant(formula: Expr = printed.LINEAR_DISCRIMINANT) -> Claim:
-    derived = discriminants.linear_discriminant(_PRIORS, _MEANS, printed.covariance).at(printed.point)
-    identities = Both(equal(_log_odds((printed.covariance,) * 2), formula), equal(derived, formula))
-    return Claim(
-        identities,
-        _gaussian(printed.covariance),
-        [equal(derived, formula - 2 * sp.log(_PRIORS[0] / _PRIORS[1]))],
-        id="linear-discriminant",
-        title="Gaussians of equal covariance: Δ is linear",
-        note="Proved with matrix symbols, so for every dimension n. The measurement is y.",
-        steps=[Simplify("identity", identities, using="covariance")],
-        examples=[_GAUSSIANS],
-    )
-
-
-def _quadratic_discriminant() -> Claim:
-    quadric = discriminants.quadratic_discriminant(_PRIORS, _MEANS, _COVARIANCES)
-    identity = equal(_log_odds(_COVARIANCES), quadric.at(printed.point))
-    return Claim(
-        identity,
-        _gaussian(*_COVARIANCES),
-        [equal(identity.lhs, quadric._replace(quadratic=-quadric.quadratic).at(printed.point))],
-        id="quadratic-discriminant",
-        title="Unequal covariances: the boundary is a quadric",
-        note="Proved with matrix symbols, so for every dimension n. The measurement is y.",
-        steps=[Simplify("identity", identity, using="covariance")],
-        examples=[_GAUSSIANS],
-    )
+risk_at = abbreviation(
+    "risk_at", (k, t), conditional_risk(LOSS(j, k), BELIEFS(j, t)), "R(#0|#1)", r"R(#0 \mid #1)"
+)
 
 
 def _minimum_risk() -> Claim:
-    beliefs, best, other, marginal = (
-        functions("q", K),
-        functions("r", K),
-        functions("d", K),
-        Function("p", real=True),
-    )
-    risks = [
-        abbreviation(f"risk{i}", (t,), body, f"R{i}(#0)", f"R_{i}(#0)")
-        for i, body in enumerate(decisions.conditional_risks(LOSS, chances(beliefs, t)), 1)
-    ]
-    integrands = [mean(chances(rule, x), chances(risks, x)) * marginal(x) for rule in (best, other)]
-    goal = ordered(*map(total, integrands))
-    shares = (1 - x, x / 2, x / 2)
-    example = {belief: Lambda(x, share) for belief, share in zip(beliefs, shares, strict=True)}
-    example |= dict(zip(LOSS, decisions.zero_one_loss(K), strict=True)) | {
-        marginal: Lambda(x, 1),
-        low: 0,
-        high: 1,
+    marginal, totals = Function("p", real=True), symbols("R_r R_d", real=True)
+    means = [summed(k, N, rule(k, x) * risk_at(k, x)) for rule in (BEST, CHANCES)]
+    best, other = (mean * marginal(x) for mean in means)
+    at_t = {rule: Lambda(k, rule(k, t)) for rule in (BEST, CHANCES)} | {COSTS: Lambda(k, risk_at(k, t))}
+    constant = {each: Lambda((j, x), THREE.meanings[each].expr) for each in (BEST, CHANCES, BELIEFS)}
+    example = constant | {marginal: Lambda(x, 1), low: 0, high: 1} | values(R_r="1/2", R_d="9/16")
+    rules = {
+        "least": everywhere(t, _takes_least(BEST(k, t), risk_at(k, t))),
+        "other": everywhere(t, is_distribution(k, N, CHANCES(k, t))),
     }
-    extra = mean(chances(other, t), chances(risks, t)) - mean(chances(best, t), chances(risks, t))
-    at_a_point = mixing(*(chances(each, t) for each in (risks, best, other)))
+    at_a_point = Claim(
+        substitute(ordered(*means), {x: t}),
+        rules | {"point": inside(t)},
+        id="least-at-a-point",
+        title="At each x the least-risk rule has the least mean risk",
+        steps=[Use("mean", _LEAST_MEAN, at_t, using="least other")],
+        examples=[THREE.but(example | values(t="1/2"))],
+    )
     return Claim(
-        goal,
-        {
+        ordered(*totals),
+        rules
+        | {
             "marginal": everywhere(t, ordered(0, marginal(t))),
-            "least": everywhere(
-                t, Both(is_distribution(chances(best, t)), takes_least(chances(best, t), chances(risks, t)))
+            "risks": Both(
+                Integrable(best), Integrable(other), *map(equal, totals, map(total, (best, other)))
             ),
-            "other": everywhere(t, is_distribution(chances(other, t))),
-            "integrable": Both(*map(Integrable, integrands)),
         },
-        [ordered(*goal.args[::-1])],
+        [ordered(*totals[::-1])],
         id="minimum-risk",
         title="Least risk at each x is least risk overall",
-        note=f"Proved for K = {K} classes and {K} actions, against randomised rules too.",
+        note="It holds against randomised rules too.",
         steps=[
-            Use("pointwise", mixing_gains_nothing(K), at_a_point, for_all=(t,)),
+            Use("pointwise", at_a_point, for_all=(t,)),
             Cite(
                 "integrals",
-                facts.comparison(*integrands),
-                using="pointwise marginal least other",
-                products=[(marginal(t), extra)],
+                facts.comparison((1, other), (-1, best)),
+                using="pointwise marginal",
+                products=[(marginal(t), substitute(means[1] - means[0], {x: t}))],
             ),
         ],
-        examples=[Example(example | cut_at(best, "2/3 5/6") | cut_at(other, "1/4 1/2"))],
+        examples=[THREE.but(example)],
     )
 
 
 def tumour(loss: ImmutableMatrix = printed.TUMOUR_LOSS, rule: Boolean = printed.TUMOUR_DISCHARGE) -> Claim:
-    discharge, operate = decisions.conditional_risks(loss, BELIEFS[:2])
+    healthy, ill = printed.posterior1, printed.posterior2
+    discharge, operate = decisions.conditional_risks(loss, (healthy, ill))
     return Claim(
         Iff(rising(discharge, operate), rule),
-        {"possible": rising(0, BELIEFS[1])},
-        [Iff(rising(discharge, operate), rising(Rational(1, 10), BELIEFS[0] / BELIEFS[1]))],
+        {"possible": rising(0, ill)},
+        [Iff(rising(discharge, operate), rising(Rational(1, 10), healthy / ill))],
         id="tumour",
         title="Discharge only if the odds of health exceed 10",
     )
 
 
 def _loss_rescaling() -> Claim:
-    factor, costs = symbols("k", real=True), numbered("R", K)
-    risks, scaled = (decisions.conditional_risks(loss, BELIEFS) for loss in (LOSS, factor * LOSS))
-    identities = Both(*(equal(new, factor * old) for new, old in zip(scaled, risks, strict=True)))
-    same = Iff(_first_is_least(costs), _first_is_least(tuple(factor * cost for cost in costs)))
-    return Claim(
-        Both(identities, If(rising(0, factor), same)),
-        wrong=[If(unequal(factor, 0), same)],
-        id="loss-rescaling",
-        title="Rescaling the loss by k > 0 keeps the decision",
-        note=f"{_FOR_K} The slides do not say that the factor must be positive; it must.",
-        steps=[Simplify("scaled", identities), Solve("order", If(rising(0, factor), same))],
+    risks, scaled = (
+        [conditional_risk(factor * LOSS(j, each), BELIEFS(j)) for each in (i, k)] for factor in (1, s)
     )
-
-
-def _zero_one_loss() -> Claim:
-    risks = decisions.conditional_risks(decisions.zero_one_loss(K), BELIEFS)
-    identities = Both(*map(equal, risks, _wrong_rates))
+    same = Iff(rising(*risks), rising(*scaled))
     return Claim(
-        identities,
-        {"posteriors": equal(sum(BELIEFS), 1)},
-        [equal(risks[0], BELIEFS[0])],
-        id="zero-one-loss",
-        title="Under 0-1 loss the risk is the chance of error",
-        note=_FOR_K,
-        steps=[Simplify("identity", identities, using="posteriors")],
+        Both(equal(scaled[0], s * risks[0]), same),
+        {"factor": rising(0, s)},
+        [equal(scaled[0], risks[0])],
+        id="loss-rescaling",
+        title="Rescaling the loss by s > 0 keeps the decision",
+        note="The slides do not say that the factor must be positive; it must.",
+        steps=[
+            *(
+                Cite(name, sums.linearity(j, K, new.at(j), (s, old.at(j))))
+                for name, new, old in zip(("first", "second"), scaled, risks, strict=True)
+            ),
+            Solve("order", same, using="first second", products=[(s, risks[1] - risks[0])]),
+        ],
+        examples=[THREE],
     )
 
 
 def _reject() -> Claim:
-    loss = decisions.with_reject(decisions.zero_one_loss(K), [1 - theta] * K)
-    *answers, reject = decisions.conditional_risks(loss, BELIEFS)
-    surest = largest(*BELIEFS)
+    rejecting = conditional_risk(1 - theta, BELIEFS(j))
+    goal = Both(ordered(_error(i), _error(k)), Iff(rising(rejecting, _error(i)), rising(BELIEFS(i), theta)))
     return Claim(
-        Both(equal(least(*answers), 1 - surest), Iff(rising(reject, least(*answers)), rising(surest, theta))),
-        {"posteriors": equal(sum(BELIEFS), 1)},
-        [Iff(rising(reject, least(*answers)), rising(surest, 1 - theta))],
+        goal,
+        _POSTERIORS | _SUREST | {"other": rising(k, K)},
+        [Iff(rising(rejecting, _error(i)), rising(BELIEFS(i), 1 - theta))],
         id="reject",
         title="Reject where no posterior reaches θ",
-        note=f"{_FOR_K} That is the minimum-risk rule when a rejection costs 1 − θ.",
+        note="That is the minimum-risk rule when a rejection costs 1 − θ.",
+        steps=[
+            Use("surest-answer", ZERO_ONE),
+            Use("other-answer", ZERO_ONE, {i: k}),
+            Cite("rejecting", sums.linearity(j, K, rejecting.at(j), (1 - theta, BELIEFS(j)))),
+            Solve("rule", goal, using="surest surest-answer other-answer rejecting", at={j: [k]}),
+        ],
+        examples=[THREE],
     )
 
 
 CLAIMS = [
+    ZERO_ONE,
     _bayes_rule(),
     RANDOMISATION,
-    linear_discriminant(),
-    _quadratic_discriminant(),
+    *gaussians.CLAIMS,
     _minimum_risk(),
     tumour(),
     _loss_rescaling(),
-    _zero_one_loss(),
     _reject(),
 ]

@@ -31,6 +31,16 @@ class End(Symbol):
     """
 
 
+class Index(Symbol):
+    """A whole number from 0 up. The solver takes it for any real, and only whole numbers are put for it."""
+
+
+def is_index(term: Basic) -> bool:
+    if term.is_Add:
+        return all(map(is_index, term.args))
+    return isinstance(term, Index) or bool(term.is_Integer and term >= 0)
+
+
 low, high = End("x_min", real=True), End("x_max", real=True)
 
 
@@ -113,6 +123,10 @@ class Integrable(Property):
 
 class HasDerivative(Property):
     """HasDerivative(function, its derivative)."""
+
+
+class HasSlope(Property):
+    """HasSlope(function, point, value): it is finite near the point, and has that derivative there."""
 
 
 class Symmetric(Property):
@@ -240,7 +254,7 @@ def fresh(wanted: Symbol, taken: Any) -> Symbol:
     name = wanted.name
     while name in used:
         name += "'"
-    return Symbol(name, real=True)
+    return (Index if isinstance(wanted, Index) else Symbol)(name, real=True)
 
 
 def substitute(node: Basic, meanings: Meanings) -> Any:
@@ -254,6 +268,8 @@ def substitute(node: Basic, meanings: Meanings) -> Any:
 def _substituted(node: Basic, changes: frozenset[tuple[Any, Any]]) -> Any:
     meanings = dict(changes)
     if node in meanings:
+        if isinstance(node, Index) and not is_index(meanings[node]):
+            raise ValueError(f"{node} is a whole number, and {meanings[node]} may not be")
         return meanings[node]
     if isinstance(node, Quantifier):
         incoming = frozenset().union(*map(names, meanings.values()))

@@ -14,6 +14,7 @@ from sympy.logic.boolalg import Boolean
 from infogap.core.balls.compiler import Unsupported
 from infogap.core.balls.constants import narrow_ball, rational, sign_of
 from infogap.core.balls.precision import working
+from infogap.core.language.aggregates import Total
 from infogap.core.language.atoms import Phi
 from infogap.core.language.functions import domain, singularities, traits
 from infogap.core.language.logic import Both, If, Iff, equal, ordered, rising, unequal
@@ -119,6 +120,8 @@ def rule_of_signs(first: Expr, second: Expr) -> Boolean:
 
 def relations(first: Expr, second: Expr) -> list[Boolean]:
     """What is known of two values of one function."""
+    if isinstance(first, Total) and isinstance(second, Total) and first.args[0] == second.args[0]:
+        return [If(equal(first.args[1], second.args[1]), equal(first, second))]
     if first.func != second.func or not isinstance(first, sp.Function | AppliedUndef | sp.Pow):
         return []
     if isinstance(first, sp.Piecewise) or len(first.args) != len(second.args):

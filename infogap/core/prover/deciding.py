@@ -8,6 +8,7 @@ from sympy.logic.boolalg import Boolean
 
 from infogap.core.balls.exact import Values, shortest
 from infogap.core.calculus.quadrature import INTEGRATING
+from infogap.core.language.aggregates import Aggregate
 from infogap.core.language.logic import (
     ORDERS,
     Both,
@@ -134,7 +135,7 @@ class _Attempt:
 def _is_about_numbers(statement: Boolean) -> bool:
     """Not about functions or matrices, of which the solver alone knows."""
     plain = all(type(name) in (Symbol, sp.Dummy) for name in names(statement))
-    return plain and not has_quantifier(statement) and not expanded(statement).has(Property)
+    return plain and not has_quantifier(statement) and not expanded(statement).has(Property, Aggregate)
 
 
 def _may_be_identity(part: Boolean, given: Sequence[Boolean]) -> bool:

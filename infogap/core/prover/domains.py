@@ -16,11 +16,13 @@ from infogap.core.language.logic import (
     Both,
     Either,
     ForAll,
+    HasSlope,
     If,
     Property,
     Proviso,
     Quantifier,
     Untrue,
+    names,
     unequal,
 )
 
@@ -47,7 +49,11 @@ def _needs(node: Any) -> Iterator[Need]:
     if isinstance(node, Abbreviation):
         yield from needs(node.unfolded())
     elif isinstance(node, Quantifier):
-        yield from (Need(ForAll(*node.variables, n.condition), n.operation) for n in needs(node.body))
+        for need in needs(node.body):
+            bound = [variable for variable in node.variables if variable in names(need.condition)]
+            yield Need(ForAll(*bound, need.condition), need.operation) if bound else need
+    elif isinstance(node, HasSlope):
+        yield from (need for part in node.args[1:] for need in needs(part))
     elif isinstance(node, Proviso):
         yield from (Need(need.condition, node.args[1]) for need in needs(node.args[0]))
         yield Need(*node.args)

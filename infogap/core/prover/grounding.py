@@ -12,6 +12,7 @@ from typing import Any
 from sympy import Basic, Symbol
 from sympy.logic.boolalg import Boolean
 
+from infogap.core.language.aggregates import Aggregate
 from infogap.core.language.logic import (
     Abbreviation,
     Both,
@@ -28,7 +29,8 @@ from infogap.core.language.logic import (
 )
 
 # For each bound variable, the terms to put for it. Its own name is always tried unless terms are given.
-Points = Mapping[Symbol, Sequence[Any]]
+# An abbreviation among the keys is left folded, as a statement of which nothing is known.
+Points = Mapping[Any, Sequence[Any]]
 
 
 class Grounder:
@@ -43,7 +45,7 @@ class Grounder:
         if not has_quantifier(node):
             return node
         if isinstance(node, Abbreviation):
-            return self._ground(node.unfolded(), asserted, nested)
+            return node if type(node) in self.points else self._ground(node.unfolded(), asserted, nested)
         if isinstance(node, Iff):
             return self._ground(Both(If(*node.args), If(*node.args[::-1])), asserted, nested)
         if isinstance(node, Untrue | If):
@@ -65,7 +67,7 @@ class Grounder:
         # One that depends on an instance must not be nameable as a point, or it could depend on itself.
         if nested:
             self.count += 1
-            variable = Symbol(f"{variable.name}!{self.count}")
+            variable = type(variable)(f"{variable.name}!{self.count}")
         constant = fresh(variable, self.taken)
         self.taken.add(constant)
         return constant
@@ -75,6 +77,8 @@ class Grounder:
 def has_quantifier(node: Basic) -> bool:
     if isinstance(node, Abbreviation):
         return has_quantifier(node.body)
+    if isinstance(node, Aggregate):
+        return False
     return isinstance(node, Quantifier) or any(map(has_quantifier, node.args))
 
 

@@ -9,13 +9,14 @@ from sympy import Expr, Symbol
 from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
 
+from infogap.core.language.aggregates import Supremum, Total
 from infogap.core.language.atoms import unfold
 from infogap.core.language.logic import SIGNS, Symmetric, Typed, conjuncts, expanded, names, substitute
 from infogap.core.prover.smt import Transcript
 from infogap.core.reading import vet
 
 # Simplifying these needs case splits, which are the solver's job, or is not to be trusted.
-_FROZEN = (sp.Piecewise, sp.sign, sp.Max, sp.Min, sp.Integral, AppliedUndef)
+_FROZEN = (sp.Piecewise, sp.sign, sp.Max, sp.Min, sp.Integral, AppliedUndef, Total)
 
 
 def is_identity(
@@ -26,7 +27,7 @@ def is_identity(
     sympy may use the sign of each symbol that follows from the `background`.
     """
     statement = statement.args[0] if isinstance(statement, Typed) else statement
-    if not isinstance(statement, sp.Eq | sp.Le | sp.Ge):
+    if not isinstance(statement, sp.Eq | sp.Le | sp.Ge) or expanded(statement).has(Supremum):
         return False
 
     def signs_of(symbol: Symbol) -> dict[str, bool]:

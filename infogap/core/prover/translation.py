@@ -13,6 +13,7 @@ import sympy as sp
 from sympy import Basic, Expr
 from sympy.logic.boolalg import Boolean, BooleanAtom
 
+from infogap.core.language.aggregates import Supremum, Total, canonical, may_be_infinite
 from infogap.core.language.logic import (
     Abbreviation,
     Both,
@@ -27,6 +28,7 @@ from infogap.core.language.logic import (
 )
 from infogap.core.language.printing import TEXT, digits_of
 from infogap.core.prover.axioms import MAX_ROOT, bounds, relations, sign_facts
+from infogap.core.prover.grounding import has_quantifier
 from infogap.errors import Undecided
 
 _MAX_DEGREE, _BRIEF_DEGREE = 200, 8  # a higher power is not multiplied out
@@ -54,7 +56,11 @@ class Script:
         self._opaque: list[Expr] = []
         self._chosen: dict[Expr, Expr] = {}  # the branch of each case that is being written
         self._known: dict[Basic, str] = {}
+        self._suprema: dict[Expr, None] = {}  # as they were written, by name and arguments
+        self._finite: dict[str, None] = {}  # the real terms that are compared with what may be infinite
         lines = [self._statement(statement) for statement in statements]
+        pairs = combinations(list(self._suprema), 2)
+        lines += [self._statement(each) for pair in pairs for each in relations(*pair)]
         # An axiom may bring in new terms; those get their own bounds, and no more.
         done, axioms = 0, sign_facts if brief else bounds
         for _ in range(2):
@@ -62,20 +68,26 @@ class Script:
             lines += [self._statement(each) for term in terms for each in axioms(term)]
         pairs = combinations([] if brief else list(self._opaque), 2)
         lines += [self._statement(each) for pair in pairs for each in relations(*pair)]
+        # Finitely many terms are compared with ∞, so any number above them all can play its part.
+        if infinity := self.variables.get(sp.oo):
+            lines += [f"(< {term} {infinity})" for term in self._finite]
+            lines += [
+                f"(<= {name} {infinity})" for n, name in self.variables.items() if isinstance(n, Supremum)
+            ]
         self.body = "".join([*self._declarations, *(f"(assert {line})\n" for line in lines)])
 
     def _statement(self, node: Any) -> str:
         if isinstance(node, BooleanAtom):
             return "true" if node else "false"
-        if isinstance(node, Abbreviation):
+        if isinstance(node, Abbreviation) and not has_quantifier(node):
             return self._statement(node.unfolded())
         if isinstance(node, Typed):
             return self._statement(node.args[0])
-        if isinstance(node, Property):
+        if isinstance(node, Property | Abbreviation):
             self.exact = False
-            return self._variable(node, "Bool")
+            return self._variable(canonical(node), "Bool")
         if node.is_Relational:
-            sides = (self._variable(side) if isinstance(side, End) else self.term(side) for side in node.args)
+            sides = map(self._extended if any(map(may_be_infinite, node.args)) else self.term, node.args)
             return f"({_RELATIONS.get(node.rel_op, node.rel_op)} {' '.join(sides)})"
         if node.func not in _CONNECTIVES:
             raise Undecided(f"the solver does not take {type(node).__name__} as a statement")
@@ -83,6 +95,19 @@ class Script:
         if head in ("and", "or") and len(parts) < 2:
             return parts[0] if parts else "true" if head == "and" else "false"
         return f"({head} {' '.join(parts)})"
+
+    def _extended(self, side: Any) -> str:
+        """One side of a comparison in which either may be infinite."""
+        if not may_be_infinite(side):
+            self._finite[self.term(side)] = None
+            return self.term(side)
+        if isinstance(side, Abbreviation):
+            self._suprema |= {side: None} if isinstance(side.unfolded(), Supremum) else {}
+            return self._extended(side.unfolded())
+        if cases := branches(side):
+            return self._by_cases(cases, self._extended)
+        self.exact &= not isinstance(side, Supremum)
+        return self._variable(canonical(side))
 
     def term(self, node: Expr) -> str:
         if node not in self._known:
@@ -94,7 +119,7 @@ class Script:
             above, below = digits_of(abs(node.p)), digits_of(node.q)
             text = f"{above}.0" if node.q == 1 else f"(/ {above}.0 {below}.0)"
             return f"(- {text})" if node.p < 0 else text
-        if isinstance(node, End) or node.is_Number or node is sp.zoo or node is sp.I:
+        if isinstance(node, End | Supremum) or node.is_Number or node is sp.zoo or node is sp.I:
             raise Undecided(f"{node} may not be a real number, so the solver cannot compute with it")
         if node.is_Symbol:
             if node.is_nonnegative and node not in self.variables:
@@ -122,6 +147,7 @@ class Script:
             node.is_Pow and node.exp.is_Rational and 1 < node.exp.q <= min(self._degree, MAX_ROOT)
         )
         self.exact &= not node.is_Pow or node.exp.as_numer_denom()[0] == 1
+        node = canonical(node) if isinstance(node, Total | sp.Integral) else node
         if node not in self.variables:
             self._opaque.append(node)
         return self._variable(node)

@@ -1,0 +1,89 @@
+"""The mathematics in a sentence that is written in Unicode, such as "α̂ = ∞ from εc = max(ε1, ε2) on".
+
+Only what is made of the tokens below is taken for a formula, so no text can pass into LaTeX as a command.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_SIGNS = {
+    **{"α̂": r"\hat\alpha", "α": r"\alpha", "ε": r"\varepsilon", "θ": r"\theta", "λ": r"\lambda", "μ": r"\mu"},
+    **{
+        "ρ": r"\rho",
+        "τ": r"\tau",
+        "Γ": r"\Gamma",
+        "Δ": r"\Delta",
+        "Σ": r"\Sigma",
+        "∂": r"\partial",
+        "∞": r"\infty",
+    },
+    **{"≤": r"\le", "≥": r"\ge", "≠": r"\ne", "∈": r"\in", "−": "-", "·": r"\,", "½": r"\frac{1}{2}"},
+    **{
+        "∫": r"\int",
+        "²": "^2",
+        "*": "^*",
+        "∗": "^*",
+        "ᵀ": r"^{\top}",
+        "⁻¹": "^{-1}",
+        "max": r"\max",
+        "min": r"\min",
+    },
+}
+# A letter with its subscript. Only these pairs of Latin letters are not words.
+_NAME = r"(α̂|[αεθλμρτΓΔΣ])(\d|rs|[bcjlx])?|([A-Za-z])(\d|(?<=[dpqrwGPQ])j)?(?![A-Za-z])"
+_TOKEN = re.compile(rf"max|min|{_NAME}|\d+(?:\.\d+)?|\^\d|⁻¹|[-+=<>()\[\]|/,;' ∂∞≤≥≠∈−·½∫²*∗ᵀ]")
+_PLAIN = re.compile(r"[aAI]|\(?-?[\d./]+\)?")  # words and numbers, which join a formula but do not start one
+_LABELS = ("Appendix", "Appendices", "hypothesis")
+
+
+class Span(NamedTuple):
+    text: str
+    latex: str = ""  # if it is a formula
+
+
+def spans(sentence: str) -> list[Span]:
+    found, done = [], 0
+    for start, end in _formulas(sentence):
+        found += [Span(sentence[done:start]), Span(sentence[start:end], typeset(sentence[start:end]))]
+        done = end
+    return [span for span in (*found, Span(sentence[done:])) if span.text]
+
+
+def typeset(formula: str) -> str:
+    """Of a text that is all tokens."""
+
+    def token(found: re.Match[str]) -> str:
+        letter, subscript = found[1] or found[3] or found[0], found[2] or found[4]
+        command = _SIGNS.get(letter, letter)
+        return f"{command}_{{{subscript}}}" if subscript else command + " " * command[-1].isalpha()
+
+    return _TOKEN.sub(token, formula)
+
+
+def _formulas(sentence: str) -> Iterator[tuple[int, int]]:
+    """Each run of words that are all tokens, without the punctuation around it."""
+    run: list[re.Match[str]] = []
+    before = ""
+    for word in re.finditer(r"[^\s“”]+|$", sentence):
+        bare = word[0].rstrip(".,;:")
+        is_formula = bool(bare) and not _TOKEN.sub("", bare) and before not in _LABELS and bare != "H"
+        run += [word] * is_formula
+        before = word[0]
+        whole = sentence[run[0].start() : run[-1].end()] if run else ""
+        is_open = whole.count("(") + whole.count("[") > whole.count(")") + whole.count("]")
+        if run and not (is_formula and (bare == word[0] or (is_open and word[0][-1] in ",;"))):
+            if not all(_PLAIN.fullmatch(each[0].rstrip(".,;:")) for each in run):
+                yield _trimmed(sentence, run)
+            run = []
+
+
+def _trimmed(sentence: str, run: list[re.Match[str]]) -> tuple[int, int]:
+    """Without an article at either end, or a bracket whose partner is in the text."""
+    while run[0][0] in ("a", "A"):
+        run = run[1:]
+    while run[-1][0] == "a":
+        run = run[:-1]
+    start, whole = run[0].start(), sentence[run[0].start() : run[-1].end()].rstrip(".,;:")
+    surplus = whole.count("(") - whole.count(")")
+    return start + (surplus > 0 and whole[0] == "("), start + len(whole) - (surplus < 0 and whole[-1] == ")")
