@@ -1,9 +1,9 @@
 """One claim in a report: its statement, its verdict, its counterexample, and the steps that were checked."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from infogap.proofs.checker.verdicts import CHECKED, NOT_COVERED, NOT_RUN, REJECTED, Formula, Verdict
-from infogap.proofs.paper import notes
 from infogap.reports.blocks import (
     Block,
     Code,
@@ -15,7 +15,6 @@ from infogap.reports.blocks import (
     Phrase,
     Proof,
     Status,
-    phrase,
 )
 
 _KERNEL = {
@@ -24,7 +23,7 @@ _KERNEL = {
     NOT_COVERED: "The kernel check does not cover it.",
     REJECTED: "Coq's kernel did not confirm it.",
 }
-_LONG = 70  # characters; a longer hypothesis is displayed
+_LONG = 60  # characters; a longer hypothesis is displayed
 
 Words = Callable[[str], Phrase]  # `phrase` for our own sentences; a user's are left as they are
 
@@ -37,14 +36,18 @@ def joined(items: Sequence[Phrase], joint: str = ", ") -> list[Inline]:
     return [part for item in items for part in (joint, *item)][1:]
 
 
-def statement(verdict: Verdict) -> Iterator[Block]:
-    given = dict(verdict.hypotheses)
+def statement(verdict: Verdict, named: Mapping[str, Formula]) -> Iterator[Block]:
+    """Where it assumes most of H, it has the names of those parts, which are among the `named` formulas."""
+    given = list(verdict.hypotheses.values())
+    of_h = {name: formula for name, formula in named.items() if name.startswith("H")}
+    assumed = [name for name, formula in of_h.items() if formula in given]
     short: list[Phrase] = []
-    if set(notes.H) <= set(given) | {"mlr"}:
-        short.append(["H"] if "mlr" in given else phrase("H, but not that p2/p1 rises"))
-        given = {name: each for name, each in given.items() if name not in notes.H}
-    short += [[each] for each in given.values() if len(each.text) <= _LONG]
-    long = [Display(each) for each in given.values() if len(each.text) > _LONG]
+    if len(assumed) > len(of_h) / 2:
+        left_out = " and ".join(name for name in of_h if name not in assumed)
+        short.append([f"H without {left_out}" if left_out else "H"])
+        given = [each for each in given if each not in of_h.values()]
+    short += [[each] for each in given if len(each.text) <= _LONG]
+    long = [Display(each) for each in given if len(each.text) > _LONG]
     if long:
         yield Paragraph(["Assume ", *joined(short, "; "), "; and" if short else ""])
         yield from (*long, Paragraph(["Then"]))
@@ -75,24 +78,15 @@ def steps(verdict: Verdict) -> Iterator[Block]:
     ]
     rows += [[["variant"], [formula], ["refuted"]] for formula in verdict.wrong]
     if rows:
-        yield Grid(("Step", "Establishes", "By"), rows, (0.13, 0.65, 0.22))
+        yield Grid(("Step", "Establishes", "By"), rows, (0.15, 0.63, 0.22))
 
 
 def _informative(formula: Formula) -> Formula | None:
     """Without the equations whose two sides sympy has already made the same."""
-    kept = [
-        part
-        for part in formula.parts or [formula]
-        if len(set(part.text.split(" = "))) > 1 or " = " not in part.text
-    ]
-    if len(kept) == len(formula.parts or [formula]):
-        return formula
-    return (
-        Formula(
-            " and ".join(each.text for each in kept),
-            r" \text{ and } ".join(each.latex for each in kept),
-            tuple(kept),
-        )
-        if kept
-        else None
+    parts = formula.parts or (formula,)
+    kept = tuple(part for part in parts if not re.fullmatch(r"(.+) = \1", part.text))
+    if kept == parts or not kept:
+        return formula if kept else None
+    return Formula(
+        " and ".join(part.text for part in kept), r" \text{ and } ".join(part.latex for part in kept), kept
     )

@@ -1,4 +1,4 @@
-"""What a report says, and in what order: the findings, the definitions, the claims, and the solver's detail."""
+"""What a report says, and in what order: the findings, the definitions, the claims, the solver's steps."""
 
 import re
 import tomllib
@@ -85,7 +85,7 @@ def _plain(title: str, verdicts: Sequence[Verdict]) -> list[Block]:
     blocks: list[Block] = [Heading(1, [title])]
     for number, each in enumerate(verdicts, 1):
         words = phrase if each.section else claims.as_typed
-        blocks += [Theorem("Claim", number, each.id, words(each.title), list(claims.statement(each)))]
+        blocks += [Theorem("Claim", number, each.id, words(each.title), list(claims.statement(each, {})))]
         blocks += [claims.outcome(each, with_kernel=False), *[Paragraph(words(each.note))] * bool(each.note)]
         blocks += [*claims.counterexample(each, claims.as_typed), *claims.steps(each)]
     return blocks
@@ -157,17 +157,25 @@ class _Report:
                 self.defined.add(name)
                 yield from self._passage(gloss, verdict, Label("Definition."))
         yield Theorem(
-            _kind(verdict), number, verdict.id, phrase(verdict.title), list(claims.statement(verdict))
+            _kind(verdict),
+            number,
+            verdict.id,
+            phrase(verdict.title),
+            list(claims.statement(verdict, self.audit.printed)),
         )
-        yield claims.outcome(verdict, with_kernel=bool(verdict.section and self.audit.kernel_summary))
+        note = phrase(entry.get("note", verdict.note))
+        if verdict.section or not verdict:
+            yield claims.outcome(verdict, with_kernel=bool(self.audit.kernel_summary))
+        if verdict.counterexample:
+            yield from claims.counterexample(
+                verdict, phrase, list(self._passage(entry.get("why", ""), verdict))
+            )
+            correction = self._reference(verdict.corrections[0]) if verdict.corrections else []
+            yield Paragraph([*note, *([" The correction is ", *correction, "."] if correction else [])])
+            return
+        yield from [Paragraph(note)] if note else []
         if verdict and with_proof:
-            argument = list(self._passage(entry.get("proof", "The appendix has the steps."), verdict))
-            yield Proof("Proof", argument)
-        yield from claims.counterexample(verdict, phrase, list(self._passage(entry.get("why", ""), verdict)))
-        corrections = [[self.links[name]] for name in verdict.corrections if name in self.links]
-        ending = [" The correction is ", *corrections[0], "."] if corrections else []
-        if verdict.note or ending:
-            yield Paragraph([*phrase(verdict.note), *ending])
+            yield Proof("Proof", list(self._passage(entry.get("proof", "See the appendix."), verdict)))
 
     def _passage(
         self, text: str, verdict: Verdict | None = None, label: Label | None = None
@@ -207,21 +215,21 @@ class _Report:
             ]
             for each in self.audit
         ]
-        return Grid(("", "Claim", "Verdict", "Coq", ""), rows, (0.13, 0.3, 0.1, 0.11, 0.36))
+        return Grid(("", "Claim", "Verdict", "Coq", ""), rows, (0.13, 0.34, 0.1, 0.12, 0.31))
 
     def detail(self) -> Iterator[Block]:
         audit = self.audit
         yield from self._passage(prose()["appendix"])
         everything = Audit((*audit, *audit.supporting), (), audit.definitions)
         rows = [[[name], [body]] for name, body in everything.definitions_used()]
-        yield Grid(("Name", "Stands for"), rows, (0.28, 0.72))
+        yield Grid(("Name", "Stands for"), rows, (0.4, 0.6))
         for name in dict.fromkeys(name for each in everything for name in (*each.lemmas, each.id)):
             if (verdict := audit[name]).steps:
                 link = self.links.get(name)
                 yield Heading(
                     3, [Code(name), *([" (", link, ")"] if link else [": ", *phrase(verdict.title)])]
                 )
-                yield from () if link else claims.statement(verdict)
+                yield from () if link else claims.statement(verdict, self.audit.printed)
                 yield from claims.steps(verdict)
 
 

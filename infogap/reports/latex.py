@@ -63,11 +63,13 @@ def _block(block: Block) -> str:
         command = r"\section" if block.level == 2 else r"\subsubsection*"
         return "\\clearpage\n" * block.starts_page + f"{command}{{{_phrase(block.parts)}}}"
     if isinstance(block, Paragraph):
+        if block.parts and isinstance(block.parts[0], Label):
+            return f"\\bigskip {_phrase(block.parts)}"
         return rf"{{\small {_phrase(block.parts)}\par}}" if block.is_quiet else _phrase(block.parts)
     if isinstance(block, Display):
         return _display(block.formula)
     if isinstance(block, Theorem):
-        opening = f"[{{{_phrase(block.title)}}}]\\label{{{block.id}}}\\leavevmode"
+        opening = f"[{{{_phrase(block.title)}}}]\\label{{{block.id}}}\\raggedright\\leavevmode"
         return "\\medskip\n" + _environment(block.kind.lower(), opening, _blocks(block.body))
     if isinstance(block, Proof):
         return _environment("proof", f"[{block.name}]", _blocks(block.body))
@@ -80,7 +82,8 @@ def _environment(name: str, opening: str, body: str) -> str:
 
 def _display(formula: Formula) -> str:
     if len(formula.lines) == 1 and (len(formula.text) <= _ONE_LINE or r"\begin{cases}" in formula.latex):
-        return r"\[ " + formula.latex.replace("{}" + BREAK, "").replace(BREAK, "") + r" \]"
+        whole = formula.latex.replace("{}" + BREAK, "").replace(BREAK, "")
+        return r"\[ " + whole.replace(r" \\ ", r" \\[7pt] ") + r" \]"
     return _environment(
         "lines", "", "\n".join(rf"\item $\displaystyle {each.latex}$" for each in formula.lines)
     )

@@ -28,6 +28,8 @@ _PAPER = {
     "x_min": ("inf S", r"\inf S"),
     "x_max": ("sup S", r"\sup S"),
     "Q_top": ("Q∗", "Q^*"),
+    "theta_low": ("θlow", r"\theta_{\mathrm{low}}"),
+    "theta_high": ("θhigh", r"\theta_{\mathrm{high}}"),
     "P_low": ("Plow", r"P_{\mathrm{low}}"),
     "P_high": ("Phigh", r"P_{\mathrm{high}}"),
     "eps_x": ("εx", r"\varepsilon_x"),
@@ -178,7 +180,7 @@ def _statements(name: Callable[[str], str]) -> dict[type, Rule]:
         Typed: lambda printer, node: printer.text(node.args[0]),
         Quantifier: _quantifier,
         Aggregate: _aggregate,
-        sp.Rel: lambda printer, test: f"{printer.text(test.lhs)} {_rest_of(printer, test)}",
+        sp.Rel: lambda printer, test: f"{_side(printer, test.lhs)} {_rest_of(printer, test)}",
     }
 
 
@@ -204,7 +206,13 @@ def _call(printer: Printer, name: str, call: Basic) -> str:
 
 
 def _rest_of(printer: Printer, test: Any) -> str:
-    return f"{_RELATIONS[test.rel_op][printer.notation.is_latex]} {printer.text(test.rhs)}"
+    return f"{_RELATIONS[test.rel_op][printer.notation.is_latex]} {_side(printer, test.rhs)}"
+
+
+def _side(printer: Printer, side: Basic) -> str:
+    """A sum needs no brackets when it is a whole side."""
+    written = printer.text(side)
+    return written.removeprefix(r"\Bigl(").removesuffix(r"\Bigr)") if isinstance(side, Total) else written
 
 
 def _quantifier(printer: Printer, node: Quantifier) -> str:
@@ -251,7 +259,7 @@ def _cases_in_latex(printer: Printer, node: sp.Piecewise) -> str:
         + (r"\text{otherwise}" if test == sp.true else rf"\text{{if }} {printer.text(test)}")
         for value, test in node.args
     )
-    return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
+    return r"\begin{cases} " + r" \\ ".join(rows).replace(r"\frac", r"\dfrac") + r" \end{cases}"
 
 
 def _integral(whole: str, part: str, printer: Printer, node: sp.Integral) -> str:

@@ -193,7 +193,7 @@ Proof.
   assert (0 <= P * α /\ 0 <= α * (1 - P)) by nra.
   assert ((P <= 1 - P -> P * α <= α * (1 - P)) /\ (1 - P <= P -> α * (1 - P) <= P * α)) by nra.
   assert ((α <= 1 -> P * α <= P /\ α * (1 - P) <= 1 - P) /\ (1 <= α -> P <= P * α /\ 1 - P <= α * (1 - P))) by nra.
-  unfold worst, is_less.
+  unfold two_class_risk, worst, is_less.
   destruct Rlt_dec; [lra |].
   f_equal; f_equal; cases.
 Qed.

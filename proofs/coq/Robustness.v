@@ -7,11 +7,11 @@ Theorem worst_case_holds : worst_case_statement.
 Proof.
   intros ε1 ε2 P P1 α θ prior horizon.
   assert (0 <= P * α) by nra.
-  unfold worst_at, nominal, error.
+  unfold allowed, worst_at, nominal, error.
   parts.
   - lra.
   - intros (above & below & near).
-    now apply (worst_bound P (ε1 θ) (ε2 θ) (P * α) P1).
+    apply (worst_bound P (ε1 θ) (ε2 θ) (P * α) P1); lra.
   - intros branch.
     unfold worst.
     parts; cases; nra.

@@ -16,6 +16,7 @@ from infogap.proofs.paper import (
     uncertain_densities,
 )
 from infogap.proofs.paper.vocabulary import (
+    H,
     P,
     alpha,
     alpha_hat,
@@ -70,8 +71,9 @@ def _with_lemmas() -> dict[str, Claim]:
 CLAIMS = _with_lemmas()  # each after those that it rests on
 
 
-# The paper's numbered formulas, for the report to show.
+# The parts of hypothesis H and the paper's numbered formulas, for the report to show.
 AS_PRINTED = {
+    **{f"H{number}": part for number, part in enumerate(H.values(), 1)},
     "eq5": equal(alpha_hat(c, theta), at(printed.EQ5, theta)),
     "eq8": equal(at(printed.EQ8, theta_rs), 0),
     "eq12": equal(crossing.alpha_cross(theta1, theta2), crossing.alpha_cross(theta1, theta2).unfolded()),

@@ -6,6 +6,7 @@ from infogap.core.language.logic import (
     Both,
     If,
     Iff,
+    abbreviation,
     equal,
     largest,
     least,
@@ -58,7 +59,8 @@ def _reject_band() -> Claim:
             Solve("non-empty", non_empty),
         ],
         title="The reject band is non-empty iff d1/λ1 + d2/λ2 < 1",
-        note="It is a band of posteriors q of class 1; no x need fall in it. Each cost is below its weight here.",
+        note="It is a band of posteriors q of class 1; no x need fall in it. "
+        "Each cost is below its weight here.",
     )
 
 
@@ -93,7 +95,8 @@ def _two_classes() -> Claim:
     eq2 = substitute(printed.EQ2, {a: lambda1 * wrong1, b: lambda2 * wrong2})
     identity = equal(decisions.overall_risk((P1, 1 - P1), risks), eq2)
     priors = (P, 1 - P)
-    most = plain(decisions.worst_risk(decisions.prior_bounds(priors, priors), (a, b)))
+    filled = plain(decisions.worst_risk(decisions.prior_bounds(priors, priors), (a, b)))
+    most = abbreviation("two_class_risk", (alpha,), filled, "W2(#0)", "W_2(#0)")(alpha)
     minority = If(ordered(b, a), equal(most, worst(a, b, alpha * plain(MINORITY.width))))
     return Claim(
         minority,

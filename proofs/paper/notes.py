@@ -25,8 +25,6 @@ COVERAGE: dict[str, tuple[str, ...] | str] = {
     "Prop. 4": ("prop4", "prop4-corrected", "prop4-stationary", "prop4-stationary-mirrored"),
 }
 
-H = ("prior", "weights", "densities", "errors", "positive", "mlr", "bayes")  # the names of its parts
-
 EDITORIAL = (
     "Section 3 calls a miss (ε2) nine times worse than a false alarm, but then sets λ1 = 0.9.",
     "There is no Eq. 9.",

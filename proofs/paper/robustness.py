@@ -38,6 +38,7 @@ from infogap.proofs.paper.vocabulary import (
     H,
     P,
     a,
+    allowed,
     alpha,
     alpha_hat,
     at,
@@ -76,9 +77,10 @@ def worst_case(
         equal(nominal(theta), substitute(eq4, errors(theta))),
         equal(error(theta, fractional(formulas.unclipped_prior(Branch.PAPER))), at(linear, theta)),
     )
-    bound = If(eq1, ordered(error(theta, P1), most))
+    in_u = allowed(P1, alpha, P) if eq1 == printed.EQ1 else eq1
+    bound = If(in_u, ordered(error(theta, P1), most))
     attained = [
-        If(branch, substitute(Both(eq1, equal(error(theta, P1), most)), {P1: prior}))
+        If(branch, substitute(Both(in_u, equal(error(theta, P1), most)), {P1: prior}))
         for branch, prior in ((ordered(first, second), lowest), (ordered(second, first), highest))
     ]
     growing = If(ordered(alpha, 1), equal(most, at(linear, theta)))

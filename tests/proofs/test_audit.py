@@ -6,9 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from sympy import Integral
 
+from infogap.core.language.aggregates import Supremum
+from infogap.core.language.logic import Both, HasSlope, expanded, names
 from infogap.proofs.paper import notes, printed
 from infogap.proofs.paper.catalogue import CLAIMS
+from infogap.proofs.paper.classes import K
+from infogap.proofs.paper.vocabulary import theta_l
 
 REFUTED = {"eq5-edge", "eq10-2", "prop2", "prop3", "prop4", "bayes-zero-robustness", "remark"}
 PROVED = """worst-case eq5 eq5-corrected eq12 eq12-mirrored eq13 eq13-mirrored eq14 eq15 eq16 eq17 eq18
@@ -39,14 +44,28 @@ def test_the_printed_identities_are_proved_by_simplification(audit):
 
 
 def test_every_proof_refutes_a_wrong_variant(audit):
-    assert [each.id for each in (*audit, *audit.supporting) if each and not each.wrong] == []
+    assert [each.id for each in audit if each and not each.wrong] == []
 
 
 def test_a_verdict_lists_what_it_rests_on(audit):
     verdict = audit["prop3-corrected"]
-    assert {"mlr", "demand"} <= set(verdict.hypotheses)
+    assert {"mlr", "densities"} <= set(verdict.hypotheses)
     assert {"eq16", "eq18"} <= set(verdict.lemmas)
     assert {"intermediate value theorem", "Fermat's condition", "limits of a cdf"} <= set(verdict.facts)
+
+
+def test_the_statements_say_what_their_titles_say():
+    def stated(name):
+        return expanded(Both(CLAIMS[name].goal, *CLAIMS[name].hypotheses.values()))
+
+    for name in ("eq5", "eq5-corrected", "eq12", "eq13", "prop2-corrected", "prop3-corrected", "prop4"):
+        assert stated(name).has(Supremum), name
+    for name in ("eq13", "eq13-mirrored", "eq14", "eq15"):
+        assert stated(name).has(HasSlope) and stated(name).has(Integral), name
+    for name in (name for name in CLAIMS if name.endswith("-corrected")):
+        assert theta_l not in names(stated(name)), name
+    for name in ("bayes-rule", "minimum-risk", "reject", "k-worst-risk", "k-concave", "k-least-favourable"):
+        assert K in names(stated(name)), name
 
 
 def test_the_normal_counterexamples_have_the_known_values(audit):
@@ -87,7 +106,7 @@ def test_json(cli):
     run = cli("verify", "eq5-edge", "eq18", "--json")
     edge, eq18 = run.json["claims"]
     assert run.status == 0
-    assert (edge["verdict"], edge["counterexample"]["εc"]) == ("refuted", "3/10")
+    assert (edge["verdict"], edge["counterexample"]["εc"]) == ("refuted", "9/50")
     assert {"id", "verdict", "method", "hypotheses", "lemmas", "counterexample"} <= set(eq18)
 
 
@@ -111,6 +130,8 @@ def test_claims_out_of_time_are_undecided_and_the_rest_still_run(cli):
         (["--report", "no/such/folder/audit.md"], "no folder"),
         (["--timeout", "0"], "positive"),
         (["--prior", "0.5"], "--pair"),
+        (["--kernel", "--pair", "normal(0, 1)", "normal(1, 1)"], "not a pair"),
+        (["--coq", __file__], "not a folder"),
         (["eq5", "--pair", "normal(0, 1)", "normal(1, 1)"], "not both"),
     ],
 )

@@ -9,7 +9,10 @@ import cvc5
 import pytest
 
 from infogap import reports
+from infogap.core.language.mathematics import spans
 from infogap.proofs.checker.verdicts import Audit, Counterexample, Verdict
+from infogap.reports.blocks import Theorem
+from infogap.reports.document import full_report, prose
 
 _BUDGET = "2000000"  # in cvc5's own units of work, so that a slow machine gives the same answers
 
@@ -42,10 +45,53 @@ def test_html_is_self_contained(audit, tmp_path):
     body = ElementTree.fromstring(page[page.index("<body>") : page.index("</html>")])
     assert not re.search(r"<script|<link|src=|url\(", page)
     assert {link.get("href")[1:] for link in body.iter("a")} <= {
-        heading.get("id") for heading in body.iter("h3")
+        heading.get("id") for heading in body.iter("section")
     }
     assert "\\" not in "".join(body.itertext())
     assert page.count("<math") > 1000
+
+
+def test_each_claim_has_a_proof_in_sentences_after_all_that_it_uses(audit):
+    seen = set()
+    for block in full_report(audit):
+        if isinstance(block, Theorem):
+            entry = prose()["claims"][block.id]
+            assert (
+                set(re.findall(r"\[\[(.*?)\]\]", entry["why" if block.kind == "Claim" else "proof"])) <= seen
+            )
+            seen.add(block.id)
+    assert seen == set(prose()["claims"]) >= {each.id for each in audit}
+
+
+def test_the_report_reads_as_a_paper(audit, tmp_path):
+    for suffix in (".md", ".tex"):
+        reports.write_report(audit, tmp_path / f"audit{suffix}")
+    text, source = ((tmp_path / f"audit{suffix}").read_text(encoding="utf-8") for suffix in (".md", ".tex"))
+    assert audit.printed["eq5"].text in text[: text.index("Eq. 5 is Eq. 3")]
+    assert not re.search(r"`(.+) = \1`", text)
+    assert not re.search(r"\$\\[a-z]+\$\w", source)
+    assert source.index(r"\end{proof}") < source.index(r"\appendix") < source.index("variant &")
+    assert r"\begin{theorem}" in source and r"\begin{lemma}" in source
+
+
+@pytest.mark.parametrize("ids", [["prop4"], ["slopes"], ["eq13", "--timeout", "1e-9"]])
+def test_part_of_the_audit_makes_a_report(cli, ids, tmp_path):
+    cli("verify", *ids, "--report", tmp_path / "part.html")
+    assert f'id="{ids[0]}"' in (tmp_path / "part.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "formulas"),
+    [
+        ("Eq. 5 at εc = max(ε1, ε2), as Z3 says", ["εc = max(ε1, ε2)"]),
+        ("A rule in Appendix B has a prior Q (or θrs).", ["Q", "θrs"]),
+        (r"x = \input{y} and 0-1 loss", ["x ="]),
+    ],
+)
+def test_only_formulas_are_set_as_mathematics(sentence, formulas):
+    found = spans(sentence)
+    assert [span.text for span in found if span.latex] == formulas
+    assert "".join(span.text for span in found) == sentence
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")

@@ -33,8 +33,8 @@ _SIGNS = {
 # A letter with its subscript. Only these pairs of Latin letters are not words.
 _NAME = r"(α̂|[αεθλμρτΓΔΣ])(\d|rs|[bcjlx])?|([A-Za-z])(\d|(?<=[dpqrwGPQ])j)?(?![A-Za-z])"
 _TOKEN = re.compile(rf"max|min|{_NAME}|\d+(?:\.\d+)?|\^\d|⁻¹|[-+=<>()\[\]|/,;' ∂∞≤≥≠∈−·½∫²*∗ᵀ]")
-_PLAIN = re.compile(r"[aAI]|\(?-?[\d./]+\)?")  # words and numbers, which join a formula but do not start one
-_LABELS = ("Appendix", "Appendices", "hypothesis")
+_PLAIN = re.compile(r"[aAI]|\(?[\d./]+\)?")  # these may join a formula, but are none alone
+_WORDS = re.compile(r"H\d?|Z3|0-1|.*'s")  # which only look like formulas
 
 
 class Span(NamedTuple):
@@ -67,7 +67,9 @@ def _formulas(sentence: str) -> Iterator[tuple[int, int]]:
     before = ""
     for word in re.finditer(r"[^\s“”]+|$", sentence):
         bare = word[0].rstrip(".,;:")
-        is_formula = bool(bare) and not _TOKEN.sub("", bare) and before not in _LABELS and bare != "H"
+        is_formula = (
+            bool(bare) and not _TOKEN.sub("", bare) and before != "Appendix" and not _WORDS.fullmatch(bare)
+        )
         run += [word] * is_formula
         before = word[0]
         whole = sentence[run[0].start() : run[-1].end()] if run else ""

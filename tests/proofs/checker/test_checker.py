@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 import sympy as sp
 
+from infogap.core.language.aggregates import each
 from infogap.core.language.logic import (
     Both,
     Exists,
@@ -26,7 +27,10 @@ from infogap.proofs.checker import facts
 from infogap.proofs.checker.checking import check
 from infogap.proofs.checker.claims import Cite, Claim, Fact, Simplify, Solve, Use
 from infogap.proofs.paper.catalogue import CLAIMS
-from infogap.proofs.paper.vocabulary import RAMPS, A, U, values
+from infogap.proofs.paper.classes import PRIORS, K, j
+from infogap.proofs.paper.crossing import cross_at
+from infogap.proofs.paper.supremum import ALPHA_HAT, SOLVED
+from infogap.proofs.paper.vocabulary import RAMPS, A, U, c, values
 
 s, t, z = sp.symbols("s t z", real=True)
 SQUARE = Claim(s * s > 0, {"positive": s > 0}, id="square")
@@ -117,6 +121,30 @@ def test_a_model_of_a_weakened_problem_is_not_exact():
 def test_an_end_of_the_support_is_not_a_number():
     with pytest.raises(Undecided):
         solve([high - low > 0])
+
+
+def test_a_supremum_is_not_a_number():
+    with pytest.raises(Undecided):
+        solve([rising(ALPHA_HAT, ALPHA_HAT + 1)])
+    assert solve([equal(ALPHA_HAT, sp.oo), rising(s, ALPHA_HAT)]).status == "sat"
+    assert solve([rising(sp.oo, ALPHA_HAT)]).status == "unsat"
+    assert solve([equal(s, sp.oo)]).status == "unsat"
+
+
+def test_only_a_whole_number_is_put_for_an_index():
+    with pytest.raises(ValueError, match="whole number"):
+        solve([each(j, K, PRIORS(j) > 0)], {j: [K / 2]})
+
+
+def test_an_example_is_evaluated_only_by_a_proved_formula():
+    others = [claim for claim in LISTED if claim is not SOLVED]
+    assert "any-width is not proved" in verdict(CLAIMS["eq5-edge"], others).reason
+
+
+def test_a_curve_does_not_cross_itself():
+    at_one_demand = cross_at(s, s, sp.Rational(3, 25))
+    example = RAMPS.but({}, {c: [sp.Rational(23, 200)]})
+    assert verdict(Claim(at_one_demand, examples=[example], reads=[SOLVED])).verdict == "refuted"
 
 
 def test_a_true_variant_stops_the_proof():

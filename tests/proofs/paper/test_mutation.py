@@ -15,7 +15,7 @@ from infogap.derive.paper.formulas import Branch
 from infogap.errors import Undecided
 from infogap.proofs.checker.chain import Chain
 from infogap.proofs.checker.checking import check
-from infogap.proofs.paper import crossing, optimum, printed, robustness, slides, stationarity
+from infogap.proofs.paper import crossing, gaussians, optimum, printed, robustness, slides, stationarity
 from infogap.proofs.paper.catalogue import CLAIMS
 
 BUILDERS = [
@@ -30,7 +30,7 @@ BUILDERS = [
     stationarity.eq18,
     partial(stationarity.prop4_stationary, Branch.PAPER),
     optimum.prop4_corrected,
-    slides.linear_discriminant,
+    gaussians.linear_discriminant,
     slides.tumour,
 ]
 PAIRS = [
@@ -112,6 +112,11 @@ def test_mutants_fail(builder):
         for mutant in changed:
             claim = builder(**{name: mutant})
             assert not is_proved(claim) or agrees_on_samples(mutant, original, claim), (name, mutant)
+
+
+def test_eq13_fails_if_its_slope_and_f1_are_both_too_large(monkeypatch):
+    monkeypatch.setitem(stationarity.SLOPE, Branch.PAPER, 7 * stationarity.SLOPE[Branch.PAPER])
+    assert not is_proved(stationarity.eq13(Branch.PAPER, 7 * printed.EQ14))
 
 
 @pytest.mark.parametrize(
