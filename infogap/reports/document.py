@@ -131,9 +131,7 @@ class _Report:
             yield Paragraph([Label("Not settled."), " ", *claims.joined(unsettled), "."])
         if audit.ok and _is_whole(audit):
             yield from self._passage(prose()["summary"])
-        kernel = (
-            audit.kernel_summary or "Coq's kernel can check these claims too; that check was not run here."
-        )
+        kernel = audit.kernel_summary or "The check by Coq's kernel was not run here."
         yield Paragraph([Label("How it was checked."), " ", *phrase(prose()["method"]), f" {kernel}"])
 
     def definitions(self) -> Iterator[Block]:
@@ -163,7 +161,7 @@ class _Report:
             phrase(verdict.title),
             list(claims.statement(verdict, self.audit.printed)),
         )
-        note = phrase(entry.get("note", verdict.note))
+        note = phrase(" ".join(entry.get("note", verdict.note).split()))
         if verdict.section or not verdict:
             yield claims.outcome(verdict, with_kernel=bool(self.audit.kernel_summary))
         if verdict.counterexample:

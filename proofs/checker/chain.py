@@ -102,7 +102,8 @@ class Chain:
         terms = [term for points in step.at.values() for term in points]
         terms += step.meanings.values() if isinstance(step, Use) else []
         terms = [sp.S(term) for term in terms]
-        if infinite := next(filter(may_be_infinite, terms), None):
+        values = (term.expr if isinstance(term, sp.Lambda) else term for term in terms)
+        if infinite := next(filter(may_be_infinite, values), None):
             raise Undecided(f"step {step.name}: {text(infinite)} may not be a real number")
         terms += [*step.fact.premises, step.fact.conclusion] if isinstance(step, Cite) else []
         terms += [step.statement] if isinstance(step, Solve) else []

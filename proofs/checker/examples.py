@@ -58,7 +58,8 @@ def confirms(transcript: Transcript, name: str, example: Example, statement: Boo
 def rewritten(statement: Boolean, lemma: Claim) -> Boolean:
     """By a lemma "f(a, …) = formula", for an abbreviation f. Its hypotheses must hold at each use."""
     general, formula = lemma.goal.args
-    if len(set(general.args)) < len(general.args) or not all(each.is_Symbol for each in general.args):
+    is_general = len({each for each in general.args if each.is_Symbol}) == len(general.args)
+    if not (isinstance(lemma.goal, sp.Eq) and is_general):
         raise ValueError(f"{lemma.id} does not give {general.func} at all its arguments")
     conditions: dict[Boolean, None] = {}
 
@@ -84,6 +85,8 @@ def rewritten(statement: Boolean, lemma: Claim) -> Boolean:
 @lru_cache(maxsize=4096)
 def interpreted(example: Example, formula: Basic) -> Any:
     bounded = all(sp.S(example.meanings.get(end, end)).is_Rational for end in (low, high))
+    if bounded and not example.meanings[low] < example.meanings[high]:
+        raise Undecided("the support of the example is empty")
     concrete = _computed(substitute(expanded(formula), example.meanings), bounded)
     if concrete.has(sp.nan, sp.zoo):
         raise Undecided("the example divides by zero")
@@ -162,6 +165,8 @@ def _pieces(function: Expr, start: Expr, end: Expr) -> list[tuple[Expr, Expr, Ex
         return [(start, end, function)]
     if any(test.lhs != x or not test.rhs.is_Rational for test in tests):
         raise Undecided("an example may only compare x with a rational")
+    if not start < end:
+        raise Undecided("an example integrates by pieces only upwards")
     edges = [start, *sorted({test.rhs for test in tests if start < test.rhs < end}), end]
     pieces = []
     for index, left in enumerate(edges[:-1]):

@@ -180,8 +180,9 @@ def local_derivative(
     function: Expr, formula: Expr, region: Sequence[Expr], derivatives: Mapping[Expr, Expr], point: Expr
 ) -> Fact:
     """Of a function that is a quotient of polynomials wherever each polynomial in `region` is positive."""
-    free_of(_s, function, point)
-    free_of(_t, function, formula, *region)
+    free_of(x, point)
+    for variable in (_s, _t):
+        free_of(variable, function, formula, point, *region, *derivatives.values())
     parts = [part for each in (*sp.fraction(formula), *region) for part in _parts(each)]
     slope = expanded(formula).diff(x).xreplace({part.diff(x): derivatives[part] for part in parts})
     within = Both(*(rising(0, each) for each in region))

@@ -81,9 +81,9 @@ Proof.
     cases; parts; nra. }
   assert (scaled : forall t, envelope_density g p r α t = (up - down) * (g t * p t) + down * p t).
   { intros t.
-    unfold envelope_density.
-    rewrite <- is_up, <- is_down.
-    field; lra. }
+    unfold envelope_density, wrong_factor, right_factor.
+    rewrite is_up, is_down.
+    ring. }
   clear is_up is_down.
   split.
   { intros t t_in.

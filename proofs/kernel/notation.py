@@ -66,6 +66,9 @@ def _variables(node: Basic, parameters: Iterable[Symbol] = ()) -> dict[str, str]
     calls = {call.func: call.args for call in expanded(node).atoms(AppliedUndef)}
     found = {name_of(each): _type(each, calls.get(each, ())) for each in names(node) - set(parameters)}
 
+    if len(found) < len({each for each in names(node) - set(parameters) if each != logic.high}):
+        raise NotStated  # two of them print alike
+
     def place(name: str) -> tuple[Any, ...]:
         kind = found[name]
         return kind != "support", kind != "nat", kind == "R", kind, (*_FIRST, name).index(name), name
@@ -171,6 +174,8 @@ def _test(printer: Printer, test: Any) -> str:
 
 
 def _argument(printer: Printer, node: Basic) -> str:
+    if may_be_infinite(node):
+        raise NotStated
     text = printer.text(node)
     if node.is_Add and is_index(node):
         return f"({text})%nat"
@@ -217,7 +222,15 @@ def _extreme(head: str) -> _Rule:
     return rule
 
 
+def _finite(printer: Printer, node: Basic) -> None:
+    """Coq would read ∞ in arithmetic as 0, and j − 1 as cut off at 0. A sum is otherwise left to sympy."""
+    is_counted = any(isinstance(part, Index) for term in node.args for part in sp.Mul.make_args(term))
+    if any(map(may_be_infinite, node.args)) or (is_counted and not is_index(node)):
+        raise NotStated
+
+
 def _power(printer: Printer, node: sp.Pow) -> str:
+    _finite(printer, node)
     if not node.exp.is_Integer:
         raise NotStated
     return _product(printer, node) if node.exp < 0 else f"{_argument(printer, node.base)} ^ {node.exp}"
@@ -225,6 +238,7 @@ def _power(printer: Printer, node: sp.Pow) -> str:
 
 def _product(printer: Printer, node: sp.Expr) -> str:
     """Numbers first and sums last, over one denominator."""
+    _finite(printer, node)
     number, rest = node.as_coeff_Mul()
     above, below = ([str(whole)] * (whole != 1) for whole in (abs(number.p), number.q))
     for factor in sorted(
@@ -257,6 +271,7 @@ COQ = TEXT.extended(
         Total: _aggregate("sum_below"),
         sp.Rel: _comparison,
         sp.Piecewise: _cases,
+        sp.Add: _finite,
         sp.Pow: _power,
         sp.Mul: _product,
         sp.Abs: _applied("Rabs"),

@@ -136,8 +136,7 @@ RANGE = {
 }
 _AS_PRINTED = without("mlr") | LIMITING | RANGE
 _ONE_BOUNDARY = (
-    "Appendix B speaks of “one decision boundary”. Read as “the nominal error has a single turning point”, "
-    "that makes the statement true; but normals of unequal variance violate that reading."
+    "Appendix B assumes one decision boundary. The example has two, as have normals of unequal variance."
 )
 
 EQ10_2 = Claim(
@@ -230,7 +229,7 @@ def eq12(branch: Branch, formula: Expr = printed.EQ12) -> Claim:
         else substitute(_at_both(formula), {s: theta1, t: theta2})
     )
     derived = fractional(formulas.crossing(branch, *((A(point), B(point)) for point in points)))
-    slopes = [sign * P * (B(point) - A(point)) for point in points]
+    slopes = [P * (sign * (B(point) - A(point))) for point in points]
     demands = [nominal(point) + stated * slope for point, slope in zip(points, slopes, strict=True)]
     crossing = Exists(eps_x, Both(cross_at(*points, eps_x), equal(alpha_hat(eps_x, theta1), stated)))
     return Claim(
@@ -253,7 +252,7 @@ def eq12(branch: Branch, formula: Expr = printed.EQ12) -> Claim:
 def _lines_cross(branch: Branch) -> Claim:
     mirrored, points = branch is Branch.MIRRORED, (theta1, theta2)
     sign, limit = (-1, (1 - P) / P) if mirrored else (1, 1)
-    slopes = [sign * P * (B(point) - A(point)) for point in points]
+    slopes = [P * (sign * (B(point) - A(point))) for point in points]
     meeting = Both(
         *(equal(z, nominal(point) + s * slope) for point, slope in zip(points, slopes, strict=True))
     )

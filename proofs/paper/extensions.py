@@ -103,8 +103,8 @@ def _two_classes() -> Claim:
         HORIZON,
         [If(ordered(b, a), equal(most, worst(a, b, alpha * P)))],
         id="two-classes",
-        title="The paper's problem is the case K = 2",
-        note="With wj = Pj it gives the minority model, not Eq. 1. The classes are in order of falling risk.",
+        title="With K = 2 and wj = Pj, the width is min(P, 1 − P)",
+        note="That is uncertainty in the smaller prior, and not Eq. 1. Class 1 is the riskier.",
         steps=[Simplify("eq2", identity), Solve("minority", minority)],
     )
 

@@ -62,7 +62,7 @@ def no_crossing() -> str:
     return (
         f"{_named(solver)}: θl = {limiting:.6g} < {first} < {second} < θb = {bayes:.6g}. Yet the first has "
         f"the smaller nominal error, {nominal[0]:.9g} against {nominal[1]:.9g}, and the smaller "
-        "max(ε1, ε2), so the two curves never meet."
+        "max(ε1, ε2), so the two curves never cross."
     )
 
 

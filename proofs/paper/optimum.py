@@ -197,8 +197,8 @@ PROP3 = Claim(
     id="prop3",
     title="Prop. 3: θrs lies in range (6) and solves Eq. 8",
     note="Appendix C does show that Eq. 8 has a root in the range. But a threshold outside it can be more "
-    "robust: in the example, θ = 1/1000 is. The statement is true if “one decision boundary” is read as "
-    "“the nominal error has a single turning point”; normals of unequal variance violate that reading.",
+    "robust: in the example, θ = 1/1000 is. The appendix assumes one decision boundary, and the "
+    "example has two, as have normals of unequal variance.",
     examples=[BUMP],
     reads=[SOLVED],
     corrections=["prop3-corrected"],

@@ -1,6 +1,6 @@
 """The closing Remark, and what replaces it: the most robust rule over all decision regions."""
 
-from sympy import Function, Lambda, Rational, expand, symbols
+from sympy import Expr, Function, Lambda, expand, symbols
 
 from infogap.core.language.logic import (
     Both,
@@ -22,6 +22,8 @@ from infogap.proofs.paper.vocabulary import (
     D1,
     D2,
     P,
+    U,
+    V,
     c,
     fractions,
     lambda1,
@@ -62,7 +64,16 @@ _whole = abbreviation(
     r"\hat\alpha_{\mathrm{whole}}(#0, #1)",
 )
 
-_lead = expand(x * (x - Rational(3, 4)) * (1 - x) * (8 + 25 * x) / 16)  # of F2 over x, and of x over F1
+# By how much F2 is above x, and F1 below it.
+_lead = expand(x * (1 - x) * (8 * x - 3) * (165 - 136 * x + 16 * x**2) / 600)
+
+
+def _answers_1(point: Expr) -> Expr:
+    """By how much the nominal Bayes rule prefers class 1."""
+    return P * U(point) - (1 - P) * V(point)
+
+
+_RATIO_RISES = rising(D2(s) * D1(t), D2(t) * D1(s))
 
 REMARK = Claim(
     ForAll(
@@ -78,6 +89,11 @@ REMARK = Claim(
             rising(0, F1(m), 1),
             equal(F2(m), F1(m)),
         ),
+        "rises": ForAll(s, t, If(Both(inside(s), rising(s, t), ordered(t, m)), _RATIO_RISES)),
+        "falls": ForAll(s, t, If(Both(inside(s), rising(t, s), ordered(m, t)), _RATIO_RISES)),
+        "two-boundaries": Both(
+            rising(0, _answers_1(theta1)), rising(_answers_1(m), 0), rising(0, _answers_1(theta2))
+        ),
         "best-below": everywhere(s, If(ordered(s, m), ordered(_below(s), _below(theta1)))),
         "best-above": everywhere(t, If(ordered(m, t), ordered(_above(t), _above(theta2)))),
     },
@@ -85,12 +101,12 @@ REMARK = Claim(
     title="Remark: boundaries can be treated separately",
     note="The Remark gives no recipe. It is read here as: split the axis at m, renormalise each part, "
     "and give each the demand εc. F1 and F2 are the cdfs, equal at m so that each part keeps the prior. "
-    "In the example that gives class 2 on (2/5, 4/5), and class 2 on (1/2, 5/6) is more robust.",
+    "In the example that gives class 2 on (1/4, 1/2), and class 2 on (13/50, 51/100) is more robust.",
     examples=[
         polynomial_pair(1 - _lead.diff(x), 1 + _lead.diff(x)).but(
             {F1: Lambda(x, x - _lead), F2: Lambda(x, x + _lead)}
-            | values(P="3/4", eps_c="93/500", m="3/4", theta1="2/5", theta2="4/5"),
-            {s: fractions("1/2"), t: fractions("5/6")},
+            | values(P="2/3", eps_c="13/75", m="3/8", theta1="1/4", theta2="1/2"),
+            {s: fractions("13/50"), t: fractions("51/100")},
         )
     ],
     reads=[SOLVED],

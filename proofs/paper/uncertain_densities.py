@@ -105,8 +105,9 @@ def _contamination() -> Claim:
         },
         [equal(rate, r + alpha)],
         id="contamination",
-        title="Contaminated densities: the worst rate and α̂",
-        note="The true density is (1 − α)·p + α·q for any density q. At worst q is all on the wrong side.",
+        title="Contaminated densities: the worst rate",
+        note="The true density is (1 − α)·p + α·q for any density q. At worst q is all on the wrong side. "
+        "The last line puts that rate for both classes in Eq. 4, and solves for α.",
         steps=[
             Cite("part", facts.comparison((1, q(x)), (-1, g(x) * q(x))), using="contaminant wrong-side"),
             Cite("mixed", facts.linearity(g(x) * mixed(q(x)), (1 - alpha, wrong_side), (alpha, g(x) * q(x)))),
@@ -129,14 +130,15 @@ def _contamination() -> Claim:
 
 def _envelope() -> Claim:
     rate = abbreviation("envelope_rate", (), plain(uncertain_densities.worst_rate(ENVELOPE)), "r∗", "r^*")()
-    scaled = p(t) * (g(t) * rate / r + (1 - g(t)) * (1 - rate) / (1 - r))
+    up = abbreviation("wrong_factor", (), rate / r, "u", "u")()
+    down = abbreviation("right_factor", (), (1 - rate) / (1 - r), "v", "v")()
+    scaled = p(t) * (g(t) * up + (1 - g(t)) * down)
     worst = abbreviation("envelope_density", (t,), scaled, "q∗(#0)", "q^*(#0)")
 
     def is_allowed(density: type) -> Boolean:
         return Both(is_density(density(x)), everywhere(t, ordered(size(density(t) - p(t)), alpha * p(t))))
 
     wrong_side, moved = g(x) * p(x), g(x) * q(x)
-    up, down = rate / r, (1 - rate) / (1 - r)
     attained = Both(is_allowed(worst), _has_rate(worst(x), rate))
     simple = If(Both(ordered(2 * r, 1), ordered((1 + alpha) * r, 1)), equal(rate, (1 + alpha) * r))
     grown = plain(uncertain_densities.error_at_rates(*[ENVELOPE.rate_bounds[0]] * 2))
@@ -151,8 +153,8 @@ def _envelope() -> Claim:
         [equal(rate, r + alpha * (1 - r))],
         id="envelope",
         title="A fractional envelope: the worst rate",
-        note="The true density q has |q − p| ≤ α·p. α̂ = εc/e − 1 holds only while each rate is "
-        "at most ½ and has not reached 1.",
+        note="The true density q has |q − p| ≤ α·p. The last line puts the rate (1 + α)·r for both classes "
+        "in Eq. 4, and solves for α. It holds only while each rate is at most ½ and has not reached 1.",
         steps=[
             Cite("grows", facts.comparison((1 + alpha, wrong_side), (-1, moved)), using="allowed wrong-side"),
             Cite(

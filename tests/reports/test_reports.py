@@ -20,6 +20,7 @@ _BUDGET = "2000000"  # in cvc5's own units of work, so that a slow machine gives
 def second_opinion(script):
     solver = cvc5.Solver(cvc5.TermManager())
     solver.setOption("rlimit-per", _BUDGET)
+    solver.setOption("tlimit-per", "60000")  # it does not count all its work
     parser = cvc5.InputParser(solver)
     parser.setStringInput(
         cvc5.InputLanguage.SMT_LIB_2_6, re.sub(r"\(set-info :status \w+\)", "", script), "step"

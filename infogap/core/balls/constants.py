@@ -127,7 +127,11 @@ def vetted(value: Expr) -> Expr:
         truth = narrow_ball(value, _ROUGH_BITS)
     except (Unsupported, Undecided):
         return value
-    if not truth.is_finite() or all(_is_evaluated_well(value, truth, digits) for digits in (2, 15)):
+    if not truth.is_finite():
+        return value
+    # Of the sine of a vast number balls know nothing, and sympy would ask for as many bits as it has.
+    is_lost = truth.contains(0) and truth.rad() > 0.5
+    if not is_lost and all(_is_evaluated_well(value, truth, digits) for digits in (2, 15)):
         return value
     return Constant(value.func, *value.args)
 

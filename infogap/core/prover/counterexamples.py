@@ -16,7 +16,16 @@ from infogap.core.balls.constants import ball, rational
 from infogap.core.balls.exact import Values, exactly_at, holds
 from infogap.core.balls.precision import working
 from infogap.core.calculus.quadrature import INTEGRATING
-from infogap.core.language.logic import Both, branches, conjuncts, expanded, names, negation_normal
+from infogap.core.language.logic import (
+    Both,
+    Index,
+    branches,
+    conjuncts,
+    expanded,
+    is_index,
+    names,
+    negation_normal,
+)
 from infogap.core.prover.hypotheses import Hypotheses
 from infogap.core.prover.identities import definitions
 from infogap.core.prover.margins import TRIAL_BITS, Trial, margin
@@ -55,6 +64,7 @@ def first_confirmed(statement: Boolean, points: Iterable[Values]) -> Values | No
             point in tried
             or not symbols <= point.keys()
             or not all(value.is_real for value in point.values())
+            or not all(is_index(point[symbol]) for symbol in symbols if isinstance(symbol, Index))
         ):
             continue
         tried.append(point)

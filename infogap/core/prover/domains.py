@@ -48,8 +48,8 @@ def wherever_defined(term: Basic, statement: Boolean) -> Boolean:
 def _needs(node: Any) -> Iterator[Need]:
     if isinstance(node, Abbreviation):
         yield from needs(node.unfolded())
-    elif isinstance(node, Quantifier):
-        for need in needs(node.body):
+    elif isinstance(node, Quantifier | sp.Lambda):
+        for need in needs(node.args[-1]):
             bound = [variable for variable in node.variables if variable in names(need.condition)]
             yield Need(ForAll(*bound, need.condition), need.operation) if bound else need
     elif isinstance(node, HasSlope):

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import product
 from typing import Any
 
-from sympy import Basic, Symbol
+from sympy import Basic, Symbol, Tuple
 from sympy.logic.boolalg import Boolean
 
 from infogap.core.language.aggregates import Aggregate
@@ -37,6 +37,7 @@ class Grounder:
     def __init__(self, statements: Sequence[Boolean], points: Points) -> None:
         self.points = points
         self.taken = set().union(*map(names, statements))
+        self.pointed = names(Tuple(*(term for terms in points.values() for term in terms)))
         self.weakened = False
         self.count = 0
         self.statements = [self._ground(statement, True, False) for statement in statements]
@@ -68,7 +69,7 @@ class Grounder:
         if nested:
             self.count += 1
             variable = type(variable)(f"{variable.name}!{self.count}")
-        constant = fresh(variable, self.taken)
+        constant = fresh(variable, self.taken | self.pointed if nested else self.taken)
         self.taken.add(constant)
         return constant
 

@@ -21,6 +21,7 @@ from infogap.core.language.logic import (
     End,
     If,
     Iff,
+    Index,
     Property,
     Typed,
     Untrue,
@@ -122,6 +123,7 @@ class Script:
         if isinstance(node, End | Supremum) or node.is_Number or node is sp.zoo or node is sp.I:
             raise Undecided(f"{node} may not be a real number, so the solver cannot compute with it")
         if node.is_Symbol:
+            self.exact &= not isinstance(node, Index)
             if node.is_nonnegative and node not in self.variables:
                 self._opaque.append(node)
             return self._variable(node)

@@ -21,6 +21,10 @@ def test_no_verdict_is_wrong(seed):
     assert verdicts["proved"] and verdicts["refuted"]
 
 
+def test_the_cotangent_of_a_vast_number_does_not_stop_the_search():
+    assert not ig.prove("cot(acos(x)^besseli(1, sinh(1 + y))) <= 33", "-1 < x < 1/10", timeout=3)
+
+
 def test_the_oracle_catches_a_wrong_verdict():
     false = Case("shifted", "exp(x)", "1.000001 + x", False, (Range("x"),))
     assert "though false" in violation(false, SimpleNamespace(verdict="proved"))

@@ -14,6 +14,7 @@ from infogap.core.language.logic import (
     equal,
     high,
     low,
+    ordered,
     rising,
     substitute,
     unequal,
@@ -23,9 +24,10 @@ from infogap.core.prover import smt
 from infogap.core.prover.smt import solve
 from infogap.errors import Undecided
 from infogap.proofs import jobs
-from infogap.proofs.checker import facts
+from infogap.proofs.checker import facts, sums
 from infogap.proofs.checker.checking import check
 from infogap.proofs.checker.claims import Cite, Claim, Fact, Simplify, Solve, Use
+from infogap.proofs.checker.examples import rewritten
 from infogap.proofs.paper.catalogue import CLAIMS
 from infogap.proofs.paper.classes import PRIORS, K, j
 from infogap.proofs.paper.crossing import cross_at
@@ -145,6 +147,38 @@ def test_a_curve_does_not_cross_itself():
     at_one_demand = cross_at(s, s, sp.Rational(3, 25))
     example = RAMPS.but({}, {c: [sp.Rational(23, 200)]})
     assert verdict(Claim(at_one_demand, examples=[example], reads=[SOLVED])).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("meaning", "cause"),
+    [(1 / t, "t ≠ 0 does not follow"), (substitute(ALPHA_HAT, {c: t}), "not be a real number")],
+)
+def test_a_function_put_into_a_lemma_must_be_real_everywhere(meaning, cause):
+    lemma = Claim(equal(A(s), A(s) + 0 * z), id="same")
+    claim = Claim(t > -1, [t > 0], steps=[Use("step", lemma, {A: sp.Lambda(t, meaning)})])
+    assert cause in verdict(claim, [lemma]).reason
+
+
+def test_a_nested_witness_cannot_be_named_in_advance():
+    assert solve([ForAll(s, Exists(z, z > s))], {s: [sp.Symbol("z!1", real=True)]}).status == "sat"
+
+
+def test_a_fraction_does_not_refute_a_claim_about_whole_numbers():
+    assert verdict(Claim(j >= 1, [j > 0])).verdict != "refuted"
+
+
+@pytest.mark.parametrize(
+    "citing",
+    [
+        lambda: sums.induction(s, 1, s >= 0),
+        lambda: sums.one_term(j, 0, sp.S.One, sp.S(-1)),
+        lambda: facts.local_derivative(x, s * x, [], {}, z),
+        lambda: rewritten(ordered(0, ALPHA_HAT), Claim(ordered(ALPHA_HAT, 1))),
+    ],
+)
+def test_a_schema_refuses_what_would_make_it_false(citing):
+    with pytest.raises(ValueError):
+        citing()
 
 
 def test_a_true_variant_stops_the_proof():

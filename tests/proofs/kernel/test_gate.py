@@ -5,10 +5,19 @@ import subprocess
 import sys
 
 import pytest
+from sympy import Symbol
 
+from infogap.core.language.aggregates import summed
+from infogap.core.language.logic import equal, ordered
 from infogap.errors import OutOfTime
 from infogap.proofs.audit import coq_project
+from infogap.proofs.checker.claims import Claim
 from infogap.proofs.kernel import gate
+from infogap.proofs.kernel.notation import NotStated
+from infogap.proofs.kernel.statements import statements_file
+from infogap.proofs.paper.classes import K, j
+from infogap.proofs.paper.supremum import ALPHA_HAT
+from infogap.proofs.paper.vocabulary import a
 
 STATEMENT = "Require Export Reals.\nDefinition claim_statement : Prop := (forall x : R, 0 <= x * x)%R.\n"
 OPENING = "Theorem claim_holds : claim_statement.\n"
@@ -102,6 +111,14 @@ def test_the_project_has_the_verdict_of_every_claim_but_the_two_about_matrices(a
 def test_a_statement_says_where_it_is_defined():
     stated = coq_project().sources["Statements.v"]
     assert "(* defined *) q2 <> 0 /\\" in stated and "RInt_gen" not in stated.replace("is_RInt_gen", "")
+
+
+@pytest.mark.parametrize(
+    "goal", [ordered(ALPHA_HAT + 1, 2), equal(summed(j, K - 1, 1), 0), equal(a, Symbol("ε1"))]
+)
+def test_what_coq_would_misread_is_not_stated(goal):
+    with pytest.raises(NotStated):
+        statements_file([Claim(goal)])
 
 
 def test_without_coq_the_message_has_the_install_command(cli, monkeypatch, tmp_path):
