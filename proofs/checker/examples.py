@@ -61,12 +61,12 @@ def rewritten(statement: Boolean, lemma: Claim) -> Boolean:
     is_general = len({each for each in general.args if each.is_Symbol}) == len(general.args)
     if not (isinstance(lemma.goal, sp.Eq) and is_general):
         raise ValueError(f"{lemma.id} does not give {general.func} at all its arguments")
-    conditions: dict[Boolean, None] = {}
+    given, conditions = Both(*lemma.hypotheses.values()), dict[Boolean, None]()
 
     def visit(node: Any) -> Any:
         if node.func == general.func:
             meanings = dict(zip(general.args, node.args, strict=True))
-            conditions[substitute(Both(*lemma.hypotheses.values()), meanings)] = None
+            conditions[substitute(given, meanings)] = None
             return substitute(formula, meanings)
         if general.func.__name__ not in abbreviations_in(node):
             return node
@@ -77,7 +77,7 @@ def rewritten(statement: Boolean, lemma: Claim) -> Boolean:
         )
 
     result = visit(statement)
-    if names(Both(*conditions)) - names(statement):
+    if names(Both(*conditions)) - names(statement) - (names(given) - set(general.args)):
         raise ValueError(f"a hypothesis of {lemma.id} speaks of a bound variable")
     return Both(*conditions, result) if conditions else result
 

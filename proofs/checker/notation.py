@@ -37,7 +37,7 @@ _PAPER = {
     "b_r": ("ε2ʳ", r"\varepsilon^r_2"),
 }
 
-_GREEK = {"alpha": "α", "theta": "θ", "lambda": "λ", "mu": "μ", "Sigma": "Σ", "rho": "ρ"}
+_GREEK = {"alpha": "α", "theta": "θ", "lambda": "λ", "mu": "μ", "Sigma": "Σ", "rho": "ρ", "delta": "δ"}
 
 
 # Each of these has its text, and then its LaTeX.

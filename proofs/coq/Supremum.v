@@ -45,19 +45,24 @@ Qed.
 
 (** * The three cases of Eq. 5 *)
 
+Lemma unbounded (bound : Rbar) : (forall α, 0 <= α -> (Finite α <= bound)%ext) -> bound = p_infty.
+Proof.
+  intros above_all.
+  pose proof (above_all 0 (Rle_refl 0)) as nonnegative.
+  destruct bound as [r | |]; try easy.
+  specialize (above_all (r + 1)).
+  simpl in *.
+  lra.
+Qed.
+
 Lemma always {P c a b w} : Rmax a b <= c -> robustness P c a b w = p_infty.
 Proof.
   intros both_meet.
-  assert (unbounded : forall α, 0 <= α -> (Finite α <= robustness P c a b w)%ext).
-  { intros α nonnegative.
-    apply robustness_at_least; auto.
-    intros Q (above & below & _).
-    cases; nra. }
-  pose proof (unbounded 0 (Rle_refl 0)) as nonnegative.
-  destruct (robustness P c a b w) as [r | |]; try easy.
-  specialize (unbounded (r + 1)).
-  simpl in *.
-  lra.
+  apply unbounded.
+  intros α nonnegative.
+  apply robustness_at_least; auto.
+  intros Q (above & below & _).
+  cases; nra.
 Qed.
 
 Section Width.

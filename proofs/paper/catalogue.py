@@ -4,6 +4,7 @@ from infogap.core.language.logic import equal
 from infogap.proofs.checker.claims import Claim
 from infogap.proofs.paper import (
     crossing,
+    distances,
     extensions,
     many_classes,
     minimax,
@@ -40,6 +41,7 @@ SECTIONS: dict[str, list[Claim]] = {
     "The slides": slides.CLAIMS,
     "Extensions": [
         robustness.INFO_GAP_MODELS,
+        *distances.CLAIMS,
         *minimax.CLAIMS,
         remark.CONCAVE,
         remark.REJECT_REGIONS,

@@ -11,7 +11,7 @@ _SIGNS = {
     **{"α̂": r"\hat\alpha", "α": r"\alpha", "ε": r"\varepsilon", "θ": r"\theta", "λ": r"\lambda", "μ": r"\mu"},
     **{
         "ρ": r"\rho",
-        "τ": r"\tau",
+        "δ": r"\delta",
         "Γ": r"\Gamma",
         "Δ": r"\Delta",
         "Σ": r"\Sigma",
@@ -31,7 +31,7 @@ _SIGNS = {
     },
 }
 # A letter with its subscript. Only these pairs of Latin letters are not words.
-_NAME = r"(α̂|[αεθλμρτΓΔΣ])(\d|rs|[bcjlx])?|([A-Za-z])(\d|(?<=[dpqrwGPQ])j)?(?![A-Za-z])"
+_NAME = r"(α̂|[αεθλμρδΓΔΣ])(\d|rs|[bcjlx])?|([A-Za-z])(\d|(?<=[dpqrwGPQ])j)?(?![A-Za-z])"
 _TOKEN = re.compile(rf"max|min|{_NAME}|\d+(?:\.\d+)?|\^\d|⁻¹|[-+=<>()\[\]|/,;' ∂∞≤≥≠∈−·½∫²*∗ᵀ]")
 _PLAIN = re.compile(r"[aAI]|\(?[\d./]+\)?")  # these may join a formula, but are none alone
 _WORDS = re.compile(r"H\d?|Z3|0-1|.*'s")  # which only look like formulas
