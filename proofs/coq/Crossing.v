@@ -57,7 +57,8 @@ Qed.
 Theorem eq10_2_fails : ~ eq10_2_statement.
 Proof.
   intros claim.
-  enough (nominal Bump.ε1 Bump.ε2 (81 / 89) (1 / 5) < nominal Bump.ε1 Bump.ε2 (81 / 89) (3 / 20)) by by_numbers.
+  enough (nominal Bump.ε1 Bump.ε2 (81 / 89) (1 / 5) < nominal Bump.ε1 Bump.ε2 (81 / 89) (3 / 20))
+    by by_numbers.
   apply (claim unit_interval Bump.p1 Bump.p2 _ _ _ (25 / 268) (243 / 268) _ _ (4 / 5) (1 / 10)); confirm.
 Qed.
 
@@ -201,7 +202,8 @@ Qed.
 Theorem eq12_mirrored_holds : eq12_mirrored_statement.
 Proof.
   intros ε1 ε2 P θ1 θ2 prior ordered.
-  assert (denominator : 0 < ε2 θ1 + nominal ε1 ε2 P θ2 - ε2 θ2 - nominal ε1 ε2 P θ1) by (unfold nominal, error; nra).
+  assert (denominator : 0 < ε2 θ1 + nominal ε1 ε2 P θ2 - ε2 θ2 - nominal ε1 ε2 P θ1)
+    by (unfold nominal, error; nra).
   unfold α_cross.
   set (α := - (_ / _)).
   assert (solves : α * (ε2 θ1 + nominal ε1 ε2 P θ2 - ε2 θ2 - nominal ε1 ε2 P θ1)

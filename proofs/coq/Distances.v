@@ -21,7 +21,8 @@ Section Distance.
   Qed.
 
   Lemma under_at_least {c a b} α :
-    0 <= α -> (forall Q, 0 < Q < 1 /\ d Q <= α -> risk Q a b <= c) -> (Finite α <= robustness_under d c a b)%ext.
+    0 <= α -> (forall Q, 0 < Q < 1 /\ d Q <= α -> risk Q a b <= c) ->
+    (Finite α <= robustness_under d c a b)%ext.
   Proof.
     intros nonnegative meets.
     apply Lub_Rbar_correct.
@@ -52,7 +53,8 @@ Section Distance.
 
   (** d(Q) allows no prior past Q, and by continuity every larger horizon allows one. *)
   Lemma reach_under {c a b} Q :
-    0 < Q < 1 -> risk Q a b = c -> (Q <= P /\ a < b) \/ (P <= Q /\ b < a) -> robustness_under d c a b = Finite (d Q).
+    0 < Q < 1 -> risk Q a b = c -> (Q <= P /\ a < b) \/ (P <= Q /\ b < a) ->
+    robustness_under d c a b = Finite (d Q).
   Proof.
     unfold risk.
     intros is_prior tight uphill.
@@ -66,7 +68,8 @@ Section Distance.
       { exists (Rmin (δ Q (α - d Q)) (Rmin Q (1 - Q)) / 2).
         cases. }
       clear grows continuous.
-      destruct uphill; [exists (Q - h); specialize (close (Q - h)) | exists (Q + h); specialize (close (Q + h))];
+      destruct uphill; [exists (Q - h); specialize (close (Q - h)) | exists (Q + h); specialize
+        (close (Q + h))];
         (split; [cases | unfold risk; clear close; nra]).
     - apply under_at_least; [exact nonnegative |].
       intros P1 is_allowed.
@@ -108,7 +111,8 @@ Proof.
   intros S p1 p2 ε1 ε2 d δ P λ1 λ2 εc t α θb θrs prior ? ? ? ? ? bayes optimum value is_distance t_in.
   assert (pair : rising_pair S p1 p2 ε1 ε2 λ1 λ2) by gather.
   destruct (limiting_exists pair) as [θl [limiting _]].
-  destruct (optimum_is_root pair prior bayes limiting optimum value) as (Q & _ & [at_θrs on_target uphill] & _).
+  destruct (optimum_is_root pair prior bayes limiting optimum value)
+    as (Q & _ & [at_θrs on_target uphill] & _).
   pose proof (stationary_prior pair at_θrs) as is_prior.
   destruct (Req_dec t θrs) as [-> | differs]; [apply Rbar_le_refl |].
   rewrite (reach_under is_distance Q is_prior on_target) by (unfold Supremum.uphill in uphill; lra).
@@ -142,7 +146,8 @@ Qed.
 (** The error of t is above the windfall at P, and not below it at Q. *)
 Theorem opportune_threshold_holds : opportune_threshold_statement.
 Proof.
-  intros S p1 p2 ε1 ε2 P λ1 λ2 εc P1 Q t z θb prior ? ? ? ? ? bayes (windfall & z_in & balance & tight) [t_in nearer].
+  intros S p1 p2 ε1 ε2 P λ1 λ2 εc P1 Q t z θb prior ? ? ? ? ? bayes
+    (windfall & z_in & balance & tight) [t_in nearer].
   assert (pair : rising_pair S p1 p2 ε1 ε2 λ1 λ2) by gather.
   assert (at_z : stationary S p1 p2 λ1 λ2 z Q) by (split; [exact z_in | lra]).
   split.

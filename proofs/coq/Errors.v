@@ -1,4 +1,5 @@
-(** How the two errors move with the threshold, and why a rising likelihood ratio leaves each prior one valley. *)
+(** How the two errors move with the threshold, and why a rising likelihood ratio leaves each prior one
+    valley. *)
 
 Require Import Infogap.Tactics Infogap.Calculus Infogap.Integrals Infogap.Supremum.
 
@@ -154,15 +155,18 @@ Section Pair.
       destruct (ε1_vanishes (ε2 m) m_in) as (t & t_in & after & small1); [lra |].
       pose proof (errors_move s_in m_in before).
       pose proof (errors_move m_in t_in after).
-      destruct (zero_between (S := S) (fun x => 1 * ε1 x + ε2 x * -1) s t) as (z & z_in & _ & zero); auto; [| lra |].
+      destruct (zero_between (S := S) (fun x => 1 * ε1 x + ε2 x * -1) s t)
+        as (z & z_in & _ & zero); auto; [| lra |].
       { intros x.
         apply (differentiable_is_continuous (slope_of_combination pair 1 (-1))). }
       exists z.
       split; [split; auto; lra |].
       intros y [y_in equal].
       destruct (Rtotal_order y z) as [order | [same | order]]; [| exact same |].
-      - pose proof (errors_move y_in z_in order); lra.
-      - pose proof (errors_move z_in y_in order); lra.
+      - pose proof (errors_move y_in z_in order).
+        lra.
+      - pose proof (errors_move z_in y_in order).
+        lra.
     Qed.
 
     Lemma stationary_prior {z Q} : stationary z Q -> 0 < Q < 1.
@@ -194,7 +198,8 @@ Section Pair.
     Qed.
 
     (** The slope of ε(·, Q) has the sign of t − z. *)
-    Lemma slope_after {z Q t} : stationary z Q -> inside S t -> z < t -> Q * (λ1 * p1 t) < (1 - Q) * (λ2 * p2 t).
+    Lemma slope_after {z Q t} :
+      stationary z Q -> inside S t -> z < t -> Q * (λ1 * p1 t) < (1 - Q) * (λ2 * p2 t).
     Proof.
       intros at_z t_in order.
       pose proof (stationary_prior pair at_z) as is_prior.
@@ -206,7 +211,8 @@ Section Pair.
       nra.
     Qed.
 
-    Lemma slope_before {z Q t} : stationary z Q -> inside S t -> t < z -> (1 - Q) * (λ2 * p2 t) < Q * (λ1 * p1 t).
+    Lemma slope_before {z Q t} :
+      stationary z Q -> inside S t -> t < z -> (1 - Q) * (λ2 * p2 t) < Q * (λ1 * p1 t).
     Proof.
       intros at_z t_in order.
       pose proof (stationary_prior pair at_z) as is_prior.
@@ -261,7 +267,8 @@ Section Pair.
       now apply Rlt_le, valley.
     Qed.
 
-    (** Go towards the end, where one error vanishes: past one point to get a margin, then within that margin. *)
+    (** Go towards the end, where one error vanishes: past one point to get a margin, then within that
+        margin. *)
     Lemma lower_end_is_worse {z Q} : stationary z Q -> ε z Q < risk Q λ1 0.
     Proof.
       intros at_z.

@@ -103,7 +103,8 @@ Section Density.
 End Density.
 
 Section Pair.
-  Context {cdf1 cdf2 p1 p2 : R -> R} (first : polynomial_density cdf1 p1) (second : polynomial_density cdf2 p2).
+  Context {cdf1 cdf2 p1 p2 : R -> R} (first : polynomial_density cdf1 p1)
+    (second : polynomial_density cdf2 p2).
 
   Lemma polynomial_positivity : positivity unit_interval p1 p2.
   Proof.
@@ -128,7 +129,8 @@ Section Pair.
   Qed.
 
   Lemma polynomial_errors ε1 ε2 λ1 λ2 :
-    (forall t, ε1 t = λ1 * (1 - cdf1 t)) -> (forall t, ε2 t = λ2 * cdf2 t) -> errors unit_interval p1 p2 ε1 ε2 λ1 λ2.
+    (forall t, ε1 t = λ1 * (1 - cdf1 t)) -> (forall t, ε2 t = λ2 * cdf2 t) ->
+    errors unit_interval p1 p2 ε1 ε2 λ1 λ2.
   Proof.
     intros upper_part lower_part.
     split; intros t _.

@@ -85,7 +85,8 @@ Proof.
   intros first second order.
   destruct (inhabited_support S) as [m m_in].
   enough (0 <= -1 * x + 1 * y) by lra.
-  refine (nonnegative_between _ m _ (lower_at_most m_in) (upper_at_least m_in) _ (integral_sum _ _ first second)).
+  refine (nonnegative_between _ m _ (lower_at_most m_in)
+    (upper_at_least m_in) _ (integral_sum _ _ first second)).
   intros t t_in.
   specialize (order t t_in).
   lra.
@@ -93,8 +94,10 @@ Qed.
 
 (** * Tails: integrals from one end of the interval up to a point *)
 
-Definition lower_tail S (f tail : R -> R) := forall t, inside S t -> is_RInt_gen f (lower S) (at_point t) (tail t).
-Definition upper_tail S (f tail : R -> R) := forall t, inside S t -> is_RInt_gen f (at_point t) (upper S) (tail t).
+Definition lower_tail S (f tail : R -> R) :=
+  forall t, inside S t -> is_RInt_gen f (lower S) (at_point t) (tail t).
+Definition upper_tail S (f tail : R -> R) :=
+  forall t, inside S t -> is_RInt_gen f (at_point t) (upper S) (tail t).
 
 (** For a tail from either end, since the orientation of an integral is only its sign. *)
 Section Tail.
@@ -131,7 +134,8 @@ Section Tail.
   Qed.
 
   Lemma tail_vanishes (near : R -> Prop) m d :
-    F (fun a => inside S a /\ near a) -> inside S m -> 0 < d -> exists a, inside S a /\ near a /\ - d < tail a < d.
+    F (fun a => inside S a /\ near a) -> inside S m -> 0 < d -> exists a, inside S a /\ near a /\
+    - d < tail a < d.
   Proof.
     intros towards_end m_in positive.
     destruct (approximates d (is_tail m m_in) positive) as (A & B & near_A & at_m & close).
@@ -178,7 +182,8 @@ Section Mass.
   Qed.
 
   Lemma part_of_the_mass {F G} {proper_F : ProperFilter F} {proper_G : ProperFilter G} m (y : R) :
-    F (fun s => inside S s /\ s <= m) -> G (fun t => inside S t /\ m <= t) -> is_RInt_gen f F G y -> 0 <= y <= mass.
+    F (fun s => inside S s /\ s <= m) -> G (fun t => inside S t /\ m <= t) -> is_RInt_gen f F G y ->
+    0 <= y <= mass.
   Proof.
     intros before after part.
     split; [now apply (nonnegative_between f m y before after) |].

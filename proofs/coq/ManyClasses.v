@@ -3,7 +3,8 @@
 Require Import Infogap.Tactics Infogap.Sums.
 
 Definition allowed_priors K (P w : nat -> R) (α : R) (Q : nat -> R) :=
-  (forall j, (j < K)%nat -> 0 <= Q j) /\ sum_below K Q = 1 /\ (forall j, (j < K)%nat -> Rabs (Q j - P j) <= α * w j).
+  (forall j, (j < K)%nat -> 0 <= Q j) /\ sum_below K Q = 1 /\ (forall j, (j < K)%nat ->
+  Rabs (Q j - P j) <= α * w j).
 
 Definition falling K (r : nat -> R) := forall j, (j < K)%nat -> (j + 1 < K)%nat -> r (j + 1)%nat <= r j.
 
@@ -14,7 +15,8 @@ Lemma by_parts {K r} Q G :
 Proof.
   intros order ahead mass.
   assert (gaining : forall n, (n <= K)%nat ->
-    (sum_below n G - sum_below n Q) * r n <= sum_below n (fun j => G j * r j) - sum_below n (fun j => Q j * r j)).
+    (sum_below n G - sum_below n Q) * r n <= sum_below n (fun j => G j * r j) - sum_below n
+      (fun j => Q j * r j)).
   { induction n as [| n shorter]; intros within; [simpl; lra |].
     specialize (shorter ltac:(lia)).
     destruct (Nat.eq_dec (S n) K) as [<- | more]; simpl in *.
@@ -136,7 +138,8 @@ Proof.
   destruct (filled_is_allowed priors widths horizon2) as (nonnegative2 & mass2 & near2).
   set (mixed j := s * filled K P w j α1 + (1 - s) * filled K P w j α2).
   unfold worst_risk at 1 2.
-  rewrite (Rmult_comm _ (1 - s)), <- (sum_combination (h := fun j => mixed j * r j)) by (intros; unfold mixed; ring).
+  rewrite (Rmult_comm _ (1 - s)), <- (sum_combination (h := fun j => mixed j * r j))
+    by (intros; unfold mixed; ring).
   apply (filled_is_worst priors widths); [nra | exact order |].
   unfold allowed_priors, mixed.
   parts.
@@ -164,7 +167,8 @@ Theorem k_least_favourable_holds : k_least_favourable_statement.
 Proof.
   intros K N X Q z L d p εc rule floors reaches.
   apply (Rle_trans _ _ _ reaches).
-  rewrite (sum_same (K := K) (fun j => sum_below X (fun y => sum_below N (fun k => d y k * (L j k * Q j * p j y))))).
+  rewrite (sum_same (K := K) (fun j => sum_below X (fun y => sum_below N (fun k => d y k *
+    (L j k * Q j * p j y))))).
   - rewrite sum_exchange.
     apply sum_le.
     intros y value.
@@ -192,7 +196,8 @@ Proof.
   intros P ε1 ε2 α prior horizon order.
   assert (0 <= P * α /\ 0 <= α * (1 - P)) by nra.
   assert ((P <= 1 - P -> P * α <= α * (1 - P)) /\ (1 - P <= P -> α * (1 - P) <= P * α)) by nra.
-  assert ((α <= 1 -> P * α <= P /\ α * (1 - P) <= 1 - P) /\ (1 <= α -> P <= P * α /\ 1 - P <= α * (1 - P))) by nra.
+  assert ((α <= 1 -> P * α <= P /\ α * (1 - P) <= 1 - P) /\ (1 <= α -> P <= P * α /\ 1 - P <= α * (1 - P)))
+    by nra.
   unfold two_class_risk, worst, is_less.
   destruct Rlt_dec; [lra |].
   f_equal; f_equal; cases.

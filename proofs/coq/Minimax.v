@@ -1,6 +1,7 @@
 (** Extensions under H: the operating curve, and the minimax thresholds. *)
 
-Require Import Infogap.Tactics Infogap.Calculus Infogap.Supremum Infogap.Errors Infogap.Examples Infogap.Optimum.
+Require Import Infogap.Tactics Infogap.Calculus Infogap.Supremum Infogap.Errors Infogap.Examples
+  Infogap.Optimum.
 
 (** The curve gives each z the prior at which it is stationary, and the demand at which it is tight there. *)
 Theorem operating_curve_holds : operating_curve_statement.
@@ -25,7 +26,8 @@ Proof.
 Qed.
 
 Section Sides.
-  Context {S p1 p2 ε1 ε2 λ1 λ2 θl} (pair : positive_pair S p1 p2 ε1 ε2 λ1 λ2) (limiting : is_limiting S ε1 ε2 θl).
+  Context {S p1 p2 ε1 ε2 λ1 λ2 θl} (pair : positive_pair S p1 p2 ε1 ε2 λ1 λ2)
+    (limiting : is_limiting S ε1 ε2 θl).
 
   Lemma sides {t} :
     inside S t -> (θl <= t -> ε1 t <= ε1 θl <= ε2 t) /\ (t <= θl -> ε2 t <= ε1 θl <= ε1 t).
@@ -65,7 +67,8 @@ Qed.
     cannot fall by a move to either side. *)
 Theorem interval_priors_holds : interval_priors_statement.
 Proof.
-  intros S p1 p2 ε1 ε2 λ1 λ2 high low t z θhigh θl θlow ? ? ? ? ? limiting interval [bayes_low bayes_high] clipped t_in.
+  intros S p1 p2 ε1 ε2 λ1 λ2 high low t z θhigh θl θlow ? ? ? ? ? limiting interval
+    [bayes_low bayes_high] clipped t_in.
   assert (pair : rising_pair S p1 p2 ε1 ε2 λ1 λ2) by gather.
   pose proof (bayes_is_stationary pair bayes_low) as at_low.
   pose proof (bayes_is_stationary pair bayes_high) as at_high.
@@ -101,7 +104,8 @@ Proof.
   intros S p1 p2 ε1 ε2 P λ1 λ2 εc t α θb θrs prior ? ? ? ? ? bayes optimum value [t_in differs].
   assert (pair : rising_pair S p1 p2 ε1 ε2 λ1 λ2) by gather.
   destruct (limiting_exists pair) as [θl [limiting _]].
-  destruct (optimum_is_root pair prior bayes limiting optimum value) as (Q & _ & [at_θrs on_target uphill] & radius).
+  destruct (optimum_is_root pair prior bayes limiting optimum value)
+    as (Q & _ & [at_θrs on_target uphill] & radius).
   pose proof (stationary_prior pair at_θrs) as is_prior.
   rewrite (Rmult_comm P α), radius, <- on_target.
   split.

@@ -1,7 +1,8 @@
 (** Propositions 3 and 4, and Section 5's open claim: the robust-satisficing threshold.
 
     Under H the argument is short. Eq. 8 has a root z between θl and θb. It is the one Bayes threshold of a
-    prior Q, and its error at Q is exactly the demand. So every other threshold fails at Q, and z lasts until Q. *)
+    prior Q, and its error at Q is exactly the demand. So every other threshold fails at Q, and z lasts
+    until Q. *)
 
 Require Import Infogap.Tactics Infogap.Calculus Infogap.Supremum Infogap.Errors Infogap.Examples.
 
@@ -24,7 +25,8 @@ Section Optimum.
     exact (reach_uphill prior (proj1 prior) Q (stationary_prior pair at_z) uphill on_target).
   Qed.
 
-  Lemma failing_is_worse {z Q a b} : tight z Q -> error ε1 ε2 z Q < risk Q a b -> (robustness P εc a b P < α_hat z)%ext.
+  Lemma failing_is_worse {z Q a b} :
+    tight z Q -> error ε1 ε2 z Q < risk Q a b -> (robustness P εc a b P < α_hat z)%ext.
   Proof.
     intros [at_z on_target uphill] failing.
     apply (tight_beats prior (proj1 prior) Q (stationary_prior pair at_z) uphill on_target); lra.
@@ -79,7 +81,8 @@ Section Optimum.
   Lemma root_exists : e θb < εc < e θl -> exists z Q, (θl < z < θb \/ θb < z < θl) /\ F z = 0 /\ tight z Q.
   Proof.
     intros demand.
-    destruct (zero_between (S := S) F θl θb) as (z & z_in & range & root); [| apply limiting | apply bayes | |].
+    destruct (zero_between (S := S) F θl θb)
+      as (z & z_in & range & root); [| apply limiting | apply bayes | |].
     - intros t t_in.
       pose proof (p1_continuous pair t_in).
       pose proof (p2_continuous pair t_in).
@@ -140,7 +143,8 @@ Proof.
   split; [apply Ramps.is_stationary; lra | by_numbers | by_numbers].
 Qed.
 
-Lemma mirrored_optimum : most_robust unit_interval Ramps.ε1 Ramps.ε2 (1 / 5) (1 / 2) (1 / 2) (21 / 200) (3 / 10).
+Lemma mirrored_optimum : most_robust unit_interval Ramps.ε1 Ramps.ε2 (1 / 5) (1 / 2) (1 / 2)
+  (21 / 200) (3 / 10).
 Proof.
   apply (tight_is_best Ramps.pair) with (Q := 3 / 10); [lra |].
   split; [apply Ramps.is_stationary; lra | by_numbers | by_numbers].
@@ -245,13 +249,15 @@ Proof.
   exact prop4_corrected_witness.
 Qed.
 
-(** θb already fails at Q, and both errors grow in the same direction. So θb succeeds only on P's side of Q. *)
+(** θb already fails at Q, and both errors grow in the same direction. So θb succeeds only on P's side of Q.
+    *)
 Theorem success_holds : success_statement.
 Proof.
   intros S p1 p2 ε1 ε2 P λ1 λ2 εc P1 α θb θrs prior ? ? ? ? ? bayes optimum value succeeds.
   assert (pair : rising_pair S p1 p2 ε1 ε2 λ1 λ2) by gather.
   destruct (limiting_exists pair) as [θl [limiting _]].
-  destruct (optimum_is_root pair prior bayes limiting optimum value) as (Q & range & [at_θrs on_target uphill] & _).
+  destruct (optimum_is_root pair prior bayes limiting optimum value)
+    as (Q & range & [at_θrs on_target uphill] & _).
   pose proof (valley pair at_θrs (proj1 bayes) ltac:(lra)) as bayes_fails.
   pose proof (proj2 bayes θrs (proj1 at_θrs)) as least_at_P.
   clear - succeeds on_target uphill bayes_fails least_at_P.

@@ -19,7 +19,8 @@ Proof.
   - rewrite Rlt_div_l, <- Rlt_div_r by lra.
     cases.
   - rewrite cleared by lra.
-    replace (d2 / (d2 + λ1 - d1)) with (d2 * (d1 + λ2 - d2) / (d2 + λ1 - d1) / (d1 + λ2 - d2)) by (field; lra).
+    replace (d2 / (d2 + λ1 - d1)) with (d2 * (d1 + λ2 - d2) / (d2 + λ1 - d1) / (d1 + λ2 - d2))
+      by (field; lra).
     rewrite quotient_lt, Rlt_div_l by lra.
     lra.
 Qed.
@@ -38,7 +39,8 @@ Proof.
   assert (both : d2 * (1 - q) < (λ1 - d1) * q /\ d1 * q < (λ2 - d2) * (1 - q)) by cases.
   clear pays.
   assert (interior : 0 < q < 1) by (split; nra).
-  assert (d2 * (1 - q) * (d1 * q) < (λ1 - d1) * q * ((λ2 - d2) * (1 - q))) by (apply Rmult_le_0_lt_compat; nra).
+  assert (d2 * (1 - q) * (d1 * q) < (λ1 - d1) * q * ((λ2 - d2) * (1 - q)))
+    by (apply Rmult_le_0_lt_compat; nra).
   apply cleared; try lra.
   apply (Rmult_lt_reg_r (q * (1 - q))); [nra | lra].
 Qed.

@@ -1,4 +1,5 @@
-(** The closing Remark fails. Each part of the axis has a worst prior of its own, and the whole has only one. *)
+(** The closing Remark fails. Each part of the axis has a worst prior of its own, and the whole has only
+    one. *)
 
 Require Import Infogap.Tactics Infogap.Supremum Infogap.Examples.
 
@@ -14,7 +15,8 @@ Lemma lead'_changes s t :
   0 <= s < t -> t <= 1 -> exists z k, s < z < t /\ 0 < k /\ lead' t - lead' s = k * (3 - 8 * z).
 Proof.
   intros order below.
-  destruct (MVT_cor2 lead' (fun z => (3 - 8 * z) * (741 - 888 * z + 160 * z ^ 2) / 300) s t) as (z & change & between).
+  destruct (MVT_cor2 lead' (fun z => (3 - 8 * z) * (741 - 888 * z + 160 * z ^ 2) / 300) s t)
+    as (z & change & between).
   - lra.
   - intros z _.
     apply is_derive_Reals.
@@ -79,7 +81,8 @@ Notation whole := (α_whole F1 F2 (2 / 3) (1 / 2) (1 / 2) (13 / 75)).
 
 (** At the prior that is stationary at z, the error of each part changes as this does. *)
 Lemma away_from z t :
-  t <> z -> exists y, Rmin z t < y < Rmax z t /\ lead t - lead z - lead' z * (t - z) = (lead' y - lead' z) * (t - z).
+  t <> z -> exists y, Rmin z t < y < Rmax z t /\
+  lead t - lead z - lead' z * (t - z) = (lead' y - lead' z) * (t - z).
 Proof.
   intros differs.
   destruct (MVT_cor2 lead lead' (Rmin z t) (Rmax z t)) as (y & change & between).

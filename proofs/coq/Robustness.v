@@ -77,7 +77,8 @@ Qed.
 Theorem eq5_edge_fails : ~ eq5_edge_statement.
 Proof.
   intros claim.
-  specialize (claim unit_interval Ramps.p1 Ramps.p2 Ramps.ε1 Ramps.ε2 (1 / 2) (1 / 2) (1 / 2) (9 / 50) (3 / 5)).
+  specialize (claim unit_interval Ramps.p1 Ramps.p2 Ramps.ε1 Ramps.ε2 (1 / 2) (1 / 2) (1 / 2)
+    (9 / 50) (3 / 5)).
   unfold α_hat in claim.
   rewrite always in claim by by_numbers.
   unfold is_less, is_at_most in claim.

@@ -1,6 +1,7 @@
 (** What replaces the Remark: the most robust rule over all decision regions, with or without rejection.
 
-    The risk of a rule is a line in the prior. Each line of r touches the Bayes risk B, and none passes under it. *)
+    The risk of a rule is a line in the prior. Each line of r touches the Bayes risk B, and none passes
+    under it. *)
 
 Require Import Infogap.Tactics Infogap.Integrals Infogap.Supremum Infogap.Examples.
 
@@ -47,14 +48,16 @@ Section Lines.
     nra.
   Qed.
 
-  Lemma chords s t : 0 <= s <= t -> t <= 1 -> Rabs (B t - B s) <= (Rabs (tilt 0) + Rabs (tilt 1) + 1) * (t - s).
+  Lemma chords s t : 0 <= s <= t -> t <= 1 ->
+  Rabs (B t - B s) <= (Rabs (tilt 0) + Rabs (tilt 1) + 1) * (t - s).
   Proof.
     intros order below.
     pose proof (tilts_fall 0 s ltac:(lra) ltac:(lra)).
     pose proof (tilts_fall t 1 ltac:(lra) ltac:(lra)).
     pose proof (supports s t ltac:(lra) ltac:(lra)) as at_s.
     pose proof (supports t s ltac:(lra) ltac:(lra)) as at_t.
-    assert (slopes : tilt 1 * (t - s) <= B t - B s <= tilt 0 * (t - s)) by (unfold bayes_risk, risk in *; split; nra).
+    assert (slopes : tilt 1 * (t - s) <= B t - B s <= tilt 0 * (t - s))
+      by (unfold bayes_risk, risk in *; split; nra).
     clear - slopes order.
     cases; nra.
   Qed.
@@ -139,7 +142,8 @@ Proof.
 Qed.
 
 Lemma bayes_is_least_with_rejection {S p1 p2 ε1r ε2r r1 r2 r3 g1 g2 g3 λ1 λ2 d1 d2 a b} :
-  bayes_rules_reject S p1 p2 ε1r ε2r r1 r2 r3 λ1 λ2 d1 d2 -> any_rule_reject S p1 p2 g1 g2 g3 λ1 λ2 a b d1 d2 ->
+  bayes_rules_reject S p1 p2 ε1r ε2r r1 r2 r3 λ1 λ2 d1 d2 ->
+  any_rule_reject S p1 p2 g1 g2 g3 λ1 λ2 a b d1 d2 ->
   forall Q, 0 <= Q <= 1 -> bayes_risk ε1r ε2r Q <= risk Q a b.
 Proof.
   intros bayes (other & _ & _ & g_error1 & g_error2) Q is_prior.
@@ -217,7 +221,8 @@ Ltac constant_rule :=
   cases;
   lra.
 
-Lemma alike : bayes_rules unit_interval one one unlikelier likelier (fun Q _ => likelier Q) (fun Q _ => unlikelier Q) 1 1.
+Lemma alike : bayes_rules unit_interval one one unlikelier likelier (fun Q _ => likelier Q)
+  (fun Q _ => unlikelier Q) 1 1.
 Proof.
   intros Q _.
   constant_rule.
@@ -225,7 +230,8 @@ Qed.
 
 Theorem remark_corrected_witness : remark_corrected_possible.
 Proof.
-  exists unit_interval, one, one, half, half, unlikelier, likelier, (fun Q _ => likelier Q), (fun Q _ => unlikelier Q).
+  exists unit_interval, one, one, half, half, unlikelier, likelier, (fun Q _ => likelier Q),
+    (fun Q _ => unlikelier Q).
   exists (4 / 5), 1, 1, (1 / 2), (1 / 2), (1 / 2).
   parts; try lra; [exact alike |].
   unfold any_rule.

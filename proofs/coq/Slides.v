@@ -28,7 +28,8 @@ Theorem bayes_rule_holds : bayes_rule_statement.
 Proof.
   intros K i k P p positive [first second].
   assert (posteriors : sum_below K (posterior K P p) = 1).
-  { rewrite (sum_multiple (/ evidence K P p) (fun j => P j * p j)); [| intros j; unfold posterior; field; lra].
+  { rewrite (sum_multiple (/ evidence K P p)
+      (fun j => P j * p j)); [| intros j; unfold posterior; field; lra].
     now apply Rinv_l, Rgt_not_eq. }
   rewrite !(zero_one_loss_holds K _ (posterior K P p) posteriors) by assumption.
   parts; try lra.
@@ -86,7 +87,8 @@ Qed.
 
 Theorem minimum_risk_witness : minimum_risk_possible.
 Proof.
-  exists unit_interval, 2%nat, 2%nat, (fun _ => 1), (fun _ _ => 1 / 2), (fun _ _ => 1 / 2), (fun _ _ => 1 / 2).
+  exists unit_interval, 2%nat, 2%nat, (fun _ => 1), (fun _ _ => 1 / 2), (fun _ _ => 1 / 2),
+    (fun _ _ => 1 / 2).
   exists (fun _ _ => 1), 1, 1.
   parts; try (apply constant_integrable; reflexivity); try apply constant_integral; intros; two_alike.
 Qed.

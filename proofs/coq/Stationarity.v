@@ -12,7 +12,8 @@ Qed.
 
 (** The sign is 1 where ε1 < ε2, and −1 on the mirrored branch. *)
 Section Derivative.
-  Context {S p1 p2 ε1 ε2 λ1 λ2} {P εc θ : R} (sign : R) (pair : smooth_pair S p1 p2 ε1 ε2 λ1 λ2) (prior : 0 < P < 1).
+  Context {S p1 p2 ε1 ε2 λ1 λ2} {P εc θ : R} (sign : R) (pair : smooth_pair S p1 p2 ε1 ε2 λ1 λ2)
+    (prior : 0 < P < 1).
   Context (θ_in : inside S θ) (region : linear_region ε1 ε2 P εc θ).
   Context (is_sign : sign = 1 \/ sign = -1) (branch : 0 < sign * (ε2 θ - ε1 θ)).
 
@@ -106,7 +107,8 @@ Qed.
 Theorem eq14_holds : eq14_statement.
 Proof.
   intros S p1 p2 ε1 ε2 P λ1 λ2 εc θ prior densities errors region branch.
-  destruct (eq13_holds S p1 p2 ε1 ε2 P λ1 λ2 εc θ prior densities errors region branch) as (nonzero & _ & slope).
+  destruct (eq13_holds S p1 p2 ε1 ε2 P λ1 λ2 εc θ prior densities errors region branch)
+    as (nonzero & _ & slope).
   eexists.
   split; [exact slope | unfold f1; now field].
 Qed.
@@ -125,8 +127,10 @@ Proof.
     destruct (Rlt_dec (ε1 θ) (ε2 θ)); [exists 1; lra | exists (-1); split; cases; nra]. }
   rewrite (derivative_unique 0 (derivative sign pair prior θ_in region is_sign branch)).
   assert (positive : 0 < f2 ε1 ε2 P θ) by now apply (f2_positive sign prior).
-  destruct (name_quotient (sign * f1 p1 p2 ε1 ε2 P λ1 λ2 εc θ) (f2 ε1 ε2 P θ)) as (slope & -> & numerator); [lra |].
-  assert (roots : 0 = slope <-> f1 p1 p2 ε1 ε2 P λ1 λ2 εc θ = 0) by (destruct is_sign; subst sign; split; nra).
+  destruct (name_quotient (sign * f1 p1 p2 ε1 ε2 P λ1 λ2 εc θ) (f2 ε1 ε2 P θ))
+    as (slope & -> & numerator); [lra |].
+  assert (roots : 0 = slope <-> f1 p1 p2 ε1 ε2 P λ1 λ2 εc θ = 0)
+    by (destruct is_sign; subst sign; split; nra).
   rewrite roots.
   unfold f1.
   split; [lra | split; intros zero].

@@ -51,7 +51,8 @@ Definition distribution K (d : nat -> R) := (forall k, (k < K)%nat -> 0 <= d k) 
 
 (** A mean is at least any floor under its terms. *)
 Lemma floor_under_mean {K d cost} floor :
-  distribution K d -> (forall k, (k < K)%nat -> floor <= cost k) -> floor <= sum_below K (fun k => d k * cost k).
+  distribution K d -> (forall k, (k < K)%nat -> floor <= cost k) ->
+  floor <= sum_below K (fun k => d k * cost k).
 Proof.
   intros [nonnegative mass] under.
   rewrite <- (Rmult_1_r floor), <- mass, <- (sum_multiple (h := fun k => d k * floor)) by (intros; ring).

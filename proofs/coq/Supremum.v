@@ -18,7 +18,8 @@ Proof.
   now left.
 Qed.
 
-Lemma robustness_at_least {P c a b w} α : 0 <= α -> adequate P c a b α w -> (Finite α <= robustness P c a b w)%ext.
+Lemma robustness_at_least {P c a b w} α :
+  0 <= α -> adequate P c a b α w -> (Finite α <= robustness P c a b w)%ext.
 Proof.
   intros nonnegative meets.
   apply Lub_Rbar_correct.
@@ -80,7 +81,8 @@ Section Width.
     cases; nra.
   Qed.
 
-  (** A rule with no slack at Q, and failing further on, cannot pass Q: it fails at every prior just beyond. *)
+  (** A rule with no slack at Q, and failing further on, cannot pass Q: it fails at every prior just beyond.
+      *)
   Lemma stops {c a b} Q top :
     between P Q top -> 0 <= top <= 1 -> c <= risk Q a b -> c < risk top a b ->
     (robustness P c a b w <= Finite (Rabs (Q - P) / w))%ext.
@@ -196,7 +198,8 @@ Section Width.
     - unfold between.
       clear reached met failing.
       destruct (Rlt_dec P Q); [left | right]; nra.
-    - unfold risk in *; lra.
+    - unfold risk in *.
+      lra.
   Qed.
 
   Lemma tight_beats {c a b a' b'} Q :

@@ -14,7 +14,8 @@ Proof.
   destruct (side t t_in) as [-> | ->]; lra.
 Qed.
 
-Lemma with_integrability {S f y} (rest : Prop) : integral S f y -> rest -> integrable_on S f /\ integral S f y /\ rest.
+Lemma with_integrability {S f y} (rest : Prop) :
+  integral S f y -> rest -> integrable_on S f /\ integral S f y /\ rest.
 Proof.
   intros value.
   split; [now exists y | auto].
@@ -23,7 +24,8 @@ Qed.
 (** At worst the whole contaminant lies on the wrong side. *)
 Theorem contamination_holds : contamination_statement.
 Proof.
-  intros S g p q P λ1 λ2 ε1 ε2 εc m r α weights prior horizon (p_nonnegative & _ & _) side (_ & rate & room) share.
+  intros S g p q P λ1 λ2 ε1 ε2 εc m r α weights prior horizon (p_nonnegative & _ & _) side
+    (_ & rate & room) share.
   intros (q_nonnegative & _ & q_mass & [q_rate has_q_rate] & _ & mixed_rate) errors.
   rewrite (Rmin_right 1 (α + r * (1 - α))) by nra.
   split; [lra |].
@@ -31,7 +33,8 @@ Proof.
   { pose proof (wrong_side_is_a_part side q_nonnegative q_mass has_q_rate).
     enough (m <= α * q_rate + (1 - α) * r) by nra.
     apply (integral_le mixed_rate (integral_sum _ _ has_q_rate rate)).
-    intros; lra. }
+    intros.
+    lra. }
   unfold contaminant.
   split.
   { intros t t_in.
@@ -56,7 +59,8 @@ Qed.
     by scaling p on each side. *)
 Theorem envelope_holds : envelope_statement.
 Proof.
-  intros S g p q P λ1 λ2 ε1 ε2 εc m r α weights horizon error (p_nonnegative & _ & p_mass) side (_ & rate & room).
+  intros S g p q P λ1 λ2 ε1 ε2 εc m r α weights horizon error (p_nonnegative & _ & p_mass) side
+    (_ & rate & room).
   intros (q_nonnegative & _ & q_mass & near & _ & q_rate).
   split; [lra |].
   split.
