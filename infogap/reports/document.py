@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import resources
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Any
 
 from infogap.proofs.checker.verdicts import Audit, Formula, Verdict
@@ -139,13 +139,12 @@ class _Report:
 
     def sections(self, *, with_proofs: bool) -> Iterator[Block]:
         # A lemma belongs to the section of the claim that it leads up to.
-        titles = [
-            next((e.section for e in self.shown[n:] if e.section), "Lemmas") for n in range(len(self.shown))
-        ]
-        for title, group in groupby(enumerate(self.shown), lambda pair: titles[pair[0]]):
-            yield Heading(2, [title])
-            for index, verdict in group:
-                yield from self._claim(index + 1, verdict, with_proofs)
+        backwards = accumulate((each.section for each in self.shown[::-1]), lambda later, own: own or later)
+        titles = dict(zip((each.id for each in self.shown[::-1]), backwards, strict=True))
+        for title, group in groupby(enumerate(self.shown, 1), lambda pair: titles[pair[1].id]):
+            yield Heading(2, [title or "Lemmas"])
+            for number, verdict in group:
+                yield from self._claim(number, verdict, with_proofs)
 
     def _claim(self, number: int, verdict: Verdict, with_proof: bool) -> Iterator[Block]:
         entry = prose()["claims"].get(verdict.id, {})
@@ -238,9 +237,8 @@ def _pieces(text: str) -> list[str]:
 
 def _is_whole(audit: Audit) -> bool:
     """Whether it has every claim of which the summary speaks."""
-    return {name for ids in notes.COVERAGE.values() if not isinstance(ids, str) for name in ids} | {
-        "success"
-    } <= {each.id for each in audit}
+    covering = (ids for ids in notes.COVERAGE.values() if not isinstance(ids, str))
+    return {"success"}.union(*covering) <= {each.id for each in audit}
 
 
 def _kind(verdict: Verdict) -> str:

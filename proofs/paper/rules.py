@@ -218,30 +218,22 @@ class Rules:
         self.r, self.g = (
             [Function(each.name, real=True) for each in numbered(stem, loss.cols)] for stem in "rg"
         )
-        made_for_q = [action(Q, x) for action in self.r]
         costs = decisions.conditional_risks(self.loss, [Q * D1(t), (1 - Q) * D2(t)])
         is_least = everywhere(t, takes_least([action(Q, t) for action in self.r], costs))
+        is_bayes = Both(self._is_rule([action(Q, x) for action in self.r], (A_R(Q), B_R(Q))), is_least)
+        is_any = self._is_rule([action(x) for action in self.g], (a, b))
         name, kind = suffix.replace("-", "_"), " and may reject" * bool(suffix)
-        bayes = at_each_prior(Q, Both(self._is_rule(made_for_q, (A_R(Q), B_R(Q))), is_least))
-        self.bayes = {
-            "bayes-rules": hypothesis(f"bayes_rules{name}", f"r is a Bayes rule at each prior{kind}", bayes)
-        }
-        self.other = {
-            "rule": hypothesis(
-                f"any_rule{name}",
-                f"g is any rule{kind}",
-                self._is_rule([action(x) for action in self.g], (a, b)),
-            )
-        }
-        rules = zip(
-            (*self.r, *self.g),
-            [
-                *(Lambda((Q, x), each) for each in (_LIKELIER, 1 - _LIKELIER, 0)[: loss.cols]),
-                *(Lambda(x, each) for each in (sp.S.Half, sp.S.Half, 0)[: loss.cols]),
-            ],
-            strict=True,
+        bayes = hypothesis(
+            f"bayes_rules{name}", f"r is a Bayes rule at each prior{kind}", at_each_prior(Q, is_bayes)
         )
-        self.example = _ALIKE.but(dict(rules))
+        self.bayes = {"bayes-rules": bayes}
+        self.other = {"rule": hypothesis(f"any_rule{name}", f"g is any rule{kind}", is_any)}
+        # In the example neither rule rejects.
+        likelier = [Lambda((Q, x), chance) for chance in (_LIKELIER, 1 - _LIKELIER, 0)]
+        tossed = [Lambda(x, chance) for chance in (sp.S.Half, sp.S.Half, 0)]
+        self.example = _ALIKE.but(
+            dict(zip(self.r, likelier, strict=False)) | dict(zip(self.g, tossed, strict=False))
+        )
         self.least = self._bayes_is_least(costs)
         self.lines = self._supports()
 
@@ -260,8 +252,10 @@ class Rules:
 
     def _bayes_is_least(self, costs: Sequence[Expr]) -> Claim:
         best, other = (
-            self._losses(rule) for rule in ([each(Q, x) for each in self.r], [each(x) for each in self.g])
+            self._losses([each(Q, x) for each in self.r]),
+            self._losses([each(x) for each in self.g]),
         )
+        errors = zip((Q, 1 - Q) * 2, (a, b, A_R(Q), B_R(Q)), (*other, *best), strict=True)
         at_t = (*costs, *(each(Q, t) for each in self.r), *(each(t) for each in self.g))
         names = (name for stem in "krd" for name in numbered(stem, len(costs)))
         goal = ordered(bayes_risk(Q), risk(Q))
@@ -288,14 +282,7 @@ class Rules:
                     "risks",
                     goal,
                     using="integrals bayes-rules",
-                    products=[
-                        (share, error - total(loss))
-                        for share, errors, losses in (
-                            (Q, (a, A_R(Q)), (other[0], best[0])),
-                            (1 - Q, (b, B_R(Q)), (other[1], best[1])),
-                        )
-                        for error, loss in zip(errors, losses, strict=True)
-                    ],
+                    products=[(share, error - total(loss)) for share, error, loss in errors],
                 ),
             ],
             examples=[self.example],

@@ -39,7 +39,6 @@ from infogap.proofs.paper.classes import (
     j,
     k,
     listed,
-    n,
     zero_one,
 )
 from infogap.proofs.paper.vocabulary import s, t, theta, values, z
@@ -83,11 +82,8 @@ posterior = abbreviation("posterior", (k,), _posterior, "P(C#0|x)", r"P(C_{#0} \
 
 
 def _bayes_rule() -> Claim:
-    errors, joints = (
-        [substitute(each, {n: answer}) for answer in (i, k)]
-        for each in (_error(n, posterior(j)), PRIORS(n) * DENSITIES(n))
-    )
-    rule = Iff(rising(*errors), rising(*joints[::-1]))
+    errors = _error(i, posterior(j)), _error(k, posterior(j))
+    rule = Iff(rising(*errors), rising(PRIORS(k) * DENSITIES(k), PRIORS(i) * DENSITIES(i)))
     as_beliefs = {BELIEFS: Lambda(j, posterior(j))}
     return Claim(
         Both(equal(errors[0], 1 - posterior(i)), rule),
