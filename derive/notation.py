@@ -7,6 +7,7 @@ from infogap.core.language.logic import x as x  # the measurement
 theta = Symbol("theta", real=True)  # the threshold: class 1 below it, class 2 above
 P = Symbol("P", positive=True)  # the nominal prior of class 1
 P1 = Symbol("P1", real=True)  # its true prior
+Q = Symbol("Q", positive=True)  # the same, as a distance d(Q, P) names it
 lambda1, lambda2 = symbols("lambda1 lambda2", positive=True)  # the weights of the two errors
 eps_c = Symbol("eps_c", real=True)  # the demand
 alpha = Symbol("alpha", nonnegative=True)  # the horizon of uncertainty

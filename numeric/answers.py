@@ -100,6 +100,21 @@ class Robust(_WithRegions[N], Generic[N, M, R]):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Opportune(Answer[N], Generic[N, M]):
+    """A threshold with its opportuneness: the least horizon at which its error can fall to a windfall."""
+
+    threshold: M
+    opportuneness: N
+    best_prior: M  # at which it does
+
+    def _sentences(self) -> tuple[str, ...]:
+        horizons: Any = self.opportuneness
+        if getattr(horizons, "ndim", 0):
+            return (f"The most opportune thresholds for {horizons.size:,} windfalls.",)
+        return (prospect(self),)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Decision(_WithRegions[N]):
     """A rule for K classes, and how it fares."""
 
@@ -166,6 +181,16 @@ def verdict(answer: Robust[Any, Any, Any] | Decision[Any]) -> str:
     return f"{subject} meets the demand {how}." if answer.regime else ""
 
 
+def prospect(answer: Opportune[Any, Any]) -> str:
+    """Whether the threshold can reach its windfall, and how far the prior must move for that."""
+    threshold, prior = _short(answer.threshold), _short(answer.best_prior)
+    if not prior:
+        subject = f"The threshold {threshold} does not reach" if threshold else "No threshold reaches"
+        return f"{subject} the windfall at any horizon."
+    how = f"if the prior moves to {prior}, an opportuneness of {_short(answer.opportuneness)}"
+    return f"The threshold {threshold} reaches the windfall {how if answer.opportuneness else 'at the nominal prior'}."
+
+
 def tie_note(answer: Answer[Any]) -> str:
     places = (
         _short(low) if low == high else f"any point from {_short(low)} to {_short(high)}"
@@ -225,3 +250,4 @@ def _in_floats(item: Any) -> Any:
 
 
 ExactRobust = Robust[Value, Value | None, str]
+ExactOpportune = Opportune[Value, Value | None]

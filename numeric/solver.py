@@ -5,7 +5,7 @@ from typing import Protocol
 from sympy import Expr
 
 from infogap.core.balls.values import Value
-from infogap.numeric.answers import ExactRobust, Solution
+from infogap.numeric.answers import ExactOpportune, ExactRobust, Solution
 
 
 class Solver(Protocol):
@@ -32,3 +32,6 @@ class Solver(Protocol):
 
     def robustness(self, demand: Expr, threshold: Expr, digits: int) -> ExactRobust:
         """α̂ of a given threshold, Eq. 3."""
+
+    def opportune(self, windfall: Expr, threshold: Expr | None, digits: int) -> ExactOpportune:
+        """The least β̂ at a windfall, or β̂ of a given threshold."""

@@ -9,7 +9,7 @@ from sympy.logic.boolalg import Boolean
 from infogap.core.language.rewriting import filled
 from infogap.derive.laws.law import Law
 from infogap.derive.notation import OUTPUT_SYMBOLS, P, a, b, lambda1, lambda2, theta, w
-from infogap.derive.paper import formulas
+from infogap.derive.paper import distances, formulas
 from infogap.derive.paper.formulas import Classes
 from infogap.derive.paper.setting import Setting
 from infogap.errors import Undecided, unknown
@@ -24,6 +24,7 @@ EXPLICIT: dict[str, Callable[[], Expr]] = {
     "stationarity": formulas.stationarity,
     "curve_demand": formulas.curve_demand,
     "curve_robustness": formulas.curve_robustness,
+    "opportuneness": distances.opportuneness,
 }
 BAYES, LIMITING, ROBUST = THRESHOLDS = ("bayes_threshold", "limiting_threshold", "robust_threshold")
 NAMES = (*EXPLICIT, *THRESHOLDS)
@@ -38,6 +39,20 @@ MAX_CASES = 120
 def check_name(name: str) -> None:
     if name not in NAMES:
         raise unknown("formula", str(name), NAMES)
+
+
+def in_shorthand(name: str, setting: Setting) -> Expr:
+    """An explicit formula for the setting's info-gap model. It raises Undecided if that model has none."""
+    if setting.model.is_linear or name not in distances.FOR_ANY_DISTANCE:
+        return EXPLICIT[name]()
+    return distances.FOR_ANY_DISTANCE[name](setting.model)
+
+
+def has_formula(name: str, setting: Setting) -> bool:
+    """Whether the name is that of an explicit formula, and the setting's model has it."""
+    return name in EXPLICIT and (
+        name != "worst_error" or setting.model.is_linear or bool(setting.model.reach)
+    )
 
 
 def with_numbers(formula: Expr, setting: Setting) -> Expr:
@@ -76,7 +91,7 @@ def in_order(symbols: set[Symbol]) -> tuple[Symbol, ...]:
 
 def written_out(name: str, setting: Setting) -> Expr:
     """One of the explicit formulas, in θ and the parameters alone."""
-    formula = in_quantities(EXPLICIT[name](), setting)
+    formula = in_quantities(in_shorthand(name, setting), setting)
     if not formula.has(sp.Piecewise):
         return filled(formula, quantities(setting, formula.free_symbols))
     # sympy multiplies out a Piecewise within a condition, so the place of θ is settled first.

@@ -1,16 +1,18 @@
 """The data of a two-class problem, exact and checked. Any of it may be symbolic."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from sympy import Expr, S
 
+from infogap.core.balls.exact import exactly_at
 from infogap.core.balls.signs import compare
 from infogap.core.language.printing import shown
 from infogap.core.reading import Number, exact
 from infogap.derive.laws.law import Law
 from infogap.derive.models.infogap import FRACTIONAL, InfoGapModel
-from infogap.derive.notation import P, lambda1, lambda2
+from infogap.derive.notation import P, Q, lambda1, lambda2
 from infogap.errors import InputError
 
 
@@ -25,7 +27,24 @@ class Setting:
 
     @property
     def width(self) -> Expr:
-        return self.model.width_at(1 - self.prior if self.is_exchanged else self.prior)
+        return self.model.width_at(self._given_prior)
+
+    @property
+    def _given_prior(self) -> Expr:
+        return 1 - self.prior if self.is_exchanged else self.prior
+
+    @cached_property
+    def distance(self) -> Expr:
+        """The horizon at which Q becomes an allowed prior of what is now class 1."""
+        return exactly_at(self.model.distance, {Q: 1 - Q if self.is_exchanged else Q, P: self._given_prior})
+
+    def distance_to_end(self, end: int) -> tuple[Expr, tuple[str, ...]]:
+        """The same for a prior of 0 or 1, and any doubt of it."""
+        if self.model.limits:
+            return exactly_at(self.model.limits[end != self.is_exchanged], {P: self._given_prior}), ()
+        from infogap.derive.models.nesting import value_at_end
+
+        return value_at_end(self.distance, S(end))
 
     def exchanged(self) -> "Setting":
         """With the classes under each other's numbers, so that class 2 comes to lie below the threshold."""

@@ -30,6 +30,7 @@ class Stakes:
     widths: tuple[Expr, ...]
     loss: ImmutableMatrix  # rejection, if it is allowed, is the last column
     actions: tuple[str, ...]  # the name of each column
+    distance: Expr | None = None  # for two classes, a formula in the first prior Q that measures α instead
 
 
 def read_stakes(

@@ -28,6 +28,7 @@ class ClosedForms(Mapping[str, Expr | None]):
     stationarity: Expr | None
     curve_demand: Expr | None
     curve_robustness: Expr | None
+    opportuneness: Expr | None
     bayes_threshold: Expr | None
     limiting_threshold: Expr | None
     robust_threshold: Expr | None

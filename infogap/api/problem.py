@@ -12,7 +12,7 @@ from infogap.derive.models.infogap import read_model
 from infogap.derive.paper.setting import Setting, read_prior, read_weights
 from infogap.derive.paper.stakes import read_intervals, read_reject
 from infogap.errors import InputError, unknown
-from infogap.numeric.answers import ExactRobust, Robust, Solution, in_digits
+from infogap.numeric.answers import ExactOpportune, ExactRobust, Opportune, Robust, Solution, in_digits
 
 if TYPE_CHECKING:
     import numpy as np
@@ -30,7 +30,10 @@ class Problem:
 
     `rule` may also be "reversed", with class 2 below the threshold, or "regions", for any decision regions.
     `reject` adds a third action at that cost. With either of the last two, answers have `regions` in place of
-    a threshold. An `uncertainty` of "contamination" or "envelope" is in the densities, not in the prior.
+    a threshold.
+
+    `uncertainty` says how far a prior Q is from the nominal P: "fractional", "minority", "constant", "odds",
+    "kl", or "distance(FORMULA)" in Q and P. "contamination" and "envelope" are in the densities instead.
     """
 
     def __init__(
@@ -47,14 +50,18 @@ class Problem:
     ) -> None:
         if rule not in RULES:
             raise unknown("rule", str(rule), RULES)
-        model, costs = read_model(uncertainty), None if reject is None else read_reject(reject, 2)
+        nominal = read_prior(prior)
+        model, costs = (
+            read_model(uncertainty, prior=nominal),
+            None if reject is None else read_reject(reject, 2),
+        )
         has_regions = rule == "regions" or costs is not None
         if has_regions and model.uncertain != "prior":
             raise InputError(
                 f"the {model.name} model is for one threshold, not for regions or a reject option"
             )
         (first, second), symbols = read_classes([class1, class2], real, has_regions=has_regions)
-        setting = Setting(first, second, read_prior(prior), read_weights(weights), model)
+        setting = Setting(first, second, nominal, read_weights(weights), model)
         self._posed = Formulation(setting, rule, costs, symbols)
 
     @overload
@@ -112,6 +119,39 @@ class Problem:
             return self._posed.array_solver.robustness(demand, threshold)
         point = exact(threshold, "the threshold", infinite=True)
         return self._posed.solver.robustness(exact(demand, "the demand"), point, digits).robustness
+
+    @overload
+    def opportune(self, windfall: Numbers, digits: None = None) -> "Opportune[Array, Array]": ...
+    @overload
+    def opportune(self, windfall: Number, digits: None = None) -> Opportune[float, float]: ...
+    @overload
+    def opportune(self, windfall: Number, digits: int) -> ExactOpportune: ...
+    def opportune(self, windfall: Number | Numbers, digits: int | None = None) -> Opportune[Any, Any]:
+        """The threshold whose error falls to `windfall` with the least change in the prior."""
+        if digits is None:
+            from infogap.numeric.arrays.one_by_one import OneByOne
+
+            return OneByOne(self._posed.solver).opportune(windfall)
+        return self._posed.solver.opportune(exact(windfall, "the windfall"), None, digits)
+
+    @overload
+    def opportuneness(
+        self, windfall: Numbers, threshold: Number | Numbers, digits: None = None
+    ) -> "Array": ...
+    @overload
+    def opportuneness(self, windfall: Number, threshold: Numbers, digits: None = None) -> "Array": ...
+    @overload
+    def opportuneness(self, windfall: Number, threshold: Number, digits: None = None) -> float: ...
+    @overload
+    def opportuneness(self, windfall: Number, threshold: Number, digits: int) -> Value: ...
+    def opportuneness(
+        self, windfall: Number | Numbers, threshold: Number | Numbers, digits: int | None = None
+    ) -> Any:
+        """β̂: the least horizon of uncertainty at which the error of `threshold` can be as low as `windfall`."""
+        if digits is None:
+            return self._posed.array_solver.opportuneness(windfall, threshold)
+        point = exact(threshold, "the threshold", infinite=True)
+        return self._posed.solver.opportune(exact(windfall, "the windfall"), point, digits).opportuneness
 
     def closed_forms(self, timeout: float = 60.0) -> "ClosedForms":
         """The derived formulas for these classes as sympy expressions, and the thresholds that have one."""

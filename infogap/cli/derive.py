@@ -45,14 +45,16 @@ def command(
         with worker.deadline(timeout):
             worker.prepare("infogap.numeric.functions.checking")
             from infogap.api.closed_forms import closed_forms
-            from infogap.derive.models.infogap import PRIOR_MODELS, read_model
+            from infogap.derive.models.infogap import DISTANCE_MODELS, read_model
             from infogap.derive.paper.setting import Setting, read_prior, read_weights
             from infogap.derive.reading import read_laws
 
             numbers = read_prior(prior), read_weights(None if weights is None else weight_pair(weights))
             (first, second), typed = read_laws([class1, class2], real or ())
             forms = closed_forms(
-                Setting(first, second, *numbers, read_model(uncertainty, PRIOR_MODELS)), None, typed
+                Setting(first, second, *numbers, read_model(uncertainty, DISTANCE_MODELS, numbers[0])),
+                None,
+                typed,
             )
         output = forms.export("json" if as_json else form)
     sys.stdout.write(output)

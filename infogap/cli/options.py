@@ -11,7 +11,10 @@ Class2 = Annotated[str, Argument(metavar="CLASS2", help="The class above the thr
 Prior = Annotated[str | None, Option(metavar="P", help="The nominal prior of class 1, between 0 and 1.")]
 Weights = Annotated[str, Option(metavar="L1,L2", help="The weights of the two errors.")]
 Uncertainty = Annotated[
-    str, Option(metavar="U", help="The info-gap model: fractional, minority or constant.")
+    str,
+    Option(
+        metavar="U", help="The info-gap model: fractional, minority, constant, odds, kl or distance(FORMULA)."
+    ),
 ]
 Demands = Annotated[
     list[str] | None, Option("--demand", metavar="C", help="The largest acceptable error. Repeatable.")

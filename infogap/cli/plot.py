@@ -32,7 +32,7 @@ def command(
     ] = None,
     uncertainty: Annotated[
         str | None,
-        Option(metavar="U", help="The info-gap model: fractional (default), minority or constant."),
+        Option(metavar="U", help="fractional (default), minority, constant, odds, kl or distance(FORMULA)."),
     ] = None,
     threshold: Annotated[
         list[str] | None, Option(metavar="T", help="The threshold for densities. Repeatable for crossing.")

@@ -38,15 +38,19 @@ def command(
     prior: Prior = None,
     weights: Weights = "1/2,1/2",
     demands: Demands = None,
+    windfalls: Annotated[
+        list[str] | None,
+        Option("--windfall", metavar="R", help="An error to hope for, below the nominal one. Repeatable."),
+    ] = None,
     threshold: Annotated[
-        str | None, Option(metavar="T", help="Report on this threshold in place of the most robust one.")
+        str | None, Option(metavar="T", help="Report on this threshold in place of the best ones.")
     ] = None,
     uncertainty: Annotated[
         str,
         Option(
             metavar="U",
-            help="The info-gap model. Of the prior: fractional, minority or constant. "
-            "Of the densities: contamination or envelope.",
+            help="The info-gap model. Of the prior: fractional, minority, constant, odds, kl, "
+            "or distance(FORMULA) in Q and P. Of the densities: contamination or envelope.",
         ),
     ] = "fractional",
     rule: Annotated[
@@ -63,14 +67,15 @@ def command(
     as_json: Json = False,
     timeout: Timeout = 60,
 ) -> None:
-    """Find the Bayes, limiting and most robust thresholds.
+    """Find the Bayes, limiting, most robust and most opportune thresholds.
 
     \b
     Example:
       infogap solve "normal(0, 1)" "normal(2, 1)" --prior 0.8 --demand 0.07
+      infogap solve "normal(0, 1)" "normal(2, 1)" --prior 0.8 --windfall 0.04 --uncertainty kl
       infogap solve "normal(0, 1)" "normal(1, 4)" --prior 0.4 --demand 0.113 --rule regions
     """
-    if prior is None and (demands or threshold or not (minimax or interval)):
+    if prior is None and (demands or windfalls or threshold or not (minimax or interval)):
         raise InputError("give the nominal prior of class 1 with --prior P")
     if prior is not None and len(split_commas(prior.strip("[]"))) > 1:
         raise InputError("--prior takes one number; for an interval of priors, use --interval LOW,HIGH")
@@ -79,13 +84,14 @@ def command(
         from infogap.core.balls.constants import ball
         from infogap.core.balls.values import to_digits
         from infogap.core.reading import exact
-        from infogap.numeric.answers import tie_note, verdict
+        from infogap.numeric.answers import prospect, tie_note, verdict
 
         costs = None if reject is None else split_commas(reject)
         problem = Problem(class1, class2, prior, weight_pair(weights), uncertainty, rule=rule, reject=costs)
         posed = formulation(problem)
         solver = posed.priorless_solver
         wanted = [exact(text, "a demand") for text in demands or ()]
+        hoped = [exact(text, "a windfall") for text in windfalls or ()]
         given = None if threshold is None else exact(threshold, "the threshold", infinite=True)
         points = {} if prior is None else {"bayes": solver.bayes(digits)}
         points["limiting"] = solver.limiting(digits)
@@ -98,7 +104,8 @@ def command(
         else:
             points["given"] = solver.nominal(given, digits)
             rows = [solver.robustness(demand, given, digits) for demand in wanted]
-        echoed = to_digits(lambda: dict(enumerate(map(ball, wanted))), digits)
+        chances = [solver.opportune(windfall, given, digits) for windfall in hoped]
+        echoed = to_digits(lambda: {level: ball(level) for level in (*wanted, *hoped)}, digits)
         optima = {} if given is not None else dict(zip(wanted, rows, strict=True))
         notes = [
             *solver.notes,
@@ -106,12 +113,19 @@ def command(
         ]
         if posed.given.class1.needs_quadrature or posed.given.class2.needs_quadrature:
             notes.append(QUADRATURE_NOTE)
-    doubts = list(dict.fromkeys(doubt for answer in (*points.values(), *rows) for doubt in answer.doubts))
+    answers = (*points.values(), *rows, *chances)
+    doubts = list(dict.fromkeys(doubt for answer in answers for doubt in answer.doubts))
     if as_json:
         print_json(
             {
                 **{name: _as_json(point) for name, point in points.items()},
-                "demands": [{"demand": str(echoed[i]), **_as_json(row)} for i, row in enumerate(rows)],
+                "demands": [
+                    {"demand": str(echoed[c]), **_as_json(row)} for c, row in zip(wanted, rows, strict=True)
+                ],
+                "windfalls": [
+                    {"windfall": str(echoed[r]), **_as_json(row)}
+                    for r, row in zip(hoped, chances, strict=True)
+                ],
                 "certified": not doubts,
                 "doubts": doubts,
                 "notes": notes,
@@ -123,6 +137,8 @@ def command(
         _show(titles[name], point, tie_note(point))
     for text, row in zip(demands or (), rows, strict=True):
         _show(f"Demand {text}", row, f"{verdict(row)} {tie_note(row)}")
+    for text, chance in zip(windfalls or (), chances, strict=True):
+        _show(f"Windfall {text}", chance, f"{prospect(chance)} {tie_note(chance)}")
     for note in notes:
         console().print(note)
     print_certificate(doubts, "every digit is right, and each optimum is the global one")

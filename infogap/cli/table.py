@@ -31,7 +31,7 @@ def command(
     weights: Annotated[str | None, Option(metavar="L1,L2", help="The weights; 1/2,1/2 by default.")] = None,
     uncertainty: Annotated[
         str | None,
-        Option(metavar="U", help="The info-gap model: fractional (default), minority or constant."),
+        Option(metavar="U", help="fractional (default), minority, constant, odds, kl or distance(FORMULA)."),
     ] = None,
     digits: Digits = 15,
     exact: Exact = False,

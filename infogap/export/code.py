@@ -12,10 +12,10 @@ from sympy import Expr, Symbol
 from infogap.core.language.rewriting import filled
 from infogap.derive.notation import alpha, eps_c, theta
 from infogap.derive.paper.explicit import (
-    EXPLICIT,
     NAMES,
     QUANTITIES,
     THRESHOLDS,
+    has_formula,
     in_order,
     pdf1,
     pdf2,
@@ -51,13 +51,13 @@ def functions(derivation: Derivation) -> list[Function]:
         calls[quantity] = sp.Function(f"_{name}")(*arguments)
     points = _points(derivation)
     for name in NAMES:
-        if name in EXPLICIT:
+        if has_formula(name, setting):
             staged = staged_formula(setting, name)
             value, steps = staged.formula, tuple((q, calls[q]) for q in staged.templates)
             if staged.is_on_curve:  # only their ratio matters, and a density times a tail may underflow
                 value = filled(value, {pdf1: _FIRST, pdf2: _SECOND})
                 steps += ((_FIRST, pdf1 / (pdf1 + pdf2)), (_SECOND, pdf2 / (pdf1 + pdf2)))
-        elif derivation.thresholds[name][0].value is not None:
+        elif name in THRESHOLDS and derivation.thresholds[name][0].value is not None:
             staged = staged_threshold(setting, *derivation.thresholds[name])
             value = sp.Piecewise((theta, staged.valid), (sp.nan, True), evaluate=False)
             value, steps = (

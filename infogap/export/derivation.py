@@ -16,7 +16,8 @@ from infogap.core.language.rewriting import filled, without_atoms
 from infogap.derive.closed.large_shapes import with_numeric_shapes, with_symbolic_shapes
 from infogap.derive.closed.solutions import Equation, Solved, Trend, odds, odds_of, y
 from infogap.derive.notation import alpha, eps_c, theta
-from infogap.derive.paper.explicit import EXPLICIT, THRESHOLDS, in_order, in_quantities, written_out
+from infogap.derive.paper.distances import provisos
+from infogap.derive.paper.explicit import THRESHOLDS, in_order, in_quantities, in_shorthand, written_out
 from infogap.derive.paper.setting import Setting
 from infogap.errors import OutOfTime, Undecided
 from infogap.numeric.functions.checking import Shapes, checked_threshold, checked_trend, proved_threshold
@@ -110,7 +111,8 @@ class Derivation:
     def conditions(self, name: str, finished: Callable[[Any], Any]) -> list[Words]:
         """Beyond the domain of the parameters. `finished` is applied to the tests of a threshold."""
         if name not in THRESHOLDS:
-            return [self._curve_condition()] if name in _CURVE else _OWN_CONDITIONS.get(name, [])
+            own = [self._curve_condition()] if name in _CURVE else _OWN_CONDITIONS.get(name, [])
+            return [*own, *((words,) for words in provisos(name, self.setting.model))]
         found: list[Words] = [
             (c.says or finished(c.test),)
             if c.unless is None
@@ -184,7 +186,9 @@ def threshold_of(setting: Setting, name: str) -> tuple[Solved, Shapes]:
 
 @lru_cache(maxsize=256)
 def staged_formula(setting: Setting, name: str) -> StagedFormula:
-    return StagedFormula(setting, in_quantities(EXPLICIT[name](), setting), is_on_curve=name in _CURVE)
+    return StagedFormula(
+        setting, in_quantities(in_shorthand(name, setting), setting), is_on_curve=name in _CURVE
+    )
 
 
 def _budget() -> float:

@@ -18,6 +18,8 @@ from infogap.derive.paper.explicit import (
     EXPLICIT,
     LIMITING,
     THRESHOLDS,
+    has_formula,
+    in_shorthand,
     pdf1,
     pdf2,
     quantities,
@@ -42,6 +44,11 @@ NOTATION = {
     "stationarity": ("Stationarity (Eq. 8): zero at the robust threshold", "stationarity", r"f_1(\theta)"),
     "curve_demand": ("Operating curve: the demand", "curve_demand", r"\varepsilon_c(\theta)"),
     "curve_robustness": ("Operating curve: the robustness", "curve_robustness", r"\hat{\alpha}_{rs}(\theta)"),
+    "opportuneness": (
+        "Opportuneness, with the windfall in place of the demand",
+        "opportuneness",
+        r"\hat{\beta}(\varepsilon_c, \theta)",
+    ),
     "bayes_threshold": ("Bayes threshold", "theta_b", r"\theta_b"),
     "limiting_threshold": ("Limiting threshold", "theta_l", r"\theta_l"),
     "robust_threshold": ("Robust-satisficing threshold", "theta_rs", r"\theta_{rs}"),
@@ -74,15 +81,19 @@ def entries(derivation: Derivation) -> Iterator[Entry]:
     for quantity, density in quantities(symbolic, {pdf1, pdf2}).items():
         yield Entry(quantity.name.lstrip("_"), with_numeric_shapes(without_atoms(density), values))
     short = {a: Named("error1"), b: Named("error2"), u: lambda1 * Named("pdf1"), v: lambda2 * Named("pdf2")}
-    for name, formula in EXPLICIT.items():
+    for name in EXPLICIT:
+        if not has_formula(name, derivation.setting):
+            yield Entry(name, None, note=derivation.why_none(name))
+            continue
+        formula = in_shorthand(name, derivation.setting)
         if name in ("error1", "error2"):
             value = derivation.formula(name)
         else:
             rule = {**short, formulas.error(): Named("error"), -formulas.error(): -Named("error")}
-            whole = formula() if name == "error" else _with_nominal_error(formula())
+            whole = formula if name == "error" else _with_nominal_error(formula)
             value = with_numbers(filled(whole, short if name == "error" else rule), derivation.setting)
         says = (
-            [("the demand above is",)]
+            [("the demand above is",), *derivation.conditions(name, without_atoms)[1:]]
             if name == "curve_robustness"
             else derivation.conditions(name, without_atoms)
         )

@@ -79,7 +79,7 @@ def crossing(problem: Problem, *, thresholds: Numbers | None = None, ax: Axes | 
     demands = _demands(least, max(most, *(_nominal_error(problem, cut) for cut in cuts)), 0.25, 2_000)
     curves = [problem.robustness(demands, cut) for cut in cuts]
     top = _ceiling(np.concatenate(curves))
-    ax = prepared(ax, _DEMAND, _ROBUSTNESS)
+    ax = prepared(ax, _DEMAND, _robustness_label(problem))
     for index, (cut, curve) in enumerate(zip(cuts, curves, strict=True)):
         style: dict[str, Any] = {
             "color": COLOURS[index % len(COLOURS)],
@@ -110,7 +110,7 @@ def envelope(problem: Problem, *, curves: int = 9, ax: Axes | None = None) -> Ax
     cuts = list(dict.fromkeys([bayes.threshold, *between, limiting.threshold]))
     demands = _demands(bayes.error, limiting.error, 0.1, 2_000)
     top = _ceiling(best.robustness)
-    ax = prepared(ax, _DEMAND, _ROBUSTNESS)
+    ax = prepared(ax, _DEMAND, _robustness_label(problem))
     names = {limiting.threshold: r"limiting $\theta_l$", bayes.threshold: r"Bayes $\theta_b$"}
     for cut, colour in zip(cuts, colormaps["viridis"](np.linspace(0.1, 0.85, len(cuts))), strict=True):
         label = f"{names[cut]} = {_short(cut)}" if cut in names else None
@@ -148,6 +148,15 @@ def operating_curves(
     ax.plot([], [], "s", color=INK, ms=5, mfc="white", label=r"limiting $\theta_l$")
     legend_beside(ax)
     return ax
+
+
+def _robustness_label(problem: Problem) -> str:
+    """A distance sets the unit of the axis, so it is named."""
+    model = formulation(problem).given.model
+    if model.is_linear:
+        return _ROBUSTNESS
+    name = model.name if len(model.name) <= 40 else "a typed distance"
+    return f"{_ROBUSTNESS}, by {name}" + "\n(not proved to be nested)" * bool(model.doubts)
 
 
 def _marked_threshold(problem: Problem, threshold: Any, demand: Any) -> tuple[str, float]:
@@ -189,12 +198,14 @@ def _off_the_top(demands: Array, curve: Array, top: float) -> tuple[Array, Array
 
 
 def _crossing_point(demands: Array, first: Array, second: Array) -> tuple[float, float] | None:
-    linear = np.isfinite(first + second) & (np.minimum(first, second) > 0)
-    gap = first[linear] - second[linear]
+    finite = np.isfinite(first + second) & (np.minimum(first, second) > 0)
+    gap = first[finite] - second[finite]
     if len(gap) < 2 or gap[0] * gap[-1] >= 0:
         return None
-    share = gap[0] / (gap[0] - gap[-1])
-    demand, height = (row[0] + share * (row[-1] - row[0]) for row in (demands[linear], first[linear]))
+    past = int(np.argmax(gap * gap[0] <= 0))  # between neighbours, since a distance may bend the curves
+    share = gap[past - 1] / (gap[past - 1] - gap[past])
+    rows = demands[finite], first[finite]
+    demand, height = (row[past - 1] + share * (row[past] - row[past - 1]) for row in rows)
     return float(demand), float(height)
 
 

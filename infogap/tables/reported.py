@@ -173,7 +173,8 @@ class Results:
             if name not in cells:
                 return self._given.get(name) or _DEFAULTS[name]
             if name in WORDS:
-                return folded(cells[name]) if name == "uncertainty" else cells[name].strip()
+                is_word = name == "uncertainty" and "(" not in cells[name]  # a formula keeps its capitals
+                return folded(cells[name]) if is_word else cells[name].strip()
             return (number(name) or cells[name].strip()).replace("infinity", "inf")
 
         def result(name: str) -> str:

@@ -18,7 +18,7 @@ from infogap.core.balls.values import Value
 from infogap.core.reading import Number
 from infogap.core.reading import exact as exact_number
 from infogap.core.worker import seconds_left
-from infogap.derive.models.infogap import PRIOR_MODELS, read_model
+from infogap.derive.models.infogap import DISTANCE_MODELS, read_model
 from infogap.errors import InfogapError, InputError, OutOfTime, quoted, unknown
 from infogap.files import replacing
 from infogap.tables import cases
@@ -204,7 +204,7 @@ def table(
             raise InputError(
                 "two classes take --prior, and then --demand, alone or with --threshold; not --at"
             )
-        read_model(uncertainty := uncertainty or "fractional", PRIOR_MODELS)
+        read_model(uncertainty := uncertainty or "fractional", DISTANCE_MODELS, None)
         shares = weight_texts(weights, reading)
         axes = {"class1": (texts[0],), "class2": (texts[1],), **_varied([*texts, *shares], vary, reading)}
         axes |= {"prior": axis(prior, "the prior", reading), "weight1": shares[:1], "weight2": shares[1:]}

@@ -24,6 +24,7 @@ Array = NDArray[np.float64]
 
 _LEAST = 1e-307
 _TOLERATED_CANCELLATION = 8
+_COSTLY_CANCELLATION = 256
 
 
 def _number(p: int, q: int) -> np.float64:
@@ -183,6 +184,19 @@ GUARDED: Backend = {
     **FLOAT64,
     "Log1p": lambda z: np.log1p(_away_from_minus_one(z)),
     "Pow1p": lambda z, exponent: float_special.pow1p(_away_from_minus_one(z), exponent),
+}
+
+
+def _cautious_total(*terms: Array) -> Array:
+    total = sum(terms)
+    return np.where(sum(map(np.abs, terms)) <= _COSTLY_CANCELLATION * np.abs(total), total, np.nan)
+
+
+# Also for `guarded` formulas, where some loss is cheaper than balls: in a sum, or in a logarithm near 1.
+CAUTIOUS: Backend = {
+    **FLOAT64,
+    "total": _cautious_total,
+    "log": lambda z: _log(np.where((z == 1) | (abs(z - 1) * _COSTLY_CANCELLATION > 1), z, np.nan)),
 }
 
 

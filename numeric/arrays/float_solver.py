@@ -6,24 +6,26 @@ goes to the certified solver, one value at a time.
 
 import math
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
+from sympy import Expr
 
 from infogap.core.balls.compiler import bound
 from infogap.core.balls.constants import nearest_float
 from infogap.core.balls.precision import FLOAT_DIGITS
 from infogap.core.reading import exact
 from infogap.derive.notation import P1, P, a, b, eps_c, u, v, w
-from infogap.derive.paper import formulas
+from infogap.derive.paper import distances, formulas
 from infogap.derive.paper.formulas import Branch
 from infogap.errors import InputError
 from infogap.numeric.answers import GUARANTEED, IN_FLOAT64, INFEASIBLE, REGIMES, TRADEOFF, Robust
 from infogap.numeric.arrays.conversion import float_array
 from infogap.numeric.arrays.demand_table import DemandTable, worst_odds
 from infogap.numeric.arrays.float64 import FLOAT64, Array
+from infogap.numeric.arrays.float_distance import FloatDistance
 from infogap.numeric.arrays.float_law import FloatLaw
 from infogap.numeric.arrays.float_special import TINY
 from infogap.numeric.arrays.operating_curve import Arc, Band, Corner, OperatingCurve, operating_curve
@@ -34,6 +36,7 @@ _CHUNK = 16_000  # keeps the temporaries in cache, and memory flat
 _ROUNDING = 2.0**-48
 _LEAST_LOG = -1e4  # two log densities below this cancel too much to give their ratio
 _NEAR_TIE = 2.0**-44
+_NEAR_DISTANCE = 2.0**-30  # a distance may have cancelled
 
 # The demands for which it is one, and for those its threshold, robustness and worst prior.
 LocalMaximum = tuple[Any, Sequence[Any]]
@@ -52,12 +55,14 @@ class FloatSolver:
         self._constants = np.float64(priors[self._rarer]), np.float64(nearest_float(setting.width))
         self._is_subnormal = min(self._constants) < sys.float_info.min  # then float64 has lost their digits
         self._tables: dict[Arc, DemandTable] = {}
+        self._distance = None if setting.model.is_linear else FloatDistance(setting)
+        self._doubts = IN_FLOAT64, *setting.model.doubts
 
     def robust(self, given: Any) -> Robust[Any, Any, Any]:
         demands = _numbers(given, "the demand")
         rows = [np.empty(demands.size) for _ in range(3)]
         codes: Any = np.full(demands.size, REGIMES.index(TRADEOFF), np.int8)
-        doubts = dict.fromkeys([IN_FLOAT64])
+        doubts = dict.fromkeys(self._doubts)
         flat = demands.reshape(-1) if demands.flags.c_contiguous else demands.flat
         with np.errstate(all="ignore"):
             for part in _chunks(demands.size):
@@ -71,35 +76,57 @@ class FloatSolver:
             doubts=tuple(doubts),
         )
 
-    def robustness(self, given_demands: Any, given_thresholds: Any) -> Any:
-        arrays = _numbers(given_demands, "the demand"), _numbers(given_thresholds, "the threshold")
-        try:
-            demands, thresholds = np.broadcast_arrays(*arrays)
-        except ValueError:
-            raise InputError(f"shapes {arrays[0].shape} and {arrays[1].shape} do not broadcast") from None
-        result = np.empty(demands.size)
-        with np.errstate(all="ignore"):
-            for part in _chunks(demands.size):
-                result[part] = self._robustness(demands.flat[part], thresholds.flat[part])
-        return result.reshape(demands.shape)[()]
+    def robustness(self, demands: Any, thresholds: Any) -> Any:
+        return _pairwise(self._robustness, _numbers(demands, "the demand"), thresholds)
+
+    def opportuneness(self, windfalls: Any, thresholds: Any) -> Any:
+        return _pairwise(self._opportuneness, _numbers(windfalls, "the windfall"), thresholds)
 
     @cached_property
     def _curve(self) -> OperatingCurve:
         return operating_curve(self._solver.landscape)
 
     def _robustness(self, demands: Array, thresholds: Array) -> Array:
+        result, unsure = self._horizons(formulas.robustness(), np.maximum, demands, thresholds)
+        for index, demand, point in unsure:
+            result[index] = float(self._solver.robustness(demand, point, FLOAT_DIGITS).robustness)
+        return result
+
+    def _opportuneness(self, windfalls: Array, thresholds: Array) -> Array:
+        result, unsure = self._horizons(distances.opportuneness(), np.minimum, windfalls, thresholds)
+        for index, windfall, point in unsure:
+            result[index] = float(self._solver.opportune(windfall, point, FLOAT_DIGITS).opportuneness)
+        return result
+
+    def _horizons(
+        self, linear: Expr, brink: Callable[..., Array], levels: Array, thresholds: Array
+    ) -> tuple[Array, Iterator[tuple[Any, Expr, Expr]]]:
+        """α̂ or β̂, which jumps to infinity at the `brink` of the two errors; and the entries in doubt."""
         first = self._weights[0] * self._laws[0].evaluate("sf", thresholds)
         second = self._weights[1] * self._laws[1].evaluate("cdf", thresholds)
         errors = (second, first) if self._rarer else (first, second)
-        formula = bound(formulas.robustness(), (a, b, eps_c, P, w), FLOAT64)
-        result = np.maximum(formula(*errors, demands, *self._constants)[0], 0)
-        larger = np.maximum(first, second)
-        is_near = np.abs(demands - larger) <= _ROUNDING * larger + self._underflow
-        for index in np.flatnonzero(is_near | self._is_subnormal):
-            point = exact(float(thresholds[index]), "the threshold", infinite=True)
-            found = self._solver.robustness(exact(float(demands[index]), "the demand"), point, FLOAT_DIGITS)
-            result[index] = float(found.robustness)
-        return result
+        formula = bound(linear, (a, b, eps_c, P, w), FLOAT64)
+        result = np.maximum(formula(*errors, levels, *self._constants)[0], 0)
+        if self._distance:
+            result = self._measured(result, worst_odds(first, second, levels))
+        edge = brink(first, second)
+        is_near = np.abs(levels - edge) <= _ROUNDING * edge + self._underflow
+        return result, (
+            (
+                i,
+                exact(float(levels[i]), "the level"),
+                exact(float(thresholds[i]), "the threshold", infinite=True),
+            )
+            for i in np.flatnonzero(is_near | np.isnan(result) | self._is_subnormal)
+        )
+
+    def _measured(self, linear: Array, odds: Array) -> Array:
+        """The model's own distance in place of each |Q − P| that is positive and finite."""
+        assert self._distance
+        chosen = (linear > 0) & np.isfinite(linear)
+        second = 1 / (1 + odds[chosen])
+        linear[chosen] = self._distance(odds[chosen] * second, second)
+        return linear
 
     def _fill(self, rows: list[Any], demands: Array, doubts: dict[str, None]) -> None:
         """Write one chunk's thresholds, robustness, worst priors, and the index of each regime."""
@@ -143,6 +170,8 @@ class FloatSolver:
             unsure[chosen] |= np.isnan(lead)
             better = lead > 0
             rounding = _NEAR_TIE * np.maximum(leader[1], self._constants[0] / self._constants[1])
+            if self._distance:
+                rounding = _NEAR_DISTANCE * np.maximum(leader[1], 0)
             if (level := np.flatnonzero(np.abs(lead) < rounding)).size:
                 # Two maxima that agree over many demands differ by a far tail, so one wins throughout.
                 own, challengers = demands[chosen], np.broadcast_to(found[0], lead.shape)
@@ -172,7 +201,8 @@ class FloatSolver:
         second = 1 / (1 + odds)
         priors = odds * second, second
         horizon = bound(formulas.horizon(branch.other if self._rarer else branch), (P1, P, w), FLOAT64)
-        return threshold, horizon(priors[self._rarer], *self._constants)[0], priors[self._reported]
+        linear = horizon(priors[self._rarer], *self._constants)[0]
+        return threshold, self._measured(linear, odds) if self._distance else linear, priors[self._reported]
 
     def _table(self, arc: Arc) -> DemandTable:
         if arc not in self._tables:
@@ -223,6 +253,19 @@ def _numbers(given: Any, what: str) -> Array:
     if array.size and np.isnan(array.min()):
         raise InputError(f"{what} is nan")
     return array
+
+
+def _pairwise(compute: Callable[[Array, Array], Array], given_levels: Array, given_thresholds: Any) -> Any:
+    arrays = given_levels, _numbers(given_thresholds, "the threshold")
+    try:
+        levels, thresholds = np.broadcast_arrays(*arrays)
+    except ValueError:
+        raise InputError(f"shapes {arrays[0].shape} and {arrays[1].shape} do not broadcast") from None
+    result = np.empty(levels.size)
+    with np.errstate(all="ignore"):
+        for part in _chunks(levels.size):
+            result[part] = compute(levels.flat[part], thresholds.flat[part])
+    return result.reshape(levels.shape)[()]
 
 
 def _chunks(size: int) -> Iterator[slice]:

@@ -1,10 +1,12 @@
 """Arrays of demands for the variants of the two-class problem."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
+from sympy import Expr
 
 from infogap.core.balls.precision import FLOAT_DIGITS
 from infogap.core.reading import exact
@@ -20,15 +22,19 @@ class OneByOne:
     solver: Solver
 
     def robust(self, demands: Any) -> Any:
-        given = np.asarray(demands, dtype=object)
-        rows = [
-            in_digits(partial(self.solver.robust, exact(demand, "the demand")), None) for demand in given.flat
-        ]
+        return self._stacked(self.solver.robust, demands, "demand")
+
+    def opportune(self, windfalls: Any) -> Any:
+        return self._stacked(lambda level, n: self.solver.opportune(level, None, n), windfalls, "windfall")
+
+    def _stacked(self, solve: Callable[[Expr, int], Any], levels: Any, what: str) -> Any:
+        given = np.asarray(levels, dtype=object)
+        rows = [in_digits(partial(solve, exact(level, f"the {what}")), None) for level in given.flat]
         if not rows:
-            raise InputError("give at least one demand")
+            raise InputError(f"give at least one {what}")
         columns = {}
         for name in results_in(rows[0]).keys() - {"axis"}:
-            is_number = name in ("threshold", "robustness", "worst_prior")
+            is_number = name in ("threshold", "robustness", "worst_prior", "opportuneness", "best_prior")
             column = np.empty(len(rows), dtype=float if is_number else object)  # where None becomes nan
             for index, row in enumerate(rows):
                 column[index] = getattr(row, name)
@@ -37,10 +43,22 @@ class OneByOne:
         return replace(rows[0], **columns, ties=() if given.ndim else rows[0].ties, doubts=doubts)
 
     def robustness(self, demands: Any, thresholds: Any) -> Any:
-        try:
-            pairs = np.broadcast(np.asarray(demands, dtype=object), np.asarray(thresholds, dtype=object))
-        except ValueError:
-            raise InputError("the demands and the thresholds do not broadcast") from None
-        exactly = ((exact(c, "the demand"), exact(at, "the threshold", infinite=True)) for c, at in pairs)
-        found = [float(self.solver.robustness(*pair, FLOAT_DIGITS).robustness) for pair in exactly]
-        return np.array(found).reshape(pairs.shape)[()]
+        solve = self.solver.robustness
+        return _pairwise(lambda c, at: solve(c, at, FLOAT_DIGITS).robustness, demands, thresholds, "demand")
+
+    def opportuneness(self, windfalls: Any, thresholds: Any) -> Any:
+        solve = self.solver.opportune
+        return _pairwise(
+            lambda r, at: solve(r, at, FLOAT_DIGITS).opportuneness, windfalls, thresholds, "windfall"
+        )
+
+
+def _pairwise(horizon: Callable[[Expr, Expr], Any], levels: Any, thresholds: Any, what: str) -> Any:
+    try:
+        pairs = np.broadcast(np.asarray(levels, dtype=object), np.asarray(thresholds, dtype=object))
+    except ValueError:
+        raise InputError(f"the {what}s and the thresholds do not broadcast") from None
+    exactly = (
+        (exact(level, f"the {what}"), exact(at, "the threshold", infinite=True)) for level, at in pairs
+    )
+    return np.array([float(horizon(*pair)) for pair in exactly]).reshape(pairs.shape)[()]

@@ -23,7 +23,9 @@ class RegionSolver:
         if reject is not None:
             loss, actions = with_reject(loss, reject), [*actions, REJECT]
         priors = setting.prior, 1 - setting.prior
-        self._decider = Decider(space, Stakes(priors, (setting.width,) * 2, loss, tuple(actions)))
+        distance = None if setting.model.is_linear else setting.distance
+        self._decider = Decider(space, Stakes(priors, (setting.width,) * 2, loss, tuple(actions), distance))
+        self._doubts = setting.model.doubts
 
     @property
     def notes(self) -> list[str]:
@@ -41,6 +43,7 @@ class RegionSolver:
     def robust(self, demand: Expr, digits: int) -> ExactRobust:
         found = self._decider.robust(demand, digits)
         assert found.regime is not None and found.robustness is not None
+        found.robustness.certified &= not self._doubts
         return Robust(
             threshold=None,
             axis=found.axis,
@@ -49,8 +52,11 @@ class RegionSolver:
             boundary=found.boundary,
             robustness=found.robustness,
             worst_prior=found.worst_priors[0] if found.worst_priors else None,
-            doubts=found.doubts,
+            doubts=found.doubts + self._doubts,
         )
+
+    def opportune(self, windfall: Expr, threshold: Expr | None, digits: int) -> NoReturn:
+        raise InputError("a windfall is for one threshold, not for regions or a reject option")
 
     def nominal(self, threshold: Expr, digits: int) -> NoReturn:
         raise InputError(

@@ -15,10 +15,13 @@ from flint import arb, ctx
 from sympy import Expr, S
 
 from infogap.core.balls.algebra import is_zero
+from infogap.core.balls.compiler import evaluate
 from infogap.core.balls.constants import ball, rational
 from infogap.core.balls.precision import working
+from infogap.core.balls.real import BALLS
 from infogap.core.balls.signs import by_value, compare, distinct
 from infogap.core.language.printing import shown
+from infogap.derive.notation import Q
 from infogap.derive.paper.decisions import overall_risk
 from infogap.derive.paper.stakes import Interval, Stakes, read_intervals
 from infogap.numeric.decisions.game import Game, Optimum, Search
@@ -84,6 +87,8 @@ class TwoClasses(Game):
 
         def search() -> Optimum:
             priors = _priors(odds)
+            if self.stakes.distance is not None:
+                return Optimum(rule, priors, evaluate(self.stakes.distance, {Q: priors[0]}, BALLS))
             return Optimum(rule, priors, uphill * (priors[0] - ball(self.stakes.priors[0])) / ball(width))
 
         return search

@@ -23,14 +23,13 @@ from infogap.derive.notation import alpha, eps_c, theta
 from infogap.derive.paper.explicit import law_of
 from infogap.errors import InputError, Undecided, unknown
 from infogap.numeric.arrays.conversion import float_array
-from infogap.numeric.arrays.float64 import FLOAT64, Array
+from infogap.numeric.arrays.float64 import CAUTIOUS, FLOAT64, Array
 from infogap.numeric.arrays.float_special import TINY
 from infogap.numeric.functions.multiprecision import multiprecision
 from infogap.numeric.functions.staging import StagedFormula
 
 _MAY_BE_INFINITE = (theta, eps_c, alpha)
 _SAFE_FACTOR = 1e-90  # three such factors still make a normal float
-_TOLERATED_CANCELLATION = 256
 _NEAR = 1e-12
 
 _private = threading.local()
@@ -88,7 +87,9 @@ def _in_floats(staged: StagedFormula, given: Mapping[Symbol, Any]) -> Any:
 def _explicit(staged: StagedFormula, values: Mapping[Symbol, Array]) -> tuple[Array, Any]:
     """The values, and where they must be computed again in balls."""
     point, quantities = values[theta], staged.quantities(values, FLOAT64, guarded=True)
-    result = evaluate(staged.formula, {**values, **quantities}, FLOAT64)
+    may_cancel = not staged.setting.model.is_linear  # as a distance does near the nominal prior
+    backend = CAUTIOUS if may_cancel else FLOAT64
+    result = evaluate(staged.formula, {**values, **quantities}, backend, guarded=may_cancel)
     is_doubtful = np.isnan(result)
     is_linear = len(quantities) <= 2 and not staged.formula.has(eps_c)
     for quantity, value in quantities.items():
@@ -123,11 +124,6 @@ def _wary_choice(*cases: Callable[[], Any]) -> Array:
     return np.select([truth > 0 for truth in truths], values, np.nan)
 
 
-def _wary_total(*terms: Array) -> Array:
-    total = sum(terms)
-    return np.where(sum(map(np.abs, terms)) <= _TOLERATED_CANCELLATION * np.abs(total), total, np.nan)
-
-
 def _finite(function: Callable[..., Array]) -> Callable[..., Array]:
     """Overflow and underflow become nan, so that no later step can hide them."""
 
@@ -140,7 +136,7 @@ def _finite(function: Callable[..., Array]) -> Callable[..., Array]:
 
 # A threshold has few operations and many comparisons, so its conditions have three values here, as in balls.
 _WARY: Backend = {
-    **FLOAT64,
+    **CAUTIOUS,
     **{name: _finite(FLOAT64[name]) for name in ("exp", "power", "integer_power")},
     "less": lambda left, right: _truth(left < right, left, right),
     "less_equal": lambda left, right: _truth(left <= right, left, right),
@@ -150,10 +146,6 @@ _WARY: Backend = {
     "both": lambda *truths: reduce(np.minimum, truths),
     "either": lambda *truths: reduce(np.maximum, truths),
     "choose": _wary_choice,
-    "total": _wary_total,
-    "log": lambda z: FLOAT64["log"](
-        np.where((z == 1) | (abs(z - 1) * _TOLERATED_CANCELLATION > 1), z, np.nan)
-    ),
 }
 # Weights that sum to 1 exactly may miss it by a rounding.
 _LENIENT: Backend = {**FLOAT64, "equal": lambda left, right: np.isclose(left, right, rtol=_NEAR, atol=0)}

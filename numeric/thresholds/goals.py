@@ -1,16 +1,16 @@
 """The two errors of a threshold in balls, and the two costs that thresholds minimise."""
 
-from functools import cache
+from functools import cache, cached_property
 
 import sympy as sp
 from flint import arb, ctx
 from sympy import Expr
 
 from infogap.core.balls.algebra import is_zero
-from infogap.core.balls.compiler import bound
+from infogap.core.balls.compiler import bound, evaluate
 from infogap.core.balls.constants import ball, is_infinite, sign_of
 from infogap.core.balls.real import BALLS
-from infogap.derive.notation import P, a, b, eps_c, lambda1, lambda2, u, v, w
+from infogap.derive.notation import P, Q, a, b, eps_c, lambda1, lambda2, u, v, w
 from infogap.derive.paper import formulas
 from infogap.derive.paper.formulas import Branch
 from infogap.derive.paper.setting import Setting
@@ -41,6 +41,7 @@ def _sharper(first: arb, second: arb) -> arb:
 
 
 _SYMBOLS = (a, b, P, w, lambda1, lambda2, eps_c)
+_SECOND_PRIOR = formulas.prior_at_demand().xreplace({a: b, b: a})
 
 
 class Errors:
@@ -73,6 +74,17 @@ class Errors:
             return direct
         anchor, rest = self.anchored(formula, demand, place)
         return _sharper(direct, rest) if is_zero(anchor) else direct
+
+    def distance(self, level: Expr, place: Point) -> arb:
+        """The horizon that first allows the prior at which the error equals a level."""
+        prior, formula = self.value(formulas.prior_at_demand(), level, place), self.setting.distance
+        if prior > 0.5:  # then the prior of class 2 has more digits
+            prior, formula = self.value(_SECOND_PRIOR, level, place), self._exchanged.distance
+        return evaluate(formula, {Q: prior}, BALLS)
+
+    @cached_property
+    def _exchanged(self) -> Setting:
+        return self.setting.exchanged()
 
     def curve_demand(self, log_ratio: arb, a_at: Point, b_at: Point) -> arb:
         """c(θ), where log(p2/p1) has the given value."""
@@ -154,5 +166,15 @@ class Fragility(Cost):
 
     def cost(self, a_at: Point, b_at: Point) -> arb:
         if self.errors.nominal(a_at, b_at) > ball(self.demand):
+            return arb.pos_inf()
+        return self.errors.evaluate(self.formula, self.demand, a_at, b_at)
+
+
+class Remoteness(Fragility):
+    """β̂ on one side of θl, for a windfall below the Bayes error: −α̂, continued past the nominal prior."""
+
+    def cost(self, a_at: Point, b_at: Point) -> arb:
+        smaller = self.errors.at(a_at, b_at)[self.branch is Branch.MIRRORED]
+        if smaller > ball(self.demand):
             return arb.pos_inf()
         return self.errors.evaluate(self.formula, self.demand, a_at, b_at)

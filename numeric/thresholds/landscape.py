@@ -51,6 +51,24 @@ class Landscape:
             return all(cell.ratio.is_empty or _has_equal_densities(cell) for cell in self.cells)
 
     @cached_property
+    def is_symmetric(self) -> bool:
+        """Whether reflection in θl is proved to exchange the two errors."""
+        centre, edges = self.limiting.point.recognise(), [edge.exact for edge in self.edges]
+        if centre is None or compare(*self.setting.weights):
+            return False
+        if any(compare(2 * centre - edge, image) for edge, image in zip(edges, edges[::-1], strict=True)):
+            return False
+        point = sp.Dummy(real=True)
+
+        def density(law: BallLaw, after: Expr, at: Expr) -> Expr:
+            return law.exactly(sp.S(law.segments.piece(law.segments.find(after)).pdf), at)
+
+        return all(
+            is_zero(density(self.class1, low, centre + point) - density(self.class2, image, centre - point))
+            for low, image in zip(edges[:-1], edges[-2::-1], strict=True)
+        )
+
+    @cached_property
     def bayes_minimum(self) -> Minimum:
         goal = NominalError(self.errors)
         cells = (
@@ -114,7 +132,9 @@ class Landscape:
                 return 0, FIRST_BITS
         return self.versus(demand, formulas.error(), self.limiting.point, "the limiting error")
 
-    def versus(self, demand: Expr, formula: Expr, place: Point, name: str) -> tuple[int, int]:
+    def versus(
+        self, demand: Expr, formula: Expr, place: Point, name: str, level: str = "demand"
+    ) -> tuple[int, int]:
         """The sign of demand − formula at a place, and the precision that it took."""
 
         def is_tie() -> bool:
@@ -125,7 +145,7 @@ class Landscape:
         return decided_sign(
             lambda: self.errors.value(eps_c - formula, demand, place),
             is_tie,
-            f"the demand {shown(demand)} equals {name}",
+            f"the {level} {shown(demand)} equals {name}",
             size,
         )
 

@@ -15,7 +15,7 @@ from infogap.numeric.thresholds.goals import Cost
 from infogap.numeric.thresholds.points import ExactPoint, Point
 from infogap.numeric.thresholds.sign_pattern import brief, span
 
-_TIE_BITS = (0, 200, 800, 2_800)  # added to the precision of the search while candidates stay level
+TIE_BITS = (0, 200, 800, 2_800)  # added to the precision of the search while candidates stay level
 
 
 @dataclass(frozen=True)
@@ -80,8 +80,7 @@ def minimum(searches: Sequence[tuple[Cost, Sequence[Run]]], bits: int = FIRST_BI
             if run.sign is None and not goal.cost(run.high, run.low) > best
         ]
         if not tied and not doubts:
-            places = " and ".join(brief(candidate.low) for candidate in candidates[:3])
-            doubts.append(f"it is undecided which of {places} is better; they may tie exactly")
+            doubts.append(undecided_between([candidate.low for candidate in candidates[:3]]))
     ends = {end for each in candidates if each.low is not each.high for end in (each.low, each.high)}
     candidates = [each for each in candidates if each.low is not each.high or each.low not in ends]
     first = candidates[0]
@@ -90,6 +89,10 @@ def minimum(searches: Sequence[tuple[Cost, Sequence[Run]]], bits: int = FIRST_BI
     return Minimum(
         representative(first.low, first.high), () if unique else ties, tuple(doubts), goal=first.goal
     )
+
+
+def undecided_between(places: Sequence[Point]) -> str:
+    return f"it is undecided which of {' and '.join(map(brief, places))} is better; they may tie exactly"
 
 
 def _local_minima(goal: Cost, runs: Sequence[Run]) -> Iterator[LocalMinimum]:
@@ -110,7 +113,7 @@ def _local_minima(goal: Cost, runs: Sequence[Run]) -> Iterator[LocalMinimum]:
 
 def _least(candidates: list[LocalMinimum], bits: int) -> tuple[list[LocalMinimum], bool]:
     """The candidates that may be least, and whether they are proved to tie."""
-    for extra in _TIE_BITS:
+    for extra in TIE_BITS:
         with working(bits + extra):
             if len(candidates) > 1:
                 candidates = _not_beaten(candidates, [candidate.cost() for candidate in candidates])

@@ -12,9 +12,19 @@ from infogap.core.balls.precision import bits_for
 from infogap.core.balls.values import Value, to_digits
 from infogap.derive.paper import formulas
 from infogap.derive.paper.setting import Setting
-from infogap.numeric.answers import GUARANTEED, INFEASIBLE, ExactRobust, Robust, Solution
+from infogap.errors import InputError
+from infogap.numeric.answers import (
+    GUARANTEED,
+    INFEASIBLE,
+    ExactOpportune,
+    ExactRobust,
+    Opportune,
+    Robust,
+    Solution,
+)
 from infogap.numeric.thresholds.landscape import Landscape
 from infogap.numeric.thresholds.minimax import least_worst
+from infogap.numeric.thresholds.opportuneness import most_opportune, opportuneness
 from infogap.numeric.thresholds.optima import Choice, Robustness
 from infogap.numeric.thresholds.points import ExactPoint
 from infogap.numeric.thresholds.uncertain_densities import UncertainDensities
@@ -80,6 +90,22 @@ class ThresholdSolver:
                 return self._robust(Robustness(GUARANTEED, given), digits)
             return self._robust(self._uncertainty.tradeoff(demand, given, is_nominal=side == 0), digits)
 
+    def opportune(self, windfall: Expr, threshold: Expr | None, digits: int) -> ExactOpportune:
+        landscape, model = self.landscape, self.landscape.setting.model
+        if model.uncertain != "prior":
+            raise InputError(f"a windfall needs an uncertain prior, and the {model.name} model has none")
+        bits_for(digits)
+        with landscape.searching():
+            if threshold is None:
+                choice, numbers, is_shown = most_opportune(landscape, windfall)
+            else:
+                choice, numbers, is_shown = opportuneness(landscape, windfall, ExactPoint(threshold))
+            fields = self._fields(self._under_model(choice), numbers, digits, is_shown)
+            return Opportune(**{"threshold": None, "best_prior": None, **fields})
+
+    def _under_model(self, choice: Choice) -> Choice:
+        return replace(choice, doubts=choice.doubts + self.landscape.setting.model.doubts)
+
     def _solution(self, choice: Choice, digits: int) -> Solution[Value]:
         errors, point = self.landscape.errors, choice.point
         return Solution(**self._fields(choice, lambda: {"error": errors.nominal(point, point)}, digits))
@@ -91,7 +117,7 @@ class ThresholdSolver:
         fields: dict[str, Any] = {
             "threshold": None,
             "worst_prior": None,
-            **self._fields(found.choice, numbers, digits, is_shown),
+            **self._fields(self._under_model(found.choice), numbers, digits, is_shown),
         }
         return Robust(**fields, regime=found.regime, uncertain=self.landscape.setting.model.uncertain)
 
@@ -102,13 +128,13 @@ class ThresholdSolver:
 
         def compute() -> dict[str, arb]:
             found = {"threshold": choice.point.ball(), **numbers()} if is_shown else numbers()
-            if self.landscape.setting.is_exchanged and "worst_prior" in found:
-                found["worst_prior"] = 1 - found["worst_prior"]
+            if self.landscape.setting.is_exchanged:
+                found |= {name: 1 - value for name, value in found.items() if name.endswith("_prior")}
             return found
 
         values = to_digits(compute, digits)
         ends = to_digits(lambda: {end: end.ball() for pair in choice.ties for end in pair}, digits)
-        doubts = (*choice.doubts, *self.landscape.doubts)
+        doubts = tuple(dict.fromkeys((*choice.doubts, *self.landscape.doubts)))
         for value in values.values():
             value.certified = not doubts
         return {

@@ -1,5 +1,6 @@
 """The robustness of a threshold to the prior, Eq. 3, and the threshold that maximises it, Eq. 7."""
 
+from flint import arb
 from sympy import Expr
 
 from infogap.core.balls.constants import ball
@@ -11,6 +12,7 @@ from infogap.numeric.thresholds.goals import Fragility
 from infogap.numeric.thresholds.landscape import Landscape
 from infogap.numeric.thresholds.optima import Choice, Robustness, minimum
 from infogap.numeric.thresholds.points import Point
+from infogap.numeric.thresholds.sides import best_side
 
 
 class UncertainPrior:
@@ -28,8 +30,11 @@ class UncertainPrior:
         if is_least:
             return self.tradeoff(demand, landscape.bayes_minimum, is_nominal=True)
         bits, goals = max(bits, more_bits), [Fragility(landscape.errors, demand, branch) for branch in Branch]
-        searches = [(goal, slope_runs(landscape.sides[goal.branch], goal, bits)) for goal in goals[::-1]]
-        best = minimum(searches, bits)
+        if landscape.setting.model.is_linear:  # then the costs of the two sides compare as they are
+            searches = [(goal, slope_runs(landscape.sides[goal.branch], goal, bits)) for goal in goals[::-1]]
+            best = minimum(searches, bits)
+        else:
+            best = best_side(landscape, goals[::-1], bits)
         assert isinstance(best.goal, Fragility)
         return self._on_branch(best.goal.branch, demand, best)
 
@@ -51,10 +56,16 @@ class UncertainPrior:
         return None
 
     def _on_branch(self, branch: Branch, demand: Expr, choice: Choice) -> Robustness:
-        wanted = {"robustness": formulas.linear_robustness(branch), "worst_prior": formulas.prior_at_demand()}
-        errors = self._landscape.errors
-        return Robustness(
-            TRADEOFF,
-            choice,
-            lambda: {name: errors.value(each, demand, choice.point) for name, each in wanted.items()},
-        )
+        errors, point = self._landscape.errors, choice.point
+
+        def numbers() -> dict[str, arb]:
+            if errors.setting.model.is_linear:
+                horizon = errors.value(formulas.linear_robustness(branch), demand, point)
+            else:
+                horizon = errors.distance(demand, point)
+            return {
+                "robustness": horizon,
+                "worst_prior": errors.value(formulas.prior_at_demand(), demand, point),
+            }
+
+        return Robustness(TRADEOFF, choice, numbers)

@@ -1,0 +1,87 @@
+"""The formulas that depend on the info-gap model, for any distance d(Q, P), in the shorthand a, b, u, v.
+
+The error is linear in the prior and U(α) is an interval that grows, so a threshold breaks, or reaches a
+windfall, at the horizon d(Q*, P), where Q* is the prior at which its error equals that level.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import sympy as sp
+from sympy import And, Expr, Piecewise, S, oo
+
+from infogap.core.language.logic import branches, in_sympy, rebuilt
+from infogap.core.language.rewriting import filled, transformed
+from infogap.derive.models.infogap import InfoGapModel
+from infogap.derive.notation import Q, a, b, eps_c, u, v, w
+from infogap.derive.paper import formulas
+from infogap.derive.paper.formulas import Branch
+from infogap.errors import Undecided
+
+
+def worst_error(model: InfoGapModel) -> Expr:
+    if model.reach is None:
+        raise Undecided("the worst prior solves d(Q, P) = alpha, which is not inverted for this distance")
+    lowest, highest = map(formulas.error, model.reach)
+    return Piecewise((lowest, Branch.PAPER.condition), (highest, True))
+
+
+def robustness(model: InfoGapModel) -> Expr:
+    return _in_tradeoff(filled(model.distance, {Q: formulas.prior_at_demand()}), oo)
+
+
+def robustness_derivative(model: InfoGapModel) -> Expr:
+    rate = filled(transformed(model.distance, _by_cases, {}).diff(Q), {Q: formulas.prior_at_demand()})
+    # The linear α̂ on the mirrored branch is (Q* − P)/w.
+    return _in_tradeoff(rate * formulas.linear_robustness_derivative(Branch.MIRRORED) * w, S.Zero)
+
+
+def curve_robustness(model: InfoGapModel) -> Expr:
+    """With each class's density as its share, a distance that is singular at 0 or 1 keeps its digits."""
+    return filled(model.distance, {1 - Q: u / (u + v), Q: formulas.curve_prior()})
+
+
+def opportuneness(model: InfoGapModel | None = None) -> Expr:
+    """β̂, with ε_c for the windfall: the least horizon at which so low an error is possible.
+
+    By default it is for a width w.
+    """
+    cases = [(S.Zero, eps_c >= formulas.error()), (oo, And(eps_c < a, eps_c < b))]
+    if model is None:
+        paper, mirrored = (-formulas.linear_robustness(branch) for branch in Branch)
+        return Piecewise(*cases, (paper, Branch.PAPER.condition), (mirrored, True))
+    if model.limits:
+        cases += zip(model.limits, (sp.Eq(eps_c, b), sp.Eq(eps_c, a)), strict=True)
+    inside = filled(model.distance, {Q: formulas.prior_at_demand()})
+    return Piecewise(*cases, (inside, True), evaluate=False)
+
+
+FOR_ANY_DISTANCE: dict[str, Callable[[InfoGapModel], Expr]] = {
+    each.__name__: each
+    for each in (worst_error, robustness, robustness_derivative, curve_robustness, opportuneness)
+}
+
+
+def provisos(name: str, model: InfoGapModel) -> list[str]:
+    """What a typed distance adds to the conditions under which a formula is right."""
+    if model.is_linear or model.limits or name not in FOR_ANY_DISTANCE:
+        return []
+    own = {
+        "robustness_derivative": ["the distance is smooth at the worst prior"],
+        "opportuneness": ["the distance has a value at the best prior, which may be 0 or 1"],
+    }
+    return own.get(name, []) + ["the distance is nested, which is not proved"] * bool(model.doubts)
+
+
+def _in_tradeoff(value: Expr, always_met: Expr) -> Expr:
+    regions = (S.Zero, eps_c < formulas.error()), (always_met, And(eps_c >= a, eps_c >= b))
+    return Piecewise(*regions, (value, True), evaluate=False)
+
+
+def _by_cases(node: Any, parts: list[Any]) -> Any:
+    """sympy differentiates abs and max into functions that no backend has."""
+    node = rebuilt(node, parts)
+    if isinstance(node, Piecewise) or not branches(node):
+        return node
+    *first, (last, _) = branches(node)
+    return Piecewise(*((value, in_sympy(test)) for value, test in first), (last, True))

@@ -1,0 +1,87 @@
+"""The best threshold on each side of θl, and the side that the model's distance prefers.
+
+On one side every distance grows with |Q* − P|, so one search serves them all.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import sympy as sp
+from flint import arb
+from sympy import Expr
+
+from infogap.core.balls.algebra import is_zero
+from infogap.core.balls.constants import is_infinite, sign_of
+from infogap.core.balls.exact import exactly_at
+from infogap.core.balls.precision import working
+from infogap.derive.models.infogap import KL, ODDS
+from infogap.derive.notation import Q
+from infogap.derive.paper import formulas
+from infogap.numeric.thresholds.cells import slope_runs
+from infogap.numeric.thresholds.goals import Fragility
+from infogap.numeric.thresholds.landscape import Landscape
+from infogap.numeric.thresholds.optima import TIE_BITS, Minimum, minimum, undecided_between
+
+
+def best_side(landscape: Landscape, goals: Sequence[Fragility], bits: int) -> Minimum:
+    """`goals` has one for each side, from left to right."""
+    found = []
+    for goal in goals:
+        runs = slope_runs(landscape.sides[goal.branch], goal, bits)
+        with working(bits):
+            ends = (end for run in runs for end in (run.low, run.high))
+            is_out = all(is_infinite(goal.cost(end, end)) for end in ends)
+        if not is_out or any(run.sign is None for run in runs):
+            found.append(minimum([(goal, runs)], bits))
+    if len(found) == 1:
+        return found[0]
+    left, right = found
+    doubts, order = left.doubts + right.doubts, _order(landscape, left, right, bits)
+    if order is None:
+        return replace(left, doubts=(*doubts, undecided_between([left.point, right.point])))
+    if order == 0:
+        ties = (tie for each in found for tie in each.ties or [(each.point, each.point)])
+        return replace(left, ties=tuple(ties), doubts=doubts)
+    return replace(left if order < 0 else right, doubts=doubts)
+
+
+def _order(landscape: Landscape, left: Minimum, right: Minimum, bits: int) -> int | None:
+    """−1 if the left one is better, and 0 if they are proved to tie."""
+    for extra in TIE_BITS:
+        with working(bits + extra):
+            if order := sign_of(_cost(left) - _cost(right)):
+                return order
+            first, second = map(_exact_distance, (left, right))
+            if first is not None and second is not None and is_zero(first - second):
+                return 0
+            if not extra and _is_even_handed(landscape) and landscape.is_symmetric:
+                return 0
+    return None
+
+
+def _cost(found: Minimum) -> arb:
+    """The goal's cost with the distance in place of |Q* − P|/w, and with the same sign."""
+    goal, point = found.goal, found.point
+    linear = goal.cost(point, point)
+    if is_infinite(linear):
+        return linear
+    distance, side = goal.errors.distance(goal.demand, point), sign_of(linear)
+    return distance.union(-distance) if side is None else side * distance
+
+
+def _exact_distance(found: Minimum) -> Expr | None:
+    errors, point = found.goal.errors, found.point.recognise()
+    if point is None:
+        return None
+    prior = errors.exactly(formulas.prior_at_demand(), point, found.goal.demand)
+    return exactly_at(errors.setting.distance, {Q: prior})
+
+
+def _is_even_handed(landscape: Landscape) -> bool:
+    """Whether the prior and the model treat the two classes alike."""
+    setting = landscape.setting
+    return setting.prior == sp.S.Half and (
+        setting.model.is_linear
+        or setting.model in (ODDS, KL)
+        or is_zero(setting.distance - setting.exchanged().distance)
+    )
