@@ -188,7 +188,8 @@ def prospect(answer: Opportune[Any, Any]) -> str:
         subject = f"The threshold {threshold} does not reach" if threshold else "No threshold reaches"
         return f"{subject} the windfall at any horizon."
     how = f"if the prior moves to {prior}, an opportuneness of {_short(answer.opportuneness)}"
-    return f"The threshold {threshold} reaches the windfall {how if answer.opportuneness else 'at the nominal prior'}."
+    how = how if answer.opportuneness else "at the nominal prior"
+    return f"The threshold {threshold} reaches the windfall {how}."
 
 
 def tie_note(answer: Answer[Any]) -> str:

@@ -26,3 +26,23 @@ def robustness(first, second, prior, demand, width):
         met = meets(middle)
         low, high = np.where(met, middle, low), np.where(met, high, middle)
     return np.where(always, np.inf, low)
+
+
+def horizon(first, second, prior, level, distance, *, is_windfall):
+    """α̂ or β̂ under any distance, from the definitions: by bisection on the prior, from P towards each end."""
+
+    def is_past(priors):
+        error = priors * first + (1 - priors) * second
+        return error <= level if is_windfall else error > level
+
+    least = np.full_like(first, np.inf)
+    for end in (0.0, 1.0):
+        near, far = np.full_like(first, prior), np.full_like(first, end)
+        is_reached = is_past(far)
+        for _ in range(60):
+            middle = (near + far) / 2
+            past = is_past(middle)
+            near, far = np.where(past, near, middle), np.where(past, middle, far)
+        with np.errstate(all="ignore"):
+            least = np.fmin(least, np.where(is_reached, distance(far, prior), np.inf))
+    return np.where(is_past(prior), 0, least)

@@ -50,7 +50,7 @@ class _Piece(NamedTuple):
 
 @lru_cache(maxsize=256)
 def nesting_doubts(distance: Expr, prior: Expr) -> tuple[str, ...]:
-    """What could not be proved, at a prior or for all. It raises if the distance is shown not to be nested."""
+    """What could not be proved, at a prior or for all. It raises if nestedness is refuted."""
     try:
         seconds = min(_SECONDS, worker.seconds_left() / 2)
         failure, unproved = worker.call(_examined, distance, prior, seconds=seconds)

@@ -13,7 +13,7 @@ from sympy import And, Expr, Piecewise, S, oo
 from infogap.core.language.logic import branches, in_sympy, rebuilt
 from infogap.core.language.rewriting import filled, transformed
 from infogap.derive.models.infogap import InfoGapModel
-from infogap.derive.notation import Q, a, b, eps_c, u, v, w
+from infogap.derive.notation import Q, a, b, eps_c, w
 from infogap.derive.paper import formulas
 from infogap.derive.paper.formulas import Branch
 from infogap.errors import Undecided
@@ -27,18 +27,20 @@ def worst_error(model: InfoGapModel) -> Expr:
 
 
 def robustness(model: InfoGapModel) -> Expr:
-    return _in_tradeoff(filled(model.distance, {Q: formulas.prior_at_demand()}), oo)
+    return _in_tradeoff(_at_level(model.distance), oo)
 
 
 def robustness_derivative(model: InfoGapModel) -> Expr:
-    rate = filled(transformed(model.distance, _by_cases, {}).diff(Q), {Q: formulas.prior_at_demand()})
-    # The linear α̂ on the mirrored branch is (Q* − P)/w.
-    return _in_tradeoff(rate * formulas.linear_robustness_derivative(Branch.MIRRORED) * w, S.Zero)
+    """d′(Q*) times the slope of Q*, which is that of the linear α̂ = (Q* − P)/w on the mirrored branch."""
+    rate = sp.piecewise_fold(transformed(model.distance, _by_cases, {}).diff(Q))
+    moving = formulas.linear_robustness_derivative(Branch.MIRRORED) * w
+    cases = rate.args if isinstance(rate, Piecewise) else [(rate, sp.true)]
+    slopes = ((_at_level(_tidied(value)) * moving, _at_level(test)) for value, test in cases)
+    return Piecewise(*_in_tradeoff(S.Zero, S.Zero).args[:-1], *slopes, evaluate=False)
 
 
 def curve_robustness(model: InfoGapModel) -> Expr:
-    """With each class's density as its share, a distance that is singular at 0 or 1 keeps its digits."""
-    return filled(model.distance, {1 - Q: u / (u + v), Q: formulas.curve_prior()})
+    return _at(model.distance, formulas.curve_prior())
 
 
 def opportuneness(model: InfoGapModel | None = None) -> Expr:
@@ -50,10 +52,11 @@ def opportuneness(model: InfoGapModel | None = None) -> Expr:
     if model is None:
         paper, mirrored = (-formulas.linear_robustness(branch) for branch in Branch)
         return Piecewise(*cases, (paper, Branch.PAPER.condition), (mirrored, True))
-    if model.limits:
+    if model.limits == (oo, oo):
+        cases[1] = oo, And(eps_c <= a, eps_c <= b)
+    elif model.limits:
         cases += zip(model.limits, (sp.Eq(eps_c, b), sp.Eq(eps_c, a)), strict=True)
-    inside = filled(model.distance, {Q: formulas.prior_at_demand()})
-    return Piecewise(*cases, (inside, True), evaluate=False)
+    return Piecewise(*cases, (_at_level(model.distance), True), evaluate=False)
 
 
 FOR_ANY_DISTANCE: dict[str, Callable[[InfoGapModel], Expr]] = {
@@ -71,6 +74,21 @@ def provisos(name: str, model: InfoGapModel) -> list[str]:
         "opportuneness": ["the distance has a value at the best prior, which may be 0 or 1"],
     }
     return own.get(name, []) + ["the distance is nested, which is not proved"] * bool(model.doubts)
+
+
+def _at(formula: Any, prior: Expr) -> Any:
+    """1 − Q is put in as one fraction, which reads better and keeps its digits near Q = 1."""
+    top, bottom = prior.as_numer_denom()
+    rest = (bottom - top) / bottom
+    return filled(formula, {1 - Q: rest, Q - 1: -rest, Q: prior})
+
+
+def _at_level(formula: Any) -> Any:
+    return _at(formula, formulas.prior_at_demand())
+
+
+def _tidied(rate: Expr) -> Expr:
+    return min(rate, sp.factor(rate), key=sp.count_ops) if rate.is_rational_function(Q) else rate
 
 
 def _in_tradeoff(value: Expr, always_met: Expr) -> Expr:

@@ -8,7 +8,7 @@ from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
 from infogap.core import worker
-from infogap.derive.paper.explicit import NAMES, THRESHOLDS, check_name
+from infogap.derive.paper.explicit import NAMES, THRESHOLDS, check_name, has_formula
 from infogap.derive.paper.setting import Setting
 from infogap.errors import Undecided, unknown
 from infogap.export.derivation import Derivation, derived, staged_formula, threshold_of
@@ -47,6 +47,9 @@ class ClosedForms(Mapping[str, Expr | None]):
     def __len__(self) -> int:
         return len(NAMES)
 
+    def _is_found(self, name: str) -> bool:
+        return has_formula(name, self._derivation.setting) or self[name] is not None
+
     def _formula(self, name: str) -> Expr | None:
         if name not in NAMES:
             raise AttributeError(f"'ClosedForms' object has no attribute {name!r}")
@@ -66,13 +69,13 @@ class ClosedForms(Mapping[str, Expr | None]):
     @property
     def valid_when(self) -> dict[str, str]:
         """For each formula that was found, when it is right."""
-        found = (name for name in NAMES if name not in THRESHOLDS or self[name] is not None)
+        found = (name for name in NAMES if self._is_found(name))
         return {name: self._derivation.valid_when(name) for name in found}
 
     @property
     def status(self) -> dict[str, str]:
         """For each threshold that was found "proved", "tested" or "untested"; "derived" for the rest."""
-        found = (name for name in NAMES if name not in THRESHOLDS or self[name] is not None)
+        found = (name for name in NAMES if self._is_found(name))
         return {name: self._derivation.status(name) for name in found}
 
     @property

@@ -147,7 +147,7 @@ class Problem:
     def opportuneness(
         self, windfall: Number | Numbers, threshold: Number | Numbers, digits: int | None = None
     ) -> Any:
-        """β̂: the least horizon of uncertainty at which the error of `threshold` can be as low as `windfall`."""
+        """β̂: the least horizon at which the error of `threshold` can be as low as `windfall`."""
         if digits is None:
             return self._posed.array_solver.opportuneness(windfall, threshold)
         point = exact(threshold, "the threshold", infinite=True)

@@ -192,11 +192,15 @@ def _cautious_total(*terms: Array) -> Array:
     return np.where(sum(map(np.abs, terms)) <= _COSTLY_CANCELLATION * np.abs(total), total, np.nan)
 
 
+def _cautious_log(z: Array) -> Array:
+    return _log(np.where((z == 1) | (abs(z - 1) * _COSTLY_CANCELLATION > 1), z, np.nan))
+
+
 # Also for `guarded` formulas, where some loss is cheaper than balls: in a sum, or in a logarithm near 1.
 CAUTIOUS: Backend = {
     **FLOAT64,
     "total": _cautious_total,
-    "log": lambda z: _log(np.where((z == 1) | (abs(z - 1) * _COSTLY_CANCELLATION > 1), z, np.nan)),
+    "log": _cautious_log,
 }
 
 

@@ -100,8 +100,8 @@ class ThresholdSolver:
                 choice, numbers, is_shown = most_opportune(landscape, windfall)
             else:
                 choice, numbers, is_shown = opportuneness(landscape, windfall, ExactPoint(threshold))
-            fields = self._fields(self._under_model(choice), numbers, digits, is_shown)
-            return Opportune(**{"threshold": None, "best_prior": None, **fields})
+            absent = dict.fromkeys(("threshold", "best_prior"))
+            return Opportune(**absent | self._fields(self._under_model(choice), numbers, digits, is_shown))
 
     def _under_model(self, choice: Choice) -> Choice:
         return replace(choice, doubts=choice.doubts + self.landscape.setting.model.doubts)
