@@ -88,7 +88,7 @@ def read_model(name: str, among: tuple[InfoGapModel, ...] = MODELS, prior: Expr 
         return replace(model, doubts=nesting_doubts(model.distance, prior))
     if is_typed or any(model.name == name for model in MODELS):
         raise InputError(
-            f"the uncertainty model {quoted(name)} is not for this; choose from {', '.join(names)}"
+            f"the uncertainty model {quoted(name)} cannot be used here; choose from {', '.join(names)}"
         )
     raise unknown("uncertainty model", str(name), [*names, "distance(FORMULA)"] if ODDS in among else names)
 

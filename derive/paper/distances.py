@@ -31,9 +31,9 @@ def robustness(model: InfoGapModel) -> Expr:
 
 
 def robustness_derivative(model: InfoGapModel) -> Expr:
-    """d′(Q*) times the slope of Q*, which is that of the linear α̂ = (Q* − P)/w on the mirrored branch."""
+    """d′(Q*) times the slope of Q*, whose numerator is Eq. 8."""
     rate = sp.piecewise_fold(transformed(model.distance, _by_cases, {}).diff(Q))
-    moving = formulas.linear_robustness_derivative(Branch.MIRRORED) * w
+    moving = -formulas.stationarity() / (a - b) ** 2
     cases = rate.args if isinstance(rate, Piecewise) else [(rate, sp.true)]
     slopes = ((_at_level(_tidied(value)) * moving, _at_level(test)) for value, test in cases)
     return Piecewise(*_in_tradeoff(S.Zero, S.Zero).args[:-1], *slopes, evaluate=False)
@@ -50,8 +50,8 @@ def opportuneness(model: InfoGapModel | None = None) -> Expr:
     """
     cases = [(S.Zero, eps_c >= formulas.error()), (oo, And(eps_c < a, eps_c < b))]
     if model is None:
-        paper, mirrored = (-formulas.linear_robustness(branch) for branch in Branch)
-        return Piecewise(*cases, (paper, Branch.PAPER.condition), (mirrored, True))
+        linear = (formulas.error() - eps_c) / (w * sp.Abs(a - b, evaluate=False))
+        return Piecewise(*cases, (linear, True), evaluate=False)
     if model.limits == (oo, oo):
         cases[1] = oo, And(eps_c <= a, eps_c <= b)
     elif model.limits:
