@@ -197,11 +197,7 @@ def _cautious_log(z: Array) -> Array:
 
 
 # Also for `guarded` formulas, where some loss is cheaper than balls: in a sum, or in a logarithm near 1.
-CAUTIOUS: Backend = {
-    **FLOAT64,
-    "total": _cautious_total,
-    "log": _cautious_log,
-}
+CAUTIOUS: Backend = dict(FLOAT64, total=_cautious_total, log=_cautious_log)
 
 
 def _is_array(value: Any) -> bool:

@@ -100,7 +100,7 @@ class ThresholdSolver:
                 choice, numbers, is_shown = most_opportune(landscape, windfall)
             else:
                 choice, numbers, is_shown = opportuneness(landscape, windfall, ExactPoint(threshold))
-            absent = dict.fromkeys(("threshold", "best_prior"))
+            absent: dict[str, Any] = {"threshold": None, "best_prior": None}
             return Opportune(**absent | self._fields(self._under_model(choice), numbers, digits, is_shown))
 
     def _under_model(self, choice: Choice) -> Choice:
