@@ -24,6 +24,7 @@ Array = NDArray[np.float64]
 
 _LEAST = 1e-307
 _TOLERATED_CANCELLATION = 8
+_COSTLY_CANCELLATION = 256
 
 
 def _number(p: int, q: int) -> np.float64:
@@ -184,6 +185,19 @@ GUARDED: Backend = {
     "Log1p": lambda z: np.log1p(_away_from_minus_one(z)),
     "Pow1p": lambda z, exponent: float_special.pow1p(_away_from_minus_one(z), exponent),
 }
+
+
+def _cautious_total(*terms: Array) -> Array:
+    total = sum(terms)
+    return np.where(sum(map(np.abs, terms)) <= _COSTLY_CANCELLATION * np.abs(total), total, np.nan)
+
+
+def _cautious_log(z: Array) -> Array:
+    return _log(np.where((z == 1) | (abs(z - 1) * _COSTLY_CANCELLATION > 1), z, np.nan))
+
+
+# Also for `guarded` formulas, where some loss is cheaper than balls: in a sum, or in a logarithm near 1.
+CAUTIOUS: Backend = dict(FLOAT64, total=_cautious_total, log=_cautious_log)
 
 
 def _is_array(value: Any) -> bool:
