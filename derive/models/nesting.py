@@ -5,7 +5,7 @@ on each side. Each of these goes to the prover, for Q strictly between 0 and 1.
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import sympy as sp
 from sympy import Expr, Symbol
@@ -15,20 +15,18 @@ from sympy.logic.boolalg import Boolean
 from infogap.core import worker
 from infogap.core.balls.exact import Values, exactly_at, holds
 from infogap.core.language.logic import (
-    Both,
-    Either,
     Untrue,
     branches,
     conjuncts,
     equal,
     guarded_branches,
     negation_normal,
-    ordered,
     rising,
     substitute,
 )
 from infogap.core.language.printing import shown
 from infogap.core.prover.deciding import decide
+from infogap.core.prover.differentiating import closure
 from infogap.core.prover.domains import needs
 from infogap.core.prover.proof import PROVED, REFUTED, Budget, Proof
 from infogap.derive.notation import P, Q
@@ -194,15 +192,7 @@ class _Examination:
 
 def _closure(guard: Sequence[Boolean]) -> list[Boolean]:
     """Conditions that hold on the border of a guard too."""
-
-    def weakened(test: Any) -> Boolean:
-        if isinstance(test, Both | Either):
-            return test.func(*map(weakened, test.args))
-        if isinstance(test, sp.Lt | sp.Gt):
-            return ordered(test.lts, test.gts)
-        return test if isinstance(test, sp.Le | sp.Ge | sp.Eq) else sp.true
-
-    return [weakened(negation_normal(test)) for test in guard]
+    return [closure(negation_normal(test), Q) for test in guard]
 
 
 def _near(piece: _Piece, point: Values) -> list[bool]:

@@ -50,7 +50,8 @@ def statement(verdict: Verdict, named: Mapping[str, Formula]) -> Iterator[Block]
     long = [Display(each) for each in given if len(each.text) > _LONG]
     if long:
         yield Paragraph(["Assume ", *joined(short, "; "), "; and" if short else ""])
-        yield from (*long, Paragraph(["Then"]))
+        yield from long
+        yield Paragraph(["Then"])
     elif short:
         yield Paragraph(["Assume ", *joined(short, "; "), ". Then"])
     if verdict.goal:

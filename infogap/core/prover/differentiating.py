@@ -75,7 +75,7 @@ def off_the_edges(analytic: Sequence[Boolean], variable: Symbol) -> Iterator[Boo
 def nearby(statement: Boolean, variable: Symbol) -> Boolean:
     """What makes a statement hold not only at a point, but on both sides of it."""
     failing = negation_normal(statement, negated=True)
-    return negation_normal(_closure(failing, variable), negated=True)
+    return negation_normal(closure(failing, variable), negated=True)
 
 
 def joined_smoothly(formula: Expr, variable: Symbol) -> list[Boolean]:
@@ -103,7 +103,7 @@ def _analytic(node: Basic, variable: Symbol) -> Iterator[Boolean]:
         for value, guard in guarded_branches(node):
             yield from _analytic(guard, variable)
             if inner := analytic_throughout(value, variable):
-                yield If(_closure(guard, variable), Both(*inner))
+                yield If(closure(guard, variable), Both(*inner))
     elif isinstance(node, sp.Integral):
         yield from _leibniz(node, variable)
     else:
@@ -128,7 +128,7 @@ def _pieces(formula: Expr, variable: Symbol) -> list[tuple[Expr, list[Boolean]]]
     if (node := _first_case(formula, variable)) is None:
         return [(formula, [])]
     return [
-        (piece, [_closure(guard, variable), *near])
+        (piece, [closure(guard, variable), *near])
         for value, guard in guarded_branches(node)
         for piece, near in _pieces(replaced(formula, {node: value}), variable)
     ]
@@ -142,10 +142,10 @@ def _first_case(formula: Basic, variable: Symbol) -> Expr | None:
     return node if inner is None else inner
 
 
-def _closure(guard: Boolean, variable: Symbol) -> Boolean:
+def closure(guard: Boolean, variable: Symbol) -> Boolean:
     """What holds at a point if the guard holds at points as near to it as one likes."""
     if isinstance(guard, Both | Either):
-        return guard.func(*(_closure(part, variable) for part in guard.args))
+        return guard.func(*(closure(part, variable) for part in guard.args))
     if not guard.has(variable):
         return guard
     if case_in(guard, variable) is not None or isinstance(guard, sp.Ne):
