@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib import resources
-from itertools import accumulate, groupby
+from itertools import groupby
 from typing import Any
 
 from infogap.proofs.checker.verdicts import Audit, Formula, Verdict
@@ -139,8 +139,9 @@ class _Report:
 
     def sections(self, *, with_proofs: bool) -> Iterator[Block]:
         # A lemma belongs to the section of the claim that it leads up to.
-        backwards = accumulate((each.section for each in self.shown[::-1]), lambda later, own: own or later)
-        titles = dict(zip((each.id for each in self.shown[::-1]), backwards, strict=True))
+        titles, title = {}, ""
+        for each in reversed(self.shown):
+            titles[each.id] = title = each.section or title
         for title, group in groupby(enumerate(self.shown, 1), lambda pair: titles[pair[1].id]):
             yield Heading(2, [title or "Lemmas"])
             for number, verdict in group:
