@@ -33,7 +33,7 @@ def read_laws(texts: Sequence[str], real: Collection[str] = ()) -> tuple[list[La
 
 def symbols_of(trees: Sequence[Node], real: Collection[str] = ()) -> dict[str, Symbol]:
     """A symbol for each free name: positive in a typed density or as a positive parameter, else real."""
-    names = set().union(*map(_parameter_names, trees)) - set(CONSTANTS)
+    names = set().union(*map(parameter_names, trees)) - set(CONSTANTS)
     for name in real:
         if name not in names:
             raise InputError(f"{quoted(name)} is named as real, but is not a symbol of the distributions")
@@ -65,7 +65,7 @@ def law(node: Node, symbols: Symbols) -> Law:
     if node.head in ("mvnormal", "discrete"):
         raise InputError(f"{node.head} has no threshold or tails; it is for `decide` or --rule regions")
     if node.head not in FAMILIES:
-        raise unknown("family", node.head, [*FAMILIES, *filter(str.isidentifier, _FORMS)])
+        raise unknown("family", node.head, [*FAMILIES, *FORM_NAMES])
     family = FAMILIES[node.head]
     given = arguments_of(node, [name for name, _ in family.parameters])
     with refusing_failures():
@@ -199,6 +199,13 @@ def _typed(node: Call, symbols: Symbols) -> Law:
     return typed_law(node.head, inside, expression(low, symbols), expression(high, symbols))
 
 
+def _transformed(node: Call, symbols: Symbols) -> Law:
+    from infogap.derive.typed.transforming import transformed_law
+
+    inner, function = arguments_of(node, ["distribution", "function"])
+    return transformed_law(law(inner, symbols), expression(function, {**symbols, "x": x}))
+
+
 _FORMS: dict[str, Callable[[Call, Symbols], Law]] = {
     "+": _mixture,
     "*": _mixture,
@@ -208,7 +215,9 @@ _FORMS: dict[str, Callable[[Call, Symbols], Law]] = {
     "histogram": _histogram,
     "pdf": _typed,
     "cdf": _typed,
+    "transformed": _transformed,
 }
+FORM_NAMES = tuple(filter(str.isidentifier, _FORMS))
 
 
 def _check_masses(masses: Sequence[Expr], what: str) -> None:
@@ -219,18 +228,30 @@ def _check_masses(masses: Sequence[Expr], what: str) -> None:
         raise InputError(f"{what} must sum to 1, not {shown(total)}")
 
 
-def _parameter_names(node: Node) -> set[str]:
-    if isinstance(node, Call) and node.head in ("pdf", "cdf"):
-        return names_in(node) - {"x"}
-    return {node.text} if isinstance(node, Name) else set().union(*map(_parameter_names, children(node)))
+def parameter_names(node: Node) -> set[str]:
+    """The names in a tree, but for the x of its formulas."""
+    if isinstance(node, Name):
+        return {node.text}
+    formulas = _formulas(node)
+    found = (
+        names_in(child) - {"x"} if child in formulas else parameter_names(child) for child in children(node)
+    )
+    return set().union(*found)
+
+
+def _formulas(node: Node) -> tuple[Node, ...]:
+    """The arguments of a call in which x is the variable."""
+    if isinstance(node, Call) and node.head == "transformed":
+        return (*node.arguments[1:], *(value for name, value in node.keywords if name != "distribution"))
+    return children(node) if isinstance(node, Call) and node.head in ("pdf", "cdf") else ()
 
 
 def _positive_names(node: Node) -> Iterator[str]:
     if not isinstance(node, Call):
         return
-    if node.head in ("pdf", "cdf"):
-        yield from names_in(node)
-    elif node.head in FAMILIES:
+    for formula in _formulas(node):
+        yield from names_in(formula) - {"x"}
+    if node.head in FAMILIES:
         domains = dict(FAMILIES[node.head].parameters)
         for name, value in (*zip(domains, node.arguments, strict=False), *node.keywords):
             if isinstance(value, Name) and domains.get(name) is POSITIVE:

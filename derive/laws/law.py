@@ -42,7 +42,7 @@ def density_terms(piece: Piece) -> tuple[Expr, ...]:
     return tuple(term for term in (piece.terms if isinstance(piece, Blend) else (piece.pdf,)) if term != 0)
 
 
-def _anywhere(point: Expr, edges: Sequence[Expr]) -> None:
+def anywhere(point: Expr, edges: Sequence[Expr]) -> None:
     return None
 
 
@@ -63,7 +63,7 @@ class Law(ABC):
         """What its symbols must satisfy, beyond their assumptions."""
 
     @abstractmethod
-    def at(self, point: Expr = x, locate: Locate = _anywhere) -> Piece:
+    def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
         """The tails and density at `point`."""
 
     @abstractmethod
@@ -152,11 +152,11 @@ class Member(Law):
         domains += [required(value, ">=") for symbol, value in self._values.items() if _may_be_zero(symbol)]
         return _open([*domains, *(required_at(test, self._values) for test in self.shape.conditions)])
 
-    def at(self, point: Expr = x, locate: Locate = _anywhere) -> Piece:
+    def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
         rule = {**self._values, x: point}
         return _select(point, self.breaks, lambda index: self.shape.pieces[index].xreplace(rule), locate)
 
-    def map_arguments(self, substitute: Substitute) -> Law:
+    def map_arguments(self, substitute: Substitute) -> "Member":
         arguments = (substitute(value, bool(symbol.is_positive)) for symbol, value in self._values.items())
         return replace(self, arguments=tuple(arguments))
 
@@ -194,7 +194,7 @@ class Mixture(Law):
         ]
         return _open([*own, *(test for part in self.parts for test in part.conditions)])
 
-    def at(self, point: Expr = x, locate: Locate = _anywhere) -> Piece:
+    def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
         pieces = [part.at(point, locate) for part in self.parts]
         if set(pieces) in ({BELOW}, {ABOVE}):
             return pieces[0]
@@ -243,7 +243,7 @@ class Truncated(_Wrapper):
         pairs = (self.low, self.high), (self.low, high), (low, self.high)
         return _open([*(required(start, "<", stop) for start, stop in pairs), *self.inner.conditions])
 
-    def at(self, point: Expr = x, locate: Locate = _anywhere) -> Piece:
+    def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
         def inside(_: int) -> Piece:
             low = BELOW if self.low == -sp.oo else self.inner.at(self.low, locate)
             high = ABOVE if self.high == sp.oo else self.inner.at(self.high, locate)
@@ -281,7 +281,7 @@ class Shifted(_Wrapper):
     def conditions(self) -> tuple[Boolean, ...]:
         return self.inner.conditions
 
-    def at(self, point: Expr = x, locate: Locate = _anywhere) -> Piece:
+    def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
         return self.inner.at(point - self.by, locate)
 
     def map_arguments(self, substitute: Substitute) -> Law:
@@ -308,7 +308,7 @@ class Scaled(_Wrapper):
     def conditions(self) -> tuple[Boolean, ...]:
         return _open([required(self.by, ">"), *self.inner.conditions])
 
-    def at(self, point: Expr = x, locate: Locate = _anywhere) -> Piece:
+    def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
         piece = self.inner.at(point / self.by, locate)
         if piece in (BELOW, ABOVE):
             return piece
@@ -357,7 +357,7 @@ class Histogram(Law):
             ]
         )
 
-    def at(self, point: Expr = x, locate: Locate = _anywhere) -> Piece:
+    def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
         def step(index: int) -> Piece:
             left, right = self.edges[index : index + 2]
             height = self.masses[index] / (right - left)

@@ -10,8 +10,9 @@ import sympy as sp
 from numpy.typing import NDArray
 from sympy import Expr, ImmutableMatrix
 
-from infogap.api.arguments import Numbers, Source
+from infogap.api.arguments import Let, Numbers, Source
 from infogap.api.classes import as_gaussians, classes_of
+from infogap.api.distributions import written_out
 from infogap.api.situation import Situation
 from infogap.core.balls.constants import nearest_float
 from infogap.core.balls.precision import FLOAT_DIGITS
@@ -64,8 +65,9 @@ class DecisionProblem:
         reject: Number | Numbers | None = None,
         reject_below: Number | None = None,
         uncertainty: str = "fractional",
+        let: Let = (),
     ) -> None:
-        sources = listed(classes, "the classes")
+        sources = written_out(listed(classes, "the classes"), let)
         stakes = read_stakes(len(sources), priors, loss, utility, reject, reject_below, uncertainty)
         self._posed = Situation(classes_of(sources), stakes)
 

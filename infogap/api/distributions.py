@@ -9,10 +9,11 @@ from sympy import Symbol
 
 from infogap.adapters.objects import describe
 from infogap.adapters.trees import Description
-from infogap.api.arguments import Numbers, Source
+from infogap.api.arguments import Let, Numbers, Source
 from infogap.core.balls.precision import FLOAT_DIGITS
 from infogap.core.balls.values import Value
 from infogap.core.reading import Number, exact, underflows
+from infogap.derive.definitions import Definitions
 from infogap.derive.laws.law import Law
 from infogap.derive.reading import law as read_law
 from infogap.derive.reading import symbols_of
@@ -115,19 +116,27 @@ class Distribution:
 
 
 def distribution(
-    source: Source, *, real: Collection[str] = (), support: tuple[Number, Number] | None = None
+    source: Source, *, real: Collection[str] = (), support: tuple[Number, Number] | None = None, let: Let = ()
 ) -> Distribution:
     """A distribution from text such as "gamma(5, 1)", or from an object of sympy or scipy.
 
     The objects are a density as a sympy expression, a sympy.stats variable, and a frozen scipy.stats
     distribution. `support` gives the two ends for a sympy expression, and `real` names the symbols of a
-    typed density that may be negative.
+    typed density that may be negative. `let` defines families of one's own, one a line, such as
+    "lindley(t) = pdf((1 + x)*exp(-t*x), 0, inf)".
     """
+    (source,) = written_out([source], let)
     if isinstance(source, Distribution) and not real and support is None:
         return source
     description = _describe(source, support)
     (law,), _ = _read([description], real)
     return Distribution(law, replace(description, real=description.real | set(_names(real))))
+
+
+def written_out(sources: Sequence[Source], let: Let) -> list[Source]:
+    """With the user's own families replaced by their definitions."""
+    own = Definitions(let)
+    return [own.expanded(source) if isinstance(source, str) else source for source in sources]
 
 
 def ball_law(of: Distribution) -> BallLaw:

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any, overload
 
-from infogap.api.arguments import Numbers, Source
+from infogap.api.arguments import Let, Numbers, Source
+from infogap.api.distributions import written_out
 from infogap.api.formulation import RULES, Formulation, read_classes
 from infogap.core.balls.values import Value
 from infogap.core.language.printing import shown
@@ -44,6 +45,7 @@ class Problem:
         rule: str = "threshold",
         reject: Number | Numbers | None = None,
         real: Collection[str] = (),
+        let: Let = (),
     ) -> None:
         if rule not in RULES:
             raise unknown("rule", str(rule), RULES)
@@ -53,7 +55,9 @@ class Problem:
             raise InputError(
                 f"the {model.name} model is for one threshold, not for regions or a reject option"
             )
-        (first, second), symbols = read_classes([class1, class2], real, has_regions=has_regions)
+        (first, second), symbols = read_classes(
+            written_out([class1, class2], let), real, has_regions=has_regions
+        )
         setting = Setting(first, second, read_prior(prior), read_weights(weights), model)
         self._posed = Formulation(setting, rule, costs, symbols)
 

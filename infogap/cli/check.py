@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from infogap.cli.options import Json, Timeout, weight_pair
+from infogap.cli.options import Json, Let, Timeout, definitions, weight_pair
 from infogap.cli.output import console, print_json
 from infogap.cli.rows import (
     DecimalMark,
@@ -53,6 +53,7 @@ def command(
     decimal: DecimalMark = None,
     encoding: Encoding = None,
     sheet: SheetName = None,
+    let: Let = None,
     as_json: Json = False,
     timeout: Timeout = 60,
 ) -> int:
@@ -83,6 +84,7 @@ def command(
             encoding=encoding,
             sheet=sheet,
             progress=progress,
+            let=definitions(let),
         )
     if as_json:
         print_json(_document(report, worst))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from infogap.cli.options import Digits, Json, Timeout, Uncertainty, split_commas
+from infogap.cli.options import Digits, Json, Let, Timeout, Uncertainty, split_commas, with_definitions
 from infogap.cli.output import console, print_certificate, print_fields, print_json, time_limit
 from infogap.cli.regions import numbers_as_text, region_lines
 from infogap.core.language.columns import aligned
@@ -59,6 +59,7 @@ def command(
         bool, Option("--discriminant", help="Show only the discriminants of Gaussians; symbols are allowed.")
     ] = False,
     digits: Digits = 15,
+    let: Let = None,
     as_json: Json = False,
     timeout: Timeout = 60,
 ) -> None:
@@ -84,7 +85,7 @@ def command(
         from infogap.numeric.answers import results_in
 
         problem = DecisionProblem(
-            classes,
+            with_definitions(let, *classes),
             _items(priors),
             _rows(loss),
             utility=_rows(utility),

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from infogap.cli.options import Class1, Class2, Json, Uncertainty, weight_pair
+from infogap.cli.options import Class1, Class2, Json, Let, Uncertainty, weight_pair, with_definitions
 from infogap.cli.output import time_limit
 from infogap.core import worker
 from infogap.errors import InputError, unknown
@@ -26,6 +26,7 @@ def command(
         list[str] | None, Option(metavar="NAME", help="A symbol that may be negative. Repeatable.")
     ] = None,
     form: Annotated[str, Option("--format", metavar="F", help="text, latex, python or c.")] = "text",
+    let: Let = None,
     as_json: Json = False,
     timeout: Annotated[
         float, Option(metavar="SECONDS", help="Stop searching after this long, and print what was found.")
@@ -50,7 +51,7 @@ def command(
             from infogap.derive.reading import read_laws
 
             numbers = read_prior(prior), read_weights(None if weights is None else weight_pair(weights))
-            (first, second), typed = read_laws([class1, class2], real or ())
+            (first, second), typed = read_laws(with_definitions(let, class1, class2), real or ())
             forms = closed_forms(
                 Setting(first, second, *numbers, read_model(uncertainty, PRIOR_MODELS)), None, typed
             )

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from infogap.cli.options import Digits, Json, Timeout
+from infogap.cli.options import Digits, Json, Let, Timeout, with_definitions
 from infogap.cli.output import (
     QUADRATURE_NOTE,
     console,
@@ -20,6 +20,7 @@ def command(
     distribution: Annotated[str, Argument(metavar="DISTRIBUTION", help='Such as "gamma(5, 1)".')],
     at: Annotated[list[str] | None, Option(metavar="X", help="A point. Repeatable.")] = None,
     digits: Digits = 15,
+    let: Let = None,
     as_json: Json = False,
     timeout: Timeout = 60,
 ) -> None:
@@ -36,7 +37,7 @@ def command(
         from infogap.derive.reading import read_laws
         from infogap.numeric.laws.ball_law import BallLaw
 
-        law = BallLaw(read_laws([distribution])[0][0])
+        law = BallLaw(read_laws(with_definitions(let, distribution))[0][0])
         if not at:
             raise InputError("give at least one point with --at X")
         points = [exact(text, "--at", infinite=True) for text in at]

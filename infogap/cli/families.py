@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from infogap.cli.options import Json
+from infogap.cli.options import Json, Let, definitions
 from infogap.cli.output import console, print_fields, print_json
 from infogap.errors import unknown
 
@@ -12,6 +12,7 @@ _FORMS = (
     ("a mixture", "0.7*normal(0, 1) + 0.3*normal(6, 0.5)"),
     ("truncated", "truncated(normal(0, 1), 0, inf)"),
     ("moved", "shifted(gamma(2, 1), 5), scaled(beta(2, 3), 10)"),
+    ("a monotone function", "transformed(gamma(2.5, 1), 1/x)"),
     ("edges, then masses", "histogram([0, 1, 2], [1/4, 3/4])"),
     ("typed", "pdf(x^2*exp(-x/s), 0, inf), cdf(1 - exp(-x^k), 0, inf)"),
 )
@@ -21,6 +22,7 @@ def command(
     names: Annotated[
         list[str] | None, Argument(metavar="[NAME]...", help="Show these families in full.")
     ] = None,
+    let: Let = None,
     as_json: Json = False,
 ) -> None:
     """List the named distributions, with their parameters and conventions.
@@ -33,16 +35,22 @@ def command(
 
     from rich.table import Table
 
+    from infogap.core.language.unparsing import unparsed
+    from infogap.derive.definitions import Definitions
     from infogap.derive.laws.catalogue import CATALOGUE, FAMILIES
     from infogap.derive.laws.summary import summary
 
+    own = Definitions(definitions(let)).by_name
     for name in names or ():
-        if name not in FAMILIES:
-            raise unknown("family", name, FAMILIES)
-    families = [FAMILIES[name] for name in names] if names else CATALOGUE
+        if name not in FAMILIES and name not in own:
+            raise unknown("family", name, [*FAMILIES, *own])
+    families = [FAMILIES[name] for name in names if name not in own] if names else CATALOGUE
+    defined = {own[name].signature: unparsed(own[name].body) for name in names or own if name in own}
     if as_json:
-        print_json({"families": [asdict(summary(family)) for family in families]})
-    elif names:
+        ours = {"families": [asdict(summary(family)) for family in families]}
+        print_json(ours | ({"defined": defined} if defined else {}))
+        return
+    if names:
         for family in families:
             entry = summary(family)
             fields = [
@@ -63,3 +71,5 @@ def command(
         console().print(table, "")
         print_fields("Any of them can be part of a larger distribution:", _FORMS)
         console().print("\nFor domains and supports: infogap families NAME")
+    if defined:
+        print_fields("Your own:", defined.items())

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from infogap.cli.options import Json, Timeout
+from infogap.cli.options import Json, Let, Timeout, definitions
 from infogap.cli.output import console, print_json, time_limit
 from infogap.cli.rows import (
     DecimalMark,
@@ -40,6 +40,7 @@ def command(
     decimal: DecimalMark = None,
     encoding: Encoding = None,
     sheet: SheetName = None,
+    let: Let = None,
     as_json: Json = False,
     timeout: Timeout = 60,
 ) -> None:
@@ -62,6 +63,7 @@ def command(
             decimal=decimal,
             encoding=encoding,
             sheet=sheet,
+            let=definitions(let),
         )
     if as_json:
         print_json(_document(fit))

@@ -1,5 +1,7 @@
 """Options that several commands share, so that each has one name and one help text."""
 
+import os
+from collections.abc import Sequence
 from typing import Annotated
 
 from typer import Argument, Option
@@ -16,6 +18,14 @@ Uncertainty = Annotated[
 Demands = Annotated[
     list[str] | None, Option("--demand", metavar="C", help="The largest acceptable error. Repeatable.")
 ]
+Let = Annotated[
+    list[str] | None,
+    Option(
+        metavar="DEFINITION|FILE",
+        help='Your own family, such as "lindley(t) = pdf((1 + x)*exp(-t*x), 0, inf)", or a file with one '
+        "a line. Repeatable.",
+    ),
+]
 Digits = Annotated[int, Option(metavar="N", help="Significant digits, up to 10,000.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else.")]
 Timeout = Annotated[float, Option(metavar="SECONDS", help="Give up after this long.")]
@@ -31,6 +41,28 @@ def split_commas(text: str) -> list[str]:
         else:
             parts[-1] += character
     return parts
+
+
+def definitions(let: Sequence[str] | None) -> list[str]:
+    """The texts that --let gives or names. They are read here, where a message can name the file."""
+    if not let:
+        return []
+    from infogap.data.sources import read_text
+    from infogap.derive.definitions import Definitions
+
+    own, texts = Definitions(), []
+    for given in let:
+        is_file = os.path.exists(given) or not {"=", "("} & set(given)
+        texts.append(read_text(given) if is_file else given)
+        own.add(texts[-1], given if is_file else "")
+    return texts
+
+
+def with_definitions(let: Sequence[str] | None, *texts: str) -> list[str]:
+    """The distributions, with the families of --let written out."""
+    from infogap.derive.definitions import Definitions
+
+    return list(map(Definitions(definitions(let)).expanded, texts))
 
 
 def weight_pair(text: str) -> tuple[str, str]:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from infogap.cli.options import Timeout, split_commas, weight_pair
+from infogap.cli.options import Let, Timeout, split_commas, weight_pair, with_definitions
 from infogap.cli.output import console, time_limit
 from infogap.errors import InputError, unknown
 
@@ -46,6 +46,7 @@ def command(
     loss: Annotated[str | None, Option(metavar="MATRIX", help='For boundary, such as "0,1;10,0".')] = None,
     reject: Annotated[str | None, Option(metavar="COST", help="For boundary: the cost of rejecting.")] = None,
     dpi: Annotated[int, Option(metavar="N", min=30, max=1200, help="The resolution of a PNG.")] = 300,
+    let: Let = None,
     timeout: Timeout = 60,
 ) -> None:
     """Draw a figure for a problem.
@@ -77,6 +78,7 @@ def command(
         from infogap.plots.canvas import SIZE, picture_format, save
 
         picture_format(output)
+        classes = with_definitions(let, *classes)
         draw = (_of_decision if "priors" in _FIGURES[figure] else _of_problem)(figure, classes, given)
         page = Figure(figsize=SIZE, layout="constrained")
         draw(ax=page.subplots())

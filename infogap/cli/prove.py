@@ -6,9 +6,10 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from infogap.cli.options import Json, Timeout
+from infogap.cli.options import Json, Let, Timeout, with_definitions
 from infogap.cli.output import console, print_json
 from infogap.cli.verify import COLOURS, print_argument, waiting
+from infogap.errors import InputError
 
 _STATUS = {"proved": 0, "refuted": 1, "invalid": 2, "undecided": 3}
 
@@ -25,6 +26,7 @@ def command(
     report: Annotated[
         Path | None, Option(metavar="FILE", help="Write the proof as .md, .tex or .html.")
     ] = None,
+    let: Let = None,
     as_json: Json = False,
     timeout: Timeout = 60,
 ) -> None:
@@ -49,6 +51,11 @@ def command(
 
     if report is not None:
         reports.check_destination(report)
+    if let:
+        if pair is None:
+            raise InputError("--let goes with --pair CLASS1 CLASS2")
+        first, second = with_definitions(let, *pair)
+        pair = first, second
     with waiting("proving"):
         verdict = prove(goal, given or (), paper=paper, pair=pair, timeout=timeout)
     if report is not None:

@@ -11,11 +11,13 @@ from infogap.cli.options import (
     Demands,
     Digits,
     Json,
+    Let,
     Prior,
     Timeout,
     Weights,
     split_commas,
     weight_pair,
+    with_definitions,
 )
 from infogap.cli.output import (
     QUADRATURE_NOTE,
@@ -60,6 +62,7 @@ def command(
         str | None, Option(metavar="LOW,HIGH", help="As --minimax, for priors in this interval.")
     ] = None,
     digits: Digits = 15,
+    let: Let = None,
     as_json: Json = False,
     timeout: Timeout = 60,
 ) -> None:
@@ -81,6 +84,7 @@ def command(
         from infogap.core.reading import exact
         from infogap.numeric.answers import tie_note, verdict
 
+        class1, class2 = with_definitions(let, class1, class2)
         costs = None if reject is None else split_commas(reject)
         problem = Problem(class1, class2, prior, weight_pair(weights), uncertainty, rule=rule, reject=costs)
         posed = formulation(problem)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from infogap.cli.options import Digits, Json, weight_pair
+from infogap.cli.options import Digits, Json, Let, definitions, weight_pair
 from infogap.cli.output import complain, console
 from infogap.cli.rows import Exact, assignments, progress_bar
 from infogap.errors import InputError, OutOfTime
@@ -39,6 +39,7 @@ def command(
         Path | None, Option("--output", "-o", metavar="FILE", help="A .csv, .json or .py file to write.")
     ] = None,
     form: Annotated[str | None, Option("--format", metavar="csv|json|pytest", help="The format.")] = None,
+    let: Let = None,
     as_json: Json = False,
     jobs: Annotated[int, Option(metavar="N", help="Processes to compute with.")] = 1,
     timeout: Annotated[float | None, Option(metavar="SECONDS", help="Stop after this long.")] = None,
@@ -72,6 +73,7 @@ def command(
                 digits=digits,
                 exact=exact,
                 jobs=jobs,
+                let=definitions(let),
             )
             written = rows.write(output or sys.stdout, "json" if as_json else form, progress)
     except (KeyboardInterrupt, OutOfTime) as stop:

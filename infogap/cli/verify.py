@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from infogap.cli.options import Json, weight_pair
+from infogap.cli.options import Json, Let, definitions, weight_pair
 from infogap.cli.output import console, print_json
 from infogap.errors import InputError
 from infogap.proofs.checker.verdicts import CHECKED, NOT_RUN, Audit, Formula, Verdict
@@ -47,6 +47,7 @@ def command(
     given: Annotated[
         list[str] | None, Option(metavar="HYPOTHESIS", help='With --pair: such as "m > 0". Repeatable.')
     ] = None,
+    let: Let = None,
     as_json: Json = False,
     timeout: Annotated[float, Option(metavar="SECONDS", help="Give up on a claim after this long.")] = 60,
 ) -> None:
@@ -72,13 +73,13 @@ def command(
             raise InputError(f"cannot write to {folder}: it is not a folder")
     if pair is not None and coq is not None:
         raise InputError("the Coq project has the paper's claims, and not those of a --pair")
-    if pair is None and (prior or weights or given):
-        raise InputError("--prior, --weights and --given go with --pair CLASS1 CLASS2")
+    if pair is None and (prior or weights or given or let):
+        raise InputError("--prior, --weights, --given and --let go with --pair CLASS1 CLASS2")
     problem = None
     if pair is not None:
         from infogap.api.problem import Problem
 
-        problem = Problem(*pair, prior, weight_pair(weights or "1/2,1/2"))
+        problem = Problem(*pair, prior, weight_pair(weights or "1/2,1/2"), let=definitions(let))
     with waiting("checking"):
         audit = verify(ids or (), problem=problem, given=given or (), kernel=kernel, timeout=timeout)
     if report is not None:

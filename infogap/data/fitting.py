@@ -9,18 +9,15 @@ from decimal import Decimal
 import mpmath
 import numpy as np
 
-from infogap.api.arguments import Numbers
+from infogap.api.arguments import Let, Numbers
 from infogap.api.distributions import Distribution, distribution
+from infogap.data.candidates import families_of
 from infogap.data.likelihood import Estimate, Observations, maximise
 from infogap.data.samples import Sample, array_sample, read_sample
 from infogap.data.sheets import Skipped
-from infogap.derive.laws.catalogue import CATALOGUE, FAMILIES
-from infogap.errors import InputError, OutOfTime, Undecided, quoted, unknown
-
-USUAL_FAMILIES = (
-    *("normal", "logistic", "laplace", "gumbel", "cauchy"),
-    *("lognormal", "gamma", "weibull", "log_logistic", "inverse_gaussian", "exponential", "beta"),
-)
+from infogap.derive.definitions import Definitions
+from infogap.derive.laws.family import Family
+from infogap.errors import InputError, OutOfTime, Undecided, quoted
 
 _KOLMOGOROV_5_PERCENT = 1.36  # of sqrt(n)·distance; lenient, since the parameters were fitted to the sample
 _SMALL_CLASS = 20
@@ -72,13 +69,16 @@ def fit(
     class2: object,
     class1: object = None,
     family: str | Sequence[str] | None = None,
+    let: Let = (),
 ) -> Fit:
     """Fit families to each class by maximum likelihood, and choose by AIC.
 
     `class2` is the label of the class above the threshold. `class1` is needed only if there are more
-    than two labels. Either may be a list. `family` is one name, several, or "all".
+    than two labels. Either may be a list. `family` is one name, several, or "all". It may name
+    a family that `let` defines.
     """
-    return _fit(_families(family), array_sample(values, labels, class2, class1))
+    own = Definitions(let)
+    return _fit(families_of(family, own), array_sample(values, labels, class2, class1), own)
 
 
 def fit_file(
@@ -92,26 +92,18 @@ def fit_file(
     decimal: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    let: Let = (),
 ) -> Fit:
     """`fit` on the columns `value` and `label` of a CSV file or an xlsx workbook."""
-    names = _families(family)
+    own = Definitions(let)
+    families = families_of(family, own)
     sample = read_sample(path, value, label, class2, class1, decimal=decimal, encoding=encoding, sheet=sheet)
-    return _fit(names, sample)
+    return _fit(families, sample, own)
 
 
-def _families(given: str | Sequence[str] | None) -> list[str]:
-    names = [given] if isinstance(given, str) else list(given or USUAL_FAMILIES)
-    if names == ["all"]:
-        return [family.name for family in CATALOGUE]
-    for name in names:
-        if name not in FAMILIES:
-            raise unknown("family", str(name), FAMILIES)
-    return list(dict.fromkeys(names))
-
-
-def _fit(families: Sequence[str], sample: Sample) -> Fit:
+def _fit(families: Sequence[Family], sample: Sample, own: Definitions) -> Fit:
     first, second = map(Observations.of, sample.values)
-    rankings = (_rank(families, first, sample.labels[0]), _rank(families, second, sample.labels[1]))
+    rankings = (_rank(families, first, sample.labels[0], own), _rank(families, second, sample.labels[1], own))
     below = np.r_[0, np.cumsum(first.shares)]
     ranks = sum(below[np.searchsorted(first.points, second.points, side)] for side in ("left", "right")) / 2
     auc = float((ranks * second.shares).sum())
@@ -126,7 +118,7 @@ def _fit(families: Sequence[str], sample: Sample) -> Fit:
     return Fit(class1, class2, prior, auc, rankings, sample.skipped, tuple(warnings))
 
 
-def _rank(families: Sequence[str], data: Observations, label: str) -> Ranking:
+def _rank(families: Sequence[Family], data: Observations, label: str, own: Definitions) -> Ranking:
     if len(data.points) < 2:
         raise InputError(
             f"class {quoted(label)} has only the value {data.points[0]:g}; a fit needs two or more"
@@ -134,13 +126,13 @@ def _rank(families: Sequence[str], data: Observations, label: str) -> Ranking:
     if not 1e-280 < float(data.points[-1]) - float(data.points[0]) < 1e305:
         raise InputError(f"the spread of class {quoted(label)} is too near the limits of float64; rescale it")
     candidates, unfitted = [], {}
-    for name in families:
+    for family in families:
         try:
-            candidates.append(_candidate(name, data))
+            candidates.append(_candidate(family, data, own))
         except OutOfTime:
             raise
         except (Undecided, InputError) as error:
-            unfitted[name] = str(error)
+            unfitted[family.name] = str(error)
     if not candidates:
         name, reason = next(iter(unfitted.items()))
         raise InputError(f"cannot fit {name} to class {quoted(label)}: {reason}")
@@ -148,16 +140,16 @@ def _rank(families: Sequence[str], data: Observations, label: str) -> Ranking:
     return Ranking(label, data.size, tuple(sorted(candidates, key=lambda one: round(one.aic, 4))), unfitted)
 
 
-def _candidate(name: str, data: Observations) -> Candidate:
-    count = len(FAMILIES[name].parameters)
+def _candidate(family: Family, data: Observations, own: Definitions) -> Candidate:
+    count = len(family.parameters)
     if count > len(data.points):
         raise Undecided(f"it has {count} parameters, and the class only {len(data.points)} distinct values")
-    estimate = maximise(FAMILIES[name], data)
-    text = f"{name}({', '.join(map(_written, estimate.arguments))})"
+    estimate = maximise(family, data)
+    text = own.expanded(f"{family.name}({', '.join(map(_written, estimate.arguments))})")
     fitted = distribution(text)
     _confirm(fitted, estimate, data)
     aic = 2 * count - 2 * estimate.log_likelihood
-    return Candidate(name, text, estimate.log_likelihood, aic, _kolmogorov_distance(fitted, data))
+    return Candidate(family.name, text, estimate.log_likelihood, aic, _kolmogorov_distance(fitted, data))
 
 
 def _confirm(fitted: Distribution, estimate: Estimate, data: Observations) -> None:

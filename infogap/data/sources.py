@@ -66,6 +66,14 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
     return data
 
 
+def read_text(path: str | os.PathLike[str]) -> str:
+    data = read_bytes(path)
+    try:
+        return data.decode(_encoding(data, ()))
+    except UnicodeError:
+        raise InputError(f"{path} is not text; save it as UTF-8") from None
+
+
 def layouts(data: bytes, words: Collection[str], encoding: str | None, sheet: str | None) -> list[Layout]:
     """Every way of cutting up a file. `words` are expected in it, which settles a doubtful encoding."""
     if data.startswith(b"PK\x03\x04"):

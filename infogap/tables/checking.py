@@ -4,15 +4,16 @@ import math
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from infogap.api.arguments import Source
+from infogap.api.arguments import Let, Source
 from infogap.core.balls.precision import MAX_DIGITS, bits_for
 from infogap.core.balls.values import Value
 from infogap.core.reading import Number
 from infogap.core.worker import seconds_left
 from infogap.data.sheets import Skipped
+from infogap.derive.definitions import Definitions
 from infogap.derive.paper.setting import read_prior
 from infogap.errors import InputError, OutOfTime, Undecided
 from infogap.tables import cases
@@ -25,7 +26,7 @@ from infogap.tables.accuracy import (
     significant_digits,
 )
 from infogap.tables.inputs import EXACT, FLOAT64, law_source, weight_texts, written
-from infogap.tables.reported import ReportedRow, Results
+from infogap.tables.reported import LAWS, ReportedRow, Results
 
 DEFAULT_DIGITS = 12
 _SPARE_DIGITS = 5
@@ -93,6 +94,7 @@ def check(
     encoding: str | None = None,
     sheet: str | None = None,
     progress: Callable[[int, int], object] | None = None,
+    let: Let = (),
 ) -> Check:
     """Compare the results in a CSV, xlsx or JSON file with certified values.
 
@@ -104,7 +106,8 @@ def check(
         bits_for(digits)
     if ulps is not None and not ulps >= 0:
         raise InputError(f"the tolerance in ULP must be at least 0, not {ulps}")
-    given = _given(distributions, prior, weights, uncertainty)
+    own = Definitions(let)
+    given = _given([law_source(source, own) for source in distributions], prior, weights, uncertainty)
     results = Results(path, given, columns or {}, decimal=decimal, encoding=encoding, sheet=sheet)
     comparisons: list[Comparison] = []
     skipped: dict[str, list[int]] = defaultdict(list)
@@ -116,7 +119,8 @@ def check(
         reading = EXACT if exact else claim.reading or FLOAT64
         wanted = digits or (None if ulps is not None else claim.digits or DEFAULT_DIGITS)
         try:
-            found = list(_compare(claim, reading, wanted, ulps))
+            laws = {name: own.expanded(text) for name, text in claim.inputs.items() if text and name in LAWS}
+            found = list(_compare(replace(claim, inputs=claim.inputs | laws), reading, wanted, ulps))
         except OutOfTime:
             raise
         except (InputError, Undecided) as error:
@@ -145,12 +149,12 @@ def check(
 
 
 def _given(
-    distributions: Sequence[Any], prior: Any, weights: Sequence[Any] | None, uncertainty: str | None
+    distributions: Sequence[str], prior: Any, weights: Sequence[Any] | None, uncertainty: str | None
 ) -> dict[str, str]:
     if len(distributions) > 2:
         raise InputError(f"give one distribution or two classes, not {len(distributions)}")
     names = ["distribution"] if len(distributions) == 1 else ["class1", "class2"]
-    given = dict(zip(names, map(law_source, distributions), strict=False))
+    given = dict(zip(names, distributions, strict=False))
     if prior is not None:
         given["prior"] = written(read_prior(prior), "the prior", EXACT)
     if weights is not None:

@@ -2,8 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
-from fractions import Fraction
 from typing import Any
 
 import sympy as sp
@@ -13,16 +11,16 @@ from infogap.api.distributions import distribution
 from infogap.core.balls.constants import nearest_float
 from infogap.core.language import printing
 from infogap.core.language.syntax import Call, Name, Node, names_in, parse
+from infogap.core.language.unparsing import decimal_text, ratio_text, unparsed
 from infogap.core.reading import exact, expression
+from infogap.derive.definitions import Definitions
 from infogap.derive.laws.catalogue import FAMILIES
 from infogap.derive.reading import symbols_of
 from infogap.errors import InputError
 
 EXACT, FLOAT64 = READINGS = ("exact", "float64")
 
-_INFIX = {"<", "<=", ">", ">=", "==", "!=", "and", "or", "^"}
 _WRAPPERS = ("truncated", "shifted", "scaled")  # each takes a distribution, and then numbers
-_INVERSES = {"+": ("neg", "-"), "*": ("1/", "/")}
 
 
 def number(given: Any, what: str, reading: str) -> Expr:
@@ -38,15 +36,15 @@ def written(value: Expr, what: str, reading: str) -> str:
     if reading == FLOAT64:
         return repr(_as_float(value, what)).removesuffix(".0")
     if value.is_Rational:
-        return _decimal(value.p, value.q) or _ratio(value.p, value.q)
+        return decimal_text(value.p, value.q) or ratio_text(value.p, value.q)
     text = printing.written(value)
     exact(text, what)  # refuses a sympy function that the grammar lacks
     return f"({text})" if text.startswith("-") else text  # a spreadsheet would take -… for a formula
 
 
-def law_source(source: Any) -> str:
-    """Anything that stands for a distribution, as one line of text."""
-    text = " ".join((source if isinstance(source, str) else str(distribution(source))).split())
+def law_source(source: Any, own: Definitions) -> str:
+    """Anything that stands for a distribution, as one line of text that needs no definitions."""
+    text = " ".join((own.expanded(source) if isinstance(source, str) else str(distribution(source))).split())
     return text if text[:1].isalnum() else f"({text})"  # a spreadsheet would take +… for a formula
 
 
@@ -78,7 +76,7 @@ def with_values(text: str, values: Mapping[str, str], reading: str) -> str:
         name: parse(written(number(value, name, reading), name, EXACT)) for name, value in values.items()
     }
     tree = _substituted(parse(text), trees)
-    return _text(tree if reading == EXACT else _rounded_law(tree))
+    return unparsed(tree if reading == EXACT else _rounded_law(tree))
 
 
 def _as_float(value: Expr, what: str) -> float:
@@ -91,25 +89,10 @@ def _as_float(value: Expr, what: str) -> float:
     return nearest + 0.0
 
 
-def _decimal(p: int, q: int) -> str | None:
-    places = max(sp.multiplicity(2, q), sp.multiplicity(5, q))
-    scaled, rest = divmod(abs(p) * 10**places, q)
-    if rest or scaled.bit_length() > 60_000:
-        return None
-    return str(Decimal((p < 0, Decimal(scaled).as_tuple().digits, -places))).lower()
-
-
-def _ratio(p: int, q: int) -> str:
-    # Python refuses to write a very long integer in decimal.
-    top, bottom = (str(part) if part.bit_length() < 10_000 else hex(part) for part in (p, q))
-    return top if q == 1 else f"({top}/{bottom})" if p < 0 else f"{top}/{bottom}"
-
-
 def _substituted(node: Node, trees: Mapping[str, Node]) -> Node:
     if not isinstance(node, Call):
         return trees.get(node.text, node) if isinstance(node, Name) else node
-    keywords = tuple((name, _substituted(child, trees)) for name, child in node.keywords)
-    return Call(node.head, tuple(_substituted(child, trees) for child in node.arguments), keywords)
+    return node.mapped(lambda child: _substituted(child, trees))
 
 
 def _rounded_law(node: Node) -> Node:
@@ -117,7 +100,8 @@ def _rounded_law(node: Node) -> Node:
         return node
 
     def argument(place: int | str, child: Node) -> Node:
-        if node.head in ("+", "*") or (node.head in _WRAPPERS and place in (0, "distribution")):
+        is_wrapped = node.head in (*_WRAPPERS, "transformed") and place in (0, "distribution")
+        if node.head in ("+", "*") or is_wrapped:
             return _rounded_law(child)
         if node.head == "histogram" and place in (0, "edges") and isinstance(child, Call):
             return Call(child.head, tuple(map(_rounded_constant, child.arguments)))
@@ -132,33 +116,3 @@ def _rounded_constant(node: Node) -> Node:
     if names_in(node) & set(symbols_of([node])):
         return node  # the reader of distributions names the free symbol
     return parse(written(number(expression(node, {}), "a parameter", FLOAT64), "a parameter", EXACT))
-
-
-def _text(node: Node) -> str:
-    """The inverse of `parse`."""
-    if isinstance(node, Fraction):
-        return _decimal(node.numerator, node.denominator) or f"({_ratio(node.numerator, node.denominator)})"
-    if isinstance(node, Name):
-        return node.text
-    if node.head in _INVERSES:
-        inverse, sign = _INVERSES[node.head]
-        first, *rest = node.arguments
-        return _operand(first) + "".join(
-            sign + _operand(child.arguments[0])
-            if isinstance(child, Call) and child.head == inverse
-            else node.head + _operand(child)
-            for child in rest
-        )
-    if node.head in _INFIX:
-        return f" {node.head} ".join(map(_operand, node.arguments))
-    if node.head in ("neg", "not"):
-        return ("-" if node.head == "neg" else "not ") + _operand(node.arguments[0])
-    inside = ", ".join(
-        [*map(_text, node.arguments), *(f"{key}={_text(item)}" for key, item in node.keywords)]
-    )
-    return f"[{inside}]" if node.head == "[]" else f"{node.head}({inside})"
-
-
-def _operand(node: Node) -> str:
-    is_operation = isinstance(node, Call) and node.head in {*_INFIX, *_INVERSES, "neg", "not"}
-    return f"({_text(node)})" if is_operation else _text(node)

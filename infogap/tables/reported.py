@@ -14,7 +14,7 @@ from infogap.numeric.laws.ball_law import QUANTITIES
 from infogap.tables.cases import ENDS, FORMAT, INPUTS, PROVENANCE, RESERVED, RESULTS, ROBUST, WORDS
 from infogap.tables.inputs import READINGS, parameter_names
 
-_LAWS = ("distribution", "class1", "class2")
+LAWS = ("distribution", "class1", "class2")
 _DEFAULTS = {"weight1": "1/2", "weight2": "1/2", "uncertainty": "fractional"}
 _MAX_COLUMNS = 1_000
 
@@ -131,7 +131,7 @@ class Results:
         """The column of each name that is free in some distribution."""
         columns = self._sheet.columns
         names: set[str] = set()
-        for law in _LAWS:
+        for law in LAWS:
             if law in self._given:
                 names.update(wanted := parameter_names(self._given[law]))
                 if absent := [name for name in wanted if position(list(columns), name) is None]:

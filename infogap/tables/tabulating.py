@@ -12,12 +12,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
 
-from infogap.api.arguments import Numbers, Source
+from infogap.api.arguments import Let, Numbers, Source
 from infogap.core.balls.precision import bits_for
 from infogap.core.balls.values import Value
 from infogap.core.reading import Number
 from infogap.core.reading import exact as exact_number
 from infogap.core.worker import seconds_left
+from infogap.derive.definitions import Definitions
 from infogap.derive.models.infogap import PRIOR_MODELS, read_model
 from infogap.errors import InfogapError, InputError, OutOfTime, quoted, unknown
 from infogap.files import replacing
@@ -181,6 +182,7 @@ def table(
     exact: bool = False,
     jobs: int | None = None,
     executor: Executor | None = None,
+    let: Let = (),
 ) -> Table:
     """Certified values of one distribution `at` points, or of a problem with two classes, over a grid.
 
@@ -191,7 +193,8 @@ def table(
     bits_for(digits)
     if jobs is not None and not (isinstance(jobs, int) and 1 <= jobs <= MAX_JOBS):
         raise InputError(f"jobs must be a whole number from 1 to {MAX_JOBS:,}, not {jobs}")
-    reading, texts = EXACT if exact else FLOAT64, [law_source(source) for source in distributions]
+    own = Definitions(let)
+    reading, texts = EXACT if exact else FLOAT64, [law_source(source, own) for source in distributions]
     axes: dict[str, tuple[str, ...]]
     if len(texts) == 1:
         if any(option is not None for option in (prior, weights, uncertainty, demand, threshold)):

@@ -9,6 +9,7 @@ from sympy import Expr
 
 from infogap.core.balls.signs import by_value, distinct
 from infogap.derive.laws.family import Piece
+from infogap.derive.laws.flattening import inner_point
 from infogap.derive.laws.law import Law
 from infogap.derive.notation import x
 from infogap.errors import InputError
@@ -49,7 +50,7 @@ class Segments:
     def _piece(self, position: int) -> Piece:
         if position not in self._pieces:
             index, inside = divmod(position, 2)
-            sample = _inner_point(*self.edges[index : index + 2]) if inside else self.edges[index]
+            sample = inner_point(*self.edges[index : index + 2]) if inside else self.edges[index]
             values = {**self.values, x: sample}
 
             def locate(point: Expr, edges: Sequence[Expr]) -> int:
@@ -65,9 +66,3 @@ class Segments:
 def _shared_pieces(abstract: Law, ranks: tuple[int, ...]) -> dict[int, Piece]:
     """Which formula applies where depends on the values only through the order of the breaks."""
     return {}
-
-
-def _inner_point(low: Expr, high: Expr) -> Expr:
-    if low == -sp.oo:
-        return sp.S.Zero if high == sp.oo else high - 1
-    return low + 1 if high == sp.oo else (low + high) / 2

@@ -4,6 +4,7 @@ Text becomes a small tree and is never executed. What a tree means is decided el
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -80,6 +81,11 @@ class Call:
     head: str
     arguments: tuple["Node", ...]
     keywords: tuple[tuple[str, "Node"], ...] = ()
+
+    def mapped(self, change: Callable[["Node"], "Node"]) -> "Call":
+        """The same call with each argument changed."""
+        keywords = tuple((name, change(value)) for name, value in self.keywords)
+        return Call(self.head, tuple(map(change, self.arguments)), keywords)
 
 
 Node = Fraction | Name | Call

@@ -1,0 +1,57 @@
+"""Any law as one member: its breaks in order, with a piece between each two."""
+
+from collections.abc import Sequence
+from functools import cmp_to_key
+from itertools import pairwise
+
+import sympy as sp
+from sympy import Expr
+
+from infogap.core.balls.signs import compare
+from infogap.core.language.printing import abridged, shown
+from infogap.core.prover.assumptions import Assumptions
+from infogap.derive.laws.family import Piece, Shape
+from infogap.derive.laws.law import Law, Member
+from infogap.derive.notation import x
+from infogap.errors import Undecided
+
+
+def flattened(law: Law) -> Member:
+    """Its pieces are in placeholders, its edges in the law's own symbols, and it has no conditions."""
+    abstract, values = law.abstracted
+    facts = Assumptions(*(test for test in law.conditions if test.free_symbols and not test.has(x)))
+
+    def order(left: Expr, right: Expr) -> int:
+        if not left.free_symbols | right.free_symbols:
+            return compare(left, right)
+        if left.is_infinite or right.is_infinite:
+            return 1 if sp.oo in (left, -right) else -1
+        if (side := facts.sign(left - right)) is None:
+            raise Undecided(
+                f"in {abridged(str(law))}, the symbols leave open whether {shown(left)} < {shown(right)}"
+            )
+        return side
+
+    def piece(low: Expr, high: Expr) -> Piece:
+        known = {**values, x: inner_point(low, high)}
+
+        def locate(point: Expr, edges: Sequence[Expr]) -> int:
+            sides = [order(point.xreplace(known), edge.xreplace(known)) for edge in edges]
+            return -1 if sides[0] <= 0 else sum(side >= 0 for side in sides) - 1
+
+        return abstract.at(x, locate)
+
+    points = sorted(dict.fromkeys(law.breaks), key=cmp_to_key(order))
+    edges = [points[0], *(right for left, right in pairwise(points) if order(left, right))]
+    pieces = [piece(low, high) for low, high in pairwise(edges)]
+    live = [index for index, each in enumerate(pieces) if each.pdf != 0] or [0]
+    shape = Shape(tuple(edges[live[0] : live[-1] + 2]), tuple(pieces[live[0] : live[-1] + 1]))
+    own = sorted(law.free_symbols, key=str)
+    return Member("flattened", shape, (*values, *own), (*values.values(), *own))
+
+
+def inner_point(low: Expr, high: Expr) -> Expr:
+    """An exact point between two ends, either of which may be infinite."""
+    if low == -sp.oo:
+        return sp.S.Zero if high == sp.oo else high - 1
+    return low + 1 if high == sp.oo else (low + high) / 2

@@ -1,0 +1,103 @@
+"""The inverse of a formula on an interval where it is analytic and strictly monotone."""
+
+from collections.abc import Iterator
+
+import sympy as sp
+from sympy import Expr
+
+from infogap.core.calculus.sampling import value_of
+from infogap.core.effort import Fork, attempt
+from infogap.core.prover.intervals import OpenInterval
+from infogap.core.prover.landmarks import roots_of
+from infogap.derive.laws.flattening import inner_point
+from infogap.derive.notation import x
+from infogap.derive.typed.splitting import Section, sections_of
+from infogap.errors import InputError
+
+_y = sp.Dummy("y", real=True)
+_PAIRS = {
+    getattr(sp, name): getattr(sp, f"a{name}") for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")
+}
+_INVERSES = _PAIRS | {inverse: function for function, inverse in _PAIRS.items()}
+
+
+def inverse_of(section: Section, image: OpenInterval) -> Expr | None:
+    """As a formula in x on the image of the section; None if none is found and proved."""
+    sample = section.interval.points(image.facts.witness, 3)[1]
+    there = {**sample, x: value_of(section.formula, sample)}
+    for root in attempt(2, lambda: list(_roots(section.formula, _y))) or ():
+        guess = _on_real_branches(root.xreplace({_y: x}), there)
+        is_near = abs(value_of(guess, there) - sample[x]) <= 1e-30 * abs(sample[x])
+        if is_near and attempt(5, _is_inverse, guess, section, image):
+            return guess
+    return None
+
+
+def _roots(formula: Expr, value: Expr) -> Iterator[Expr]:
+    """Guesses at the x where a formula has a value. What is wrapped around every x is undone first."""
+    parts = [part for part in formula.args if part.has(x)]
+    unknown, level = sp.Dummy(real=True), sp.Dummy(real=True)
+    if len(parts) == 1 and formula.func in _INVERSES:
+        for inside in (_INVERSES[formula.func](value), -_INVERSES[formula.func](value)):  # cos is even
+            yield from _roots(parts[0], inside)
+    elif len(parts) == 1:
+        for inside in roots_of(formula.xreplace({parts[0]: unknown}) - level, unknown):
+            yield from _roots(parts[0], inside.xreplace({level: value}))
+    elif formula == x * sp.exp(x):
+        yield from (sp.LambertW(value), sp.LambertW(value, -1))
+    else:
+        for zero in (formula - level, sp.expand(sp.numer(sp.together(formula - level)))):
+            yield from (_over_one_line(root.xreplace({level: value})) for root in roots_of(zero, x))
+
+
+def _over_one_line(root: Expr) -> Expr:
+    """log((1 − y)/y) for log(1/y − 1), which cancels near 1."""
+    return root.replace(lambda node: node.is_Add and node.is_rational_function(_y), sp.together)
+
+
+def _on_real_branches(guess: Expr, there: dict[Expr, object]) -> Expr:
+    """sympy's odd root of a negative number is complex."""
+
+    def is_complex(node: Expr) -> bool:
+        is_odd_root = node.is_Pow and node.exp.is_Rational and node.exp.q > 1 and node.exp.q % 2
+        return bool(is_odd_root and value_of(node.base, there) < 0)
+
+    return guess.replace(is_complex, lambda root: (-1) ** abs(root.exp.p) * (-root.base) ** root.exp)
+
+
+def _is_inverse(guess: Expr, section: Section, image: OpenInterval) -> bool:
+    """It is analytic, and undoes the formula; or the formula undoes it, and at one point it is in the section.
+
+    Near that point it is then the inverse, which is analytic too; so the two agree throughout.
+    """
+    facts, interval = image.facts, section.interval
+    claimed = len(facts.claims)
+    try:
+        is_analytic = len(sections_of(guess, image.low, image.high, facts)) == 1
+    except (InputError, Fork):
+        is_analytic = False
+    if not is_analytic or facts.claims[claimed:]:
+        del facts.claims[claimed:]
+        return False
+    if guess.xreplace({x: section.formula}) == x:
+        return True
+    t, middle = sp.Dummy(positive=True), inner_point(interval.low, interval.high)
+    covers = [low + t for low in (sp.S.Zero, image.low) if _is_below(low, image.low, image, weak=True)]
+    covers += [high - t for high in (sp.S.Zero, image.high) if _is_below(image.high, high, image, weak=True)]
+    if image.low.is_finite and image.high.is_finite:
+        covers.append((image.low + image.high * t) / (1 + t))
+    gaps = (section.formula.xreplace({x: guess.xreplace({x: y})}) - y for y in (x, *covers))
+    if not any(gap == 0 or attempt(1, sp.simplify, facts.renamed(gap)) == 0 for gap in gaps):
+        return False
+    points = (section.formula.xreplace({x: middle}), inner_point(image.low, image.high))
+    return any(
+        _is_below(interval.low, back, image) and _is_below(back, interval.high, image)
+        for back in (sp.simplify(guess.xreplace({x: point})) for point in points)
+    )
+
+
+def _is_below(left: Expr, right: Expr, interval: OpenInterval, *, weak: bool = False) -> bool:
+    """A `weak` comparison is of finite points, which may be equal."""
+    if left.is_infinite or right.is_infinite:
+        return not weak and (left == -sp.oo or right == sp.oo)
+    return interval.facts.sign(right - left) in ((0, 1) if weak else (1,))

@@ -1,0 +1,189 @@
+"""`transformed(D, g)`: a proof that g is strictly monotone, and the pieces of D at its inverse."""
+
+from collections.abc import Iterator
+from functools import lru_cache, partial
+from itertools import pairwise
+
+import sympy as sp
+from sympy import Expr
+
+from infogap.core import worker
+from infogap.core.calculus.limits import INFINITIES
+from infogap.core.calculus.sampling import mp, value_of
+from infogap.core.effort import arm, attempt
+from infogap.core.language.atoms import unfold
+from infogap.core.language.logic import declared, plain, rising
+from infogap.core.language.printing import abridged, shown, written
+from infogap.core.prover.intervals import OpenInterval
+from infogap.core.prover.parameters import Parameters, read_throughout
+from infogap.core.prover.proof import Budget
+from infogap.derive.laws.family import Piece, Shape
+from infogap.derive.laws.flattening import flattened
+from infogap.derive.laws.law import Law, Member
+from infogap.derive.laws.transformed import Transformed
+from infogap.derive.notation import x
+from infogap.derive.typed.inverting import inverse_of
+from infogap.derive.typed.reading import MAX_OPERATIONS
+from infogap.derive.typed.splitting import KINKS, Section, between, sections_of, zeros_inside
+from infogap.derive.typed.stable import polished
+from infogap.derive.typed.working import explored
+from infogap.errors import InputError, OutOfTime, Undecided
+
+_SAMPLES = 60
+
+
+@lru_cache(maxsize=512)
+def transformed_law(inner: Law, function: Expr) -> Law:
+    """The law of `function`, a formula in x, of a variable whose law is `inner`."""
+    try:
+        if not function.has(x) or function.has(*INFINITIES):
+            raise InputError("the function must be a finite formula in x, such as 1/x")
+        if sum(1 for _ in sp.preorder_traversal(function)) > MAX_OPERATIONS:
+            raise InputError(f"the function is limited to {MAX_OPERATIONS:,} terms and operations")
+        flat = flattened(inner)
+        given = (test for test in inner.conditions if isinstance(test, sp.Gt | sp.Lt))
+        gaps = tuple(test.gts - test.lts for test in given if not test.has(x, sp.Integral, *INFINITIES))
+        shape = worker.call(image_shape, flat.shape, function, gaps)
+        if shape is None:
+            raise Undecided("cannot prove that the function is strictly monotone")
+    except OutOfTime:
+        raise
+    except (InputError, Undecided) as refusal:
+        raise type(refusal)(f"{abridged(f'transformed({inner}, {written(function)})')}: {refusal}") from None
+    own = sorted(function.free_symbols - {x, *flat.symbols}, key=str)
+    return Transformed(
+        inner, function, Member("image", shape, (*flat.symbols, *own), (*flat.arguments, *own))
+    )
+
+
+def image_shape(shape: Shape, function: Expr, positives: tuple[Expr, ...]) -> Shape | None:
+    """The worker's share. `positives` are known to be so."""
+    arm()
+    symbols = sp.Tuple(function, *shape.edges).free_symbols - {x}
+    facts = Parameters(symbols, tuple(gap for gap in positives if set() < gap.free_symbols <= symbols))
+    return attempt(30, explored, partial(_image, shape, function), facts)
+
+
+def _image(shape: Shape, function: Expr, facts: Parameters, _: bool) -> Shape:
+    low, high = shape.edges[0], shape.edges[-1]
+    sections = [smooth for part in sections_of(function, low, high, facts) for smooth in _without_halts(part)]
+    _refuse_a_turn(sections, facts)
+    for test, *_ends in filter(None, map(read_throughout, facts.claims)):
+        raise Undecided(f"cannot prove that {written(test)} throughout, as the function needs")
+    directions = set(map(_direction, sections))
+    if directions not in ({1}, {-1}):
+        raise InputError("the function is not strictly monotone")
+    direction, limits = directions.pop(), [_limits(section) for section in sections]
+    for section, (before, after) in zip(sections[1:], pairwise(limits), strict=True):
+        if before[1] in INFINITIES or after[0] in INFINITIES or facts.sign(before[1] - after[0]) != 0:
+            raise InputError(
+                f"the function must be monotone and continuous, and at x = {shown(section.interval.low)} "
+                f"it jumps from {shown(before[1])} to {shown(after[0])}"
+            )
+    edges, pieces = [limits[0][0]], []
+    for section, ends in zip(sections, limits, strict=True):
+        image = OpenInterval(*ends[::direction], facts)
+        if (inverse := inverse_of(section, image)) is None:
+            raise InputError(
+                f"the function is monotone {between(section.interval)}, "
+                "but no inverse was found in closed form"
+            )
+        slope = polished(sp.factor(direction * inverse.diff(x)), image)
+        inverse = polished(inverse, image)
+        for piece, stop in _pieces_within(shape, section.interval):
+            tails = (piece.cdf, piece.sf)[::direction]
+            cdf, sf, pdf = (_composed(formula, inverse, image) for formula in (*tails, piece.pdf))
+            pieces.append(Piece(cdf, sf, pdf * slope))
+            edges.append(ends[1] if stop is None else section.formula.xreplace({x: stop}))
+    return Shape(tuple(edges[::direction]), tuple(pieces[::direction]), facts.conditions)
+
+
+def _without_halts(section: Section) -> Iterator[Section]:
+    """Cut where the slope is 0: the inverse is not analytic there, and the density has a pole."""
+    interval = section.interval
+    if section.formula.has(*KINKS):
+        raise Undecided(f"cannot find where the function changes its formula {between(interval)}")
+    slope = section.formula.diff(x)
+    if slope == 0:
+        raise InputError(f"the function is not strictly monotone: it is constant {between(interval)}")
+    halt = None if attempt(2, interval.sign, slope) else next(zeros_inside(slope, interval), None)
+    if halt is None:
+        yield section
+        return
+    for ends in ((interval.low, halt), (halt, interval.high)):
+        yield from _without_halts(Section(OpenInterval(*ends, interval.facts), section.formula))
+
+
+def _refuse_a_turn(sections: list[Section], facts: Parameters) -> None:
+    """With a point of each slope. The signs are those of enclosures."""
+    found: dict[bool, str] = {}
+    for section in sections:
+        slope = section.formula.diff(x)
+        points = [
+            *section.interval.points(facts.witness, 1),
+            *section.interval.points(facts.witness, _SAMPLES),
+        ]
+        for point in points:
+            for digits in (2, 6, 30):
+                short = {**point, x: mp.mpf(mp.nstr(point[x], digits))}
+                low, high = (value_of(end, point) for end in (section.interval.low, section.interval.high))
+                if low < short[x] < high and abs(value := value_of(slope, short)) > 0:
+                    found.setdefault(value > 0, f"x = {mp.nstr(short[x], 30).removesuffix('.0')}")
+                    break
+    if len(found) == 2:
+        values = " and ".join(f"{symbol} = {mp.nstr(value, 6)}" for symbol, value in facts.witness.items())
+        raise InputError(
+            f"the function is not monotone: it rises at {found[True]} and falls at {found[False]}"
+            + (f", if {values}" if values else "")
+        )
+
+
+def _direction(section: Section) -> int:
+    """The sign of the slope, proved at every point of the section."""
+    interval, facts = section.interval, section.interval.facts
+    constant, slope = sp.factor_terms(section.formula.diff(x)).as_independent(x, as_Add=False)
+    side = facts.settle(constant)
+    if found := attempt(2, interval.sign, slope) or attempt(2, interval.sign, sp.factor(slope)):
+        return side * found
+    from infogap.core.prover.deciding import decide  # most functions need not wait for Z3 to load
+
+    ends = ((interval.low, x), (x, interval.high))
+    given = [rising(*pair) for pair in ends if not set(pair) & set(INFINITIES)] + list(facts.given)
+    given = [*map(plain, given), *(test for symbol in facts.symbols for test in declared(symbol))]
+    seen = interval.seen(slope) or 1
+    proof = decide(plain(rising(0, seen * slope)), given, Budget(solver=2, depth=2))
+    if proof:
+        return side * seen
+    if proof.point is None:
+        raise Undecided(f"cannot prove that the function is strictly monotone {between(interval)}")
+    place = " and ".join(f"{name} = {shown(value)}" for name, value in sorted(proof.point.items(), key=str))
+    raise InputError(f"the function must be strictly monotone, and its slope is 0 or turns at {place}")
+
+
+def _limits(section: Section) -> tuple[Expr, Expr]:
+    low, high = (unfold(end.near(section.formula).limit) for end in section.interval.ends)
+    if sp.nan in (low, high):
+        raise Undecided(f"cannot find the range of the function {between(section.interval)}")
+    return low, high
+
+
+def _pieces_within(shape: Shape, interval: OpenInterval) -> Iterator[tuple[Piece, Expr | None]]:
+    """Each with the edge at which it stops; None for the one that reaches the end of the interval."""
+
+    def is_below(left: Expr, right: Expr) -> bool:
+        if left in INFINITIES or right in INFINITIES:
+            return left != right and (left == -sp.oo or right == sp.oo)
+        return interval.facts.settle(right - left) > 0
+
+    for piece, (start, stop) in zip(shape.pieces, pairwise(shape.edges), strict=True):
+        if is_below(start, interval.high) and is_below(interval.low, stop):
+            yield piece, stop if is_below(stop, interval.high) else None
+
+
+def _composed(formula: Expr, inverse: Expr, image: OpenInterval) -> Expr:
+    """The formula at the inverse. A distance to an end of the support, as 1 − x, is kept from cancelling."""
+    gaps = (gap for gap in formula.atoms(sp.Add) if gap.free_symbols == {x} and gap.is_polynomial(x))
+    rule = {gap: attempt(1, polished, gap.xreplace({x: inverse}), image) for gap in gaps}
+    return formula.xreplace(
+        {x: inverse} | {gap: stable for gap, stable in rule.items() if stable is not None}
+    )

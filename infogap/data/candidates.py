@@ -1,0 +1,58 @@
+"""The families that a fit may choose from: ours, and the user's own."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import sympy as sp
+from sympy import Expr
+
+from infogap.derive.definitions import Definition, Definitions
+from infogap.derive.laws.catalogue import CATALOGUE, FAMILIES
+from infogap.derive.laws.family import POSITIVE, REAL, Family, Shape
+from infogap.derive.laws.flattening import flattened
+from infogap.derive.notation import x
+from infogap.derive.reading import law, symbols_of
+from infogap.errors import InputError, unknown
+
+USUAL_FAMILIES = (
+    *("normal", "logistic", "laplace", "gumbel", "cauchy"),
+    *("lognormal", "gamma", "weibull", "log_logistic", "inverse_gaussian", "exponential", "beta"),
+)
+
+
+def families_of(given: str | Sequence[str] | None, own: Definitions) -> list[Family]:
+    """The user's own are fitted only when they are named."""
+    names = [given] if isinstance(given, str) else list(given or USUAL_FAMILIES)
+    if names == ["all"]:
+        return list(CATALOGUE)
+    for name in names:
+        if name not in FAMILIES and name not in own.by_name:
+            raise unknown("family", str(name), [*FAMILIES, *own.by_name])
+    return [
+        replace(FAMILIES[name], name=name) if name in FAMILIES else _declared(own.by_name[name])
+        for name in dict.fromkeys(names)
+    ]
+
+
+def _declared(definition: Definition) -> Family:
+    symbols = symbols_of([definition.body])
+    if not symbols or len(symbols) < len(definition.parameters):
+        raise InputError(f"to be fitted, {definition.signature} must have parameters, and use them all")
+    general = law(definition.body, symbols)
+    flat, parameters = flattened(general), [symbols[name] for name in definition.parameters]
+    values = dict(zip(flat.symbols, flat.arguments, strict=True))
+    if any(piece.pdf.has(sp.Integral) for piece in flat.shape.pieces):
+        raise InputError(f"cannot fit {definition.name}: the mass of its density has no closed form")
+    # A condition on every x is left to the checks that the fitted member gets.
+    conditions = [test for test in general.conditions if not test.has(x, sp.Integral)]
+
+    def declare(*arguments: Expr) -> Shape:
+        rule = dict(zip(parameters, arguments, strict=True))
+        return Shape(
+            tuple(edge.xreplace(rule) for edge in flat.breaks),
+            tuple(piece.xreplace(values).xreplace(rule) for piece in flat.shape.pieces),
+            tuple(test.xreplace(rule) for test in conditions),
+        )
+
+    domains = tuple((symbol.name, POSITIVE if symbol.is_positive else REAL) for symbol in parameters)
+    return Family(definition.name, "", domains, declare)
