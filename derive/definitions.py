@@ -58,6 +58,8 @@ class Definitions:
         if isinstance(tree, Name) and (own := self.by_name.get(tree.text)) and own.parameters:
             raise InputError(f"{own.name} needs its parameters: {own.signature}")
         full = self._written_out(tree)
+        if strange := _calls(full) - _OURS:
+            raise unknown("family or function", min(strange), [*_OURS, *self.by_name])
         return text if full == tree else unparsed(full)
 
     def _define(self, statement: str) -> None:

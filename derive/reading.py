@@ -103,7 +103,8 @@ def arguments_of(call: Call, names: Sequence[str]) -> list[Node]:
     """The arguments of a call in the order of `names`, whether given by position or by keyword."""
     signature = f"{call.head}({', '.join(names)})"
     if len(call.arguments) > len(names):
-        raise InputError(f"{signature} takes {len(names)} arguments, not {len(call.arguments)}")
+        plural = "" if len(names) == 1 else "s"
+        raise InputError(f"{signature} takes {len(names)} argument{plural}, not {len(call.arguments)}")
     given = dict(zip(names, call.arguments, strict=False))
     for name, value in call.keywords:
         if name not in names:

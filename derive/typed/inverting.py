@@ -66,9 +66,9 @@ def _on_real_branches(guess: Expr, there: dict[Expr, object]) -> Expr:
 
 
 def _is_inverse(guess: Expr, section: Section, image: OpenInterval) -> bool:
-    """It is analytic, and undoes the formula; or the formula undoes it, and at one point it is in the section.
+    """It must be analytic, and either undo the formula, or be undone by it and somewhere lie in the section.
 
-    Near that point it is then the inverse, which is analytic too; so the two agree throughout.
+    Near such a point it is the inverse, which is analytic too; so the two agree throughout.
     """
     facts, interval = image.facts, section.interval
     claimed = len(facts.claims)

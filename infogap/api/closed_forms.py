@@ -13,7 +13,7 @@ from infogap.derive.paper.setting import Setting
 from infogap.errors import Undecided, unknown
 from infogap.export.derivation import Derivation, derived, staged_formula, threshold_of
 
-FORMATS = ("text", "latex", "json", "python", "c")
+FORMATS = ("text", "latex", "json", "python", "c", "r")
 
 
 class ClosedForms(Mapping[str, Expr | None]):
@@ -102,12 +102,14 @@ class ClosedForms(Mapping[str, Expr | None]):
         return {"undecided": None, "weakly": trend.never_falls}.get(trend.verdict, trend.rises)
 
     def export(self, format: str = "text") -> str:
-        """All the formulas as "text", "latex", "json", or standalone "python" or "c"."""
-        from infogap.export import c, json_document, latex, python, text
+        """All the formulas as "text", "latex", "json", or standalone "python", "c" or "r"."""
+        from infogap.export import c, json_document, latex, python, r, text
 
         if format not in FORMATS:
             raise unknown("format", str(format), FORMATS)
-        module = {"text": text, "latex": latex, "json": json_document, "python": python, "c": c}[format]
+        module = {"text": text, "latex": latex, "json": json_document, "python": python, "c": c, "r": r}[
+            format
+        ]
         return str(module.render(self._derivation))
 
     def __repr__(self) -> str:

@@ -32,6 +32,7 @@ class Problem:
     `rule` may also be "reversed", with class 2 below the threshold, or "regions", for any decision regions.
     `reject` adds a third action at that cost. With either of the last two, answers have `regions` in place of
     a threshold. An `uncertainty` of "contamination" or "envelope" is in the densities, not in the prior.
+    `let` defines families of one's own, as for `distribution`.
     """
 
     def __init__(

@@ -10,7 +10,7 @@ from infogap.cli.output import time_limit
 from infogap.core import worker
 from infogap.errors import InputError, unknown
 
-_FORMATS = ("text", "latex", "python", "c")
+_FORMATS = ("text", "latex", "python", "c", "r")
 _TIME_TO_PRINT = 20  # seconds; a search that runs out of time is a null, and must not cost the rest
 
 
@@ -25,7 +25,7 @@ def command(
     real: Annotated[
         list[str] | None, Option(metavar="NAME", help="A symbol that may be negative. Repeatable.")
     ] = None,
-    form: Annotated[str, Option("--format", metavar="F", help="text, latex, python or c.")] = "text",
+    form: Annotated[str, Option("--format", metavar="F", help="text, latex, python, c or r.")] = "text",
     let: Let = None,
     as_json: Json = False,
     timeout: Annotated[

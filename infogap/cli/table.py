@@ -36,9 +36,15 @@ def command(
     digits: Digits = 15,
     exact: Exact = False,
     output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="A .csv, .json or .py file to write.")
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="A .csv, .json, .tex or .py file to write."),
     ] = None,
-    form: Annotated[str | None, Option("--format", metavar="csv|json|pytest", help="The format.")] = None,
+    form: Annotated[
+        str | None, Option("--format", metavar="csv|json|latex|pytest", help="The format.")
+    ] = None,
+    columns: Annotated[
+        str | None, Option(metavar="NAME,...", help="Only these columns, in this order, such as x,cdf,sf.")
+    ] = None,
     let: Let = None,
     as_json: Json = False,
     jobs: Annotated[int, Option(metavar="N", help="Processes to compute with.")] = 1,
@@ -73,6 +79,7 @@ def command(
                 digits=digits,
                 exact=exact,
                 jobs=jobs,
+                columns=columns,
                 let=definitions(let),
             )
             written = rows.write(output or sys.stdout, "json" if as_json else form, progress)

@@ -12,7 +12,7 @@ from infogap.derive.laws.family import POSITIVE, REAL, Family, Shape
 from infogap.derive.laws.flattening import flattened
 from infogap.derive.notation import x
 from infogap.derive.reading import law, symbols_of
-from infogap.errors import InputError, unknown
+from infogap.errors import InputError, OutOfTime, Undecided, unknown
 
 USUAL_FAMILIES = (
     *("normal", "logistic", "laplace", "gumbel", "cauchy"),
@@ -38,6 +38,10 @@ def _declared(definition: Definition) -> Family:
     symbols = symbols_of([definition.body])
     if not symbols or len(symbols) < len(definition.parameters):
         raise InputError(f"to be fitted, {definition.signature} must have parameters, and use them all")
+    real: list[str] = []
+    for name in (name for name, symbol in symbols.items() if symbol.is_positive):
+        real += [name] if _may_be_negative(definition, name, real) else []
+    symbols = symbols_of([definition.body], real)
     general = law(definition.body, symbols)
     flat, parameters = flattened(general), [symbols[name] for name in definition.parameters]
     values = dict(zip(flat.symbols, flat.arguments, strict=True))
@@ -56,3 +60,17 @@ def _declared(definition: Definition) -> Family:
 
     domains = tuple((symbol.name, POSITIVE if symbol.is_positive else REAL) for symbol in parameters)
     return Family(definition.name, "", domains, declare)
+
+
+def _may_be_negative(definition: Definition, name: str, real: list[str]) -> bool:
+    """Symbols of a typed density are positive by default, which must not confine a location."""
+    symbols = symbols_of([definition.body], [*real, name])
+    try:
+        general = law(definition.body, symbols)
+    except OutOfTime:
+        raise
+    except (InputError, Undecided):
+        return False
+    return not general.needs_quadrature and sp.Gt(symbols[name], 0) not in {
+        test.canonical if test.is_Relational else test for test in general.conditions
+    }

@@ -165,7 +165,7 @@ def _definition(function: Function, needs: dict[str, set[str]]) -> tuple[str, se
     statements = "".join(f"    {line}\n" for line in [*body.lines, f"return {body.result};"])
     called = set(re.findall(r"\b(\w+)\(", statements))
     missing = body.missing.union(called & _LACKING.keys(), *(needs.get(name, ()) for name in called))
-    about = "".join(f"// {line}\n" for line in textwrap.wrap(function.about, 105))
+    about = "".join(f"// {line}\n" for line in textwrap.wrap(body.about, 105))
     arguments = ", ".join(f"double {name}" for name in body.arguments) or "void"
     return f"{about}double {function.name}({arguments}) {{\n{statements}}}", missing
 

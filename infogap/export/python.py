@@ -208,7 +208,7 @@ def render(derivation: Derivation) -> str:
 
 def _definition(function: Function) -> str:
     body = Writer(_PYTHON, function).body
-    lines = [f"# {line}" for line in textwrap.wrap(function.about, 100)]
+    lines = [f"# {line}" for line in textwrap.wrap(body.about, 100)]
     if body.missing:
         lines.append(f"raise NotImplementedError({'scipy has no ' + ', '.join(sorted(body.missing))!r})")
     lines += [*body.lines, f"return {body.result}"]

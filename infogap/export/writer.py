@@ -15,6 +15,7 @@ from infogap.core.language.atoms import Atom, Expm1, Sealed
 from infogap.core.language.logarithms import log_of
 from infogap.core.language.rewriting import filled
 from infogap.derive.notation import theta
+from infogap.export.far_tails import CANCELS, is_difference
 
 # W(z) on a branch, as lambert(sign z, log |z|, branch): z itself often overflows.
 lambert = sp.Function("lambert")
@@ -38,10 +39,12 @@ class Function:
     value: Expr
     steps: tuple[tuple[Symbol, Expr], ...] = ()  # computed first, in order
     references: tuple[tuple[tuple[float, ...], float], ...] = ()
+    is_tail: bool = False  # or a density: it should keep its digits where it is small
 
 
 @dataclass(frozen=True)
 class Body:
+    about: str  # with a warning, if the language's form of it cancels
     arguments: list[str]
     lines: list[str]
     result: str
@@ -69,7 +72,8 @@ class Writer:
             wish = f"c{wish}" if wish.isdigit() else wish if symbol == theta else f"{wish}_value"
             self.lines.append(language.assignment.format(self._name(symbol, wish), text))
         result = self.text(value)
-        self.body = Body(arguments, self.lines, result, self.missing)
+        about = function.about + (CANCELS if function.is_tail and is_difference(value) else "")
+        self.body = Body(about, arguments, self.lines, result, self.missing)
 
     def text(self, node: Any) -> str:
         if node not in self.names:

@@ -1,4 +1,4 @@
-"""A table as CSV, JSON or a pytest file, a row at a time. docs/tables.md defines the format."""
+"""A table as CSV, JSON, LaTeX or a pytest file, a row at a time. docs/tables.md defines the format."""
 
 import csv
 import json
@@ -7,6 +7,7 @@ from typing import Any, TextIO
 
 from infogap.tables.cases import INPUTS, PROVENANCE, RESERVED, RESULTS, WORDS, law_text
 from infogap.tables.inputs import EXACT
+from infogap.tables.latex import write_latex
 
 Row = dict[str, Any]
 Writer = Callable[[TextIO, Sequence[str], Mapping[str, Any], Iterable[Row]], None]
@@ -63,12 +64,11 @@ def test_against_reference(quantity, inputs, value):
 def write_csv(
     file: TextIO, columns: Sequence[str], provenance: Mapping[str, Any], rows: Iterable[Row]
 ) -> None:
-    # The provenance is in every row, so that it survives sorting, filtering and any CSV reader.
     writer = csv.writer(file, lineterminator="\n")
-    writer.writerow([*columns, *PROVENANCE])
+    writer.writerow(columns)
     for row in rows:
         cells = {**row, **provenance, "certified": "true" if row["certified"] else "false"}
-        writer.writerow([cells[name] for name in (*columns, *PROVENANCE)])
+        writer.writerow([cells[name] for name in columns])
 
 
 def write_json(
@@ -78,7 +78,9 @@ def write_json(
         json.dumps({name: str(provenance[name]) for name in reversed(PROVENANCE)})[:-1] + ', "rows": ['
     )
     for index, row in enumerate(rows):
-        file.write(("," if index else "") + "\n" + json.dumps({name: row[name] for name in columns}))
+        file.write(
+            ("," if index else "") + "\n" + json.dumps({name: row[name] for name in columns if name in row})
+        )
     file.write("\n]}\n")
 
 
@@ -88,7 +90,7 @@ def write_pytest(
     file.write(_TEST_HEAD.format(**provenance))
     names = [name for name in columns if name in INPUTS or name not in RESERVED]
     tested = [name for name in columns if name in RESULTS and name not in WORDS]
-    tested = ["robustness"] if "given_threshold" in columns else tested
+    tested = [name for name in tested if name == "robustness" or "given_threshold" not in columns]
     for row in rows:
         inputs = {name: row[name] for name in names}
         failed = row["status"] != "ok"
@@ -101,5 +103,10 @@ def write_pytest(
     file.write(_TEST_TAIL)
 
 
-WRITERS: dict[str, Writer] = {"csv": write_csv, "json": write_json, "pytest": write_pytest}
-SUFFIXES = {".csv": "csv", ".json": "json", ".py": "pytest"}
+WRITERS: dict[str, Writer] = {
+    "csv": write_csv,
+    "json": write_json,
+    "pytest": write_pytest,
+    "latex": write_latex,
+}
+SUFFIXES = {".csv": "csv", ".json": "json", ".py": "pytest", ".tex": "latex"}

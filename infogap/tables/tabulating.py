@@ -7,7 +7,7 @@ import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
@@ -23,7 +23,7 @@ from infogap.derive.models.infogap import PRIOR_MODELS, read_model
 from infogap.errors import InfogapError, InputError, OutOfTime, quoted, unknown
 from infogap.files import replacing
 from infogap.tables import cases
-from infogap.tables.cases import ENDS, RESERVED, WORDS, Inputs
+from infogap.tables.cases import ENDS, PROVENANCE, RESERVED, WORDS, Inputs
 from infogap.tables.formats import SUFFIXES, WRITERS, Row
 from infogap.tables.grid import axis
 from infogap.tables.inputs import (
@@ -65,9 +65,14 @@ class Table:
     reading: str
     _jobs: int | None = field(compare=False)
     _executor: Executor | None = field(compare=False)
+    _chosen: tuple[str, ...] = ()
 
     @property
     def columns(self) -> list[str]:
+        return list(self._chosen) or self._all_columns
+
+    @property
+    def _all_columns(self) -> list[str]:
         results = cases.results_for(self._axes)
         ends = [name + end for name in results if name not in WORDS for end in ENDS]
         return [*self._axes, *results, *ends, *cases.VERDICT]
@@ -76,7 +81,9 @@ class Table:
         return math.prod(map(len, self._axes.values()))
 
     def __iter__(self) -> Iterator[Row]:
-        return self._rows(0)
+        shared = {name: str(value) for name, value in self._provenance.items()}
+        columns = self.columns
+        return ({name: row.get(name, shared.get(name)) for name in columns} for row in self._rows(0))
 
     def __repr__(self) -> str:
         results = ", ".join(cases.results_for(self._axes))
@@ -87,7 +94,7 @@ class Table:
     def write(
         self, to: str | os.PathLike[str] | TextIO, format: str | None = None, progress: Progress | None = None
     ) -> Written:
-        """Write "csv", "json" or "pytest" to a path or an open file. A path's suffix implies the format.
+        """Write "csv", "json", "latex" or "pytest" to a path or an open file. A suffix implies the format.
 
         A path is replaced only when the table is whole. Until then the rows go to PATH.partial, from which
         the same call resumes. `progress` is called with the numbers of rows done and in all.
@@ -96,7 +103,7 @@ class Table:
         format = format or ("csv" if path is None else SUFFIXES.get(path.suffix.lower()))
         if format is None:
             raise InputError(
-                f"cannot tell the format of {path}: end it in .csv, .json or .py, or name a format"
+                f"cannot tell the format of {path}: end it in .csv, .json, .tex or .py, or name a format"
             )
         if format not in WRITERS:
             raise unknown("format", format, WRITERS)
@@ -141,8 +148,24 @@ class Table:
                 yield row
                 file.flush()
 
-        WRITERS[format](file, self.columns, self._provenance, counted())
+        WRITERS[format](file, self._columns_in(format), self._provenance | self._fixed(format), counted())
         return Written(**counts, resumed=resumed)
+
+    def _columns_in(self, format: str) -> list[str]:
+        if format == "pytest":  # a test needs every input
+            return list(dict.fromkeys([*self._axes, *self.columns]))
+        if self._chosen or format == "json":
+            return self.columns
+        if format == "latex":
+            inputs = (name for name in self._axes if name not in self._fixed(format))
+            return [*inputs, *cases.results_for(self._axes)]
+        # The provenance is in every row, so that it survives sorting, filtering and any CSV reader.
+        return [*self.columns, *PROVENANCE]
+
+    def _fixed(self, format: str) -> dict[str, str]:
+        """The inputs that a printed table states once."""
+        fixed = {name: values[0] for name, values in self._axes.items() if len(values) == 1}
+        return fixed if format == "latex" else {}
 
     def _reported(self, rows: Iterable[Row], start: int, progress: Progress | None) -> Iterator[Row]:
         for done, row in enumerate(rows, start + 1):
@@ -155,7 +178,7 @@ class Table:
             yield dict(zip(self._axes, values, strict=True))
 
     def _rows(self, start: int) -> Iterator[Row]:
-        compute = partial(_compute, columns=self.columns, digits=self.digits, reading=self.reading)
+        compute = partial(_compute, columns=self._all_columns, digits=self.digits, reading=self.reading)
         inputs, jobs = self._inputs(start), self._jobs or os.cpu_count() or 1
         if self._executor is None and self._jobs in (None, 1):
             batches: Iterator[list[Row]] = (compute([one]) for one in inputs)
@@ -183,12 +206,14 @@ def table(
     jobs: int | None = None,
     executor: Executor | None = None,
     let: Let = (),
+    columns: str | Sequence[str] | None = None,
 ) -> Table:
     """Certified values of one distribution `at` points, or of a problem with two classes, over a grid.
 
     `at`, `prior`, `demand`, `threshold` and each value of `vary` take a number, a list, or a range such as
     "0:1:11". `vary` gives values to the names in the distributions and the weights. Inputs are rounded to
     float64, unless `exact`. Rows are computed by `jobs` processes, or by `executor`, which `jobs` then sizes.
+    `columns` chooses the columns and their order, as a list or as text with commas.
     """
     bits_for(digits)
     if jobs is not None and not (isinstance(jobs, int) and 1 <= jobs <= MAX_JOBS):
@@ -218,8 +243,19 @@ def table(
         raise InputError(f"a table is of one distribution or of two classes, not of {len(texts)}")
     if (size := math.prod(map(len, axes.values()))) > MAX_ROWS:
         raise InputError(f"the grid has {size:,} rows, and the limit is {MAX_ROWS:,}")
+    whole = Table(axes, int(digits), reading, jobs, executor)
+    chosen = () if columns is None else _choice(columns, [*whole.columns, *PROVENANCE])
     _refuse_if_all_invalid(axes, reading)
-    return Table(axes, int(digits), reading, jobs, executor)
+    return replace(whole, _chosen=chosen)
+
+
+def _choice(columns: str | Sequence[str], known: Sequence[str]) -> tuple[str, ...]:
+    names = [str(name).strip() for name in (columns.split(",") if isinstance(columns, str) else columns)]
+    for name in names or [""]:
+        if name not in known:
+            listed = ", ".join(each for each in known if not each.endswith(ENDS))
+            raise InputError(f"the table has no column {quoted(name)}; it has {listed}")
+    return tuple(dict.fromkeys(names))
 
 
 def _varied(texts: Sequence[str], vary: Mapping[str, Any] | None, reading: str) -> dict[str, tuple[str, ...]]:

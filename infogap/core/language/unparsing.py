@@ -8,6 +8,7 @@ import sympy as sp
 from infogap.core.language.syntax import Call, Name, Node
 
 _INFIX = {"<", "<=", ">", ">=", "==", "!=", "and", "or", "^"}
+_TIGHTER = {"+": ("*", "^"), "*": ("^",)}
 _INVERSES = {"+": ("neg", "-"), "*": ("1/", "/")}
 
 
@@ -23,12 +24,19 @@ def unparsed(node: Node) -> str:
     if node.head in _INVERSES:
         inverse, sign = _INVERSES[node.head]
         first, *rest = node.arguments
-        return _operand(first) + "".join(
-            sign + _operand(child.arguments[0])
+        gap = " " * (node.head == "+")
+        terms = (
+            (sign, child.arguments[0])
             if isinstance(child, Call) and child.head == inverse
-            else node.head + _operand(child)
+            else (node.head, child)
             for child in rest
         )
+        start = _operand(first, ("neg", *_TIGHTER[node.head]))
+        return start + "".join(
+            f"{gap}{mark}{gap}{_operand(term, _TIGHTER[node.head])}" for mark, term in terms
+        )
+    if node.head == "^":
+        return "^".join(map(_operand, node.arguments))
     if node.head in _INFIX:
         return f" {node.head} ".join(map(_operand, node.arguments))
     if node.head in ("neg", "not"):
@@ -39,8 +47,9 @@ def unparsed(node: Node) -> str:
     return f"[{inside}]" if node.head == "[]" else f"{node.head}({inside})"
 
 
-def _operand(node: Node) -> str:
-    is_operation = isinstance(node, Call) and node.head in {*_INFIX, *_INVERSES, "neg", "not"}
+def _operand(node: Node, bare: tuple[str, ...] = ()) -> str:
+    """In brackets if it is an operation, unless one of those that are `bare` here."""
+    is_operation = isinstance(node, Call) and node.head in {*_INFIX, *_INVERSES, "neg", "not"} - {*bare}
     return f"({unparsed(node)})" if is_operation else unparsed(node)
 
 
