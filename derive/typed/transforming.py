@@ -82,7 +82,8 @@ def _image(shape: Shape, function: Expr, facts: Parameters, _: bool) -> Shape:
             )
     edges, pieces = [limits[0][0]], []
     for section, ends in zip(sections, limits, strict=True):
-        image = OpenInterval(*ends[::direction], facts)
+        bottom, top = ends[::direction]
+        image = OpenInterval(bottom, top, facts)
         if (inverse := inverse_of(section, image)) is None:
             raise InputError(
                 f"the function is monotone {between(section.interval)}, "

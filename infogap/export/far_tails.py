@@ -36,15 +36,15 @@ def reach_of(quantity: Symbol, setting: Setting) -> str:
     outwards = 1 if kind == "sf" else -1
     try:
         median, last = _crossings(formula, values, outwards)
-        short = (float(f"{last:.{digits}g}") for digits in range(3, 18))
-        point = next(each for each in short if abs(each - last) <= 1e-3 * abs(last - median))
         end = nearest_float(law.support[outwards > 0])
         if abs(last) > 1e300 or abs(last - end) <= 1e-12 * abs(end - median) < np.inf:
             return ""
+        slack = 1e-3 * min(abs(last - median), abs(last - end))
+        point = next(text for n in range(3, 18) if abs(float(text := f"{last:.{n}g}") - last) <= slack)
         size = BallLaw(law).values(sp.Rational(point), 1, [kind])[kind]
     except (Undecided, Unsupported):
         return ""
-    return f" Do not trust it for theta {'>' if outwards > 0 else '<'} {repr(point).removesuffix('.0')}, where it is about {size}."
+    return f" Do not trust it for theta {'>' if outwards > 0 else '<'} {point}, where it is about {size}."
 
 
 def _crossings(formula: Expr, values: dict[Symbol, Expr], outwards: int) -> list[float]:

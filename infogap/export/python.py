@@ -196,8 +196,9 @@ def render(derivation: Derivation) -> str:
         name for name in ("integrate", "special", "stats") if re.search(rf"\b{name}\.", helpers + code)
     ]
     rows = (f"    ({own.name}, {point!r}, {value!r}),\n" for own in found for point, value in own.references)
+    early = ["scipy's noncentral tails reach 0 sooner, from about 1e-200."] if "stats.ncx2" in code else []
     return (
-        "".join(f"# {line}\n" for line in preamble(derivation))
+        "".join(f"# {line}\n" for line in (*preamble(derivation), *early))
         + "\nimport functools\n\nimport numpy as np\n"
         + (f"from scipy import {', '.join(modules)}\n" if modules else "")
         + f"\n{_ON_ARRAYS}\n{helpers}\n{code}\n\n"

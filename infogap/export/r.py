@@ -24,6 +24,7 @@ _TEMPLATES = {
     "atan2": "atan2({}, {})",
     "erf": ".erf({})",
     "erfc": "2 * stats::pnorm(-sqrt(2) * {0:()})",
+    "zeta": ".zeta({})",
     "loggamma": "lgamma({})",
     "beta": "beta({}, {})",
     "lowergamma": "stats::pgamma({1}, {0}) * gamma({0})",
@@ -57,6 +58,13 @@ _TEMPLATES = {
 # Each is named with a leading dot, which no symbol of a user's has.
 _HELPERS = {
     "erf": ".erf <- function(z) .where(abs(z) < 1e-9, z * 2 / sqrt(pi), sign(z) * stats::pgamma(z^2, 0.5))",
+    "zeta": """\
+# Riemann's zeta function above 1, by the Euler-Maclaurin formula.
+.zeta <- Vectorize(function(s) {
+  n <- 200
+  rest <- n / (s - 1) - 1 / 2 + s / (12 * n) - s * (s + 1) * (s + 2) / (720 * n^3)
+  if (isTRUE(s > 1)) sum((n:1)^-s) + rest * n^-s else NaN
+})""",
     "beta_kernel": """\
 # z^p*rest^q/B(p, q), where rest = 1 - z.
 .beta_kernel <- function(p, q, z, rest) {
@@ -157,15 +165,17 @@ _HELPERS = {
   mass <- cumsum(heights) / sum(heights)
   marks <- findInterval(c(1e-8, 1e-3, 0.1, 0.5, 0.9, 0.999, 1 - 1e-8), mass) + 1
   cuts <- scan[sort(unique(pmax(1, pmin(c(live, marks), length(scan)))))]
-  total <- c(0, 1e3 * (heights[1] + heights[length(scan)] * (top == 700)))  # what the scan could not reach
-  for (i in seq_along(cuts)[-1]) {
-    total <- total + tryCatch({
-      part <- stats::integrate(in_logs, cuts[i - 1], cuts[i], rel.tol = 1e-12, abs.tol = 0,
-                               stop.on.error = FALSE)
-      c(part$value, part$abs.error)
-    }, error = function(failure) c(NaN, NaN))
+  over <- function(g, low, high) tryCatch({
+    part <- stats::integrate(g, low, high, rel.tol = 1e-12, abs.tol = 0, stop.on.error = FALSE)
+    c(part$value, part$abs.error)
+  }, error = function(failure) c(NaN, NaN))
+  total <- c(0, 0)
+  for (i in seq_along(cuts)[-1]) total <- total + over(in_logs, cuts[i - 1], cuts[i])
+  if (!isTRUE(total[2] <= 1e-9 * abs(total[1]))) {  # the logarithm leads too close to a singular end
+    total <- over(f, 0, reach)
+    if (!isTRUE(abs(sum(heights * c(0, diff(scan))) - total[1]) < 0.1 * total[1])) total[2] <- Inf
   }
-  total
+  total + c(0, 1e3 * (heights[1] + heights[length(scan)] * (top == 700)))  # what the scan could not reach
 }""",
     "where": """\
 # As ifelse, but as long as the longest of its arguments.
