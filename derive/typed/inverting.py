@@ -43,8 +43,6 @@ def _roots(formula: Expr, value: Expr) -> Iterator[Expr]:
     elif len(parts) == 1:
         for inside in roots_of(formula.xreplace({parts[0]: unknown}) - level, unknown):
             yield from _roots(parts[0], inside.xreplace({level: value}))
-    elif formula == x * sp.exp(x):
-        yield from (sp.LambertW(value), sp.LambertW(value, -1))
     else:
         for zero in (formula - level, sp.expand(sp.numer(sp.together(formula - level)))):
             yield from (_over_one_line(root.xreplace({level: value})) for root in roots_of(zero, x))
@@ -79,21 +77,26 @@ def _is_inverse(guess: Expr, section: Section, image: OpenInterval) -> bool:
     if not is_analytic or facts.claims[claimed:]:
         del facts.claims[claimed:]
         return False
-    if guess.xreplace({x: section.formula}) == x:
+    if _is_identity(guess.xreplace({x: section.formula}), interval):
         return True
-    t, middle = sp.Dummy(positive=True), inner_point(interval.low, interval.high)
-    covers = [low + t for low in (sp.S.Zero, image.low) if _is_below(low, image.low, image, weak=True)]
-    covers += [high - t for high in (sp.S.Zero, image.high) if _is_below(image.high, high, image, weak=True)]
-    if image.low.is_finite and image.high.is_finite:
-        covers.append((image.low + image.high * t) / (1 + t))
-    gaps = (section.formula.xreplace({x: guess.xreplace({x: y})}) - y for y in (x, *covers))
-    if not any(gap == 0 or attempt(1, sp.simplify, facts.renamed(gap)) == 0 for gap in gaps):
-        return False
-    points = (section.formula.xreplace({x: middle}), inner_point(image.low, image.high))
-    return any(
-        _is_below(interval.low, back, image) and _is_below(back, interval.high, image)
-        for back in (sp.simplify(guess.xreplace({x: point})) for point in points)
+    points = (
+        section.formula.xreplace({x: inner_point(interval.low, interval.high)}),
+        inner_point(image.low, image.high),
     )
+    backs = (facts.restored(sp.simplify(facts.renamed(guess.xreplace({x: point})))) for point in points)
+    return _is_identity(section.formula.xreplace({x: guess}), image) and any(
+        _is_below(interval.low, back, image) and _is_below(back, interval.high, image) for back in backs
+    )
+
+
+def _is_identity(formula: Expr, interval: OpenInterval) -> bool:
+    """Whether it is x throughout. sympy knows only signs, so x is also written in a positive variable."""
+    t, low, high = sp.Dummy(positive=True), interval.low, interval.high
+    covers = [end + t for end in (sp.S.Zero, low) if _is_below(end, low, interval, weak=True)]
+    covers += [end - t for end in (sp.S.Zero, high) if _is_below(high, end, interval, weak=True)]
+    covers += [] if low.is_infinite or high.is_infinite else [(low + high * t) / (1 + t)]
+    gaps = [interval.facts.renamed(formula.xreplace({x: y}) - y) for y in dict.fromkeys([*covers, x])]
+    return 0 in gaps or any(attempt(0.5, sp.simplify, gap) == 0 for gap in gaps)
 
 
 def _is_below(left: Expr, right: Expr, interval: OpenInterval, *, weak: bool = False) -> bool:

@@ -8,6 +8,7 @@ import sympy as sp
 from sympy import Expr
 
 from infogap.core import worker
+from infogap.core.balls.exact import exactly_at, holds
 from infogap.core.calculus.limits import INFINITIES
 from infogap.core.calculus.sampling import mp, value_of
 from infogap.core.effort import arm, attempt
@@ -95,7 +96,7 @@ def _image(shape: Shape, function: Expr, facts: Parameters, _: bool) -> Shape:
             tails = (piece.cdf, piece.sf)[::direction]
             cdf, sf, pdf = (_composed(formula, inverse, image) for formula in (*tails, piece.pdf))
             pieces.append(Piece(cdf, sf, pdf * slope))
-            edges.append(ends[1] if stop is None else section.formula.xreplace({x: stop}))
+            edges.append(ends[1] if stop is None else exactly_at(section.formula, {x: stop}))
     return Shape(tuple(edges[::direction]), tuple(pieces[::direction]), facts.conditions)
 
 
@@ -158,7 +159,9 @@ def _direction(section: Section) -> int:
     if proof.point is None:
         raise Undecided(f"cannot prove that the function is strictly monotone {between(interval)}")
     place = " and ".join(f"{name} = {shown(value)}" for name, value in sorted(proof.point.items(), key=str))
-    raise InputError(f"the function must be strictly monotone, and its slope is 0 or turns at {place}")
+    if interval.seen(slope) and holds(rising(seen * slope, 0), proof.point):
+        raise InputError(f"the function is not monotone: its slope has the other sign at {place}")
+    raise Undecided(f"cannot find all the points at which the function has slope 0, such as {place}")
 
 
 def _limits(section: Section) -> tuple[Expr, Expr]:

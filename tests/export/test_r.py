@@ -22,7 +22,7 @@ def run(tmp_path, script):
     "pair", [("exponential(Inf)", "exponential(function)"), ("gamma(exp, 1)", "gamma(μ, 2)")]
 )
 def test_it_meets_its_reference_values_whatever_the_symbols_are_called(cli, pair, tmp_path):
-    script = cli("derive", *pair, "--format", "r").out
+    script = cli("derive", *pair, "--format", "r", "--timeout", 1.5).out
     done = run(tmp_path, script + "cat(length(sf1(1, c(1, 2, 3))), length(sf1(c(-1, 1), 1)))")
     assert (done.returncode, done.stderr) == (0, "")
     assert int(done.stdout.split()[0]) >= 27
