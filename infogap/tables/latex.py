@@ -10,7 +10,7 @@ from infogap.tables.cases import ENDS, INPUTS, RESERVED, WORDS
 from infogap.tables.inputs import EXACT
 
 _ROWS = 40  # of a block
-_WIDTH = 69  # of an article's text, in digits
+_WIDTH = 66  # in digits: an article's text holds 69, and widths are only estimated
 _GAP = 2.4  # between columns, in digits
 
 _SYMBOLS = {
