@@ -3,7 +3,8 @@
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any, overload
 
-from infogap.api.arguments import Numbers, Source
+from infogap.api.arguments import Let, Numbers, Source
+from infogap.api.distributions import written_out
 from infogap.api.formulation import RULES, Formulation, read_classes
 from infogap.core.balls.values import Value
 from infogap.core.language.printing import shown
@@ -34,6 +35,7 @@ class Problem:
 
     `uncertainty` says how far a prior Q is from the nominal P: "fractional", "minority", "constant", "odds",
     "kl", or "distance(FORMULA)" in Q and P. "contamination" and "envelope" are in the densities instead.
+    `let` defines families of one's own, as for `distribution`.
     """
 
     def __init__(
@@ -47,6 +49,7 @@ class Problem:
         rule: str = "threshold",
         reject: Number | Numbers | None = None,
         real: Collection[str] = (),
+        let: Let = (),
     ) -> None:
         if rule not in RULES:
             raise unknown("rule", str(rule), RULES)
@@ -60,7 +63,9 @@ class Problem:
             raise InputError(
                 f"the {model.name} model is for one threshold, not for regions or a reject option"
             )
-        (first, second), symbols = read_classes([class1, class2], real, has_regions=has_regions)
+        (first, second), symbols = read_classes(
+            written_out([class1, class2], let), real, has_regions=has_regions
+        )
         setting = Setting(first, second, nominal, read_weights(weights), model)
         self._posed = Formulation(setting, rule, costs, symbols)
 

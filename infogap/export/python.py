@@ -196,8 +196,9 @@ def render(derivation: Derivation) -> str:
         name for name in ("integrate", "special", "stats") if re.search(rf"\b{name}\.", helpers + code)
     ]
     rows = (f"    ({own.name}, {point!r}, {value!r}),\n" for own in found for point, value in own.references)
+    early = ["scipy's noncentral tails reach 0 sooner, from about 1e-200."] if "stats.ncx2" in code else []
     return (
-        "".join(f"# {line}\n" for line in preamble(derivation))
+        "".join(f"# {line}\n" for line in (*preamble(derivation), *early))
         + "\nimport functools\n\nimport numpy as np\n"
         + (f"from scipy import {', '.join(modules)}\n" if modules else "")
         + f"\n{_ON_ARRAYS}\n{helpers}\n{code}\n\n"
@@ -208,7 +209,7 @@ def render(derivation: Derivation) -> str:
 
 def _definition(function: Function) -> str:
     body = Writer(_PYTHON, function).body
-    lines = [f"# {line}" for line in textwrap.wrap(function.about, 100)]
+    lines = [f"# {line}" for line in textwrap.wrap(body.about, 100)]
     if body.missing:
         lines.append(f"raise NotImplementedError({'scipy has no ' + ', '.join(sorted(body.missing))!r})")
     lines += [*body.lines, f"return {body.result}"]
