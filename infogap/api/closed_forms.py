@@ -1,6 +1,7 @@
 """Closed forms, as users meet them: sympy expressions, exports, and functions for three backends."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
@@ -8,10 +9,13 @@ from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
 from infogap.core import worker
+from infogap.core.reading import Number
 from infogap.derive.paper.explicit import NAMES, THRESHOLDS, check_name
 from infogap.derive.paper.setting import Setting
 from infogap.errors import Undecided, unknown
 from infogap.export.derivation import Derivation, derived, staged_formula, threshold_of
+from infogap.export.stand_in_forms import StandIn, all_symbols, found_stand_ins
+from infogap.export.stand_ins import APPROXIMATION, SERIES, read_order, read_tolerance, stand_ins
 
 FORMATS = ("text", "latex", "json", "python", "c")
 
@@ -31,23 +35,34 @@ class ClosedForms(Mapping[str, Expr | None]):
     bayes_threshold: Expr | None
     limiting_threshold: Expr | None
     robust_threshold: Expr | None
+    robust_threshold_series: Expr | None  # these two only if they were asked for
+    robust_threshold_approximation: Expr | None
 
     def __init__(self, derivation: Derivation) -> None:
         self._derivation = derivation
 
+    @property
+    def _stand_ins(self) -> dict[str, StandIn]:
+        return found_stand_ins(self._derivation)
+
     def __getitem__(self, name: str) -> Expr | None:
+        if name in self._derivation.stand_ins.names:
+            return self._stand_ins[name].expression if name in self._stand_ins else None
         if name not in NAMES:
             raise KeyError(name)
         return self._derivation.formula(name)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(NAMES)
+        return iter((*NAMES, *self._derivation.stand_ins.names))
 
     def __len__(self) -> int:
-        return len(NAMES)
+        return len(NAMES) + len(self._derivation.stand_ins.names)
 
     def _formula(self, name: str) -> Expr | None:
-        if name not in NAMES:
+        if name in (SERIES, APPROXIMATION) and name not in self._derivation.stand_ins.names:
+            option = "series=ORDER" if name == SERIES else "approximate=TOLERANCE"
+            raise AttributeError(f"{name} was not asked for; call closed_forms({option})")
+        if name not in (*NAMES, SERIES, APPROXIMATION):
             raise AttributeError(f"'ClosedForms' object has no attribute {name!r}")
         return self[name]
 
@@ -55,24 +70,35 @@ class ClosedForms(Mapping[str, Expr | None]):
         __getattr__ = _formula
 
     def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *NAMES]
+        return [*super().__dir__(), *self]
 
     @property
     def symbols(self) -> dict[str, sp.Symbol]:
         """The symbols of the formulas by name, for `subs`."""
-        return {symbol.name: symbol for symbol in self._derivation.symbols}
+        return {symbol.name: symbol for symbol in all_symbols(self._derivation)}
 
     @property
     def valid_when(self) -> dict[str, str]:
         """For each formula that was found, when it is right."""
         found = (name for name in NAMES if name not in THRESHOLDS or self[name] is not None)
-        return {name: self._derivation.valid_when(name) for name in found}
+        own = {name: each.valid_when for name, each in self._stand_ins.items()}
+        return {name: self._derivation.valid_when(name) for name in found} | own
 
     @property
     def status(self) -> dict[str, str]:
-        """For each threshold that was found "proved", "tested" or "untested"; "derived" for the rest."""
+        """For each threshold that was found "proved", "tested" or "untested"; "derived" for the explicit formulas.
+
+        A series is "truncated", and has no error bound. An approximation is "certified".
+        """
         found = (name for name in NAMES if name not in THRESHOLDS or self[name] is not None)
-        return {name: self._derivation.status(name) for name in found}
+        own = {name: each.status for name, each in self._stand_ins.items()}
+        return {name: self._derivation.status(name) for name in found} | own
+
+    @property
+    def error_bound(self) -> Expr | None:
+        """The certified absolute error of `robust_threshold_approximation`, wherever that is valid."""
+        found = self._derivation.stand_ins.approximation
+        return None if found is None or isinstance(found, str) else found.error_bound
 
     @property
     def conditions(self) -> dict[str, Boolean]:
@@ -120,11 +146,18 @@ class ClosedForms(Mapping[str, Expr | None]):
 
 
 def closed_forms(
-    setting: Setting, timeout: float | None = 60.0, typed: Mapping[str, sp.Symbol] | None = None
+    setting: Setting,
+    timeout: float | None = 60.0,
+    typed: Mapping[str, sp.Symbol] | None = None,
+    *,
+    series: int | None = None,
+    approximate: Number | None = None,
 ) -> ClosedForms:
     """What is not found within `timeout` is None. `typed` has the symbols by the name that the user gave."""
+    order, tolerance = read_order(series), read_tolerance(approximate, setting)
     with worker.deadline(timeout):
-        return ClosedForms(derived(setting, typed or {}))
+        asked = stand_ins(setting, order, tolerance)  # first, so that the searches cannot starve them
+        return ClosedForms(replace(derived(setting, typed or {}), stand_ins=asked))
 
 
 def lambdify(setting: Setting, name: str, backend: str = "numpy") -> Callable[..., Any]:

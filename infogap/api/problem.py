@@ -113,11 +113,16 @@ class Problem:
         point = exact(threshold, "the threshold", infinite=True)
         return self._posed.solver.robustness(exact(demand, "the demand"), point, digits).robustness
 
-    def closed_forms(self, timeout: float = 60.0) -> "ClosedForms":
-        """The derived formulas for these classes as sympy expressions, and the thresholds that have one."""
+    def closed_forms(
+        self, timeout: float = 60.0, *, series: int | None = None, approximate: Number | None = None
+    ) -> "ClosedForms":
+        """The derived formulas for these classes as sympy expressions, and the thresholds that have one.
+
+        `series` adds θrs as a series of that order, and `approximate` a formula certified to that tolerance.
+        """
         from infogap.api.closed_forms import closed_forms
 
-        return closed_forms(self._posed.setting, timeout, self._posed.symbols)
+        return closed_forms(self._posed.setting, timeout, self._posed.symbols, series=series, approximate=approximate)
 
     def lambdify(self, name: str, backend: str = "numpy") -> Callable[..., Any]:
         """A derived formula as a function for "numpy", "mpmath" or "arb"."""

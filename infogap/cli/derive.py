@@ -25,6 +25,13 @@ def command(
     real: Annotated[
         list[str] | None, Option(metavar="NAME", help="A symbol that may be negative. Repeatable.")
     ] = None,
+    series: Annotated[
+        int | None, Option(metavar="ORDER", help="Add the robust threshold as a series of this order.")
+    ] = None,
+    approximate: Annotated[
+        str | None,
+        Option(metavar="TOLERANCE", help="Add a formula for it with a certified error. Needs numbers."),
+    ] = None,
     form: Annotated[str, Option("--format", metavar="F", help="text, latex, python or c.")] = "text",
     as_json: Json = False,
     timeout: Annotated[
@@ -51,8 +58,7 @@ def command(
 
             numbers = read_prior(prior), read_weights(None if weights is None else weight_pair(weights))
             (first, second), typed = read_laws([class1, class2], real or ())
-            forms = closed_forms(
-                Setting(first, second, *numbers, read_model(uncertainty, PRIOR_MODELS)), None, typed
-            )
+            setting = Setting(first, second, *numbers, read_model(uncertainty, PRIOR_MODELS))
+            forms = closed_forms(setting, None, typed, series=series, approximate=approximate)
         output = forms.export("json" if as_json else form)
     sys.stdout.write(output)

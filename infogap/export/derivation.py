@@ -19,6 +19,7 @@ from infogap.derive.notation import alpha, eps_c, theta
 from infogap.derive.paper.explicit import EXPLICIT, THRESHOLDS, in_order, in_quantities, written_out
 from infogap.derive.paper.setting import Setting
 from infogap.errors import OutOfTime, Undecided
+from infogap.export.stand_ins import StandIns
 from infogap.numeric.functions.checking import Shapes, checked_threshold, checked_trend, proved_threshold
 from infogap.numeric.functions.staging import StagedFormula
 
@@ -42,10 +43,11 @@ class Derivation:
     thresholds: Mapping[str, tuple[Solved, Shapes]]
     trend: Trend
     renamed: Mapping[str, str]  # from the name as typed
+    stand_ins: StandIns = field(default_factory=StandIns)
     _formulas: dict[str, Expr | str] = field(default_factory=dict, compare=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Derivation, (self.setting, self.thresholds, self.trend, self.renamed)
+        return Derivation, (self.setting, self.thresholds, self.trend, self.renamed, self.stand_ins)
 
     @property
     def symbols(self) -> tuple[Symbol, ...]:

@@ -15,13 +15,16 @@ from infogap.export.outline import (
     Entry,
     Named,
     UserText,
+    absence,
     entries,
     flattened,
     header,
     trend_in_words,
 )
+from infogap.export.stand_in_forms import Piece, SeriesForm, StandIn
 
 _PAPER = {P: r"\tilde{P}_1", eps_c: r"\varepsilon_c"}
+_LINE = 62  # characters in a display
 
 
 def _exponential(printer: Printer, power: sp.Expr) -> str:
@@ -70,7 +73,10 @@ def _blocks(
     yield from map(sentence, [*header(derivation), trend_in_words(derivation)])
     for entry in entries(derivation):
         lines = [heading(escape(NOTATION[entry.name][0]))]
-        lines += [escape(f"No closed form: {entry.note}.")] if entry.value is None else []
+        lines += [escape(absence(entry))] if absence(entry) else []
+        if form := entry.stand_in:
+            lines += (f"{start} {display} {end}" for display in stand_in_displays(form))
+            lines += [f"Valid when {'; '.join(map(sentence, form.conditions))}.", escape(f"({form.note})")]
         lines += ["It solves"] if entry.equations else []
         lines += (f"{start} {display} {end}" for display in _displays(entry, derivation))
         lines += [f"Valid when {'; '.join(map(sentence, entry.conditions))}."] if entry.conditions else []
@@ -93,6 +99,52 @@ def _displays(entry: Entry, derivation: Derivation) -> Iterator[str]:
             else ""
         )
         yield f"{latex(equation.zero)} = 0{meaning}{place}"
+
+
+def stand_in_displays(form: StandIn) -> Iterator[str]:
+    if not isinstance(form, SeriesForm):
+        for piece in form.pieces:
+            yield from _piece(piece)
+        return
+    printer = latex.extended({sp.Symbol: lambda _, name: form.latex_names.get(name) or latex(name)})
+    terms = [printer(term) for term in form.terms]
+    signed = [terms[0], *(term if term.startswith("-") else f"+ {term}" for term in terms[1:])]
+    yield _aligned([rf"\theta_{{rs}} \approx {{}} &{' '.join(signed[:5])}", *(f"&{term}" for term in signed[5:])])
+    row: list[str] = []
+    for name, meaning in form.where:  # short ones share a line
+        text = f"{printer(name)} = {printer(meaning)}"
+        if row and _length(" ".join([*row, text])) > _LINE:
+            yield r", \qquad ".join(row)
+            row = []
+        row.append(text)
+    yield r", \qquad ".join(row)
+
+
+def _length(text: str) -> int:
+    """Roughly, in printed characters."""
+    return len(re.sub(r"[{}_^ ]|\\(left|right|frac)", "", re.sub(r"\\(?!left|right|frac)[a-z]+", "x", text)))
+
+
+def _aligned(rows: list[str]) -> str:
+    return "\\begin{aligned}\n  " + " \\\\\n  ".join(rows) + "\n\\end{aligned}"
+
+
+def _piece(piece: Piece) -> Iterator[str]:
+    def number(text: str) -> str:
+        return re.sub(r"e(-?\d+)", r" \\cdot 10^{\1}", text)
+
+    yield rf"{number(piece.low)} \leq \varepsilon_c < {number(piece.high)}:"
+    if not piece.variable:
+        yield rf"\theta_{{rs}} \approx {number(piece.coefficients[0])}"
+        return
+    top, floor = number(piece.top), number(piece.floor)
+    below = r"\varepsilon_c" if floor == "0" else rf"\varepsilon_c - {floor}"
+    square = rf"\ln \frac{{{top}}}{{{below}}}" if floor else rf"{top} - \varepsilon_c"
+    yield rf"\theta_{{rs}} \approx \sum_{{k=0}}^{{{len(piece.coefficients) - 1}}} a_k t^k"
+    yield rf"t = {number(piece.scale)} \sqrt{{{square}}} - {number(piece.shift)}"
+    cells = [f"a_{{{k}}} &= {number(text)}" for k, text in enumerate(piece.coefficients)]
+    across = 3 if max(map(len, piece.coefficients)) < 22 else 2 if len(piece.coefficients[0]) < 30 else 1
+    yield _aligned([" & ".join(cells[at : at + across]) for at in range(0, len(cells), across)])
 
 
 def _cases(value: sp.Expr) -> str:

@@ -17,6 +17,7 @@ from infogap.derive.paper.explicit import (
     BAYES,
     EXPLICIT,
     LIMITING,
+    ROBUST,
     THRESHOLDS,
     pdf1,
     pdf2,
@@ -24,6 +25,8 @@ from infogap.derive.paper.explicit import (
     with_numbers,
 )
 from infogap.export.derivation import Derivation, Words
+from infogap.export.stand_in_forms import StandIn, found_stand_ins, leading_terms
+from infogap.export.stand_ins import APPROXIMATION, SERIES
 
 # name: (its title, its symbol in text, its symbol in LaTeX)
 NOTATION = {
@@ -45,6 +48,8 @@ NOTATION = {
     "bayes_threshold": ("Bayes threshold", "theta_b", r"\theta_b"),
     "limiting_threshold": ("Limiting threshold", "theta_l", r"\theta_l"),
     "robust_threshold": ("Robust-satisficing threshold", "theta_rs", r"\theta_{rs}"),
+    SERIES: ("Robust-satisficing threshold, as a series", "theta_rs", r"\theta_{rs}"),
+    APPROXIMATION: ("Robust-satisficing threshold, to a tolerance", "theta_rs", r"\theta_{rs}"),
 }
 
 _ABBREVIATIONS = "ABCDFGHJ"
@@ -67,6 +72,7 @@ class Entry:
     conditions: list[Words] = field(default_factory=list)
     equations: list[Equation] = field(default_factory=list)
     note: str = ""
+    stand_in: StandIn | None = None  # shown where there is no value
 
 
 def entries(derivation: Derivation) -> Iterator[Entry]:
@@ -89,6 +95,16 @@ def entries(derivation: Derivation) -> Iterator[Entry]:
         yield Entry(name, value, conditions=list(says), note=derivation.status_in_words(name))
     for name in THRESHOLDS:
         yield _threshold(derivation, name)
+    found, reasons = found_stand_ins(derivation), derivation.stand_ins.reasons
+    for name in derivation.stand_ins.names:
+        yield Entry(name, None, note=reasons.get(name, ""), stand_in=found.get(name))
+
+
+def absence(entry: Entry) -> str:
+    """What is said of an entry without a value; nothing if a stand-in speaks for it."""
+    if entry.value is not None or entry.stand_in is not None:
+        return ""
+    return f"{'None' if entry.name in (SERIES, APPROXIMATION) else 'No closed form'}: {entry.note}."
 
 
 def header(derivation: Derivation) -> Iterator[Words]:
@@ -154,7 +170,8 @@ def _with_nominal_error(formula: Expr) -> Expr:
 def _threshold(derivation: Derivation, name: str) -> Entry:
     solved, level = derivation.thresholds[name][0], derivation.fresh("K")
     if solved.value is None:
-        return Entry(name, None, equations=derivation.equations(name), note=solved.note)
+        leading = leading_terms(derivation) if name == ROBUST and not found_stand_ins(derivation) else None
+        return Entry(name, None, equations=derivation.equations(name), note=solved.note, stand_in=leading)
 
     def finished(formula: Any) -> Any:
         return filled(derivation.finished(formula, name, odds_as=level), {theta: Named(name)})

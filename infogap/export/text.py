@@ -9,7 +9,8 @@ import sympy as sp
 from infogap.core.language.printing import plain_text
 from infogap.core.language.rewriting import filled
 from infogap.export.derivation import Derivation
-from infogap.export.outline import NOTATION, Entry, Named, entries, flattened, header, trend_in_words
+from infogap.export.outline import NOTATION, Entry, Named, absence, entries, flattened, header, trend_in_words
+from infogap.export.stand_in_forms import SeriesForm, StandIn
 
 _WIDTH = 100
 
@@ -26,8 +27,10 @@ def sentence(words: Iterable[Any]) -> str:
 
 
 def _lines(entry: Entry, derivation: Derivation) -> Iterator[str]:
-    if entry.value is None:
-        yield f"  No closed form: {entry.note}."
+    if entry.stand_in is not None:
+        yield from _stand_in(entry.stand_in)
+    elif entry.value is None:
+        yield f"  {absence(entry)}"
     else:
         head = f"  {NOTATION[entry.name][1]} = "
         cases = flattened(entry.value)
@@ -55,6 +58,23 @@ def _lines(entry: Entry, derivation: Derivation) -> Iterator[str]:
         yield f"  ({entry.note})"
     if entry.value is not None and entry.value.has(sp.Integral):
         yield "  No closed form was found for the integral; it is evaluated numerically."
+
+
+def _stand_in(form: StandIn) -> Iterator[str]:
+    if isinstance(form, SeriesForm):
+        first, *others = form.terms
+        yield f"  theta_rs ~ {_shown(first)}" + "".join(f" + {_shown(t)}" for t in others).replace("+ -", "- ")
+        for index, (symbol, meaning) in enumerate(form.where):
+            yield f"  {'     ' if index else 'where'} {symbol} = {_shown(meaning)}"
+    else:
+        for piece in form.pieces:
+            yield f"  For {piece.low} <= eps_c < {piece.high}:"
+            yield f"    theta_rs ~ {piece.polynomial('t')}".replace("**", "^")
+            yield from [f"    where t = {piece.variable}"] if piece.variable else []
+    for index, words in enumerate(form.conditions):
+        line = ("         and " if index else "  valid when ") + sentence(words)
+        yield textwrap.fill(line, _WIDTH, subsequent_indent=" " * 13, break_on_hyphens=False)
+    yield textwrap.fill(f"  ({form.note})", _WIDTH, subsequent_indent="   ", break_on_hyphens=False)
 
 
 def _shown(part: Any) -> str:

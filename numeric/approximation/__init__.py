@@ -1,0 +1,1 @@
+"""The robust-satisficing threshold as an explicit formula in the demand, with a certified error bound."""
