@@ -19,7 +19,9 @@ from infogap.derive.notation import eps_c, x
 from infogap.derive.paper.setting import Setting
 from infogap.errors import Undecided
 
-MAX_ORDER = 8  # written out in full, each order is about four times as long as the last
+MAX_ORDER = 8  # written out in full, each order is about three times as long as the last
+_WORTH_NAMING, _WORTH_FACTORING = 7, 400  # operations: at least, and at most
+_INLINE = 4  # the last order whose coefficient is short enough to go without a name
 
 # No symbol of the user's begins with an underscore.
 theta_l, eps_l = sp.symbols("_theta_l _eps_l", real=True)
@@ -31,6 +33,7 @@ class Series:
     order: int
     terms: tuple[Expr, ...]  # θl, and then one for each power of z
     where: tuple[tuple[Symbol, Expr], ...]  # each uses only those before it
+    numbers: tuple[str, ...] = ()  # θl and its error, rounded, where the setting fixes them
 
     def written_out(self, names: dict[Symbol, Expr]) -> Expr:
         """With no auxiliary left, and with `names` for θl and its error."""
@@ -43,15 +46,18 @@ class Series:
 def series(setting: Setting, densities: tuple[Expr, Expr], order: int) -> Series:
     """Through s^order, from the two densities as formulas in x that hold around θl."""
     first, second = (_without_zeros(unfold(density, only_elementary=True)) for density in densities)
-    own = [*_ratios(first, "U", order), *_ratios(second, "V", order)]
-    if own[0][1] == own[order][1]:
+    own = dict([*_ratios(first, "UE", order), *_ratios(second, "VF", order)])
+    if own[_named("U", 1)] == own[_named("V", 1)]:
         raise Undecided("p2/p1 is constant where both classes have a density")
-    where = [(_u, setting.weights[0] * first), (_v, setting.weights[1] * second), *own]
+    where = [(_u, setting.weights[0] * first), (_v, setting.weights[1] * second), *own.items()]
     where = [(symbol, without_atoms(filled(meaning, {x: theta_l}))) for symbol, meaning in where]
     # θb lies above θl if the nominal error falls there, which is if P exceeds the worst prior q.
     root = sp.Pow((eps_l - eps_c) / _D, sp.S.Half, evaluate=False)
     where += [*_curve(order), (_z, sp.sign(setting.prior - _q, evaluate=False) * root)]
-    terms = (_reverted(power) * _z**power for power in range(1, order + 1))
+    where += [(_named("C", k), _reverted(k)) for k in range(_INLINE + 1, order + 1)]
+    terms = (
+        (_named("C", k) if k > _INLINE else sp.together(_reverted(k))) * _z**k for k in range(1, order + 1)
+    )
     return Series(order, (theta_l, *terms), tuple(where))
 
 
@@ -67,7 +73,7 @@ def _curve(order: int) -> tuple[tuple[Symbol, Expr], ...]:
         pairs = ((i, power - 1 - i) for i in range(power // 2))
         return sp.Add(*(sp.Rational(j - i, (i + 1) * (j + 1)) * _cross(i, j) for i, j in pairs))
 
-    found = [(_q, _v / (_u + _v)), (_D, _q * _u * numerator(2))]
+    found = [(_q, _v / (_u + _v)), (_D, sp.Mul(sp.S.Half, _q, _u, _cross(0, 1)))]
     found += [(_named("G", k), (1 - _q) * _named("U", k) + _q * _named("V", k)) for k in range(1, order)]
     for k in range(1, order):
         known = sp.Add(*(_named("G", j) * _named("A", k - j) for j in range(1, k + 1)))
@@ -86,7 +92,7 @@ def _reverted(power: int) -> Expr:
     for counts in partitions(power - 1):
         factors = (_named("A", k) ** count / sp.factorial(count) for k, count in counts.items())
         total += sp.ff(sp.Rational(-power, 2), sum(counts.values())) * sp.Mul(*factors) / power
-    return sp.factor_terms(total)
+    return total
 
 
 def _without_zeros(density: Expr) -> Expr:
@@ -105,30 +111,56 @@ def _by_case(values: list[Expr], tests: list[Any]) -> Expr:
     return sp.Piecewise(*zip(values, [*tests[:-1], True], strict=True), evaluate=False)
 
 
-def _ratios(density: Expr, letter: str, order: int) -> Iterator[tuple[Symbol, Expr]]:
-    """The Taylor coefficients of a density, over its value."""
+def _ratios(density: Expr, letters: str, order: int) -> Iterator[tuple[Symbol, Expr]]:
+    """The Taylor coefficients of a density over its value, and before them any long ones of its log slope."""
     cases = density.args if isinstance(density, sp.Piecewise) else [(density, sp.true)]
-    columns = [_ratios_of_piece(value, letter, order) for value, _ in cases]
-    for index, values in enumerate(zip(*columns, strict=True), 1):
-        yield _named(letter, index), _by_case(list(values), [test for _, test in cases])
-
-
-def _ratios_of_piece(density: Expr, letter: str, order: int) -> Iterator[Expr]:
-    kernel = density.as_independent(x, as_Add=False)[1]
-    if kernel.is_Add:  # the logarithm of a mixture has long derivatives
-        derivative = kernel
+    tests, (letter, slope_letter) = [test for _, test in cases], letters
+    kernels = [sp.factor_terms(value) if value.is_Add else value for value, _ in cases]
+    kernels = [kernel.as_independent(x, as_Add=False)[1] for kernel in kernels]
+    if any(kernel.is_Add for kernel in kernels):  # the logarithm of a mixture has long derivatives
+        derivatives = kernels
         for k in range(1, order + 1):
-            derivative = derivative.diff(x) / k
-            yield derivative / kernel
+            derivatives = [own.diff(x) / k for own in derivatives]
+            ratios = [_shortest(own) / kernel for own, kernel in zip(derivatives, kernels, strict=True)]
+            yield _named(letter, k), _by_case(ratios, tests)
         return
     # From p' = p·(log p)', in which most factors of a density fall apart.
-    slopes = [_log_slope(kernel)]
-    yield slopes[0]
+    slopes, factors = [_shortest(_log_slope(kernel)) for kernel in kernels], [_named(letter, 1)]
+    yield factors[0], _by_case(slopes, tests)
     for k in range(2, order + 1):
-        slopes.append(slopes[-1].diff(x) / (k - 1))
-        factors = [_named(letter, 1), *slopes[1:]]
-        total = sp.Add(*(factor * _named(letter, k - j) for j, factor in enumerate(factors, 1)))
-        yield sp.Mul(sp.Rational(1, k), total, evaluate=not total.is_Add)
+        slopes = [_shortest(slope.diff(x) / (k - 1)) for slope in slopes]
+        factors.append(_by_case(slopes, tests))
+        if factors[-1].is_Piecewise or sp.count_ops(factors[-1]) > _WORTH_NAMING:
+            yield _named(slope_letter, k), factors.pop()
+            factors.append(_named(slope_letter, k))
+        yield (
+            _named(letter, k),
+            sp.Add(*(own * _named(letter, k - j) for j, own in enumerate(factors, 1))) / k,
+        )
+
+
+def _shortest(formula: Expr) -> Expr:
+    """Of the formula itself, with like terms gathered, and in factors."""
+    like: dict[Expr, Expr] = {}
+    for term in sp.Add.make_args(formula):
+        constant, rest = term.as_independent(x, as_Add=False)
+        like[rest] = like.get(rest, sp.S.Zero) + constant
+    forms = [formula, sp.Add(*(sp.factor_terms(constant) * rest for rest, constant in like.items()))]
+    is_small = all(
+        abs(power.exp) <= 2 * MAX_ORDER for power in formula.atoms(sp.Pow) if power.exp.is_Rational
+    )
+    if is_small and sp.count_ops(formula) <= _WORTH_FACTORING:
+        # Factoring would split exp((x − m)/s), so each exponential is a power of one stand-in.
+        names: dict[Expr, Expr] = {}
+        rule = {}
+        for power in sp.ordered(formula.atoms(sp.exp)):
+            count, unit = sp.factor_terms(power.args[0]).as_coeff_Mul()
+            if not (count.is_Integer and abs(count) <= 2 * MAX_ORDER):
+                count, unit = sp.S.One, power.args[0]
+            rule[power] = names.setdefault(unit, sp.Dummy()) ** count
+        back = {name: sp.exp(unit) for unit, name in names.items()}
+        forms.append(sp.factor(formula.xreplace(rule)).xreplace(back))
+    return min(forms, key=sp.count_ops)
 
 
 def _log_slope(factor: Expr) -> Expr:

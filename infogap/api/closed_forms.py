@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
@@ -14,7 +15,7 @@ from infogap.derive.paper.explicit import NAMES, THRESHOLDS, check_name
 from infogap.derive.paper.setting import Setting
 from infogap.errors import Undecided, unknown
 from infogap.export.derivation import Derivation, derived, staged_formula, threshold_of
-from infogap.export.stand_in_forms import StandIn, all_symbols, found_stand_ins
+from infogap.export.stand_in_forms import ApproximationForm, StandIn, all_symbols, found_stand_ins
 from infogap.export.stand_ins import APPROXIMATION, SERIES, read_order, read_tolerance, stand_ins
 
 FORMATS = ("text", "latex", "json", "python", "c")
@@ -95,10 +96,10 @@ class ClosedForms(Mapping[str, Expr | None]):
         return {name: self._derivation.status(name) for name in found} | own
 
     @property
-    def error_bound(self) -> Expr | None:
+    def error_bound(self) -> Decimal | None:
         """The certified absolute error of `robust_threshold_approximation`, wherever that is valid."""
-        found = self._derivation.stand_ins.approximation
-        return None if found is None or isinstance(found, str) else found.error_bound
+        form = self._stand_ins.get(APPROXIMATION)
+        return Decimal(form.error_bound) if isinstance(form, ApproximationForm) else None
 
     @property
     def conditions(self) -> dict[str, Boolean]:

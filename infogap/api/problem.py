@@ -122,7 +122,9 @@ class Problem:
         """
         from infogap.api.closed_forms import closed_forms
 
-        return closed_forms(self._posed.setting, timeout, self._posed.symbols, series=series, approximate=approximate)
+        return closed_forms(
+            self._posed.setting, timeout, self._posed.symbols, series=series, approximate=approximate
+        )
 
     def lambdify(self, name: str, backend: str = "numpy") -> Callable[..., Any]:
         """A derived formula as a function for "numpy", "mpmath" or "arb"."""

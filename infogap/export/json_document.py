@@ -15,7 +15,8 @@ def render(derivation: Derivation) -> str:
     asked = {name: _stand_in(found[name]) if name in found else None for name in derivation.stand_ins.names}
     document = {
         "formulas": {name: _formula(derivation, name) for name in NAMES} | asked,
-        "not_found": {name: reason for name in NAMES if (reason := derivation.why_none(name))} | derivation.stand_ins.reasons,
+        "not_found": {name: reason for name in NAMES if (reason := derivation.why_none(name))}
+        | derivation.stand_ins.reasons,
         "equations": {
             name: [
                 {part: _text(value) for part, value in vars(own).items()}

@@ -24,7 +24,7 @@ from infogap.export.outline import (
 from infogap.export.stand_in_forms import Piece, SeriesForm, StandIn
 
 _PAPER = {P: r"\tilde{P}_1", eps_c: r"\varepsilon_c"}
-_LINE = 62  # characters in a display
+_LINE, _SPACE = 60, 5  # characters in a display, and between two formulas
 
 
 def _exponential(printer: Printer, power: sp.Expr) -> str:
@@ -107,17 +107,27 @@ def stand_in_displays(form: StandIn) -> Iterator[str]:
             yield from _piece(piece)
         return
     printer = latex.extended({sp.Symbol: lambda _, name: form.latex_names.get(name) or latex(name)})
-    terms = [printer(term) for term in form.terms]
-    signed = [terms[0], *(term if term.startswith("-") else f"+ {term}" for term in terms[1:])]
-    yield _aligned([rf"\theta_{{rs}} \approx {{}} &{' '.join(signed[:5])}", *(f"&{term}" for term in signed[5:])])
+    yield _wrapped(r"\theta_{rs} \approx", list(map(printer, form.terms)))
     row: list[str] = []
     for name, meaning in form.where:  # short ones share a line
         text = f"{printer(name)} = {printer(meaning)}"
-        if row and _length(" ".join([*row, text])) > _LINE:
+        if row and _length(" ".join([*row, text])) + _SPACE * len(row) > _LINE:
             yield r", \qquad ".join(row)
             row = []
-        row.append(text)
+        is_long = meaning.is_Add and _length(text) > _LINE
+        terms = sorted(sp.Add.make_args(meaning), key=lambda term: term.could_extract_minus_sign())
+        row.append(_wrapped(f"{printer(name)} =", list(map(printer, terms))) if is_long else text)
     yield r", \qquad ".join(row)
+
+
+def _wrapped(head: str, terms: list[str]) -> str:
+    """A sum, on as many lines as it needs."""
+    rows = [f"{head} {{}} &{terms[0]}"]
+    for term in (term if term.startswith("-") else f"+ {term}" for term in terms[1:]):
+        if _length(rows[-1] + term) > _LINE:
+            rows.append("&")
+        rows[-1] += f" {term}"
+    return _aligned(rows) if len(rows) > 1 else rows[0].replace("{} &", "")
 
 
 def _length(text: str) -> int:
@@ -143,7 +153,7 @@ def _piece(piece: Piece) -> Iterator[str]:
     yield rf"\theta_{{rs}} \approx \sum_{{k=0}}^{{{len(piece.coefficients) - 1}}} a_k t^k"
     yield rf"t = {number(piece.scale)} \sqrt{{{square}}} - {number(piece.shift)}"
     cells = [f"a_{{{k}}} &= {number(text)}" for k, text in enumerate(piece.coefficients)]
-    across = 3 if max(map(len, piece.coefficients)) < 22 else 2 if len(piece.coefficients[0]) < 30 else 1
+    across = max(1, _LINE // (max(map(len, piece.coefficients)) + _SPACE))
     yield _aligned([" & ".join(cells[at : at + across]) for at in range(0, len(cells), across)])
 
 

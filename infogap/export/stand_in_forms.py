@@ -3,22 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import sympy as sp
 from flint import arb
 from sympy import Expr, Rational, Symbol
 
+from infogap.core import worker
 from infogap.core.balls.compiler import bound
 from infogap.core.balls.precision import refined
 from infogap.core.balls.real import BALLS
 from infogap.core.language.atoms import Log1p
 from infogap.core.language.printing import digits_of, plain_text, sympy_text
-from infogap.core.language.rewriting import filled
 from infogap.derive.notation import eps_c
-from infogap.derive.paper.explicit import in_order
+from infogap.derive.paper.explicit import ROBUST, in_order
 from infogap.derive.paper.series import Series, eps_l, theta_l
+from infogap.derive.paper.setting import Setting
 from infogap.errors import Undecided
 from infogap.export.derivation import Derivation, Words
 from infogap.export.stand_ins import APPROXIMATION, SERIES
@@ -27,6 +28,7 @@ from infogap.numeric.approximation.formula import Approximation, Gap, Polynomial
 from infogap.numeric.functions.limiting_series import checked_series
 
 _LEADING = 2  # the order that is shown unasked
+_LEADING_SECONDS = 8.0
 
 
 def _in_words(conditions: list[Words]) -> str:
@@ -37,7 +39,7 @@ def _in_words(conditions: list[Words]) -> str:
 class SeriesForm:
     series: Series
     derivation: Derivation
-    is_unasked: bool = False
+    excuse: str = ""  # why there is no closed form, if it is shown unasked in place of one
     status = "truncated"
 
     @cached_property
@@ -57,7 +59,7 @@ class SeriesForm:
     @property
     def where(self) -> list[tuple[Symbol, Expr]]:
         """As it is read: each name before those that it uses."""
-        rank = {letter: index for index, letter in enumerate("zDAGquvUV")}
+        rank = {letter: index for index, letter in enumerate("zCDAGquvUVEF")}
         ordered = sorted(self.series.where, key=lambda pair: rank[pair[0].name[1]])
         return [(self.names[symbol], self._renamed(meaning)) for symbol, meaning in ordered]
 
@@ -72,8 +74,9 @@ class SeriesForm:
     @property
     def conditions(self) -> list[Words]:
         place, error = self.names[theta_l], self.names[eps_l]
+        here, there = [f" (about {text})" for text in self.series.numbers] or ["", ""]
         found: list[Words] = [
-            (place, " is the limiting threshold and ", error, " its error"),
+            (place, f" is the limiting threshold{here} and ", error, f" its error{there}"),
             (eps_c, " is in the trade-off range, and close enough to ", error),
             ("both densities are positive and analytic at ", place, ", and p2/p1 has a positive slope there"),
         ]
@@ -90,9 +93,9 @@ class SeriesForm:
 
     @property
     def note(self) -> str:
-        if self.is_unasked:
+        if self.excuse:
             return (
-                "no closed form was found, so these are the leading terms of a series, with no error bound; "
+                f"{self.excuse}, so these are the leading terms of a series, with no error bound; "
                 "ask for a series of higher order, or for an approximation with a certified error"
             )
         return f"a series cut off after order {self.series.order}: it has no error bound, and may diverge"
@@ -103,7 +106,9 @@ class SeriesForm:
         value = sp.Add(*self.terms)
         used = value.free_symbols.union(*(meaning.free_symbols for _, meaning in steps))
         arguments = in_order(used - {symbol for symbol, _ in steps})
-        return Function(SERIES, arguments, f"Valid when: {self.valid_when}. Status: {self.note}.", value, steps)
+        return Function(
+            SERIES, arguments, f"Valid when: {self.valid_when}. Status: {self.note}.", value, steps
+        )
 
     def _renamed(self, formula: Expr) -> Expr:
         with sp.evaluate(False):
@@ -212,8 +217,12 @@ class ApproximationForm:
                 own = _horner(part.coefficients, t)
             steps.append((name, sp.Piecewise((own, eps_c < part.high), (value, True), evaluate=False)))
             value = name
-        value = sp.Piecewise((value, eps_c >= self.approximation.parts[0].low), (sp.nan, True), evaluate=False)
-        about = f"Valid when: {self.valid_when}. NaN elsewhere. Status: {self.note}, rounding in floats apart."
+        value = sp.Piecewise(
+            (value, eps_c >= self.approximation.parts[0].low), (sp.nan, True), evaluate=False
+        )
+        about = (
+            f"Valid when: {self.valid_when}. NaN elsewhere. Status: {self.note}, rounding in floats apart."
+        )
         return Function(APPROXIMATION, (eps_c,), about, value, tuple(steps), tuple(self._references()))
 
     @property
@@ -225,7 +234,9 @@ class ApproximationForm:
             demand = float((part.low + part.high) / 2)
             if float(part.low) < demand < float(part.high):
                 value = float(refined(partial(_value, part, demand), 60))
-                yield from [((demand,), value)] if abs(value) > 1e-4 * max(map(abs, part.coefficients)) else []
+                yield from (
+                    [((demand,), value)] if abs(value) > 1e-4 * max(map(abs, part.coefficients)) else []
+                )
 
 
 def _value(part: Polynomial, demand: float) -> arb:
@@ -268,10 +279,16 @@ def found_stand_ins(derivation: Derivation) -> dict[str, StandIn]:
 
 
 def leading_terms(derivation: Derivation) -> SeriesForm | None:
+    excuse = derivation.thresholds[ROBUST][0].note.replace("none found", "no closed form was found")
     try:
-        return SeriesForm(checked_series(derivation.setting, _LEADING), derivation, is_unasked=True)
+        return SeriesForm(_leading_series(derivation.setting), derivation, excuse)
     except Undecided:
         return None
+
+
+@lru_cache(maxsize=64)
+def _leading_series(setting: Setting) -> Series:
+    return worker.call(checked_series, setting, _LEADING, seconds=_LEADING_SECONDS)
 
 
 def all_symbols(derivation: Derivation) -> tuple[Symbol, ...]:

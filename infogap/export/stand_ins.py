@@ -59,7 +59,9 @@ def read_tolerance(given: Number | None, setting: Setting) -> Rational | None:
         raise InputError(f"the tolerance must be at least 1e-{_MAX_DIGITS}, not {shown(tolerance)}")
     if symbols := setting.class1.free_symbols | setting.class2.free_symbols:
         name = min(symbol.name for symbol in symbols)
-        raise InputError(f"an approximation needs numeric classes, and {name} is a symbol; a series takes symbols")
+        raise InputError(
+            f"an approximation needs numeric classes, and {name} is a symbol; a series takes symbols"
+        )
     if any(part.free_symbols for part in (setting.prior, *setting.weights)):
         raise InputError("an approximation needs numbers for the prior and the weights; give both")
     return tolerance if tolerance.is_Rational else rational(narrow_ball(tolerance, 30))

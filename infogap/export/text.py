@@ -63,7 +63,9 @@ def _lines(entry: Entry, derivation: Derivation) -> Iterator[str]:
 def _stand_in(form: StandIn) -> Iterator[str]:
     if isinstance(form, SeriesForm):
         first, *others = form.terms
-        yield f"  theta_rs ~ {_shown(first)}" + "".join(f" + {_shown(t)}" for t in others).replace("+ -", "- ")
+        yield f"  theta_rs ~ {_shown(first)}" + "".join(f" + {_shown(t)}" for t in others).replace(
+            "+ -", "- "
+        )
         for index, (symbol, meaning) in enumerate(form.where):
             yield f"  {'     ' if index else 'where'} {symbol} = {_shown(meaning)}"
     else:

@@ -19,6 +19,7 @@ from infogap.core.balls.constants import ball, is_infinite
 from infogap.core.balls.precision import FIRST_BITS, rising, working
 from infogap.core.calculus.search import search
 from infogap.derive.models.infogap import CONSTANT, FRACTIONAL, MINORITY
+from infogap.derive.paper import formulas
 from infogap.derive.paper.formulas import Branch
 from infogap.errors import Undecided
 from infogap.numeric.approximation.formula import decimal_above, decimal_near, unit_below
@@ -30,10 +31,10 @@ from infogap.numeric.thresholds.points import InnerPoint, Point
 from infogap.numeric.thresholds.ratio import Ratio
 
 ARC, LEVEL = "arc", "level"
-JUMP, UNSETTLED = "the optimum jumps", "the global optimum is not certified"
+JUMP, UNSETTLED = "the optimum changes abruptly", "the global optimum is not certified"
 UNBOUNDED = "the threshold grows without bound"
 
-_SEARCHES, _TREND_SPLITS = 160, 80
+_SEARCHES, _TREND_SPLITS = 160, 200
 _RESOLUTION = 1e-20  # to which a jump is located, relative to the demand and to the range
 _APPROACH = 1e-10  # how close to the demand at which θrs becomes infinite, relative to the range
 
@@ -57,7 +58,7 @@ class Leg:
     high: Station
     near: Point
     far: Point
-    cell: Cell | None = None  # that holds an arc
+    cell: Cell | None = None  # that holds both, if p2/p1 rises between them
 
 
 Span = tuple[Station, Station]
@@ -81,21 +82,35 @@ class Itinerary:
     def legs(self) -> list[Leg]:
         """By rising demand."""
         branch = Branch.PAPER if self.bayes.point.ball() > self.limiting.ball() else Branch.MIRRORED
-        step = self._step(self.least)
-        first = Station(-decimal_above(-self.least, step), self.bayes.point, branch, arb(0))
-        last = Station(decimal_above(self.greatest, step), self.limiting, None, arb.nan())
+        first = Station(self._end(self.bayes.point, self.least, -1), self.bayes.point, branch, arb(0))
+        last = Station(self._end(self.limiting, self.greatest, 1), self.limiting, None, arb.nan())
         found: list[Leg] = []
         leaves = search([(first, last)], self._settle, self._split, splits=_SEARCHES)
         for _, (low, high), settled in sorted(leaves):
             leg = settled or Leg(self._excuse(low, high), low, high, high.point, low.point)
-            before = found[-1] if found else None
-            if before and (before.kind, before.cell) == (leg.kind, leg.cell):
-                joined = replace(before, high=high, near=leg.near)
-                if leg.kind != LEVEL or self._are_close(joined.near, joined.far):
-                    found[-1] = joined
-                    continue
+            while found and (joined := self._joined(found[-1], leg)):
+                found.pop()
+                leg = joined
             found.append(leg)
         return found
+
+    def _joined(self, first: Leg, second: Leg) -> Leg | None:
+        kinds, is_one_arc = {first.kind, second.kind}, first.cell is second.cell is not None
+        both = replace(first, high=second.high, near=second.near, cell=first.cell if is_one_arc else None)
+        if kinds == {LEVEL} and self._are_close(both.near, both.far):
+            return both
+        if is_one_arc:
+            return replace(both, kind=ARC)
+        return both if len(kinds) == 1 and not kinds & {ARC, LEVEL} else None
+
+    def _end(self, point: Point, error: arb, outwards: int) -> Rational:
+        """A nominal error as a decimal: itself if it is one, and else just outside the range."""
+        step = self._step(self.least)
+        if point.exact is not None:
+            exactly = self.errors.exactly(formulas.error(), point.exact)
+            if exactly.is_Rational and (exactly / unit_below(step)).is_Integer:
+                return exactly
+        return outwards * decimal_above(outwards * error, step)
 
     def _step(self, demand: arb) -> arb:
         return demand.min(self.range) * _RESOLUTION
@@ -118,8 +133,7 @@ class Itinerary:
         if is_infinite(far.ball()):
             kind = f"the threshold is {'inf' if far.ball() > 0 else '-inf'}"
             return Leg(kind, low, high, near, far) if near.exact == far.exact else None
-        if self._are_close(near, far):
-            return Leg(LEVEL, low, high, near, far)
+        is_level = self._are_close(near, far)
         for cell in self.landscape.sides[branch]:
             inner, outer = (cell.low, cell.high) if branch is Branch.PAPER else (cell.high, cell.low)
             starts = near is inner and high.branch is None
@@ -127,9 +141,9 @@ class Itinerary:
                 return Leg(LEVEL, low, high, far, far)
             if (starts or _is_inside(near, cell)) and _is_inside(far, cell):
                 ends = (near, far) if branch is Branch.PAPER else (far, near)
-                rises = cell.survey.trend == 1 or _rises(Cell(cell.ratio, *ends))
-                return Leg(ARC, low, high, near, far, cell) if rises else None
-        return None
+                if _rises(cell, *ends):
+                    return Leg(LEVEL if is_level else ARC, low, high, near, far, cell)
+        return Leg(LEVEL, low, high, near, far) if is_level else None
 
     def _keeps_side(self, low: Station, high: Station, branch: Branch) -> bool:
         """Whether the other side of θl loses at every demand in between."""
@@ -239,7 +253,12 @@ def _is_inside(point: Point, cell: Cell) -> bool:
     return bool(cell.low.ball() < point.ball() < cell.high.ball())
 
 
-def _rises(cell: Cell) -> bool:
+def _rises(cell: Cell, low: Point, high: Point) -> bool:
+    """The whole cell is searched, because next to an edge only an expansion about that edge will do."""
+    start, end = low.ball(), high.ball()
+
+    def trend(part: Cell) -> int | None:
+        return 1 if part.high.ball() < start or part.low.ball() > end else part.survey.trend
+
     with working(FIRST_BITS):
-        leaves = search([cell], lambda part: part.survey.trend, Cell.halves, splits=_TREND_SPLITS)
-        return all(leaf.finding == 1 for leaf in leaves)
+        return all(leaf.finding == 1 for leaf in search([cell], trend, Cell.halves, splits=_TREND_SPLITS))

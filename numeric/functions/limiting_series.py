@@ -7,8 +7,8 @@ import sympy as sp
 from sympy import Expr
 
 from infogap.core.balls.constants import rational, sign_of
-from infogap.core.balls.signs import compare
 from infogap.core.balls.precision import FIRST_BITS, working
+from infogap.core.balls.signs import compare
 from infogap.core.language.rewriting import filled
 from infogap.derive.closed.large_shapes import with_numeric_shapes, with_symbolic_shapes
 from infogap.derive.laws.law import density_terms
@@ -19,13 +19,22 @@ from infogap.errors import Undecided
 from infogap.numeric.laws.log_density import LogDensity
 from infogap.numeric.thresholds.landscape import Landscape
 from infogap.numeric.thresholds.points import Root
+from infogap.numeric.thresholds.solver import ThresholdSolver
+
+_DIGITS = 15
 
 
 def checked_series(setting: Setting, order: int) -> Series:
     """Raises `Undecided`, with the reason, where there is known to be none."""
     laws = (setting.class1, setting.class2)
     is_numeric = not any(part.free_symbols for part in (*laws, *setting.weights))
-    inside = _beside_limiting_threshold(setting) if is_numeric else None
+    inside, numbers = None, tuple[str, ...]()
+    if is_numeric:
+        solver = ThresholdSolver(replace(setting, prior=sp.S.Half) if setting.prior.free_symbols else setting)
+        inside = _beside_limiting_threshold(solver.landscape)
+        # An error δ in the limiting error moves θ by √δ, so that needs twice the digits.
+        values = solver.limiting(_DIGITS).threshold, solver.limiting(2 * _DIGITS).error
+        numbers = tuple(map(str, values)) if all(v is not None and v.certified for v in values) else ()
     symbolic, shapes = with_symbolic_shapes(setting)
 
     def locate(point: Expr, edges: Sequence[Expr]) -> int | None:
@@ -36,12 +45,12 @@ def checked_series(setting: Setting, order: int) -> Series:
 
     first, second = (sp.S(law.at(x, locate).pdf) for law in (symbolic.class1, symbolic.class2))
     found = series(setting, (first, second), order)
-    return replace(found, where=tuple((name, with_numeric_shapes(own, shapes)) for name, own in found.where))
+    where = tuple((name, with_numeric_shapes(own, shapes)) for name, own in found.where)
+    return replace(found, where=where, numbers=numbers)
 
 
-def _beside_limiting_threshold(setting: Setting) -> Expr:
+def _beside_limiting_threshold(landscape: Landscape) -> Expr:
     """A point between the same two breaks as θl."""
-    landscape = Landscape(replace(setting, prior=sp.S.Half) if setting.prior.free_symbols else setting)
     with landscape.searching(), working(2 * FIRST_BITS):
         point = landscape.limiting.point
         if not isinstance(point, Root):
