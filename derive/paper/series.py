@@ -1,7 +1,7 @@
 """θrs as a series about θl, reverted once for all densities.
 
-With h = θ − θl, let the densities be p1(θl)·(1 + Σ U_k·h^k) and p2(θl)·(1 + Σ V_k·h^k). The operating curve is
-then e(θl) − c = D·h²·(1 + Σ A_k·h^k), and Lagrange's formula gives h in powers of z = ±√((e(θl) − c)/D).
+With h = θ − θl, let the densities be p1(θl)·(1 + Σ U_k·h^k) and p2(θl)·(1 + Σ V_k·h^k). The operating curve
+is then e(θl) − c = D·h²·(1 + Σ A_k·h^k), and Lagrange's formula gives h in powers of z = ±√((e(θl) − c)/D).
 """
 
 from collections.abc import Iterator
@@ -157,6 +157,7 @@ def _shortest(formula: Expr) -> Expr:
             count, unit = sp.factor_terms(power.args[0]).as_coeff_Mul()
             if not (count.is_Integer and abs(count) <= 2 * MAX_ORDER):
                 count, unit = sp.S.One, power.args[0]
+            count, unit = (-count, -unit) if unit.could_extract_minus_sign() else (count, unit)
             rule[power] = names.setdefault(unit, sp.Dummy()) ** count
         back = {name: sp.exp(unit) for unit, name in names.items()}
         forms.append(sp.factor(formula.xreplace(rule)).xreplace(back))

@@ -87,7 +87,7 @@ class ClosedForms(Mapping[str, Expr | None]):
 
     @property
     def status(self) -> dict[str, str]:
-        """For each threshold that was found "proved", "tested" or "untested"; "derived" for the explicit formulas.
+        """For each threshold that was found "proved", "tested" or "untested"; "derived" for the rest.
 
         A series is "truncated", and has no error bound. An approximation is "certified".
         """

@@ -7,7 +7,7 @@ from typing import Any
 import sympy as sp
 
 from infogap.core.language.latex import escaped, symbol, word
-from infogap.core.language.printing import LATEX, Printer, fill, under_one_root
+from infogap.core.language.printing import LATEX, Notation, Printer, fill, under_one_root
 from infogap.derive.notation import P, eps_c
 from infogap.export.derivation import Derivation
 from infogap.export.outline import (
@@ -62,13 +62,13 @@ def notebook(derivation: Derivation) -> str:
 def _blocks(
     derivation: Derivation, escape: Callable[[str], str], heading: Callable[[str], str], start: str, end: str
 ) -> Iterator[str]:
-    def inline(part: Any) -> str:
+    def inline(part: Any, printer: Notation) -> str:
         if isinstance(part, UserText):
             return escape(part)
-        return escape(part).replace("p2/p1", "$p_2/p_1$") if isinstance(part, str) else f"${latex(part)}$"
+        return escape(part).replace("p2/p1", "$p_2/p_1$") if isinstance(part, str) else f"${printer(part)}$"
 
-    def sentence(words: Iterable[Any]) -> str:
-        return "".join(map(inline, words))
+    def sentence(words: Iterable[Any], printer: Notation = latex) -> str:
+        return "".join(inline(part, printer) for part in words)
 
     yield from map(sentence, [*header(derivation), trend_in_words(derivation)])
     for entry in entries(derivation):
@@ -76,8 +76,9 @@ def _blocks(
         lines += [escape(absence(entry))] if absence(entry) else []
         if form := entry.stand_in:
             lines += (f"{start} {display} {end}" for display in stand_in_displays(form))
-            lines += [f"Valid when {'; '.join(map(sentence, form.conditions))}.", escape(f"({form.note})")]
-        lines += ["It solves"] if entry.equations else []
+            conditions = "; ".join(sentence(words, _printer(form)) for words in form.conditions)
+            lines += [f"Valid when {conditions}.", escape(f"({form.note})")]
+        lines += ["\nThe threshold itself solves" if form else "It solves"] if entry.equations else []
         lines += (f"{start} {display} {end}" for display in _displays(entry, derivation))
         lines += [f"Valid when {'; '.join(map(sentence, entry.conditions))}."] if entry.conditions else []
         lines += [escape(f"({entry.note})")] if entry.value is not None and entry.note else []
@@ -106,7 +107,7 @@ def stand_in_displays(form: StandIn) -> Iterator[str]:
         for piece in form.pieces:
             yield from _piece(piece)
         return
-    printer = latex.extended({sp.Symbol: lambda _, name: form.latex_names.get(name) or latex(name)})
+    printer = _printer(form)
     yield _wrapped(r"\theta_{rs} \approx", list(map(printer, form.terms)))
     row: list[str] = []
     for name, meaning in form.where:  # short ones share a line
@@ -118,6 +119,11 @@ def stand_in_displays(form: StandIn) -> Iterator[str]:
         terms = sorted(sp.Add.make_args(meaning), key=lambda term: term.could_extract_minus_sign())
         row.append(_wrapped(f"{printer(name)} =", list(map(printer, terms))) if is_long else text)
     yield r", \qquad ".join(row)
+
+
+def _printer(form: StandIn) -> Notation:
+    names = form.latex_names if isinstance(form, SeriesForm) else {}
+    return latex.extended({sp.Symbol: lambda _, name: names.get(name) or latex(name)})
 
 
 def _wrapped(head: str, terms: list[str]) -> str:

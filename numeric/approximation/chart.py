@@ -1,7 +1,7 @@
 """An arc of the operating curve as Taylor models of s(θ), the variable in which θrs is to be fitted.
 
-Since c' = Q'·(ε1 − ε2) and (ε1 − ε2)' = −(u + v), a model needs the tails at one point, and otherwise only the
-densities. The fit and its certificate then read these polynomials alone.
+Since c' = Q'·(ε1 − ε2) and (ε1 − ε2)' = −(u + v), a model needs the tails at one point, and otherwise only
+the densities. The fit and its certificate then read these polynomials alone.
 """
 
 from contextlib import suppress
@@ -118,7 +118,7 @@ class Chart:
         first, second = (density.taylor(edge, 3) for density in self._densities)
         if not (first[2] + second[2]).is_finite():
             slopes = [density.exact_derivative(x) for density in self._densities]
-            self._slope = sp.expand_mul(slopes[1] - slopes[0], deep=False)
+            self._slope = _cancelled(slopes[1] - slopes[0])
         return bool(second[1] - first[1] > 0 and self._slope is None)
 
     def _patch(self, cell: tuple[arb, arb]) -> Patch | None:
@@ -170,13 +170,25 @@ class Chart:
             with suppress(Unsupported):
                 terms = taylor_coefficients(lambda z: bound(slope, (x,), SERIES)(z)[0], at, self._terms)
                 if terms[-1].is_finite():
-                    log_odds = log_odds[0] + arb_series(terms, prec=len(terms)).integral()
+                    first, second = (density.at(at.mid()) for density in self._densities)
+                    centred = second - first + (self._weights[1] / self._weights[0]).log()
+                    value = centred + terms[0] * (at - at.mid())
+                    log_odds = value + arb_series(terms, prec=len(terms)).integral()
         odds = (-log_odds if log_odds[0].mid() > 0 else log_odds).exp()
         total = logs[0].exp() + logs[1].exp()
         if not (1 + odds[0] > 0 and sum(odds.coeffs() + total.coeffs(), arb(0)).is_finite()):
             return None
         share = 1 / (1 + odds)
         return odds * share * share * log_odds.derivative(), total
+
+
+def _cancelled(slope: Expr) -> Expr:
+    """Without the poles that the two densities share."""
+    is_short = sp.count_ops(slope) < 60 and all(
+        abs(p.exp) < 9 for p in slope.atoms(sp.Pow) if p.exp.is_Integer
+    )
+    forms = [sp.expand_mul(slope, deep=False), *([sp.expand(slope), sp.cancel(slope)] if is_short else [])]
+    return min(forms, key=lambda form: form.count(x))
 
 
 def _log_series(density: LogDensity, at: arb, count: int) -> list[arb]:

@@ -35,6 +35,7 @@ JUMP, UNSETTLED = "the optimum changes abruptly", "the global optimum is not cer
 UNBOUNDED = "the threshold grows without bound"
 
 _SEARCHES, _TREND_SPLITS = 160, 200
+_FAILURES = 4  # a search that cannot certify its answer has spent its whole budget
 _RESOLUTION = 1e-20  # to which a jump is located, relative to the demand and to the range
 _APPROACH = 1e-10  # how close to the demand at which θrs becomes infinite, relative to the range
 
@@ -78,6 +79,7 @@ class Itinerary:
         self.range = self.greatest - self.least
         self._least_error, self._landmarks = cache(self._least_error_on), cache(self._landmarks_of)
         self._unbounded: set[tuple[Rational, ...]] = set()
+        self._failures = 0
 
     def legs(self) -> list[Leg]:
         """By rising demand."""
@@ -183,9 +185,12 @@ class Itinerary:
             return ()
         for demand in self._proposals(low, high):
             if low.demand < demand < high.demand and self.least < ball(demand) < self.greatest:
+                if self._failures >= _FAILURES:
+                    break
                 with suppress(Undecided):
                     if station := self._station(demand):
                         return list(pairwise((low, station, high)))
+                self._failures += 1
         return ()
 
     def _proposals(self, low: Station, high: Station) -> Iterator[Rational]:

@@ -60,7 +60,8 @@ def log_formula(piece: Piece) -> Expr:
 def _derivative(formula: Expr) -> Expr:
     """The derivative of log |f| is that of log f, and sympy's would bring in sign(f)."""
     logs = (node for node in formula.atoms(sp.log) if isinstance(node.args[0], sp.Abs))
-    return formula.xreplace({node: sp.log(node.args[0].args[0], evaluate=False) for node in logs}).diff(x)
+    bare = formula.xreplace({node: sp.log(node.args[0].args[0], evaluate=False) for node in logs})
+    return formula.diff(x) if bare == formula else _derivative(bare)  # the bars may be nested
 
 
 @lru_cache(maxsize=1024)
