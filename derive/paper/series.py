@@ -46,7 +46,7 @@ class Series:
 def series(setting: Setting, densities: tuple[Expr, Expr], order: int) -> Series:
     """Through s^order, from the two densities as formulas in x that hold around θl."""
     first, second = (_without_zeros(unfold(density, only_elementary=True)) for density in densities)
-    own = dict([*_ratios(first, "UE", order), *_ratios(second, "VF", order)])
+    own = dict([*_ratios(first, "U", "E", order), *_ratios(second, "V", "F", order)])
     if own[_named("U", 1)] == own[_named("V", 1)]:
         raise Undecided("p2/p1 is constant where both classes have a density")
     where = [(_u, setting.weights[0] * first), (_v, setting.weights[1] * second), *own.items()]
@@ -111,10 +111,10 @@ def _by_case(values: list[Expr], tests: list[Any]) -> Expr:
     return sp.Piecewise(*zip(values, [*tests[:-1], True], strict=True), evaluate=False)
 
 
-def _ratios(density: Expr, letters: str, order: int) -> Iterator[tuple[Symbol, Expr]]:
+def _ratios(density: Expr, letter: str, slope_letter: str, order: int) -> Iterator[tuple[Symbol, Expr]]:
     """The Taylor coefficients of a density over its value, and before them any long ones of its log slope."""
     cases = density.args if isinstance(density, sp.Piecewise) else [(density, sp.true)]
-    tests, (letter, slope_letter) = [test for _, test in cases], letters
+    tests = [test for _, test in cases]
     kernels = [sp.factor_terms(value) if value.is_Add else value for value, _ in cases]
     kernels = [kernel.as_independent(x, as_Add=False)[1] for kernel in kernels]
     if any(kernel.is_Add for kernel in kernels):  # the logarithm of a mixture has long derivatives

@@ -153,6 +153,7 @@ class Chart:
         count = self._terms
         slope = rates[0] * (gap - rates[1].integral())
         wide = around[0] * (gap - around[1][0] * (cell - centre) - around[1].integral())
+        assert min(slope.prec, wide.prec) >= count  # flint reads a term past the end as 0
         terms = [value, *(slope[k - 1] / k * reach**k for k in range(1, count))]
         rest = abs(wide[count - 1] / count * reach**count).upper()
         return TaylorModel(terms, rest) if sum(terms, rest).is_finite() else None

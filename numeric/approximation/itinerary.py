@@ -161,7 +161,8 @@ class Itinerary:
         goal = NominalError(self.errors)
         cells = self.landscape.sides[branch]
         if goal.sides != (self.landscape.class1, self.landscape.class2):
-            cells = [Cell(Ratio(*goal.sides, c.ratio.low, c.ratio.high), c.low, c.high) for c in cells]
+            first, second = goal.sides
+            cells = [Cell(Ratio(first, second, c.ratio.low, c.ratio.high), c.low, c.high) for c in cells]
         with working(FIRST_BITS):
             best = minimum([(goal, slope_runs(cells, goal))])
         if best.doubts:
