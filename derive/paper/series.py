@@ -160,6 +160,11 @@ def _shortest(formula: Expr) -> Expr:
             count, unit = (-count, -unit) if unit.could_extract_minus_sign() else (count, unit)
             rule[power] = names.setdefault(unit, sp.Dummy()) ** count
         back = {name: sp.exp(unit) for unit, name in names.items()}
+        # It would also split (x/s)^k, which for a large k leaves huge numbers.
+        whole = {
+            power: sp.Dummy() for power in sp.ordered(formula.atoms(sp.Pow)) if not power.exp.is_Rational
+        }
+        rule, back = rule | whole, back | {name: power for power, name in whole.items()}
         forms.append(sp.factor(formula.xreplace(rule)).xreplace(back))
     return min(forms, key=sp.count_ops)
 
