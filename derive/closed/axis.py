@@ -29,6 +29,7 @@ _EQUATIONS = {BAYES: formulas.slope(formulas.error()), LIMITING: b - a, ROBUST: 
 
 class Axis:
     def __init__(self, setting: Setting, cutting: Cutting) -> None:
+        self.setting, self.cutting = setting, cutting
         self.order, self.facts, self.stretches = cutting.order, cutting.facts, cutting.stretches
         self.prior, self.weights = setting.prior, setting.weights
         self.odds = odds_of(setting) if odds_of(setting).is_number else odds
@@ -57,13 +58,20 @@ class Axis:
     def equations(self, name: str) -> list[Equation]:
         found = []
         for stretch in self.stretches:
-            if stretch.is_shared or (name == LIMITING and not stretch.is_empty):
+            if stretch.is_shared or (name == LIMITING and self._may_hold_limit(stretch)):
                 zero, y = self.concrete(_EQUATIONS[name], stretch), None
                 with suppress(NoForm):
-                    zero, y = self.standardised(stretch).equation(self._terms(name, stretch))
+                    short, y = self.standardised(stretch).equation(self._terms(name, stretch))
+                    zero = (
+                        short if y is not None or not short.has(theta) else min(short, zero, key=sp.count_ops)
+                    )
                 if y is not None or zero.has(theta):
                     found.append(Equation(zero, y, stretch.low, stretch.high))
         return found
+
+    def _may_hold_limit(self, stretch: Stretch) -> bool:
+        """Where one class alone has mass, the other's error is often 0, and then the two cannot meet."""
+        return not stretch.is_empty and 0 not in (stretch.classes.sf1, stretch.classes.cdf2)
 
     def sign_test(self, name: str, stretch: Stretch, edge: Expr, operation: str) -> Boolean:
         """How an equation compares with 0 at an edge, as seen from inside a stretch."""

@@ -109,6 +109,11 @@ def robust(axis: Axis) -> list[Contender]:
     return [replace(own, conditions=(*own.conditions, *_most_robust(axis, own))) for own in found]
 
 
+def beats_chance(weights: tuple[Expr, Expr]) -> Boolean:
+    """True of a demand that is the least error of some prior, since one end of the axis errs no more."""
+    return relation(eps_c * (weights[0] + weights[1]), "<=", weights[0] * weights[1])
+
+
 def _towards_limit(axis: Axis, stretch: Stretch) -> str:
     """How Eq. 8 must compare with 0 on the side of a kink that faces θl.
 
@@ -120,10 +125,10 @@ def _towards_limit(axis: Axis, stretch: Stretch) -> str:
 def _interior(root: Crossing, stretch: Stretch, reached: Boolean, *, closed: bool = False) -> Contender:
     inside = [relation(test.lhs, test.rel_op + "=", test.rhs) for test in stretch.holds(theta)]
     tests = [*root.exists, *(inside if closed else stretch.holds(theta))]
-    return Contender(root.cases, reached, tuple(map(_brief, tests)), stretch, root.method)
+    return Contender(root.cases, reached, tuple(map(brief, tests)), stretch, root.method)
 
 
-def _brief(test: Boolean) -> Condition:
+def brief(test: Boolean) -> Condition:
     return Condition(test, REAL if sp.count_ops(test) > 24 else "")
 
 
@@ -227,6 +232,7 @@ def _sign(value: Expr) -> Expr:
 def _most_robust(axis: Axis, own: Contender) -> list[Condition]:
     first, second, nominal = (axis.concrete(formula, own.stretch) for formula in (a, b, formulas.error()))
     regime = relation(nominal, "<=", eps_c) & (relation(eps_c, "<", first) | relation(eps_c, "<", second))
+    regime &= beats_chance(axis.weights)
     if axis.trend.never_falls == sp.true:
         return [Condition(regime, IN_TRADEOFF)]
     test = None

@@ -42,7 +42,7 @@ def crossing(form: Reduced, direction: int, algebra: Algebra) -> Crossing | None
         cases = [(_quotient(-constant, slope), sp.true)]
         exists, method = [relation(factored(rising * slope), ">")], "a linear equation"
     elif not (sign := facts.sign(rising)):
-        raise NoForm
+        return _for_each_sign(rising, form, direction, algebra)
     elif form.logarithm:
         parts = (sign * form.logarithm, sign * form.powers[S.One], sign * form.powers[S.Zero])
         in_logs = isinstance(form.kernel, sp.exp) and parts[2] != 0
@@ -65,6 +65,22 @@ def crossing(form: Reduced, direction: int, algebra: Algebra) -> Crossing | None
         exists += {simplified(test, facts.assuming(*exists))} - {sp.true}
     values = [value for value, _ in inverted]
     return Crossing(tuple(zip(values, (test for _, test in cases), strict=True)), tuple(exists), method)
+
+
+def _for_each_sign(rising: Expr, form: Reduced, direction: int, algebra: Algebra) -> Crossing | None:
+    """Which root rises may depend on the parameters."""
+    found = []
+    for test in (relation(factored(rising), operation) for operation in "><"):
+        known = Algebra(algebra.t, algebra.facts.assuming(test))
+        if not known.facts.sign(rising):
+            raise NoForm
+        if algebra.facts.possible(test) and (own := crossing(form, direction, known)):
+            found.append((test, own))
+    if not found:
+        return None
+    cases = [(value, test & case) for test, own in found for value, case in own.cases]
+    exists = simplified(sp.Or(*(sp.And(test, *own.exists) for test, own in found)), algebra.facts)
+    return Crossing((*cases[:-1], (cases[-1][0], sp.true)), (exists,), found[0][1].method)
 
 
 def applying(tests: list[Boolean]) -> list[Boolean]:

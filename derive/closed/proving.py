@@ -5,7 +5,7 @@ It starts from the laws' tails and densities and the paper's formulas, and reads
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain, islice, product
 from typing import Any
@@ -21,6 +21,8 @@ from infogap.core.language.rewriting import filled
 from infogap.core.prover.assumptions import Assumptions
 from infogap.core.prover.factor_signs import FactorSigns, same_sign
 from infogap.core.prover.normal_forms import Root, exponentiated, reduced, require
+from infogap.derive.closed.changing import Change, change_of_axis
+from infogap.derive.closed.links import level
 from infogap.derive.closed.solutions import Solved, odds, odds_of
 from infogap.derive.closed.stretches import Stretch, cuttings
 from infogap.derive.closed.sums import NoForm
@@ -51,9 +53,16 @@ def _prove(
     known = (relation(symbol, "==", value) for symbol, value in shapes.items())
     domain = (*known, *laws[0].conditions, *laws[1].conditions, relation(eps_c, ">"))
     assumed, found = cuttings(laws, Assumptions(*domain), name == LIMITING)
+    apart = setting.class1.support[1], setting.class2.support[0]
+    if solved.inner is not None:
+        change = change_of_axis(found[0], even_if_evident=True) if len(found) == 1 else None
+        if change is None:
+            raise GivingUp
+        _prove_change(change, solved, solved.inner, FactorSigns(equal=numbers).assuming(*domain))
+        solved, found, apart = solved.inner, [change.cutting], (sp.oo, -sp.oo)
     # The odds and the prior are one parameter, and the formulas are shorter in the odds.
-    level = odds * setting.weights[1]
-    equal = {P: level / (setting.weights[0] + level)} if setting.prior == P else {odds: odds_of(setting)}
+    share = odds * setting.weights[1]
+    equal = {P: share / (setting.weights[0] + share)} if setting.prior == P else {odds: odds_of(setting)}
     cases = list(islice(product(_cases(solved.value, ()), _alternatives(solved.test)), _MAX_CASES + 1))
     require(len(cases) <= _MAX_CASES)
     for (value, path), tests in cases:
@@ -61,13 +70,26 @@ def _prove(
         if any(map(_places, tests)):  # a quotient by 0 lies nowhere, so such a condition rules it out
             tests += tuple(relation(z.base, "!=") for z in sp.ordered(value.atoms(sp.Pow)) if z.exp == -1)
         side = sum(_agreement(test, each) for test in path for each in solved.sides)
-        case = _Case(setting, name, value, (*path, *tests), side)
+        case = _Case(setting, name, value, (*path, *tests), side, apart)
         given = case.assumed(
             FactorSigns(equal={**same, **equal, **numbers}, moving=(theta,)).assuming(*domain)
         )
         if not given.holds(sp.false):
             require(given.holds(Both(assumed, Either(*(cutting.order for cutting in found)))))
             require(all(case.is_right(given.assuming(each.order), each.stretches) for each in found))
+
+
+def _prove_change(change: Change, solved: Solved, inner: Solved, given: FactorSigns) -> None:
+    """That a formula is the image of the inner one, and that each inverse which was solved for is right."""
+    require(change.obstacle is None and solved.value == change.back(inner.value))
+    for link in change.links:
+        if link.root is not None:
+            inside = given.assuming(*link.range.holds(level))
+            bounds = replace(link.range, low=link.edges[0], high=link.edges[-1]).holds(link.root)
+            root = inside.normal(link.root)
+            require(inside.holds(Both(*bounds)))
+            gap = inside.normal(link.function - level, {theta: root})
+            require(gap == 0)
 
 
 def _cases(value: Any, path: tuple[Boolean, ...]) -> Iterator[tuple[Expr, tuple[Boolean, ...]]]:
@@ -116,6 +138,7 @@ class _Case:
     value: Expr
     tests: tuple[Boolean, ...]  # the case's own conditions, and the formula's
     side: int  # positive if it is the case for θb < θl, and negative for θb > θl
+    apart: tuple[Expr, Expr]  # where class 1 ends, and where class 2 begins
 
     def assumed(self, given: FactorSigns) -> FactorSigns:
         """Comparisons with rivals, and of θb with θl, are long, and no step needs to look into them."""
@@ -143,7 +166,7 @@ class _Case:
                 given = given.knowing(same_sign(given.normal(theta - edge), gap))
                 if gap == 0 and self.name != LIMITING:
                     places.append(self._turns(edge, stretches[:index][::-1], stretches[index:], given))
-        top, bottom = self.setting.class1.support[1], self.setting.class2.support[0]
+        top, bottom = self.apart
         if self.name != ROBUST and top != sp.oo and bottom != -sp.oo:  # between the classes nothing errs
             places.append(Both(relation(top, "<=", theta), relation(theta, "<=", bottom)))
         # The tails are continuous, so for θl an inner edge belongs to the stretches on both sides.

@@ -23,6 +23,19 @@ def simplified(claim: Boolean, facts: Assumptions) -> Boolean:
     return _without_factors(claim, facts) if claim.is_Relational and claim.rhs == 0 else claim
 
 
+def unwrapped(claim: Boolean, facts: Assumptions) -> Boolean:
+    """`simplified`, and without an outer exponential or logarithm: exp(z) < 1 is z < 0."""
+    if claim.is_Relational and claim.rhs.is_Rational and claim.lhs.could_extract_minus_sign():
+        claim = relation(-claim.lhs, claim.reversed.rel_op, -claim.rhs)
+    if claim.is_Relational and isinstance(claim.lhs, sp.exp) and claim.rhs == 1:
+        claim = relation(claim.lhs.args[0], claim.rel_op)
+    claim = simplified(claim, facts)
+    if claim.is_Relational and isinstance(claim.lhs, sp.log) and claim.rhs == 0:
+        above, below = sp.fraction(claim.lhs.args[0])
+        return relation(above, claim.rel_op, below) if facts.sign(below) == 1 else claim
+    return claim
+
+
 def plainest(claim: Boolean, facts: Assumptions) -> Boolean:
     """`simplified`; but comparisons of the symbols themselves where they say the same: s2 > s1."""
     claim = simplified(claim, facts)

@@ -47,6 +47,7 @@ class Solved:
     sides: tuple[Boolean, ...] = ()  # the conditions in `value` that mean θb < θl
     checks: int = 0  # at how many sets of parameters it was substituted into its equation
     is_proved: bool = False
+    inner: "Solved | None" = None  # the threshold on another axis, if this one is its image
 
     @property
     def status(self) -> str:

@@ -16,10 +16,11 @@ from infogap.core.prover.assumptions import Assumptions
 from infogap.derive.closed import candidates
 from infogap.derive.closed.axis import Axis
 from infogap.derive.closed.candidates import Contender, piecewise
+from infogap.derive.closed.changing import Change, change_of_axis
 from infogap.derive.closed.crossings import applying, pruned
 from infogap.derive.closed.monotone import UNDECIDED
-from infogap.derive.closed.simplifying import plainest, simplified
-from infogap.derive.closed.solutions import Condition, Solved, Trend, odds
+from infogap.derive.closed.simplifying import plainest, simplified, unwrapped
+from infogap.derive.closed.solutions import Condition, Equation, Solved, Trend, odds, y
 from infogap.derive.closed.stretches import cuttings, smooth_piece
 from infogap.derive.closed.sums import NoForm
 from infogap.derive.notation import P, eps_c, theta
@@ -36,6 +37,23 @@ def threshold(setting: Setting, name: str, known: tuple[Boolean, ...] = ()) -> S
         facts, assumed, axes = _axes(setting, known, name == LIMITING)
     except NoForm as reason:
         return Solved(None, note=str(reason) or "none found")
+
+    def on(changed: tuple[Change, Axis] | None) -> Solved:
+        if changed is None:
+            return _on_axes(name, facts, assumed, axes)
+        return _carried_back(_on_axes(name, facts, assumed, [changed[1]]), changed[0], facts)
+
+    changed = _changed(axes[0]) if len(axes) == 1 else None
+    solved = on(changed)
+    # The other axis is worth its time only for the one equation that most pairs can solve.
+    if solved.value is None and name == BAYES and len(axes) == 1:
+        other = None if changed else _changed(axes[0], True)
+        if other != changed and (second := on(other)).value is not None:
+            return second
+    return solved
+
+
+def _on_axes(name: str, facts: Assumptions, assumed: Boolean, axes: list[Axis]) -> Solved:
     equations = tuple(dict.fromkeys(equation for axis in axes for equation in axis.equations(name)))
     try:
         found = [(axis, _CANDIDATES[name](axis)) for axis in axes]
@@ -70,6 +88,7 @@ def trend(setting: Setting, known: tuple[Boolean, ...] = ()) -> Trend:
         facts, assumed, axes = _axes(setting, known, False)
     except NoForm:
         return UNDECIDED
+    axes = [changed[1]] if len(axes) == 1 and (changed := _changed(axes[0])) else axes
     given = Assumptions(*facts.given - set(sp.And.make_args(assumed)))
 
     def anywhere(tests: list[Boolean | None]) -> Boolean | None:
@@ -91,11 +110,52 @@ def _axes(
         return _axes(setting, known, False)
     # No demand of the trade-off regime reaches either weight, because the limiting error does not.
     demand = [relation(eps_c, ">"), *(relation(eps_c, "<", weight) for weight in setting.weights)]
+    demand.append(candidates.beats_chance(setting.weights))
     facts = Assumptions(relation(P, "<", sp.S.One), *demand, *known, *laws[0].conditions, *laws[1].conditions)
     assumed, found = cuttings(laws, facts, for_tails)
     if not found or not all(cutting.stretches for cutting in found):
         raise NoForm
     return facts.assuming(*sp.And.make_args(assumed)), assumed, [Axis(setting, cutting) for cutting in found]
+
+
+@lru_cache(maxsize=8)
+def _changed(axis: Axis, even_if_evident: bool = False) -> tuple[Change, Axis] | None:
+    change = change_of_axis(axis.cutting, even_if_evident=even_if_evident)
+    return None if change is None else (change, Axis(axis.setting, change.cutting))
+
+
+def _carried_back(inner: Solved, change: Change, facts: Assumptions) -> Solved:
+    """A threshold of the new axis as one of the old."""
+    equations = tuple(
+        Equation(
+            filled(own.zero, {theta: y}),
+            filled(theta if own.y is None else own.y, {theta: change.function}),
+            *map(change.back, (own.low, own.high)),
+        )
+        for own in inner.equations
+    )
+    if inner.value is None:
+        return replace(inner, equations=equations)
+    if change.obstacle is not None:
+        note = "y has one, but no inverse was found for the function that y stands for"
+        return Solved(None, equations=equations, note=note)
+    conditions = []
+    for own in inner.conditions:
+        test = None if own.test is None else change.test_back(own.test, inner.value)
+        if own.says or own.test is None or test is None or not own.test.has(theta):
+            conditions.append(replace(own, test=test))
+        elif not facts.holds(test):
+            conditions.append(candidates.brief(unwrapped(test, facts)))
+        facts = facts if own.says or test is None else facts.assuming(test)
+    return replace(
+        inner,
+        value=change.back(inner.value),
+        conditions=tuple(conditions),
+        equations=equations,
+        note=f"{inner.note}, after a change of axis",
+        rivals=tuple(map(change.back, inner.rivals)),
+        inner=inner,
+    )
 
 
 def _chosen(axis: Axis, places: list[Contender]) -> Solved:

@@ -29,7 +29,7 @@ class Standardised:
         self.stretch, self.facts, classes = stretch, facts, stretch.classes
         formulas = (classes.pdf1, classes.pdf2, classes.sf1, classes.cdf2)
         lines = list(dict.fromkeys(line for formula in formulas for line in _lines(formula)))
-        zeros = [sp.cancel(-line.subs(theta, 0) / line.diff(theta)) for line in lines] or [S.Zero]
+        zeros = list(map(_zero, lines)) or [S.Zero]
         scales = [line.diff(theta) ** -1 for line in lines] if any(map(_has_open_power, formulas)) else []
         scales = [sign * scale for scale in scales if (sign := facts.sign(scale)) and scale != sign]
         origin = S.Zero if S.Zero in zeros else zeros[0]
@@ -129,8 +129,11 @@ class Standardised:
                 not isinstance(kernel, sp.log | sp.exp | Symbol | sp.Add) for kernel in kernels(stop.terms)
             ):
                 raise
-            tidy = {term: (log_sum if term == ONE else factored)(c) for term, c in stop.terms.items()}
-            return self.outside(as_expression(tidy)), None
+            forms = (
+                {term: (log_sum if term == ONE else factored)(c) for term, c in each.items()}
+                for each in (stop.terms, terms)
+            )
+            return self.outside(min(map(as_expression, forms), key=sp.count_ops)), None
         meaning = self.outside(scale * form.kernel**form.unit)
         unknown = meaning if meaning.is_polynomial(theta) and sp.degree(meaning, theta) == 1 else y
         zero = upright(self.outside(form.formula(y, self.algebra.facts)), self.facts)
@@ -167,6 +170,12 @@ def _lines(formula: Expr) -> Iterator[Expr]:
         else:
             for part in formula.args:
                 yield from _lines(part)
+
+
+def _zero(line: Expr) -> Expr:
+    """As m − 1/c and not (c·m − 1)/c, so that the difference of two zeros is plain."""
+    zero = sp.cancel(-line.subs(theta, 0) / line.diff(theta))
+    return min(zero, sp.expand_mul(zero), key=sp.count_ops)
 
 
 def _has_open_power(formula: Expr) -> bool:

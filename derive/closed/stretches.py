@@ -1,7 +1,7 @@
 """The axis cut at the breaks of both classes. With symbolic breaks there is one cutting for each order."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import sympy as sp
@@ -30,6 +30,7 @@ class Stretch:
     low: Expr
     high: Expr
     classes: Classes
+    complements: tuple[Expr, ...] = field(default=(), compare=False)  # the other tails: cdf1 and sf2
 
     @property
     def is_shared(self) -> bool:
@@ -119,12 +120,13 @@ def _stretches(
             return len(edges) - 1 if at_top else passed - (edges[0] != -sp.oo)
 
         first, second = (piece or law.at(theta, locate) for law, piece in zip(laws, whole, strict=True))
-        found.append(Stretch(low, high, Classes(*map(_plain, (first.sf, second.cdf, first.pdf, second.pdf)))))
+        classes = Classes(*map(plain, (first.sf, second.cdf, first.pdf, second.pdf)))
+        found.append(Stretch(low, high, classes, (first.cdf, second.sf)))
     live = [index for index, stretch in enumerate(found) if not stretch.is_empty]
     return tuple(found[live[0] : live[-1] + 1]) if live else ()
 
 
-def _plain(formula: Expr) -> Expr:
+def plain(formula: Expr) -> Expr:
     """In elementary functions wherever that is possible, as it is for a tail of whole shape."""
 
     def is_whole(shape: Expr) -> bool:

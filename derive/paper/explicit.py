@@ -12,6 +12,7 @@ from infogap.derive.notation import OUTPUT_SYMBOLS, P, a, b, lambda1, lambda2, t
 from infogap.derive.paper import formulas
 from infogap.derive.paper.formulas import Classes
 from infogap.derive.paper.setting import Setting
+from infogap.derive.typed.printable import printable
 from infogap.errors import Undecided, unknown
 
 EXPLICIT: dict[str, Callable[[], Expr]] = {
@@ -85,7 +86,9 @@ def written_out(name: str, setting: Setting) -> Expr:
 
 
 def quantities(setting: Setting, wanted: set[Symbol]) -> dict[Symbol, Expr]:
-    pieces = {law: law.at(theta) for law in {law_of(q, setting) for q in QUANTITIES if q in wanted}}
+    pieces = {
+        law: printable(law.at(theta)) for law in {law_of(q, setting) for q in QUANTITIES if q in wanted}
+    }
     return {
         quantity: sp.S(getattr(pieces[law_of(quantity, setting)], kind))
         for quantity, (_, kind) in QUANTITIES.items()
@@ -120,7 +123,7 @@ def _by_place(setting: Setting) -> Iterator[tuple[dict[Symbol, Expr], Boolean]]:
     pending: list[list[int]] = [[]]
     for _ in range(MAX_CASES if sum(len(set(law.breaks)) for law in laws) <= MAX_CASES else 0):
         choices = _Choices(pending.pop())
-        pieces = [law.at(theta, choices) for law in laws]
+        pieces = [printable(law.at(theta, choices)) for law in laws]
         if _consistent(choices.tests):
             found = {q: sp.S(getattr(pieces[index], kind)) for q, (index, kind) in QUANTITIES.items()}
             yield found, sp.And(*_tightest(choices.tests))

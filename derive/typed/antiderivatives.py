@@ -36,7 +36,7 @@ def by_rules(section: Section) -> Expr | None:
     """An antiderivative on the section."""
     if section.formula.has(*KINKS):
         return None
-    change, formula = _standardised(section)
+    change, formula = standardised(section)
     result = _Integrator().integrate(formula, change, _DEPTH)
     return None if result is None else result.xreplace({change.variable: change.in_x})
 
@@ -45,7 +45,7 @@ def by_sympy(section: Section, seconds: float) -> Expr | None:
     """One of sympy's, if it is proved to have the right derivative and no singular point in the section."""
     if section.formula.has(*KINKS):
         return None
-    change, formula = _standardised(section)
+    change, formula = standardised(section)
     t, formula = change.variable, unfold(formula)
 
     def proved(integrator: Integrator) -> Expr | None:
@@ -81,7 +81,7 @@ def _vertex(node: Expr, t: Symbol) -> Expr | None:
     return None if line is None else t + sp.cancel(line[0] / line[1])
 
 
-def _standardised(section: Section) -> tuple[Substitution, Expr]:
+def standardised(section: Section) -> tuple[Substitution, Expr]:
     """The formula in a positive variable where there is one: the distance from an end, or else |x|."""
     interval = section.interval
     lines = [line for node in section.formula.atoms(sp.Add) if (line := linear(node, x))]

@@ -1,7 +1,8 @@
 """The shape of a typed density: its sections, the mass and tails of each, and their sum."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import sympy as sp
@@ -17,6 +18,7 @@ from infogap.derive.laws.family import Piece, Shape
 from infogap.derive.notation import x
 from infogap.derive.typed.antiderivatives import by_rules, by_sympy, centres, substituted
 from infogap.derive.typed.checking import is_right
+from infogap.derive.typed.masses import agrees, folded, standard_mass
 from infogap.derive.typed.splitting import Section, sections_of, zeros_inside
 from infogap.derive.typed.stable import divided, finished, neat, polished
 from infogap.derive.typed.validity import has_finite_mass, infinite_mass, require_nonnegative
@@ -68,7 +70,7 @@ def normalised(parts: list[Part]) -> Shape:
 def _piece(part: Part, below: Expr, above: Expr, mass: Expr) -> Piece:
     constant, varying = part.density.as_independent(x, as_Add=False)
     pdf = neat(constant / mass) * varying
-    if mass.has(sp.Integral):
+    if mass.has(sp.Integral) or part.lower.has(sp.Integral):
         return Piece((below + part.lower) / mass, (above + part.upper) / mass, pdf)
     cdf, sf = divided(below + part.lower, mass), divided(above + part.upper, mass)
     return Piece(finished(cdf), finished(sf), pdf)
@@ -88,9 +90,25 @@ def _parts(section: Section, seconds: float) -> list[Part]:
     ):
         return [part]
     part = by_quadrature(section)
+    mass = attempt(own / 2, _definite, section, part.mass) if own else None
+    if mass is not None:
+        return [replace(part, mass=mass)]
     if not finite:
         interval.facts.claims.append(sp.Lt(part.mass, sp.oo, evaluate=False))
     return [part]
+
+
+def _definite(section: Section, integral: Expr) -> Expr | None:
+    """The mass in closed form, if that needs no new assumption."""
+    with suppress(Fork):
+        mass = standard_mass(section)
+        for half in folded(section) if mass is None else ():
+            if part := _closed(half, by_rules(half)):
+                mass = part.mass
+                break
+        if mass is not None and agrees(mass, integral, section.interval):
+            return neat(mass)
+    return None
 
 
 def _sought(seconds: float, search: Callable[[Section], T], section: Section) -> T | None:

@@ -46,6 +46,8 @@ _TEMPLATES = {
     "uppergamma": "GammaQ({0}, {1}) * tgamma({0})",
     "lambert": "lambert({}, {}, {})",
     "Phi": "normal_cdf({})",
+    "Probit": "probit({})",
+    "WholeGammaP": "whole_gamma_p({}, {})",
     "ExpPhi": "exp_phi({}, {}, {})",
     "GammaKernel": "gamma_kernel({}, {})",
     "BetaKernel": "beta_kernel({}, {}, {}, {})",
@@ -69,6 +71,28 @@ static inline double gamma_kernel(double k, double z) {
     if (k <= 60) return exp(k * log(z) - z - lgamma(k));
     const double d = (z - k) / k, stirling = (1.0 / 12 - (1.0 / 360 - 1 / (1260 * k * k)) / (k * k)) / k;
     return exp(k * ((d > -0.5 ? log1p(d) : log(z / k)) - d) - stirling) * sqrt(k / 6.283185307179586);
+}""",
+    "whole_gamma_p": """\
+// 1 - exp(-z)*(1 + z + ... + z^(n-1)/(n-1)!). Where that cancels, the rest of the series is summed.
+static inline double whole_gamma_p(double n, double z) {
+    double term = exp(-z), head = 0, rest = 0;
+    if (term == 0) return 1;
+    for (int j = 1; j <= n; j++) head += term, term *= z / j;
+    if (!(z < n)) return 1 - head;
+    for (double j = n + 1; rest + term > rest; j++) rest += term, term *= z / j;
+    return rest;
+}""",
+    "probit": """\
+// The inverse of normal_cdf. Its logarithm is concave, so Newton's method closes in from the left.
+static inline double probit(double p) {
+    if (!(p > 0 && p < 1)) return p == 0 ? -INFINITY : p == 1 ? INFINITY : NAN;
+    const double q = fmin(p, 1 - p);
+    double z = -sqrt(-2 * log(2 * q));
+    for (int n = 0; n < 20; n++) {
+        const double tail = normal_cdf(z);
+        z -= log(tail / q) * exp(log(tail) + z * z / 2) * 2.5066282746310002;
+    }
+    return p > 0.5 ? -z : z;
 }""",
     "normal_cdf": "static inline double normal_cdf(double z) { return erfc(-z * 0.7071067811865476) / 2; }",
     "log_beta": """\

@@ -38,6 +38,7 @@ _TEMPLATES = {
     "lambert": "_lambert({}, {}, {})",
     "Phi": "special.ndtr({})",
     "LogPhi": "special.log_ndtr({})",
+    "Probit": "special.ndtri({})",
     "ExpPhi": "_exp_phi({}, {}, {})",
     "GammaP": "special.gammainc({}, {})",
     "GammaQ": "special.gammaincc({}, {})",

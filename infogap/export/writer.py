@@ -97,6 +97,8 @@ class Writer:
             signed = sp.Mul(*(factor for factor in sp.Mul.make_args(z) if not isinstance(factor, sp.exp)))
             return lambert(*map(self._prepared, (signed, log_of(z), branch)))
         name = formula.func.__name__
+        if name == "GammaP" and "WholeGammaP" in self.language.templates and formula.args[0] in range(1, 51):
+            return sp.Function("WholeGammaP")(*map(self._prepared, formula.args))
         if isinstance(formula, Atom) and name not in self.language.templates:
             return self._prepared(formula.definition())
         if formula.is_Add and len(formula.args) == 2 and abs(formula.args[0]) == 1:

@@ -149,6 +149,7 @@ FLOAT64: Backend = {
     "LambertW": _lambert_w,
     "Phi": special.ndtr,
     "LogPhi": special.log_ndtr,
+    "Probit": special.ndtri,
     "ExpPhi": float_special.exp_phi,
     "SkewPhi": float_special.skew_phi,
     "GammaP": float_special.gamma_p,

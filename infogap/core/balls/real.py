@@ -178,6 +178,7 @@ BALLS: Backend = {
     "LargeGamma": arb.gamma,
     "Phi": sums.phi,
     "LogPhi": _log_phi,
+    "Probit": partial(monotone, lambda p: -arb(2).sqrt() * (2 * p).erfcinv()),
     "ExpPhi": lambda c, w, _: c.exp() * sums.phi(w),
     "SkewPhi": sums.skew_phi,
     "GammaP": incomplete.gamma_p,

@@ -73,6 +73,16 @@ class Phi(Atom):
         return sp.exp(-(self.args[0] ** 2) / 2) / sp.sqrt(2 * sp.pi)
 
 
+class Probit(Atom):
+    """The inverse of Φ."""
+
+    def definition(self) -> Expr:
+        return sp.sqrt(2) * sp.erfinv(2 * self.args[0] - 1, evaluate=False)
+
+    def derivative(self, index: int) -> Expr:
+        return 1 / Phi(self).derivative(0)
+
+
 class LogPhi(Atom):
     """log Φ(z)."""
 
@@ -265,7 +275,8 @@ class ScaledBesselI(Atom):
 def _one_plus(z: Expr) -> Expr:
     """Odds such as (b − x)/(x − a) read better over their denominator."""
     numerator, denominator = sp.fraction(z)
-    return (denominator + numerator) / denominator if denominator.is_Add else 1 + z
+    is_odds = denominator.is_Add and denominator.is_polynomial()
+    return (denominator + numerator) / denominator if is_odds else 1 + z
 
 
 class Pow1p(Atom):

@@ -1,0 +1,66 @@
+"""A law's formulas as an author would write them. Numerics keep the forms that do not cancel."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import sympy as sp
+from sympy import Expr, S
+
+from infogap.core.language.atoms import Atom, Expm1, GammaP, unfold
+from infogap.core.language.factoring import factors_of
+from infogap.derive.laws.family import Piece
+
+_WORTH = 3  # operations saved
+_MAX_OPERATIONS = 120
+
+
+@lru_cache(maxsize=256)
+def printable(piece: Piece) -> Piece:
+    """Only a tail that was rewritten for its digits is ever long, so no other law is looked at."""
+    cdf, sf, pdf = S(piece.cdf), S(piece.sf), S(piece.pdf)
+    if not any(tail.has(Expm1, GammaP) for tail in (cdf, sf)):
+        return piece
+    return Piece(_shortest(cdf, sf), _shortest(sf, cdf), _shortest(pdf, None))
+
+
+def _shortest(own: Expr, complement: Expr | None) -> Expr:
+    if isinstance(own, sp.Piecewise):
+        tests = [test for _, test in own.args]
+        is_alike = isinstance(complement, sp.Piecewise) and [test for _, test in complement.args] == tests
+        others = [case.expr for case in complement.args] if complement and is_alike else [None] * len(tests)
+        values = [_shortest(case.expr, other) for case, other in zip(own.args, others, strict=True)]
+        is_same = values == [case.expr for case in own.args]
+        return own if is_same else sp.Piecewise(*zip(values, tests, strict=True), evaluate=False)
+    forms = [*_forms(own), *(1 - form for form in (_forms(complement) if complement is not None else ()))]
+    best = min(forms, key=_length, default=own)
+    return best if forms and _length(best) + _WORTH <= _length(own) else own
+
+
+def _forms(formula: Expr) -> Iterator[Expr]:
+    """Elementary ones: sympy would rewrite a special function, and multiply out a large power."""
+    if formula.has(sp.Piecewise, sp.Integral, sp.gamma, sp.beta) or sp.count_ops(formula) > _MAX_OPERATIONS:
+        return
+    if all(atom.elementary for atom in formula.atoms(Atom)):
+        yield (plain := _merged(unfold(formula)))
+        if all(max(abs(number.p), number.q) <= 12 for number in plain.atoms(sp.Rational)):
+            number, factors = factors_of(plain)
+            yield sp.Mul(number, *(base**power for base, power in factors))
+
+
+def _merged(product: Expr) -> Expr:
+    """g^a/(−g) as −g^(a − 1)."""
+    powers: dict[Expr, Expr] = {}
+    factors = sorted(
+        (part.as_base_exp() for part in sp.Mul.make_args(product)), key=lambda p: p[1].is_Integer
+    )
+    sign = S.One
+    for base, power in factors:
+        if power.is_Integer and base.is_Add and -base in powers:
+            base, sign = -base, sign * (-1) ** power
+        powers[base] = powers.get(base, S.Zero) + power
+    return sp.Mul(sign, *(base**power for base, power in powers.items()))
+
+
+def _length(formula: Expr) -> int:
+    """An incomplete gamma function counts as printed: a quotient of two calls."""
+    return int(sp.count_ops(unfold(formula, only_elementary=True))) + 5 * len(formula.atoms(GammaP))
