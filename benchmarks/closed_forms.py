@@ -6,6 +6,7 @@ Stock sympy is given the density, integrates it, and calls `solve` on each thres
 import argparse
 import statistics
 import time
+from unittest.mock import patch
 
 import sympy as sp
 
@@ -17,6 +18,7 @@ from infogap.derive.paper.explicit import THRESHOLDS
 from infogap.derive.paper.setting import Setting
 from infogap.derive.reading import read_laws
 from infogap.errors import Undecided
+from infogap.numeric.functions.checking import proved_threshold
 
 # Two members of one family; # stands for the number of the class.
 FAMILIES = """normal(m#, s); lognormal(m#, s); laplace(m#, s); logistic(m#, s); cauchy(m#, s);
@@ -34,12 +36,24 @@ LAMBERT_PAIRS = [
 ]
 
 
-def ours(setting: Setting) -> tuple[list[str | None], int]:
-    forms = closed_forms(setting)
-    return list(map(forms.status.get, THRESHOLDS)), forms.export().count("in the time allowed")
+def ours(setting: Setting) -> tuple[list[str | None], int, float]:
+    """The statuses, the number of time-outs, and the seconds that went to proofs."""
+    call, proving = worker.call, 0.0
+
+    def timed(function, *arguments, **options):
+        nonlocal proving
+        start = time.perf_counter()
+        try:
+            return call(function, *arguments, **options)
+        finally:
+            proving += (time.perf_counter() - start) * (function is proved_threshold)
+
+    with patch.object(worker, "call", timed):
+        forms = closed_forms(setting)
+    return list(map(forms.status.get, THRESHOLDS)), forms.export().count("in the time allowed"), proving
 
 
-def stock_sympy(setting: Setting, seconds: float) -> tuple[list[bool], int]:
+def stock_sympy(setting: Setting, seconds: float) -> tuple[list[bool], int, float]:
     """Any root counts, on whatever branch, and whether or not it is one of several."""
     timeouts = 0
 
@@ -62,7 +76,7 @@ def stock_sympy(setting: Setting, seconds: float) -> tuple[list[bool], int]:
     if below is not None and not (above + below).has(sp.Integral):
         a, b = lambda1 * above, lambda2 * below
         equations[1:] = a - b, v * (a - eps_c) + u * (b - eps_c)
-    return [zero is not None and bool(attempt(sp.solve, zero, theta)) for zero in equations], timeouts
+    return [zero is not None and bool(attempt(sp.solve, zero, theta)) for zero in equations], timeouts, 0.0
 
 
 def _inside(density: sp.Expr) -> sp.Expr:
@@ -91,8 +105,10 @@ def main() -> None:
             setting, cells = Setting(*read_laws(pair)[0]), []
             for name, solve in solvers.items():
                 start = time.perf_counter()
-                found, timeouts = solve(setting)
-                results[name].append((found, timeouts, elapsed := time.perf_counter() - start))
+                found, timeouts, proving = solve(setting)
+                results[name].append(
+                    (found, timeouts, elapsed := time.perf_counter() - start, elapsed - proving)
+                )
                 marks = "".join(
                     mark if status == "proved" else mark.lower() if status else "-"
                     for mark, status in zip("BLR", found, strict=True)
@@ -100,14 +116,15 @@ def main() -> None:
                 cells.append(f"{marks} {elapsed:6.2f} s".rjust(18))
             print(f"{' vs '.join(pair):50.49}" + "".join(cells), flush=True)
         for name, rows in results.items():
-            found, timeouts, times = zip(*rows, strict=True)
+            found, timeouts, times, searches = zip(*rows, strict=True)
             bayes, limiting, robust = (
                 f"{sum(map(bool, column))} ({column.count('proved')} proved)"
                 for column in zip(*found, strict=True)
             )
             print(
                 f"{name}, {len(pairs)} {title}: {bayes} Bayes, {limiting} limiting, {robust} robust; "
-                f"median {statistics.median(times):.2f} s, slowest {max(times):.2f} s, "
+                f"median {statistics.median(times):.2f} s ({statistics.median(searches):.2f} s without proofs), "
+                f"slowest {max(times):.2f} s, "
                 f"{sum(timeouts)} time-outs"
             )
 

@@ -75,7 +75,18 @@ def change_of_axis(cutting: Cutting, *, even_if_evident: bool = False) -> Change
     """None if there is none, or only one that the solver's own algebra should see through."""
     if any(stretch.is_empty for stretch in cutting.stretches):
         return None
-    chain = list(_chain(_tails(cutting)))
+    first = None
+    for tails in _choices(cutting):
+        found = _change(cutting, list(_chain(tails)), even_if_evident)
+        first = first or found
+        if found and found.obstacle is None:
+            return found
+        if first is None and not even_if_evident:
+            break
+    return first
+
+
+def _change(cutting: Cutting, chain: list[tuple[Expr, Tails]], even_if_evident: bool) -> Change | None:
     is_fractional = bool(chain) and _is_fractional(chain[-1][1])
     if not (even_if_evident or is_fractional) and _is_evident([function for function, _ in chain]):
         return None
@@ -117,30 +128,38 @@ def _at(test: Boolean, value: Any) -> Boolean:
     return result
 
 
-def _tails(cutting: Cutting) -> Tails:
-    def usable(tail: Expr, other: Expr) -> Expr | None:
-        """A tail that was rewritten for its digits hides the function that its complement shows."""
-        is_long = sp.count_ops(tail) >= sp.count_ops(other) + 3 and not isinstance(tail, Atom)
-        if tail.has(sp.Piecewise, sp.Integral, sp.Abs, sp.sign, sp.Min, sp.Max) or is_long:
-            return None
-        return tail.replace(
-            lambda node: node.is_Pow and node.base == 1 / theta, lambda node: theta**-node.exp
-        )
+def _choices(cutting: Cutting) -> Iterator[Tails]:
+    """A tail that was rewritten for its digits may hide the function that its complement shows.
 
-    return tuple(
-        (usable(own, other), usable(other, own))
+    So the shorter tails come first, then the cdfs alone, and then the survival functions.
+    """
+    pairs = [
+        (_usable(own), _usable(plain(other)))
         for stretch in cutting.stretches
-        for own, other in zip(
-            (stretch.classes.sf1, stretch.classes.cdf2), map(plain, stretch.complements), strict=True
-        )
-    )
+        for own, other in zip((stretch.classes.sf1, stretch.classes.cdf2), stretch.complements, strict=True)
+    ]
+    yield tuple((_unless_longer(own, other), _unless_longer(other, own)) for own, other in pairs)
+    for kept in (1, 0):
+        yield tuple((own, None) if i % 2 == kept else (None, other) for i, (own, other) in enumerate(pairs))
+
+
+def _usable(tail: Expr) -> Expr | None:
+    if tail.has(sp.Piecewise, sp.Integral, sp.Abs, sp.sign, sp.Min, sp.Max):
+        return None
+    return tail.replace(lambda node: node.is_Pow and node.base == 1 / theta, lambda node: theta**-node.exp)
+
+
+def _unless_longer(tail: Expr | None, other: Expr | None) -> Expr | None:
+    if tail is None or other is None or isinstance(tail, Atom):
+        return tail
+    return None if sp.count_ops(tail) >= sp.count_ops(other) + 3 else tail
 
 
 def _chain(tails: Tails) -> Iterator[tuple[Expr, Tails]]:
     """Each link, with the tails as functions of it."""
     for _ in range(_MAX_LINKS):
         moving = [tail for pair in tails for tail in pair if tail is not None and tail.has(theta)]
-        parts = {part for tail in moving[:2] for part in _parts(tail)} - {theta}
+        parts = {part for tail in moving[:2] for part in _parts(tail)} - {theta, -theta}
         for part in sorted(parts, key=lambda part: (sp.count_ops(part), sp.default_sort_key(part))):
             if (inner := _in_terms_of(part, tails)) is not None:
                 yield part, (tails := inner)

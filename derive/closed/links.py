@@ -19,7 +19,7 @@ from infogap.derive.closed.inverses import BRANCHES, INVERSES, without_cancellat
 from infogap.derive.closed.standardising import Standardised
 from infogap.derive.closed.stretches import Stretch
 from infogap.derive.closed.sums import NoForm
-from infogap.derive.closed.tidy import factored
+from infogap.derive.closed.tidy import factored, upright
 from infogap.derive.notation import theta, x
 from infogap.derive.paper.formulas import Classes
 
@@ -114,7 +114,7 @@ def _power(positive: Expr, exponent: Expr) -> Expr:
 def _root(function: Expr, trend: int, domain: Stretch, facts: Assumptions) -> Expr | None:
     """The solver finds the one crossing in a direction, as it does for a threshold."""
     if function.is_rational_function(theta) and is_linear(top := sp.numer(sp.together(function - level))):
-        return factored(-top.xreplace({theta: S.Zero}) / top.diff(theta))
+        return upright(factored(-top.xreplace({theta: S.Zero}) / top.diff(theta)), facts)
     with suppress(NoForm):
         standard = Standardised(Stretch(domain.low, domain.high, Classes(function, *[S.Zero] * 3)), facts)
         found = standard.root(standard.terms(function - level), trend)

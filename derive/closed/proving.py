@@ -87,9 +87,8 @@ def _prove_change(change: Change, solved: Solved, inner: Solved, given: FactorSi
             inside = given.assuming(*link.range.holds(level))
             bounds = replace(link.range, low=link.edges[0], high=link.edges[-1]).holds(link.root)
             root = inside.normal(link.root)
-            require(inside.holds(Both(*bounds)))
-            gap = inside.normal(link.function - level, {theta: root})
-            require(gap == 0)
+            require(all(Assumptions().holds(bound) or inside.holds(bound) for bound in bounds))
+            require(inside.normal(link.function - level, {theta: root}) == 0)
 
 
 def _cases(value: Any, path: tuple[Boolean, ...]) -> Iterator[tuple[Expr, tuple[Boolean, ...]]]:

@@ -142,10 +142,10 @@ def _carried_back(inner: Solved, change: Change, facts: Assumptions) -> Solved:
     conditions = []
     for own in inner.conditions:
         test = None if own.test is None else change.test_back(own.test, inner.value)
-        if own.says or own.test is None or test is None or not own.test.has(theta):
+        if own.says or test is None:
             conditions.append(replace(own, test=test))
         elif not facts.holds(test):
-            conditions.append(candidates.brief(unwrapped(test, facts)))
+            conditions.append(candidates.brief(unwrapped(test, facts) if test.is_Relational else test))
         facts = facts if own.says or test is None else facts.assuming(test)
     return replace(
         inner,

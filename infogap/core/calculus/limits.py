@@ -236,6 +236,8 @@ class Approach:
             if self._interval.sign(1 + limit * z) == 1:
                 return Near(sp.atan(limit), sp.atan(rest / (1 + limit * z)))
         value = S.Zero if isinstance(node, sp.expint) and limit == sp.oo else node.func(*orders, limit)
+        if isinstance(node, sp.asinh) and isinstance(limit, sp.sinh):  # sympy keeps asinh(sinh(m))
+            value = limit.args[0]
         if value.has(*INFINITIES, sp.zoo, sp.nan, sp.AccumBounds):
             return _unbounded(value if value in INFINITIES else sp.nan)
         if isinstance(node, sp.sin | sp.cos) and value != 0:
