@@ -123,8 +123,8 @@ def main() -> None:
             )
             print(
                 f"{name}, {len(pairs)} {title}: {bayes} Bayes, {limiting} limiting, {robust} robust; "
-                f"median {statistics.median(times):.2f} s ({statistics.median(searches):.2f} s without proofs), "
-                f"slowest {max(times):.2f} s, "
+                f"median {statistics.median(times):.2f} s "
+                f"({statistics.median(searches):.2f} s without proofs), slowest {max(times):.2f} s, "
                 f"{sum(timeouts)} time-outs"
             )
 

@@ -197,9 +197,10 @@ def _in_terms_of(part: Expr, tails: Tails) -> Tails | None:
                 return start + slope * _new
             if -node == part:
                 return -_new
-        elif power != 1 and node.as_base_exp()[0] == base and (n := node.as_base_exp()[1] / power).is_Integer:
-            if node != theta or n > 0:  # or 1/θ would be a link for ever
-                return _new**n
+        elif power != 1 and node.as_base_exp()[0] == base:
+            times = node.as_base_exp()[1] / power
+            if times.is_Integer and (node != theta or times > 0):  # or 1/θ would be a link for ever
+                return _new**times
         if node == theta:
             raise LookupError
         return node.func(*map(rebuilt, node.args))

@@ -15,17 +15,22 @@ def logarithm(value: Expr) -> Expr:
     if power == -1:
         return -logarithm(base)
     if isinstance(-value, Expm1):
-        return Log1p(-sp.exp((-value).args[0]))
+        return Log1p(-1 - (-value).definition())
     if value.is_Add and sp.S.One in value.args:
         return Log1p(value - 1)
     return sp.log(value)
 
 
 def without_cancellation(value: Expr) -> Expr:
-    """exp(z) − 1 through Expm1, which is printed as it was."""
+    """exp(z) − 1 and (1 + z)^p − 1 through Expm1, which is printed as they were."""
     number, rest = value.as_coeff_Add()
-    is_near = abs(number) == 1 and isinstance(-number * rest, sp.exp)
-    return -number * Expm1((-number * rest).args[0]) if is_near else value
+    base, power = (-number * rest).as_base_exp()
+    if abs(number) != 1 or not rest.free_symbols:
+        return value
+    if base is sp.E:
+        return -number * Expm1(power)
+    is_near = base.is_Add and sp.S.One in base.args and not power.is_Integer and base.free_symbols
+    return -number * Expm1(power * Log1p(base - 1)) if is_near else value
 
 
 def as_power(value: Expr) -> Expr:

@@ -24,6 +24,7 @@ from infogap.derive.notation import theta, x
 from infogap.derive.paper.formulas import Classes
 
 level = Symbol("_level", real=True)  # a value that a link takes
+_MAX_DEGREE = 12
 
 
 @dataclass(frozen=True)
@@ -92,13 +93,29 @@ def _known_inverse(function: Expr, domain: Stretch, facts: Assumptions) -> Calla
     if function.args == (theta,) and function.func in BRANCHES:
         inverse, low, high = BRANCHES[function.func]
         return inverse if inside.holds(sp.And(*_between(low, high).holds(theta))) else None
+    if function.args == (-theta,) and function.func in INVERSES:
+        return lambda value: -INVERSES[function.func](value)
     if function.args == (theta,):
         return INVERSES.get(function.func)
     if function.is_Pow and function.base == theta and not function.exp.has(theta):
         side = inside.sign(theta)
         if side == 1 or (side and function.exp.is_Integer):
             return lambda value: side * _power(side**function.exp * value, 1 / function.exp)
-    return None
+    return _of_one_power(function, domain) if function.is_polynomial(theta) else None
+
+
+def _of_one_power(polynomial: Expr, domain: Stretch) -> Callable[[Expr], Expr] | None:
+    """The inverse of A + B·(θ − end)^n, however that is multiplied out."""
+    for end, side in ((domain.low, 1), (domain.high, -1)):
+        if end.is_finite and sp.degree(polynomial, theta) <= _MAX_DEGREE:
+            start = polynomial.xreplace({theta: end})
+            terms = sp.Poly(polynomial.xreplace({theta: end + side * theta}) - start, theta).terms()
+            if len(terms) == 1:
+                ((degree,), size) = terms[0]
+                break
+    else:
+        return None
+    return lambda value: without_cancellation(end + side * _power((value - start) / size, S.One / degree))
 
 
 def _divided(value: Expr, divisor: Expr) -> Expr:

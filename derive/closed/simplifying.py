@@ -25,8 +25,13 @@ def simplified(claim: Boolean, facts: Assumptions) -> Boolean:
 
 def unwrapped(claim: Boolean, facts: Assumptions) -> Boolean:
     """`simplified`, and without an outer exponential or logarithm: exp(z) < 1 is z < 0."""
-    if claim.is_Relational and claim.rhs.is_Rational and claim.lhs.could_extract_minus_sign():
-        claim = relation(-claim.lhs, claim.reversed.rel_op, -claim.rhs)
+    if claim.is_Relational and claim.rhs.is_Rational:
+        number, rest = claim.lhs.as_coeff_Add()
+        side, operation = (
+            (-1, claim.reversed.rel_op) if rest.could_extract_minus_sign() else (1, claim.rel_op)
+        )
+        if isinstance(side * rest, sp.exp):
+            claim = relation(side * rest, operation, side * (claim.rhs - number))
     if claim.is_Relational and isinstance(claim.lhs, sp.exp) and claim.rhs == 1:
         claim = relation(claim.lhs.args[0], claim.rel_op)
     claim = simplified(claim, facts)

@@ -41,8 +41,9 @@ def threshold(setting: Setting, name: str, known: tuple[Boolean, ...] = ()) -> S
     def on(changed: tuple[Change, Axis] | None) -> Solved:
         if changed is None:
             return _on_axes(name, facts, assumed, axes)
-        return _carried_back(_on_axes(name, facts, assumed, [changed[1]]), changed[0], facts)
+        return _carried_back(_on_axes(name, facts, assumed, [changed[1]]), changed[0], given)
 
+    given = _without(assumed, facts)
     changed = _changed(axes[0]) if len(axes) == 1 else None
     solved = on(changed)
     # The other axis is worth its time only for the one equation that most pairs can solve.
@@ -89,7 +90,7 @@ def trend(setting: Setting, known: tuple[Boolean, ...] = ()) -> Trend:
     except NoForm:
         return UNDECIDED
     axes = [changed[1]] if len(axes) == 1 and (changed := _changed(axes[0])) else axes
-    given = Assumptions(*facts.given - set(sp.And.make_args(assumed)))
+    given = _without(assumed, facts)
 
     def anywhere(tests: list[Boolean | None]) -> Boolean | None:
         cases = [axis.order & test for axis, test in zip(axes, tests, strict=True) if test is not None]
@@ -156,6 +157,11 @@ def _carried_back(inner: Solved, change: Change, facts: Assumptions) -> Solved:
         rivals=tuple(map(change.back, inner.rivals)),
         inner=inner,
     )
+
+
+def _without(assumed: Boolean, facts: Assumptions) -> Assumptions:
+    """What holds anyway. The order assumed of the breaks must stay among a formula's conditions."""
+    return Assumptions(*facts.given - set(sp.And.make_args(assumed)))
 
 
 def _chosen(axis: Axis, places: list[Contender]) -> Solved:

@@ -17,6 +17,7 @@ from infogap.derive.laws.family import Piece
 from infogap.derive.laws.law import Law
 from infogap.derive.notation import theta
 from infogap.derive.paper.formulas import Classes
+from infogap.derive.typed.printable import printable
 
 MAX_BREAKS = 24
 MAX_ORDERS = 6
@@ -119,7 +120,9 @@ def _stretches(
             at_top = edges[-1] != sp.oo and here != -sp.oo and facts.holds(relation(edges[-1], "<=", here))
             return len(edges) - 1 if at_top else passed - (edges[0] != -sp.oo)
 
-        first, second = (piece or law.at(theta, locate) for law, piece in zip(laws, whole, strict=True))
+        first, second = (
+            printable(piece or law.at(theta, locate)) for law, piece in zip(laws, whole, strict=True)
+        )
         classes = Classes(*map(plain, (first.sf, second.cdf, first.pdf, second.pdf)))
         found.append(Stretch(low, high, classes, (first.cdf, second.sf)))
     live = [index for index, stretch in enumerate(found) if not stretch.is_empty]

@@ -10,7 +10,7 @@ from infogap.core.language.atoms import Atom, Expm1, GammaP, unfold
 from infogap.core.language.factoring import factors_of
 from infogap.derive.laws.family import Piece
 
-_WORTH = 3  # operations saved
+_WORTH = 2  # operations saved
 _MAX_OPERATIONS = 120
 
 

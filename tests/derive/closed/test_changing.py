@@ -74,6 +74,12 @@ def test_a_root_outside_the_range_of_the_inner_function_is_not_given():
     assert [value > 0 for value in bayes(P=[0.1, 0.6], c1=2, c2=1)] == [False, True]
 
 
+def test_the_order_assumed_of_two_breaks_stays_a_condition():
+    family = "cdf(piecewise(exp(asinh(x) - c#)/2, asinh(x) < c#, 1 - exp(c# - asinh(x))/2), -inf, inf)"
+    limiting = lambdify(setting_of(family), LIMITING)
+    assert limiting(c1=[1, 3], c2=2) == pytest.approx([float(sp.sinh(1.5)), float("nan")], nan_ok=True)
+
+
 def test_a_wrong_image_is_not_proved():
     solved = solving.threshold(setting_of(JOHNSON), BAYES)
     assert not proving.is_proved(setting_of(JOHNSON), BAYES, replace(solved, value=solved.inner.value))
