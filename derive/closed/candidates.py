@@ -197,6 +197,7 @@ def _either_side(
     if left is None or right is None:
         return _interior(left or right, stretch, reached)  # type: ignore[arg-type]
     side = _bayes_is_left(axis, stretch)
+    side = side.canonical if side.is_Relational else side  # as a Piecewise will reword it
     exists = (side & sp.And(*left.exists)) | (sp.Not(side) & sp.And(*right.exists))
     cases = ((piecewise(list(left.cases)), side), (piecewise(list(right.cases)), sp.true))
     if side in (sp.true, sp.false):

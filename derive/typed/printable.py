@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import permutations
 
 import sympy as sp
 from sympy import Expr, S
 
-from infogap.core.language.atoms import Atom, Expm1, GammaP, unfold
+from infogap.core.language.atoms import Atom, Expm1, GammaP, GammaQ, unfold
 from infogap.core.language.factoring import factors_of
 from infogap.derive.laws.family import Piece
 
-_WORTH = 2  # operations saved
-_MAX_OPERATIONS = 120
+_MAX_OPERATIONS, _MAX_POWER = 120, 12
 
 
 @lru_cache(maxsize=256)
@@ -33,18 +33,26 @@ def _shortest(own: Expr, complement: Expr | None) -> Expr:
         return own if is_same else sp.Piecewise(*zip(values, tests, strict=True), evaluate=False)
     forms = [*_forms(own), *(1 - form for form in (_forms(complement) if complement is not None else ()))]
     best = min(forms, key=_length, default=own)
-    return best if forms and _length(best) + _WORTH <= _length(own) else own
+    return best if forms and _length(best) < _length(own) else own
 
 
 def _forms(formula: Expr) -> Iterator[Expr]:
-    """Elementary ones: sympy would rewrite a special function, and multiply out a large power."""
     if formula.has(sp.Piecewise, sp.Integral, sp.gamma, sp.beta) or sp.count_ops(formula) > _MAX_OPERATIONS:
         return
-    if all(atom.elementary for atom in formula.atoms(Atom)):
-        yield (plain := _merged(unfold(formula)))
-        if all(max(abs(number.p), number.q) <= 12 for number in plain.atoms(sp.Rational)):
-            number, factors = factors_of(plain)
-            yield sp.Mul(number, *(base**power for base, power in factors))
+    yield (plain := _merged(_cleared(unfold(formula, only_elementary=True))))
+    if not plain.has(Atom) and all(max(abs(n.p), n.q) <= _MAX_POWER for n in plain.atoms(sp.Rational)):
+        number, factors = factors_of(plain)
+        yield sp.Mul(number, *(base**power for base, power in factors))
+
+
+def _cleared(formula: Expr) -> Expr:
+    """c·(θ − m + 1/c) as c·(θ − m) + 1."""
+    rule = {}
+    for product in formula.atoms(sp.Mul):
+        for total, size in permutations(product.args, 2):
+            if total.is_Add and size.is_Symbol and 1 / size in total.args:
+                rule[total] = (size * (total - 1 / size) + 1) / size
+    return formula.xreplace(rule)
 
 
 def _merged(product: Expr) -> Expr:
@@ -63,4 +71,4 @@ def _merged(product: Expr) -> Expr:
 
 def _length(formula: Expr) -> int:
     """An incomplete gamma function counts as printed: a quotient of two calls."""
-    return int(sp.count_ops(unfold(formula, only_elementary=True))) + 5 * len(formula.atoms(GammaP))
+    return int(sp.count_ops(unfold(formula, only_elementary=True))) + 5 * len(formula.atoms(GammaP, GammaQ))

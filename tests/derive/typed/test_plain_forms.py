@@ -27,7 +27,7 @@ def test_lindleys_cdf_is_elementary():
 def test_an_equation_holds_each_location_plainly():
     texts = [f"cdf(exp(-(1 + c*(x - {m}))^(-1/c)), {m} - 1/c, inf)" for m in ("m1", "m2")]
     (equation,) = solving.threshold(Setting(*read_laws(texts)[0]), BAYES).equations
-    assert "c*m" not in str(equation.zero)
+    assert "c*(-m1 + theta) + 1" in str(equation.zero)
 
 
 @pytest.mark.parametrize(
