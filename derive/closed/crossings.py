@@ -12,7 +12,9 @@ from sympy.logic.boolalg import Boolean
 
 from infogap.core.balls.exact import relation
 from infogap.core.language.atoms import LambertW
+from infogap.core.language.functions import traits
 from infogap.core.prover.assumptions import Assumptions
+from infogap.derive.closed.inverses import INVERSES
 from infogap.derive.closed.reduction import Reduced
 from infogap.derive.closed.simplifying import simplified
 from infogap.derive.closed.sums import ONE, Algebra, NoForm
@@ -105,7 +107,7 @@ def slope_of(kernel: Expr, algebra: Algebra) -> Expr:
     if kernel == algebra.t:
         return S.One
     _, coefficient, inner, power = _peeled(kernel, algebra)
-    return coefficient * power * slope_of(inner, algebra)
+    return (traits(kernel).trend or 1) * coefficient * power * slope_of(inner, algebra)
 
 
 def without_known_factors(form: Reduced, facts: Assumptions) -> Reduced:
@@ -123,7 +125,7 @@ def without_known_factors(form: Reduced, facts: Assumptions) -> Reduced:
 
 def _peeled(kernel: Expr, algebra: Algebra) -> tuple[Expr, Expr, Expr, Expr]:
     """What a kernel holds, as constant + coefficient·inner^power; no other shape can be inverted."""
-    is_wrapped = isinstance(kernel, sp.exp | sp.log)
+    is_wrapped = kernel.func in INVERSES
     if not (is_wrapped or kernel.is_Add or kernel.is_Mul):
         raise NoForm
     terms = algebra.terms(kernel.args[0] if is_wrapped else kernel)
@@ -145,7 +147,10 @@ def _inverse(
         inside = log_sum(algebra.log_of_constant(y)) / power
     else:
         inside = sp.exp(y.args[0] / power) if isinstance(y, sp.exp) else y ** (1 / power)
-        inside = sp.exp(inside) if isinstance(kernel, sp.log) else inside
+        if kernel.func in INVERSES:
+            bounds = ((">", traits(kernel).low), ("<", traits(kernel).high))
+            needs += [relation(inside, operation, S(end)) for operation, end in bounds if end is not None]
+            inside = INVERSES[kernel.func](inside)
     if kernel == algebra.t:
         return inside, needs
     constant, coefficient, inner, power = _peeled(kernel, algebra)

@@ -5,6 +5,7 @@ from sympy import Expr, S
 from sympy.logic.boolalg import Boolean
 
 from infogap.core.balls.exact import relation
+from infogap.core.language.atoms import Phi
 from infogap.core.prover.assumptions import Assumptions
 from infogap.derive.closed.crossings import slope_of, without_known_factors
 from infogap.derive.closed.reduction import Irreducible, Reduced, reduced
@@ -80,6 +81,8 @@ def _range(form: Reduced, standard: Standardised) -> tuple[Expr, Expr]:
     facts = standard.algebra.facts
     if len(form.powers) < 2 and (form.is_positive or set(form.powers) <= {0}):
         return S.One, S.One
+    if form.kernel.has(Phi):  # sympy does not know its limits
+        raise NoForm
     if not (direction := facts.sign(standard.side * form.unit * slope_of(form.kernel, standard.algebra))):
         raise NoForm
     ends = []

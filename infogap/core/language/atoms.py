@@ -275,7 +275,7 @@ class ScaledBesselI(Atom):
 def _one_plus(z: Expr) -> Expr:
     """Odds such as (b − x)/(x − a) read better over their denominator."""
     numerator, denominator = sp.fraction(z)
-    is_odds = denominator.is_Add and denominator.is_polynomial()
+    is_odds = denominator.is_Add and z.is_rational_function()
     return (denominator + numerator) / denominator if is_odds else 1 + z
 
 

@@ -80,6 +80,14 @@ def test_the_order_assumed_of_two_breaks_stays_a_condition():
     assert limiting(c1=[1, 3], c2=2) == pytest.approx([float(sp.sinh(1.5)), float("nan")], nan_ok=True)
 
 
+def test_an_inner_function_of_the_ratio_alone_is_inverted():
+    def setting(shape):
+        return Setting(*read_laws(["normal(0, 1)", f"skew_normal({shape}, 0, 1)"])[0], PRIOR, HALF)
+
+    truth = ThresholdSolver(setting(3)).bayes(17).threshold
+    assert lambdify(setting("c"), BAYES)(c=3) == pytest.approx(float(truth), rel=1e-13)
+
+
 def test_a_wrong_image_is_not_proved():
     solved = solving.threshold(setting_of(JOHNSON), BAYES)
     assert not proving.is_proved(setting_of(JOHNSON), BAYES, replace(solved, value=solved.inner.value))

@@ -67,7 +67,7 @@ def mutants(pair, name, change):
     found = [mutant for mutant in each_case(value, change) if mutant != value]
     assert found
     # Its two middle cases need eps_c·(λ1 + λ2) ≥ λ1·λ2, which the conditions rule out.
-    return [found[0], found[3]] if (pair, name) == (LOGISTIC, ROBUST) else found
+    return found
 
 
 @pytest.mark.parametrize(("pair", "name"), [*RIGHT, (TRIANGULAR, LIMITING)])
