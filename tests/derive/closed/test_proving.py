@@ -66,7 +66,6 @@ def mutants(pair, name, change):
     value = solved(pair, name).value
     found = [mutant for mutant in each_case(value, change) if mutant != value]
     assert found
-    # Its two middle cases need eps_c·(λ1 + λ2) ≥ λ1·λ2, which the conditions rule out.
     return found
 
 
