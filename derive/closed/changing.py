@@ -6,8 +6,8 @@ inside out: each link is the smallest part of the tails that holds every occurre
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, reduce
-from itertools import pairwise
+from functools import cached_property, lru_cache, reduce
+from itertools import groupby, pairwise
 from typing import Any
 
 import sympy as sp
@@ -160,12 +160,17 @@ def _chain(tails: Tails) -> Iterator[tuple[Expr, Tails]]:
     for _ in range(_MAX_LINKS):
         moving = [tail for pair in tails for tail in pair if tail is not None and tail.has(theta)]
         parts = {part for tail in moving[:2] for part in _parts(tail)} - {theta, -theta}
-        for part in sorted(parts, key=lambda part: (sp.count_ops(part), sp.default_sort_key(part))):
-            if (inner := _in_terms_of(part, tails)) is not None:
-                yield part, (tails := inner)
+        for _, alike in groupby(sorted(parts, key=_size), key=_size):
+            found = {part: inner for part in alike if (inner := _in_terms_of(part, tails)) is not None}
+            if found:
+                yield (part := next(sp.ordered(found))), (tails := found[part])
                 break
         else:
             return
+
+
+def _size(part: Expr) -> int:
+    return 1 + sum(map(_size, part.args))
 
 
 def _parts(tail: Expr) -> Iterator[Expr]:
@@ -175,6 +180,7 @@ def _parts(tail: Expr) -> Iterator[Expr]:
             yield from {node, _affine(node)[2]} - {tail}
 
 
+@lru_cache(maxsize=1024)
 def _affine(node: Expr) -> tuple[Expr, Expr, Expr]:
     """(A, B, core), with node = A + B·core. sympy merges constants into the sums and products around them."""
     start, rest = node.as_independent(theta, as_Add=True)
@@ -212,11 +218,11 @@ def _in_terms_of(part: Expr, tails: Tails) -> Tails | None:
             return None
 
     found = []
-    for own, other in tails:
+    for own, other in reversed(tails):  # the parts are those of class 1, so class 2 is the one to fail
         found.append((changed(own), changed(other)))
         if found[-1] == (None, None):
             return None
-    return tuple(found)
+    return tuple(found[::-1])
 
 
 def _is_evident(functions: list[Expr]) -> bool:

@@ -160,7 +160,9 @@ class Algebra:
         return {
             term: coefficient
             for term, coefficient in terms.items()
-            if factored(coefficient) != 0 and not (coefficient.is_Add and self.facts.sign(coefficient) == 0)
+            if not (coefficient.has(sp.Add) and factored(coefficient) == 0)
+            and not (coefficient.is_Add and self.facts.sign(coefficient) == 0)
+            and coefficient != 0
         }
 
     def common(self, terms: Sum) -> Monomial:

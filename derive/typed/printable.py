@@ -10,6 +10,7 @@ from sympy import Expr, S
 from infogap.core.language.atoms import Atom, Expm1, GammaP, GammaQ, unfold
 from infogap.core.language.factoring import factors_of
 from infogap.derive.laws.family import Piece
+from infogap.derive.notation import theta
 
 _MAX_OPERATIONS, _MAX_POWER = 120, 12
 
@@ -18,7 +19,9 @@ _MAX_OPERATIONS, _MAX_POWER = 120, 12
 def printable(piece: Piece) -> Piece:
     """Only a tail that was rewritten for its digits is ever long, so no other law is looked at."""
     cdf, sf, pdf = S(piece.cdf), S(piece.sf), S(piece.pdf)
-    if not any(tail.has(Expm1, GammaP) for tail in (cdf, sf)):
+    rewritten = [tail for tail in (cdf, sf) if tail.has(Expm1, GammaP)]
+    sums = (part for formula in (pdf, *rewritten) for part in formula.atoms(sp.Add))
+    if not rewritten or not (pdf.has(Expm1) or any(part.has(theta) for part in sums)):
         return piece
     return Piece(_shortest(cdf, sf), _shortest(sf, cdf), _shortest(pdf, None))
 
