@@ -36,6 +36,7 @@ _TEMPLATES = {
     "lambert": ".lambert({}, {}, {})",
     "Phi": "stats::pnorm({})",
     "LogPhi": "stats::pnorm({}, log.p = TRUE)",
+    "Probit": "stats::qnorm({})",
     "ExpPhi": ".exp_phi({}, {}, {})",
     "GammaP": "stats::pgamma({1}, {0})",
     "GammaQ": "stats::pgamma({1}, {0}, lower.tail = FALSE)",
