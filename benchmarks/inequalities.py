@@ -20,7 +20,8 @@ import z3
 import infogap as ig
 from infogap.core import worker
 from infogap.core.language.atoms import unfold
-from infogap.core.language.logic import Both, Either, branches, negation_normal
+from infogap.core.language.branching import branches
+from infogap.core.language.logic import Both, Either, negation_normal
 from infogap.core.language.rewriting import transformed
 from infogap.errors import Undecided
 from infogap.proofs.checker.claims import Claim

@@ -14,16 +14,8 @@ from sympy.logic.boolalg import Boolean
 
 from infogap.core import worker
 from infogap.core.balls.exact import Values, exactly_at, holds
-from infogap.core.language.logic import (
-    Untrue,
-    branches,
-    conjuncts,
-    equal,
-    guarded_branches,
-    negation_normal,
-    rising,
-    substitute,
-)
+from infogap.core.language.branching import branches, guarded_branches
+from infogap.core.language.logic import Untrue, conjuncts, equal, negation_normal, rising, substitute
 from infogap.core.language.printing import shown
 from infogap.core.prover.deciding import decide
 from infogap.core.prover.differentiating import closure

@@ -10,7 +10,8 @@ from typing import Any
 import sympy as sp
 from sympy import And, Expr, Piecewise, S, oo
 
-from infogap.core.language.logic import branches, in_sympy, rebuilt
+from infogap.core.language.branching import branches
+from infogap.core.language.logic import in_sympy, rebuilt
 from infogap.core.language.rewriting import filled, transformed
 from infogap.derive.models.infogap import InfoGapModel
 from infogap.derive.notation import Q, a, b, eps_c, w

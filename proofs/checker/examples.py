@@ -9,6 +9,7 @@ from sympy.logic.boolalg import Boolean
 
 from infogap.core.balls.exact import holds
 from infogap.core.language.aggregates import Total
+from infogap.core.language.branching import case_in, guarded_branches
 from infogap.core.language.logic import (
     Abbreviation,
     Both,
@@ -21,11 +22,9 @@ from infogap.core.language.logic import (
     Property,
     Symmetric,
     abbreviations_in,
-    case_in,
     conjuncts,
     equal,
     expanded,
-    guarded_branches,
     high,
     low,
     names,

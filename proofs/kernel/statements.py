@@ -12,17 +12,9 @@ import sympy as sp
 from sympy import Basic
 from sympy.logic.boolalg import Boolean
 
+from infogap.core.language.branching import guarded_branches
 from infogap.core.language.functions import domain
-from infogap.core.language.logic import (
-    ABBREVIATIONS,
-    Abbreviation,
-    Both,
-    Exists,
-    If,
-    abbreviations_in,
-    guarded_branches,
-    names,
-)
+from infogap.core.language.logic import ABBREVIATIONS, Abbreviation, Both, Exists, If, abbreviations_in, names
 from infogap.proofs.checker.claims import Claim
 from infogap.proofs.kernel.notation import COQ, SPACE, NotStated, binders, name_of, operand, parts_of
 

@@ -14,7 +14,8 @@ from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.signs import compare, sign
 from infogap.core.calculus.quadrature import INTEGRATING
 from infogap.core.language.atoms import unfold
-from infogap.core.language.logic import Both, case_in, in_sympy, names, plain, rising
+from infogap.core.language.branching import case_in
+from infogap.core.language.logic import Both, in_sympy, names, plain, rising
 from infogap.core.language.printing import plain_text, shown
 from infogap.core.prover.assumptions import Assumptions
 from infogap.core.prover.deciding import decide

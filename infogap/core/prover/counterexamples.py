@@ -16,16 +16,8 @@ from infogap.core.balls.constants import ball, rational
 from infogap.core.balls.exact import Values, exactly_at, holds
 from infogap.core.balls.precision import working
 from infogap.core.calculus.quadrature import INTEGRATING
-from infogap.core.language.logic import (
-    Both,
-    Index,
-    branches,
-    conjuncts,
-    expanded,
-    is_index,
-    names,
-    negation_normal,
-)
+from infogap.core.language.branching import branches
+from infogap.core.language.logic import Both, Index, conjuncts, expanded, is_index, names, negation_normal
 from infogap.core.prover.hypotheses import Hypotheses
 from infogap.core.prover.identities import definitions
 from infogap.core.prover.margins import TRIAL_BITS, Trial, margin

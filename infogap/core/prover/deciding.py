@@ -9,12 +9,12 @@ from sympy.logic.boolalg import Boolean
 from infogap.core.balls.exact import Values, shortest
 from infogap.core.calculus.quadrature import INTEGRATING
 from infogap.core.language.aggregates import Aggregate
+from infogap.core.language.branching import branches
 from infogap.core.language.logic import (
     ORDERS,
     Both,
     Property,
     Untrue,
-    branches,
     conjuncts,
     expanded,
     in_sympy,

@@ -8,6 +8,7 @@ import sympy as sp
 from sympy import Basic, Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
+from infogap.core.language.branching import branches, case_in, guarded_branches
 from infogap.core.language.functions import analytic_where
 from infogap.core.language.logic import (
     Both,
@@ -15,11 +16,8 @@ from infogap.core.language.logic import (
     If,
     Proviso,
     between,
-    branches,
-    case_in,
     cases,
     equal,
-    guarded_branches,
     negation_normal,
     ordered,
     replaced,

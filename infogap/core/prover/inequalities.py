@@ -16,6 +16,7 @@ from infogap.core.balls.compiler import Unsupported
 from infogap.core.balls.exact import Values, exactly_at, holds
 from infogap.core.balls.signs import compare, distinct, sign
 from infogap.core.calculus.quadrature import INTEGRATING
+from infogap.core.language.branching import branches, case_in, guarded_branches
 from infogap.core.language.factoring import factors_of
 from infogap.core.language.logic import (
     ORDERS,
@@ -23,10 +24,7 @@ from infogap.core.language.logic import (
     Either,
     If,
     Untrue,
-    branches,
-    case_in,
     equal,
-    guarded_branches,
     negation_normal,
     ordered,
     replaced,

@@ -14,14 +14,12 @@ from infogap.core.calculus.integrators import INTEGRATORS, guess_by
 from infogap.core.calculus.quadrature import INTEGRATING
 from infogap.core.effort import attempt
 from infogap.core.language.atoms import unfold
+from infogap.core.language.branching import branches, case_in, guarded_branches
 from infogap.core.language.logic import (
     Both,
     Untrue,
-    branches,
-    case_in,
     cases,
     equal,
-    guarded_branches,
     negation_normal,
     ordered,
     replaced,

@@ -12,8 +12,9 @@ import sympy as sp
 from sympy import Expr, Symbol
 
 from infogap.core.balls.exact import exactly_at
+from infogap.core.language.branching import case_in
 from infogap.core.language.factoring import factors_of, with_masks
-from infogap.core.language.logic import case_in, rising
+from infogap.core.language.logic import rising
 from infogap.core.language.printing import abridged, plain_text
 from infogap.core.prover.ends import limit_at
 from infogap.core.prover.goals import Inequality, Search, all_of, first_of

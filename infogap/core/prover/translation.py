@@ -14,6 +14,7 @@ from sympy import Basic, Expr
 from sympy.logic.boolalg import Boolean, BooleanAtom
 
 from infogap.core.language.aggregates import Supremum, Total, canonical, may_be_infinite
+from infogap.core.language.branching import branches
 from infogap.core.language.logic import (
     Abbreviation,
     Both,
@@ -25,7 +26,6 @@ from infogap.core.language.logic import (
     Property,
     Typed,
     Untrue,
-    branches,
 )
 from infogap.core.language.printing import TEXT, digits_of
 from infogap.core.prover.axioms import MAX_ROOT, bounds, relations, sign_facts
