@@ -5,7 +5,8 @@ from collections.abc import Callable
 import sympy as sp
 from sympy import Expr
 
-from infogap.core.language.atoms import Expm1, Log1p, Phi, Probit
+from infogap.core.language.atoms import Between, CauchyCdf, Expit, Expm1, Log1p, Phi, Pow1p, Probit
+from infogap.derive.notation import x
 
 
 def logarithm(value: Expr) -> Expr:
@@ -67,3 +68,44 @@ BRANCHES: dict[type, tuple[Callable[[Expr], Expr], Expr, Expr]] = {
     sp.tan: (sp.atan, -sp.pi / 2, sp.pi / 2),
     sp.cosh: (sp.acosh, sp.S.Zero, sp.oo),
 }
+
+_OF_ATOMS: dict[type, Callable[[Expr], Expr]] = {
+    Expm1: Log1p,
+    Log1p: Expm1,
+    Expit: lambda value: sp.log(value / (1 - value)),
+    CauchyCdf: lambda value: -sp.cot(sp.pi * value),
+}
+
+
+def peeled(formula: Expr, value: Expr, side_of: Callable[[Expr], int | None]) -> tuple[Expr, Expr]:
+    """The equation formula = value, with each function that is wrapped around every x undone.
+
+    The left side ends as x if that solves it. `side_of` gives the sign of the base of a whole power.
+    """
+    while formula != x and (step := _one_layer(formula, value, side_of)):
+        formula, value = step
+    return formula, value
+
+
+def _one_layer(formula: Expr, value: Expr, side_of: Callable[[Expr], int | None]) -> tuple[Expr, Expr] | None:
+    if isinstance(formula, Between):
+        cdf_left, sf_left, cdf_right, sf_right = formula.args
+        return (cdf_right, cdf_left + value) if cdf_right.has(x) else (sf_left, sf_right + value)
+    varying = [part for part in formula.args if part.has(x)]
+    if formula.is_Add or formula.is_Mul:
+        constant, rest = formula.as_independent(x, as_Add=formula.is_Add)
+        if rest == formula:
+            return None
+        return rest, without_cancellation(value - constant) if formula.is_Add else value / constant
+    if len(varying) != 1:
+        return None
+    (inner,) = varying
+    if formula.is_Pow and inner == formula.exp:
+        return inner, logarithm(value) / sp.log(formula.base)
+    if formula.is_Pow:
+        side = side_of(inner) if formula.exp.is_Integer and formula.exp != -1 else 1
+        return (inner, side * (side**formula.exp * value) ** (1 / formula.exp)) if side else None
+    if isinstance(formula, Pow1p) and inner == formula.args[0]:
+        return inner, Expm1(logarithm(value) / formula.args[1])
+    inverse = INVERSES.get(formula.func) or _OF_ATOMS.get(formula.func)
+    return (inner, inverse(value)) if inverse else None

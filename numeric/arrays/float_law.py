@@ -5,8 +5,9 @@ tried again in logarithms, and then in balls.
 """
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -17,6 +18,7 @@ from infogap.core.balls.compiler import Backend, Program, compile_formulas
 from infogap.core.balls.constants import nearest_float
 from infogap.core.balls.precision import rising, working
 from infogap.core.language.logarithms import log_of
+from infogap.derive.laws.family import Piece
 from infogap.derive.notation import x
 from infogap.errors import Undecided
 from infogap.numeric.arrays.float64 import CLAMPED, FLOAT64, GUARDED, WATCHED, Array, Clamping, as_float
@@ -33,6 +35,7 @@ class FloatLaw:
         self.balls = balls
         self.segments = balls.segments
         self.edges = np.array([nearest_float(edge) for edge in self.segments.edges])
+        self.support = tuple(map(nearest_float, balls.support))
         self._bound: dict[tuple[Expr, int], Callable[..., tuple[Array, ...]]] = {}
 
     def raw(self, formula: Expr, points: Array, *, guarded: bool = True) -> Array:
@@ -43,17 +46,26 @@ class FloatLaw:
     def evaluate(self, quantity: str, points: Array) -> Array:
         """A quantity at a flat array of points anywhere; balls stand in where float64 fails."""
         result = np.full(points.shape, np.nan)
-        segment_of = np.searchsorted(self.edges, points) - 1
-        interior = np.isfinite(points) & ~np.isin(points, self.edges)
         with np.errstate(all="ignore"):
-            for segment in np.flatnonzero(np.bincount(segment_of[interior])):
-                chosen = interior & (segment_of == segment)
-                result[chosen] = self._in_segment(quantity, int(segment), points[chosen])
+            for segment, chosen in self._by_segment(points):
+                result[chosen] = self._in_segment(quantity, segment, points[chosen])
         failed = np.isnan(result) & ~np.isnan(points)
         if failed.any():
             hard, where = np.unique(points[failed], return_inverse=True)
             result[failed] = self._in_balls(quantity, hard.tolist())[where]
         return result
+
+    def _by_segment(self, points: Array) -> Iterator[tuple[int, Any]]:
+        """Each segment that has points inside it, with their index."""
+        least, most = points.min(initial=np.inf), points.max(initial=-np.inf)
+        above = np.searchsorted(self.edges, most)
+        if least <= most and above == np.searchsorted(self.edges, least, "right"):
+            yield int(above) - 1, slice(None)
+            return
+        segment_of = np.searchsorted(self.edges, points) - 1
+        interior = np.isfinite(points) & ~np.isin(points, self.edges)
+        for segment in np.flatnonzero(np.bincount(segment_of[interior])):
+            yield int(segment), interior & (segment_of == segment)
 
     def _run(self, formula: Expr, points: Array, backend: Backend) -> Array:
         key = (formula, id(backend))
@@ -90,31 +102,41 @@ class FloatLaw:
             return np.where(moved <= 2.0**-52 * np.abs(value), value, np.nan)
 
     def _in_segment(self, quantity: str, segment: int, points: Array) -> Array:
-        formula = getattr(self.segments.piece(segment), quantity.removeprefix("log"))
+        piece = self.segments.piece(segment)
+        if quantity == "hazard":
+            return self._hazard(piece, points)
+        formula = getattr(piece, quantity.removeprefix("log"))
         value = self._checked(formula, points)
-        is_log = quantity in _OTHER_TAIL
+        is_log = quantity.startswith("log")
         result = np.log(value) if is_log else value.copy() if quantity == "pdf" else np.minimum(value, 1)
         lost = ~((value > TINY) & np.isfinite(value))
         if formula != 0 and lost.any():
             logs = self._run(log_of(formula), points[lost], FLOAT64)
             logs = np.where((logs < np.log(TINY)) & (logs > -np.inf), logs, np.nan)
             result[lost] = logs if is_log else np.where(logs < _LOG_OF_ZERO, 0.0, np.nan)
-        if is_log and (large := value > 0.5).any():
+        if quantity in _OTHER_TAIL and (large := value > 0.5).any():
             result[large] = np.log1p(-self._in_segment(_OTHER_TAIL[quantity], segment, points[large]))
         return result
+
+    def _hazard(self, piece: Piece, points: Array) -> Array:
+        """sympy cancels what the density and the tail have in common, which may underflow."""
+        if piece.sf == 0:
+            return np.full(points.shape, np.nan)
+        value = self._checked(piece.pdf / piece.sf, points)
+        return np.where((piece.pdf == 0) | ((value > TINY) & np.isfinite(value)), value, np.nan)
 
     def _in_balls(self, quantity: str, points: list[float]) -> Array:
         """At increasing points. A tail that is 0 at one point is 0 beyond it, which spares the rest."""
         result = np.zeros(len(points))
         order = list(range(len(points)))[:: -1 if quantity in ("sf", "logcdf") else 1]
-        if quantity != "pdf" and len(order) > 16:
+        if quantity in (*_OTHER_TAIL, *_OTHER_TAIL.values()) and len(order) > 16:
             order = order[bisect_left(order, True, key=lambda i: self._at(quantity, points[i]) != 0) :]
         result[order] = [self._at(quantity, points[index]) for index in order]
         return result
 
     def _at(self, quantity: str, point: float) -> float:
         segment = int(np.searchsorted(self.edges, point))
-        if self.edges[segment] != point and quantity not in _OTHER_TAIL:
+        if self.edges[segment] != point and quantity in ("pdf", "cdf", "sf"):
             with working(_BITS):  # the common case, spared the exact comparisons
                 formula = getattr(self.segments.piece(segment - 1), quantity)
                 if (value := as_float(self.balls.evaluate((formula,), arb(point))[0])) is not None:
@@ -122,7 +144,8 @@ class FloatLaw:
         exact = sp.Rational(point) if np.isfinite(point) else sp.S(point)
         for bits in rising(_BITS):
             with working(bits):
-                if (value := as_float(self.balls.balls_at(exact, [quantity])[quantity])) is not None:
+                found = self.balls.balls_at(exact, [quantity])
+                if (value := as_float(found[quantity]) if found else np.nan) is not None:
                     return value
         raise Undecided(
             f"the {quantity} of {self.balls.law} at {point!r} is still undecided at {bits:,} bits"

@@ -128,11 +128,15 @@ def _temme(shape: Any, z: Any, side: Any) -> Any:
 
 def beta_i(p: Any, q: Any, z: Any, rest: Any) -> Any:
     unknown = np.full(np.broadcast(p, q, z, rest).shape, np.nan)
-    value = patched(
-        patched(unknown, z <= 0.5, special.betainc, p, q, z), z > 0.5, special.betaincc, q, p, rest
-    )
+    value = patched(patched(unknown, z <= 0.75, special.betainc, p, q, z), z > 0.75, _beta_rest, q, p, rest)
     # Boost's factors underflow before their product does, and it then returns too few digits.
     return np.where((value > 0) & (value < 1e-240), np.nan, value)
+
+
+def _beta_rest(p: Any, q: Any, z: Any) -> Any:
+    """1 − I. scipy's own is far slower than its I, so it serves only where subtraction would lose much."""
+    value = 1 - special.betainc(p, q, z)
+    return patched(value, value < 1 / 8, special.betaincc, p, q, z)
 
 
 def scaled_bessel_i(order: Any, z: Any) -> Any:

@@ -1,6 +1,6 @@
 """A law's density, tails and log tails in balls."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -10,7 +10,7 @@ from sympy import Expr
 
 from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.compiler import Backend, Unsupported, compile_formulas
-from infogap.core.balls.constants import ball
+from infogap.core.balls.constants import ball, is_infinite
 from infogap.core.balls.exact import exactly_at
 from infogap.core.balls.precision import recording
 from infogap.core.balls.signs import compare, distinct
@@ -26,7 +26,8 @@ from infogap.errors import InputError
 from infogap.numeric.laws.segments import Segments
 from infogap.numeric.laws.validity import doubts_about
 
-QUANTITIES = ("pdf", "cdf", "sf", "logcdf", "logsf")
+QUANTITIES = ("pdf", "cdf", "sf", "logcdf", "logsf", "logpdf", "hazard")
+OTHER_TAIL = {"cdf": "sf", "sf": "cdf"}
 
 
 class BallLaw:
@@ -118,11 +119,14 @@ class BallLaw:
             return arb(0)
         index = self.segments.find(point)
         side = -1 if compare(point, self.support[1]) == 0 else 1
-        formula = self.segments.piece(index - (side < 0)).pdf
+        formula = self._piece_of_density(point).pdf
         if compare(self.segments.edges[index], point) == 0:
             return self._limit(formula, point, side)
         density = self.evaluate((formula,), ball(point))[0]
         return arb(0) if density.contains(0) and is_zero(self.exactly(formula, point)) else density
+
+    def _piece_of_density(self, point: Expr) -> Piece:
+        return self.segments.piece(self.segments.find(point) - (compare(point, self.support[1]) == 0))
 
     def _limit(self, formula: Expr, edge: Expr, side: int) -> arb:
         density = self.evaluate((formula,), ball(edge))[0]
@@ -134,18 +138,42 @@ class BallLaw:
             return density
 
     def balls_at(self, point: Expr, quantities: Sequence[str] = QUANTITIES) -> dict[str, arb]:
-        found = {"pdf": self.pdf_at(point)} if "pdf" in quantities else {}
-        if set(quantities) - {"pdf"}:
-            cdf, sf = self.tails_at(point)
-            found |= {"cdf": cdf, "sf": sf, "logcdf": _log_tail(cdf, sf), "logsf": _log_tail(sf, cdf)}
-            for name in {"logcdf", "logsf"}.intersection(quantities):
-                if not found[name].is_finite() and not found[name[3:]].is_zero():  # too small even for a ball
-                    formula = log_of(getattr(self.piece_at(point), name[3:]))
-                    found[name] = self.evaluate((formula,), ball(point))[0]
-        return {name: found[name] for name in quantities}
+        """Those of the quantities that have a value there."""
+        wanted, found = set(quantities), {}
+        if wanted & {"pdf", "logpdf", "hazard"}:
+            found["pdf"] = self.pdf_at(point)
+        if wanted - {"pdf", "logpdf"}:
+            found["cdf"], found["sf"] = self.tails_at(point)
+        for name in wanted & {"logpdf", "logcdf", "logsf"}:
+            found[name] = self._logarithm(name.removeprefix("log"), point, found)
+        if "hazard" in wanted and (hazard := self._hazard(point, found["pdf"], found["sf"])) is not None:
+            found["hazard"] = hazard
+        return {name: found[name] for name in quantities if name in found}
+
+    def _logarithm(self, quantity: str, point: Expr, known: Mapping[str, arb]) -> arb:
+        value = known[quantity]
+        if value.is_zero():
+            return arb.neg_inf()
+        if quantity != "pdf" and (rest := known[OTHER_TAIL[quantity]]) < 0.5:
+            return (-rest).log1p()
+        if is_infinite(value) or (value > 0 and not value.contains(1)):
+            return value.log()
+        formula = getattr(self._piece_of_density(point) if quantity == "pdf" else self.piece_at(point), quantity)
+        if not value > 0:  # too small even for a ball
+            return self.evaluate((log_of(formula),), ball(point))[0]
+        return arb(0) if value == 1 or is_zero(self.exactly(formula, point) - 1) else value.log()
+
+    def _hazard(self, point: Expr, pdf: arb, sf: arb) -> arb | None:
+        """At the top of the support, the limit from the left. Past it there is none."""
+        if sf.is_zero():
+            return arb.pos_inf() if point.is_finite and compare(point, self.support[1]) == 0 else None
+        if sf > 0:
+            return pdf if is_infinite(pdf) else pdf / sf
+        piece = self.piece_at(point)  # both are too small for a ball, but what makes them so may cancel
+        return self.evaluate((log_of(piece.pdf) - log_of(piece.sf),), ball(point))[0].exp()
 
     def values(self, point: Expr, digits: int, quantities: Sequence[str] = QUANTITIES) -> dict[str, Value]:
-        """The named quantities at an exact point, to `digits` digits."""
+        """The named quantities at an exact point, to `digits` digits. One with no value is left out."""
         return to_digits(lambda: self.balls_at(point, quantities), digits)
 
 
@@ -154,9 +182,3 @@ def common_edges(laws: Sequence[BallLaw]) -> list[Expr]:
     ends = distinct(end for law in laws for end in law.support)
     edges = distinct(edge for law in laws for edge in law.segments.edges)
     return [edge for edge in edges if compare(ends[0], edge) <= 0 <= compare(ends[-1], edge)]
-
-
-def _log_tail(tail: arb, other: arb) -> arb:
-    if tail.is_zero():
-        return arb.neg_inf()
-    return (-other).log1p() if other < 0.5 else tail.log()

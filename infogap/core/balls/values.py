@@ -15,7 +15,7 @@ from flint import arb, fmpz
 from mpmath.libmp import to_float
 
 from infogap.core.balls.constants import as_mpf, is_infinite
-from infogap.core.balls.precision import bits_for, recording, rising, working
+from infogap.core.balls.precision import SPARE_BITS, bits_for, recording, rising, working
 from infogap.errors import Undecided
 
 K = TypeVar("K")
@@ -109,10 +109,10 @@ def _decimal(figures: str, exponent: fmpz) -> str:
     return f"{figures[0]}.{figures[1:]}".rstrip(".") + f"e{'+' if point > 0 else ''}{point - 1}"
 
 
-def to_digits(compute: Callable[[], Mapping[K, arb]], digits: int) -> dict[K, Value]:
+def to_digits(compute: Callable[[], Mapping[K, arb]], digits: int, spare: int = SPARE_BITS) -> dict[K, Value]:
     """Run `compute` at rising precision until every ball that it returns fixes `digits` digits."""
     doubts: set[str] = set()
-    for bits in rising(bits_for(digits)):
+    for bits in rising(bits_for(digits), spare):
         with working(bits), recording(doubts):
             values = {key: rounded(ball, digits) for key, ball in compute().items()}
         fixed = {key: value for key, value in values.items() if value is not None}
