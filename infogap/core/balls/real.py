@@ -12,6 +12,7 @@ from flint import arb, fmpq
 from infogap.core.balls import incomplete, sums
 from infogap.core.balls.compiler import Backend, evaluate
 from infogap.core.balls.enclosing import is_narrow, monotone
+from infogap.core.balls.opaque import Opaque
 
 Truth = bool | None
 
@@ -145,7 +146,7 @@ BALLS: Backend = {
     **{name: getattr(arb, name) for name in (*_AS_IN_ARB.split(), "gamma", "zeta")},
     **{name: partial(monotone, getattr(arb, name)) for name in ("erf", "erfc", "erfi")},
     "number": lambda p, q: arb(p) if q == 1 else arb(fmpq(p, q)),
-    "sealed": lambda constant: evaluate(constant.definition(), {}, BALLS),
+    "sealed": lambda c: c.enclose() if isinstance(c, Opaque) else evaluate(c.definition(), {}, BALLS),
     "pi": arb.pi,
     "euler": arb.const_euler,
     "infinity": arb.pos_inf,
