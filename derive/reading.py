@@ -12,9 +12,11 @@ from infogap.core.language.expressions import CONSTANTS, FUNCTIONS, refusing_fai
 from infogap.core.language.printing import shown
 from infogap.core.language.syntax import Call, Name, Node, children, names_in, parse
 from infogap.core.reading import expression
-from infogap.derive.laws.catalogue import FAMILIES
+from infogap.derive.laws.catalogue import ALL_FAMILIES
 from infogap.derive.laws.family import POSITIVE, Family, required, required_at
-from infogap.derive.laws.law import Histogram, Law, Member, Mixture, Scaled, Shifted, Truncated
+from infogap.derive.laws.histogram import Histogram
+from infogap.derive.laws.lattice import Count, Lattice
+from infogap.derive.laws.law import Law, Member, Mixture, Scaled, Shifted, Truncated
 from infogap.derive.notation import OUTPUT_SYMBOLS, x
 from infogap.errors import InputError, quoted, unknown
 
@@ -56,17 +58,17 @@ def output_name(name: str) -> str:
 
 def law(node: Node, symbols: Symbols) -> Law:
     """The law of a syntax tree."""
-    if isinstance(node, Name) and node.text in FAMILIES:
-        raise InputError(f"{node.text} needs its parameters: {FAMILIES[node.text].signature}")
+    if isinstance(node, Name) and node.text in ALL_FAMILIES:
+        raise InputError(f"{node.text} needs its parameters: {ALL_FAMILIES[node.text].signature}")
     if not isinstance(node, Call) or not (node.head.isidentifier() or node.head in "+*"):
         raise InputError("expected a distribution, such as normal(0, 1)")
     if node.head in _FORMS:
         return _FORMS[node.head](node, symbols)
     if node.head in ("mvnormal", "discrete"):
         raise InputError(f"{node.head} has no threshold or tails; it is for `decide` or --rule regions")
-    if node.head not in FAMILIES:
-        raise unknown("family", node.head, [*FAMILIES, *FORM_NAMES])
-    family = FAMILIES[node.head]
+    if node.head not in ALL_FAMILIES:
+        raise unknown("family", node.head, [*ALL_FAMILIES, *FORM_NAMES])
+    family = ALL_FAMILIES[node.head]
     given = arguments_of(node, [name for name, _ in family.parameters])
     with refusing_failures():
         return member(family, [expression(argument, symbols) for argument in given])
@@ -78,7 +80,9 @@ def member(family: Family, arguments: Sequence[Expr]) -> Member:
         if value.has(sp.oo, -sp.oo) or domain.condition(value) == sp.false:
             wanted = "finite" if value.has(sp.oo, -sp.oo) else domain.value
             raise InputError(f"{family.name}: {name} must be {wanted}, not {shown(value)}")
-    result = Member(family.name, family.shape(arguments), family.symbols, tuple(arguments))
+    shape = family.shape(arguments)
+    kind: type[Member] = Count if isinstance(shape, Lattice) else Member
+    result = kind(family.name, shape, family.symbols, tuple(arguments))
     values = dict(zip(family.symbols, arguments, strict=True))
     for test in result.shape.conditions:
         if required_at(test, values) == sp.false:
@@ -148,7 +152,7 @@ def _is_law(node: Node) -> bool:
         return any(map(_is_law, node.arguments))
     if node.head == "gamma":  # the function takes one argument, the family two
         return len(children(node)) != 1
-    return node.head in FAMILIES or (node.head.isidentifier() and node.head not in FUNCTIONS)
+    return node.head in ALL_FAMILIES or (node.head.isidentifier() and node.head not in FUNCTIONS)
 
 
 def _truncated(node: Call, symbols: Symbols) -> Law:
@@ -192,6 +196,24 @@ def _histogram(node: Call, symbols: Symbols) -> Law:
     return Histogram(edges, masses, below, above)
 
 
+def _points(node: Call, symbols: Symbols) -> Law:
+    from infogap.derive.laws.points import exact_points
+
+    lists = [items_of(item, "each argument of points") for item in arguments_of(node, ["values", "masses"])]
+    values, masses = ([expression(item, symbols) for item in items] for items in lists)
+    if not values or len(values) != len(masses):
+        raise InputError(f"points needs one mass for each value, not {len(masses)} for {len(values)}")
+    if any(number.has(sp.oo, -sp.oo) for number in (*values, *masses)):
+        raise InputError("the values and masses of points must be finite")
+    _check_masses(masses, "the masses of points")
+    if all(value.is_number and mass.is_Rational for value, mass in zip(values, masses, strict=True)):
+        return exact_points(values, masses)
+    if len(values) > MAX_PARTS:
+        raise InputError(f"points is limited to {MAX_PARTS} values, unless every mass is a fraction")
+    zero, one = exact_points([sp.S.Zero], [sp.S.One]), [sp.S.One]
+    return mixture(masses, [exact_points([v], one) if v.is_number else Shifted(zero, v) for v in values])
+
+
 def _typed(node: Call, symbols: Symbols) -> Law:
     from infogap.derive.typed.reading import typed_law
 
@@ -201,10 +223,10 @@ def _typed(node: Call, symbols: Symbols) -> Law:
 
 
 def _transformed(node: Call, symbols: Symbols) -> Law:
-    from infogap.derive.typed.transforming import transformed_law
+    from infogap.derive.typed.moving import moved_law
 
     inner, function = arguments_of(node, ["distribution", "function"])
-    return transformed_law(law(inner, symbols), expression(function, {**symbols, "x": x}))
+    return moved_law(law(inner, symbols), expression(function, {**symbols, "x": x}))
 
 
 _FORMS: dict[str, Callable[[Call, Symbols], Law]] = {
@@ -214,6 +236,7 @@ _FORMS: dict[str, Callable[[Call, Symbols], Law]] = {
     "shifted": _shifted,
     "scaled": _scaled,
     "histogram": _histogram,
+    "points": _points,
     "pdf": _typed,
     "cdf": _typed,
     "transformed": _transformed,
@@ -252,8 +275,8 @@ def _positive_names(node: Node) -> Iterator[str]:
         return
     for formula in _formulas(node):
         yield from names_in(formula) - {"x"}
-    if node.head in FAMILIES:
-        domains = dict(FAMILIES[node.head].parameters)
+    if node.head in ALL_FAMILIES:
+        domains = dict(ALL_FAMILIES[node.head].parameters)
         for name, value in (*zip(domains, node.arguments, strict=False), *node.keywords):
             if isinstance(value, Name) and domains.get(name) is POSITIVE:
                 yield value.text

@@ -43,22 +43,31 @@ class Domain(Enum):
     NONNEGATIVE = "at least 0"
     WHOLE = "a positive whole number"
     COUNT = "a whole number from 1 to 50"  # it sets the number of pieces, so it cannot be a symbol
+    INTEGER = "a whole number"
+    NATURAL = "a whole number, at least 0"
+    PROBABILITY = "from 0 to 1"
 
     def symbol(self, name: str) -> Symbol:
-        facts = {Domain.REAL: "real", Domain.NONNEGATIVE: "nonnegative"}
-        return Symbol(name, **{facts.get(self, "positive"): True})
+        if self in (Domain.REAL, Domain.INTEGER):
+            return Symbol(name, real=True)
+        may_be_zero = self in (Domain.NONNEGATIVE, Domain.NATURAL, Domain.PROBABILITY)
+        return Symbol(name, nonnegative=True) if may_be_zero else Symbol(name, positive=True)
 
     def condition(self, value: Expr) -> Boolean:
         if self is Domain.COUNT:
             return sp.S(bool(value.is_Integer and 1 <= value <= 50))
         if self is Domain.WHOLE and value.is_number:
             return sp.S(bool(value.is_Integer and value > 0))
-        if self is Domain.REAL:
+        if self in (Domain.INTEGER, Domain.NATURAL) and value.is_number and not value.is_Integer:
+            return sp.false
+        if self in (Domain.REAL, Domain.INTEGER):
             return sp.true
+        if self is Domain.PROBABILITY:
+            return sp.And(required(value, ">="), required(value, "<=", sp.S.One))
         return required(value, ">" if self is Domain.POSITIVE else ">=")
 
 
-REAL, POSITIVE, NONNEGATIVE, WHOLE, COUNT = Domain
+REAL, POSITIVE, NONNEGATIVE, WHOLE, COUNT, INTEGER, NATURAL, PROBABILITY = Domain
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Distributions of one variable: members of families, histograms, and their mixtures and transforms.
+"""Distributions of one variable: members of families, and their mixtures and transforms.
 
 A law gives its formulas at a point. With symbols they are Piecewise; a caller that knows where the
 point lies passes its own `locate`, and gets the one analytic piece that applies.
@@ -8,7 +8,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 
 import sympy as sp
 from sympy import Expr, S, Symbol
@@ -18,6 +17,7 @@ from infogap.core.balls.exact import extreme
 from infogap.core.language.atoms import Between
 from infogap.core.language.printing import shown
 from infogap.derive.laws.family import Piece, Shape, required, required_at
+from infogap.derive.laws.strands import Spinner, Strand
 from infogap.derive.notation import x
 
 # The index of the piece that holds a point, among those that the edges bound: -1 at or below the
@@ -85,6 +85,15 @@ class Law(ABC):
         return [(S.One, self)]
 
     @property
+    def has_atoms(self) -> bool:
+        """Whether it is declared with points that carry mass. If so it has no formulas `at` a point."""
+        return False
+
+    def strands(self, spinner: Spinner) -> list[Strand]:
+        """As a sum of parts, each of which has either atoms alone or a density alone."""
+        return [spinner.of_density(self)]
+
+    @property
     def typed_parts(self) -> list["Member"]:
         return [member for member in self.members if member.is_typed]
 
@@ -150,11 +159,11 @@ class Member(Law):
     def conditions(self) -> tuple[Boolean, ...]:
         domains = [required(value, ">") for symbol, value in self._values.items() if symbol.is_positive]
         domains += [required(value, ">=") for symbol, value in self._values.items() if _may_be_zero(symbol)]
-        return _open([*domains, *(required_at(test, self._values) for test in self.shape.conditions)])
+        return still_open([*domains, *(required_at(test, self._values) for test in self.shape.conditions)])
 
     def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
         rule = {**self._values, x: point}
-        return _select(point, self.breaks, lambda index: self.shape.pieces[index].xreplace(rule), locate)
+        return select(point, self.breaks, lambda index: self.shape.pieces[index].xreplace(rule), locate)
 
     def map_arguments(self, substitute: Substitute) -> "Member":
         arguments = (substitute(value, bool(symbol.is_positive)) for symbol, value in self._values.items())
@@ -178,6 +187,13 @@ class Mixture(Law):
         return list(zip(self.weights, self.parts, strict=True))
 
     @property
+    def has_atoms(self) -> bool:
+        return any(part.has_atoms for part in self.parts)
+
+    def strands(self, spinner: Spinner) -> list[Strand]:
+        return [strand.times(weight) for weight, part in self.shares for strand in part.strands(spinner)]
+
+    @property
     def support(self) -> tuple[Expr, Expr]:
         lows, highs = zip(*(part.support for part in self.parts), strict=True)
         return extreme(sp.Min, *lows), extreme(sp.Max, *highs)
@@ -192,7 +208,7 @@ class Mixture(Law):
             *(required(weight, ">") for weight in self.weights),
             required(sp.expand(sum(self.weights)), "==", S.One),
         ]
-        return _open([*own, *(test for part in self.parts for test in part.conditions)])
+        return still_open([*own, *(test for part in self.parts for test in part.conditions)])
 
     def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
         pieces = [part.at(point, locate) for part in self.parts]
@@ -222,9 +238,15 @@ class _Wrapper(Law):
     def members(self) -> tuple[Member, ...]:
         return self.inner.members
 
+    @property
+    def has_atoms(self) -> bool:
+        return self.inner.has_atoms
+
 
 @dataclass(frozen=True)
 class Truncated(_Wrapper):
+    """An atom at either end is kept."""
+
     low: Expr
     high: Expr
 
@@ -241,7 +263,15 @@ class Truncated(_Wrapper):
     def conditions(self) -> tuple[Boolean, ...]:
         low, high = self.inner.support
         pairs = (self.low, self.high), (self.low, high), (low, self.high)
-        return _open([*(required(start, "<", stop) for start, stop in pairs), *self.inner.conditions])
+        order = "<=" if self.has_atoms else "<"
+        return still_open([*(required(start, order, stop) for start, stop in pairs), *self.inner.conditions])
+
+    def strands(self, spinner: Spinner) -> list[Strand]:
+        if not self.has_atoms:
+            return super().strands(spinner)
+        kept = [*filter(None, (strand.within(self.low, self.high) for strand in self.inner.strands(spinner)))]
+        total = sp.Add(*(strand.total for strand in kept))
+        return [strand.times(1 / total) for strand in kept]
 
     def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
         def inside(_: int) -> Piece:
@@ -254,7 +284,7 @@ class Truncated(_Wrapper):
             terms = tuple(term / mass for term in density_terms(here))
             return Blend(_between(low, here) / mass, _between(here, high) / mass, here.pdf / mass, terms)
 
-        return _select(point, (self.low, self.high), inside, locate)
+        return select(point, (self.low, self.high), inside, locate)
 
     def map_arguments(self, substitute: Substitute) -> Law:
         inner = self.inner.map_arguments(substitute)
@@ -284,6 +314,9 @@ class Shifted(_Wrapper):
     def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
         return self.inner.at(point - self.by, locate)
 
+    def strands(self, spinner: Spinner) -> list[Strand]:
+        return [strand.moved(x + self.by, 1) for strand in self.inner.strands(spinner)]
+
     def map_arguments(self, substitute: Substitute) -> Law:
         return Shifted(self.inner.map_arguments(substitute), substitute(self.by, False))
 
@@ -306,7 +339,7 @@ class Scaled(_Wrapper):
 
     @property
     def conditions(self) -> tuple[Boolean, ...]:
-        return _open([required(self.by, ">"), *self.inner.conditions])
+        return still_open([required(self.by, ">"), *self.inner.conditions])
 
     def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
         piece = self.inner.at(point / self.by, locate)
@@ -314,6 +347,9 @@ class Scaled(_Wrapper):
             return piece
         terms = tuple(term / self.by for term in density_terms(piece))
         return Blend(piece.cdf, piece.sf, piece.pdf / self.by, terms)
+
+    def strands(self, spinner: Spinner) -> list[Strand]:
+        return [strand.moved(x * self.by, 1) for strand in self.inner.strands(spinner)]
 
     def map_arguments(self, substitute: Substitute) -> Law:
         return Scaled(self.inner.map_arguments(substitute), substitute(self.by, True))
@@ -325,58 +361,8 @@ class Scaled(_Wrapper):
         return point if point in (sp.oo, -sp.oo) else point * self.by
 
 
-@dataclass(frozen=True)
-class Histogram(Law):
-    """Flat between edges. Both tails are kept at each edge, so that neither needs a subtraction."""
-
-    edges: tuple[Expr, ...]
-    masses: tuple[Expr, ...]
-    below: tuple[Expr, ...]
-    above: tuple[Expr, ...]
-
-    @property
-    def members(self) -> tuple[Member, ...]:
-        return ()
-
-    @property
-    def support(self) -> tuple[Expr, Expr]:
-        return self.edges[0], self.edges[-1]
-
-    @property
-    def breaks(self) -> tuple[Expr, ...]:
-        return self.edges
-
-    @property
-    def conditions(self) -> tuple[Boolean, ...]:
-        rising = (required(left, "<", right) for left, right in pairwise(self.edges))
-        return _open(
-            [
-                *rising,
-                *(required(mass, ">=") for mass in self.masses),
-                required(sp.expand(self.below[-1]), "==", S.One),
-            ]
-        )
-
-    def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
-        def step(index: int) -> Piece:
-            left, right = self.edges[index : index + 2]
-            height = self.masses[index] / (right - left)
-            cdf = self.below[index] + height * (point - left)
-            return Piece(cdf, self.above[index + 1] + height * (right - point), height)
-
-        return _select(point, self.edges, step, locate)
-
-    def map_arguments(self, substitute: Substitute) -> Law:
-        def each(values: tuple[Expr, ...]) -> tuple[Expr, ...]:
-            return tuple(value if value == 0 else substitute(value, False) for value in values)
-
-        return Histogram(each(self.edges), each(self.masses), each(self.below), each(self.above))
-
-    def __str__(self) -> str:
-        return f"histogram([{', '.join(map(shown, self.edges))}], [{', '.join(map(shown, self.masses))}])"
-
-
-def _select(point: Expr, edges: Sequence[Expr], piece: Callable[[int], Piece], locate: Locate) -> Piece:
+def select(point: Expr, edges: Sequence[Expr], piece: Callable[[int], Piece], locate: Locate) -> Piece:
+    """The piece that holds a point, or else all of them by cases."""
     count = len(edges) - 1
     index = locate(point, edges)
     if index is not None:
@@ -404,6 +390,6 @@ def _may_be_zero(symbol: Symbol) -> bool:
     return bool(symbol.is_nonnegative and not symbol.is_positive)
 
 
-def _open(conditions: Sequence[Boolean]) -> tuple[Boolean, ...]:
+def still_open(conditions: Sequence[Boolean]) -> tuple[Boolean, ...]:
     """Those not already known to hold."""
     return tuple(dict.fromkeys(test for test in conditions if test != sp.true))

@@ -1,13 +1,15 @@
 """The law of a strictly monotone function of a variable."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
 from infogap.core.language.printing import written
 from infogap.derive.laws.family import Piece
+from infogap.derive.laws.lattice import without_density
 from infogap.derive.laws.law import Law, Locate, Member, Substitute, anywhere
+from infogap.derive.laws.strands import Spinner, Strand
 from infogap.derive.notation import x
 
 
@@ -49,3 +51,45 @@ class Transformed(Law):
     def __str__(self) -> str:
         values = dict(zip(self.image.symbols, self.image.arguments, strict=True))
         return f"transformed({self.inner}, {written(self.function.xreplace(values))})"
+
+
+@dataclass(frozen=True)
+class MovedAtoms(Law):
+    """The same for a law with atoms, each of which keeps its mass."""
+
+    inner: Law
+    function: Expr  # in x alone
+    direction: int
+    ends: tuple[Expr, Expr]
+
+    @property
+    def has_atoms(self) -> bool:
+        return True
+
+    @property
+    def members(self) -> tuple[Member, ...]:
+        return self.inner.members
+
+    @property
+    def support(self) -> tuple[Expr, Expr]:
+        return self.ends
+
+    @property
+    def breaks(self) -> tuple[Expr, ...]:
+        return self.ends
+
+    @property
+    def conditions(self) -> tuple[Boolean, ...]:
+        return self.inner.conditions
+
+    def strands(self, spinner: Spinner) -> list[Strand]:
+        return [strand.moved(self.function, self.direction) for strand in self.inner.strands(spinner)]
+
+    def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
+        raise without_density(self)
+
+    def map_arguments(self, substitute: Substitute) -> Law:
+        return replace(self, inner=self.inner.map_arguments(substitute))
+
+    def __str__(self) -> str:
+        return f"transformed({self.inner}, {written(self.function)})"

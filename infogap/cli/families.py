@@ -14,6 +14,7 @@ _FORMS = (
     ("moved", "shifted(gamma(2, 1), 5), scaled(beta(2, 3), 10)"),
     ("a monotone function", "transformed(gamma(2.5, 1), 1/x)"),
     ("edges, then masses", "histogram([0, 1, 2], [1/4, 3/4])"),
+    ("values, then masses", "points([0, 1, 5], [1/2, 1/4, 1/4])"),
     ("typed", "pdf(x^2*exp(-x/s), 0, inf), cdf(1 - exp(-x^k), 0, inf)"),
 )
 
@@ -37,14 +38,14 @@ def command(
 
     from infogap.core.language.unparsing import unparsed
     from infogap.derive.definitions import Definitions
-    from infogap.derive.laws.catalogue import CATALOGUE, FAMILIES
+    from infogap.derive.laws.catalogue import ALL_FAMILIES, CATALOGUE, COUNTS
     from infogap.derive.laws.summary import summary
 
     own = Definitions(definitions(let)).by_name
     for name in names or ():
-        if name not in FAMILIES and name not in own:
-            raise unknown("family", name, [*FAMILIES, *own])
-    families = [FAMILIES[name] for name in names if name not in own] if names else CATALOGUE
+        if name not in ALL_FAMILIES and name not in own:
+            raise unknown("family", name, [*ALL_FAMILIES, *own])
+    families = [ALL_FAMILIES[name] for name in names if name not in own] if names else CATALOGUE + COUNTS
     defined = {own[name].signature: unparsed(own[name].body) for name in names or own if name in own}
     if as_json:
         ours = {"families": [asdict(summary(family)) for family in families]}

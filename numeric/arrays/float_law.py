@@ -31,9 +31,15 @@ _LOG_OF_ZERO = -750  # the exponential of anything less rounds to 0
 class FloatLaw:
     def __init__(self, balls: BallLaw) -> None:
         self.balls = balls
-        self.segments = balls.segments
-        self.edges = np.array([nearest_float(edge) for edge in self.segments.edges])
         self._bound: dict[tuple[Expr, int], Callable[..., tuple[Array, ...]]] = {}
+        self.atoms = None
+        if balls.atoms:
+            from infogap.numeric.arrays.float_atoms import FloatAtoms  # which is made of laws without atoms
+
+            self.atoms = FloatAtoms(balls, balls.atoms)
+        else:
+            self.segments = balls.segments
+            self.edges = np.array([nearest_float(edge) for edge in self.segments.edges])
 
     def raw(self, formula: Expr, points: Array, *, guarded: bool = True) -> Array:
         """One of this law's formulas at points inside its segment; nan where float64 is not to be trusted."""
@@ -42,6 +48,8 @@ class FloatLaw:
 
     def evaluate(self, quantity: str, points: Array) -> Array:
         """A quantity at a flat array of points anywhere; balls stand in where float64 fails."""
+        if self.atoms:
+            return self.atoms.evaluate(quantity, points)
         result = np.full(points.shape, np.nan)
         segment_of = np.searchsorted(self.edges, points) - 1
         interior = np.isfinite(points) & ~np.isin(points, self.edges)

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 from flint import arb, ctx
@@ -23,8 +24,11 @@ from infogap.derive.laws.family import Piece
 from infogap.derive.laws.law import Law
 from infogap.derive.notation import x
 from infogap.errors import InputError
-from infogap.numeric.laws.segments import Segments
+from infogap.numeric.laws.segments import Segments, require_numbers
 from infogap.numeric.laws.validity import doubts_about
+
+if TYPE_CHECKING:
+    from infogap.numeric.laws.atomic_law import AtomicLaw
 
 QUANTITIES = ("pdf", "cdf", "sf", "logcdf", "logsf")
 
@@ -32,16 +36,25 @@ QUANTITIES = ("pdf", "cdf", "sf", "logcdf", "logsf")
 class BallLaw:
     """Methods that take a segment need a ball inside it; the others take an exact point.
 
-    All but `values` work at the precision that the caller holds.
+    All but `values` work at the precision that the caller holds. A law with `atoms` has no segments.
     """
 
     def __init__(self, law: Law) -> None:
         self.law = law
-        self.segments = Segments(law)
+        require_numbers(law)
         self.doubts = doubts_about(law)  # why its balls are only estimates; empty while they are rigorous
         self._integrates = False
         self._bound: dict[tuple[Any, ...], Callable[..., tuple[Any, ...]]] = {}
-        self.support = self._support()
+        self.atoms: AtomicLaw | None = None
+        if law.has_atoms:
+            from infogap.numeric.laws import atomic_law  # which is made of laws without atoms
+
+            self.atoms = atomic_law.AtomicLaw(law)
+        self.support: tuple[Expr, Expr] = self.atoms.support if self.atoms else self._support()
+
+    @cached_property
+    def segments(self) -> Segments:
+        return Segments(self.law)
 
     def _support(self) -> tuple[Expr, Expr]:
         """The ends of the interval outside which the density is 0."""
@@ -83,6 +96,9 @@ class BallLaw:
         )
 
     def tails_at(self, point: Expr) -> tuple[arb, arb]:
+        if self.atoms:
+            with recording(self.doubts):
+                return self.atoms.tails(point)
         piece = self.piece_at(point)
         cdf, sf = self.evaluate((piece.cdf, piece.sf), ball(point))
         if (cdf + sf).is_finite() or point not in self.segments.edges:
@@ -113,9 +129,12 @@ class BallLaw:
         return expand(formula, variable, constant)
 
     def pdf_at(self, point: Expr) -> arb:
-        """At a jump, the limit from the right; at the top of the support, from the left."""
+        """At a jump, the limit from the right; at the top of the support, from the left; or a mass."""
         if point in (sp.oo, -sp.oo):
             return arb(0)
+        if self.atoms:
+            with recording(self.doubts):
+                return self.atoms.pdf(point)
         index = self.segments.find(point)
         side = -1 if compare(point, self.support[1]) == 0 else 1
         formula = self.segments.piece(index - (side < 0)).pdf

@@ -10,6 +10,7 @@ from sympy import Expr
 from infogap.core.balls.signs import by_value, distinct
 from infogap.derive.laws.family import Piece
 from infogap.derive.laws.flattening import inner_point
+from infogap.derive.laws.lattice import require_density
 from infogap.derive.laws.law import Law
 from infogap.derive.notation import x
 from infogap.errors import InputError
@@ -22,11 +23,8 @@ class Segments:
     """
 
     def __init__(self, law: Law) -> None:
-        if law.free_symbols:
-            name = min(symbol.name for symbol in law.free_symbols)
-            raise InputError(
-                f"{name!r} is a free symbol, and a number is needed here; `derive` takes symbols"
-            )
+        require_numbers(law)
+        require_density(law)
         self.law = law
         self._abstract, self.values = law.abstracted
         self.edges = distinct([-sp.oo, *law.breaks, sp.oo])
@@ -60,6 +58,13 @@ class Segments:
 
             self._pieces[position] = self._abstract.at(x, locate)
         return self._pieces[position]
+
+
+def require_numbers(law: Law) -> None:
+    if law.free_symbols:
+        name = min(symbol.name for symbol in law.free_symbols)
+        hint = "" if law.has_atoms else "; `derive` takes symbols"
+        raise InputError(f"{name!r} is a free symbol, and a number is needed here{hint}")
 
 
 @lru_cache(maxsize=256)

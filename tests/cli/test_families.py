@@ -3,7 +3,7 @@
 import runpy
 from pathlib import Path
 
-from infogap.derive.laws.catalogue import CATALOGUE, FAMILIES
+from infogap.derive.laws.catalogue import ALL_FAMILIES, CATALOGUE, COUNTS
 
 # Users' scripts depend on these names and their order.
 FIXED = """normal(mean, sd); lognormal(mu, sigma); half_normal(scale); skew_normal(shape, loc, scale);
@@ -12,19 +12,20 @@ FIXED = """normal(mean, sd); lognormal(mu, sigma); half_normal(scale); skew_norm
     uniform(low, high); inverse_gaussian(mean, shape); logistic(loc, scale); laplace(loc, scale);
     cauchy(loc, scale); gumbel(loc, scale); levy(loc, scale); hyperbolic_secant(loc, scale);
     gamma(shape, scale); inverse_gamma(shape, scale); weibull(shape, scale); pareto(shape, scale);
-    log_logistic(shape, scale); birnbaum_saunders(shape, scale); gompertz(shape, scale)"""
+    log_logistic(shape, scale); birnbaum_saunders(shape, scale); gompertz(shape, scale);
+    poisson(mean); binomial(n, p); negative_binomial(r, p)"""
 
 
 def test_the_list_has_every_signature_and_synonym(cli, monkeypatch):
     monkeypatch.setenv("COLUMNS", "100")
     out = cli("families").out
     assert [signature for signature in FIXED.split(";") if signature.strip() not in out] == []
-    assert [name for name in FAMILIES if name not in out] == []
+    assert [name for name in ALL_FAMILIES if name not in out] == []
 
 
 def test_json(cli):
     entries = {entry["name"]: entry for entry in cli("families", "--json").json["families"]}
-    assert len(entries) == len(CATALOGUE)
+    assert len(entries) == len(CATALOGUE) + len(COUNTS)
     assert entries["pareto"]["support"] == ["scale", "inf"]
     assert entries["uniform_sum"]["support"] == ["0", "n"]
     assert entries["uniform"]["conditions"] == ["low < high"]
