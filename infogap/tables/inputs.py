@@ -14,7 +14,7 @@ from infogap.core.language.syntax import Call, Name, Node, names_in, parse
 from infogap.core.language.unparsing import decimal_text, ratio_text, unparsed
 from infogap.core.reading import exact, expression
 from infogap.derive.definitions import Definitions
-from infogap.derive.laws.catalogue import FAMILIES
+from infogap.derive.laws.catalogue import ALL_FAMILIES
 from infogap.derive.reading import symbols_of
 from infogap.errors import InputError
 
@@ -69,8 +69,9 @@ def with_values(text: str, values: Mapping[str, str], reading: str) -> str:
     """A distribution with numbers for its parameters, in a form that is to be read exactly.
 
     Under float64 the numbers that a program would be passed are rounded: the arguments of a family, the
-    ends of a truncation, a shift, a scale and the edges of a histogram. Weights and masses must still sum
-    to 1, and a typed formula is code and not data, so in those only named parameters are rounded.
+    ends of a truncation, a shift, a scale, the edges of a histogram and the values of points. Weights and
+    masses must still sum to 1, and a typed formula is code and not data, so in those only named parameters
+    are rounded.
     """
     trees = {
         name: parse(written(number(value, name, reading), name, EXACT)) for name, value in values.items()
@@ -103,9 +104,13 @@ def _rounded_law(node: Node) -> Node:
         is_wrapped = node.head in (*_WRAPPERS, "transformed") and place in (0, "distribution")
         if node.head in ("+", "*") or is_wrapped:
             return _rounded_law(child)
-        if node.head == "histogram" and place in (0, "edges") and isinstance(child, Call):
+        if (
+            node.head in ("histogram", "points")
+            and place in (0, "edges", "values")
+            and isinstance(child, Call)
+        ):
             return Call(child.head, tuple(map(_rounded_constant, child.arguments)))
-        takes_numbers = node.head in FAMILIES or node.head in _WRAPPERS
+        takes_numbers = node.head in ALL_FAMILIES or node.head in _WRAPPERS
         return _rounded_constant(child) if takes_numbers else child
 
     keywords = tuple((name, argument(name, child)) for name, child in node.keywords)
