@@ -3,9 +3,9 @@
 import sys
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
-from infogap.cli.options import Class1, Class2, Json, Let, Uncertainty, weight_pair, with_definitions
+from infogap.cli.options import Class1, Json, Let, Uncertainty, weight_pair, with_definitions
 from infogap.cli.output import time_limit
 from infogap.core import worker
 from infogap.errors import InputError, unknown
@@ -16,7 +16,9 @@ _TIME_TO_PRINT = 20  # seconds; a search that runs out of time is a null, and mu
 
 def command(
     class1: Class1,
-    class2: Class2,
+    class2: Annotated[
+        str | None, Argument(metavar="[CLASS2]", help="Without it, the formulas of the one distribution.")
+    ] = None,
     prior: Annotated[str | None, Option(metavar="P", help="The nominal prior; a symbol if omitted.")] = None,
     weights: Annotated[
         str | None, Option(metavar="L1,L2", help="The weights of the two errors; symbols if omitted.")
@@ -41,15 +43,31 @@ def command(
 ) -> None:
     """Derive the errors, robustness and thresholds in closed form.
 
+    Of one distribution, derive its tails, hazard, quantiles and moments.
+
     \b
-    Example:
+    Examples:
+      infogap derive "weibull(k, s)"
       infogap derive "logistic(m1, s)" "logistic(m2, s)" --format latex
     """
     if form not in _FORMATS:
         raise unknown("format", form, _FORMATS)
     if as_json and form != "text":
         raise InputError("choose either --json or --format")
-    with time_limit(timeout + _TIME_TO_PRINT, "deriving") if timeout > 0 else worker.deadline(timeout):
+    worker.check_timeout(timeout)
+    if class2 is None:
+        if (prior, weights, series, approximate, uncertainty) != (None, None, None, None, "fractional"):
+            raise InputError(
+                "a prior, weights, an uncertainty, a series and an approximation need two classes"
+            )
+        with time_limit(timeout + _TIME_TO_PRINT, "deriving"):
+            from infogap.api.distributions import distribution
+
+            with worker.deadline(timeout):
+                own = distribution(*with_definitions(let, class1), real=real or ()).closed_forms(timeout)
+            sys.stdout.write(own.export("json" if as_json else form))
+        return
+    with time_limit(timeout + _TIME_TO_PRINT, "deriving"):
         with worker.deadline(timeout):
             worker.prepare("infogap.numeric.functions.checking")
             from infogap.api.closed_forms import closed_forms

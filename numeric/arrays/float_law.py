@@ -33,10 +33,15 @@ _LOG_OF_ZERO = -750  # the exponential of anything less rounds to 0
 class FloatLaw:
     def __init__(self, balls: BallLaw) -> None:
         self.balls = balls
-        self.segments = balls.segments
-        self.edges = np.array([nearest_float(edge) for edge in self.segments.edges])
-        self.support = tuple(map(nearest_float, balls.support))
         self._bound: dict[tuple[Expr, int], Callable[..., tuple[Array, ...]]] = {}
+        self.atoms = None
+        if balls.atoms:
+            from infogap.numeric.arrays.float_atoms import FloatAtoms  # which is made of laws without atoms
+
+            self.atoms = FloatAtoms(balls, balls.atoms)
+        else:
+            self.segments = balls.segments
+            self.edges = np.array([nearest_float(edge) for edge in self.segments.edges])
 
     def raw(self, formula: Expr, points: Array, *, guarded: bool = True) -> Array:
         """One of this law's formulas at points inside its segment; nan where float64 is not to be trusted."""
@@ -45,6 +50,8 @@ class FloatLaw:
 
     def evaluate(self, quantity: str, points: Array) -> Array:
         """A quantity at a flat array of points anywhere; balls stand in where float64 fails."""
+        if self.atoms:
+            return self.atoms.evaluate(quantity, points)
         result = np.full(points.shape, np.nan)
         with np.errstate(all="ignore"):
             for segment, chosen in self._by_segment(points):

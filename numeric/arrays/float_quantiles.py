@@ -12,18 +12,18 @@ import sympy as sp
 
 from infogap.core.balls.constants import nearest_float
 from infogap.core.balls.precision import FLOAT_DIGITS
+from infogap.derive.laws.family import OTHER_TAIL
 from infogap.derive.laws.flattening import inner_point
 from infogap.errors import InputError
 from infogap.numeric.arrays.float64 import Array
 from infogap.numeric.arrays.float_law import FloatLaw
 from infogap.numeric.arrays.float_special import TINY
-from infogap.numeric.laws.ball_law import OTHER_TAIL
 from infogap.numeric.laws.quantiles import guessed_inverse, quantile
 
 _EPSILON = 2.0**-52
 _LAST_GAP = 2.0**-38  # from a tail this near to its mass, one step leaves only rounding
 _VAGUE = 2.0**16  # a condition number past which balls take over
-_PAST_HALF = np.nextafter(0.5, 1)
+_PAST_HALF, _NEARLY_1 = 0.5 + _EPSILON / 2, 1 - _EPSILON / 2
 _BLOCK = 2**13  # of an array, so that it stays in the cache
 _STEPS = 200
 _TRUSTED_STEPS = 10  # after these, every other step is a bisection
@@ -35,7 +35,9 @@ def quantiles(law: FloatLaw, tail: str, probabilities: Array) -> Array:
     """Of a flat array: the least x whose cdf, as a float, is at least p, or whose sf is at most p."""
     if ((probabilities < 0) | (probabilities > 1)).any():
         raise InputError("a probability must be from 0 to 1")
-    first, last = np.searchsorted(law.edges, law.support)
+    if law.atoms:
+        return _among_atoms(law, tail, probabilities)
+    first, last = np.searchsorted(law.edges, [*map(nearest_float, law.balls.support)])
     edges = law.edges[first : last + 1]
     levels, result = law.evaluate(tail, edges), np.full(probabilities.shape, np.nan)
     for index in range(len(edges) - 1):
@@ -57,6 +59,37 @@ def quantiles(law: FloatLaw, tail: str, probabilities: Array) -> Array:
 
 def _in_balls(law: FloatLaw, tail: str, p: float) -> float:
     return p if np.isnan(p) else float(quantile(law.balls, tail, sp.Rational(p), FLOAT_DIGITS))
+
+
+def _among_atoms(law: FloatLaw, tail: str, probabilities: Array) -> Array:
+    """By bisection, so that the quantile of an atom's own tail is that atom."""
+    trend, result = 1 if tail == "cdf" else -1, np.full(probabilities.shape, np.nan)
+    for end in (0.0, 1.0):
+        result[probabilities == end] = _in_balls(law, tail, end)
+    inside = (probabilities > 0) & (probabilities < 1)
+    levels, where = np.unique(trend * probabilities[inside], return_inverse=True)
+
+    def roots(levels: Array) -> Array:
+        if levels.size > _SPARSER:
+            knots, above = (
+                roots(np.append(levels[::_SPARSER], levels[-1])),
+                np.arange(levels.size) // _SPARSER,
+            )
+            lows, highs = knots[above], knots[above + 1]
+        else:
+            outer = abs(levels[0]) * (1 - trend * _LAST_GAP), abs(levels[-1]) * (1 + trend * _LAST_GAP)
+            lows, highs = (np.full(levels.shape, _in_balls(law, tail, min(p, _NEARLY_1))) for p in outer)
+        going = np.flatnonzero(lows < highs)
+        while going.size:
+            points = _middles(lows[going], highs[going])
+            is_reached = trend * law.evaluate(tail, points) >= levels[going]
+            lows[going] = np.where(is_reached, lows[going], np.nextafter(points, np.inf))
+            highs[going] = np.where(is_reached, points, highs[going])
+            going = going[lows[going] < highs[going]]
+        return highs
+
+    result[inside] = roots(levels)[where] if levels.size else []
+    return result
 
 
 class _Segment:
@@ -87,7 +120,8 @@ class _Segment:
             points = np.where(is_trusted, points, _middles(lows, highs))
             if not (going := np.flatnonzero(~(is_done | is_closed))).size:
                 break
-            places, masses, points, lows, highs = (a[going] for a in (places, masses, points, lows, highs))
+            places = places[going]
+            masses, points, lows, highs = masses[going], points[going], lows[going], highs[going]
         return np.clip(result, self._low, self._high)
 
     def _step(self, masses: Array, points: Array) -> tuple[Array, Any, Array, Array]:
@@ -110,7 +144,7 @@ class _Segment:
         return points + np.where(is_long, distances * np.expm1(-steps / distances), -steps)
 
     def _start(self, masses: Array) -> Callable[[Array], Array]:
-        """A guess at the root for each mass: a closed form, or a curve through the roots for a few of them."""
+        """A guess at the root for each mass: a closed form, or a curve through the roots for a few."""
         inverse = guessed_inverse(getattr(self._law.segments.piece(self._index), self._tail))
         if inverse is not None:
             return lambda some: self._law.raw(inverse, some, guarded=False)

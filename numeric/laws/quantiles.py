@@ -1,8 +1,9 @@
 """Quantiles in balls: the least x at which a tail has reached a given mass."""
 
 from bisect import bisect_left
+from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import sympy as sp
 from flint import arb, ctx
@@ -10,21 +11,21 @@ from sympy import Expr
 
 from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.compiler import Unsupported
-from infogap.core.balls.constants import ball, sign_of
-from infogap.core.balls.precision import SPARE_BITS, working
+from infogap.core.balls.constants import ball, rational, sign_of
+from infogap.core.balls.precision import SPARE_BITS, recording, working
 from infogap.core.balls.signs import compare, decided_sign, distinct
 from infogap.core.balls.values import Value, to_digits
 from infogap.core.calculus.roots import rising_root
 from infogap.core.calculus.search import middle
-from infogap.core.language.expressions import bits_in
+from infogap.core.language.expressions import MAX_BITS, bits_in
 from infogap.core.language.printing import shown
 from infogap.derive.closed.inverses import peeled
+from infogap.derive.laws.family import OTHER_TAIL
 from infogap.derive.notation import x
-from infogap.errors import InputError
-from infogap.numeric.laws.ball_law import OTHER_TAIL, BallLaw
+from infogap.errors import InputError, Undecided
+from infogap.numeric.laws.atomic_law import AtomicLaw
+from infogap.numeric.laws.ball_law import BallLaw
 from infogap.numeric.laws.symmetry import is_symmetric
-
-QUANTILES = {"quantile": "cdf", "upper_quantile": "sf"}  # each with the tail that it inverts
 
 _NEWTON_STEPS = 80
 _MAX_MASS_BITS = 20_000
@@ -33,24 +34,80 @@ _DIRECT_BITS = 400  # above this, the first steps are taken at a lower precision
 
 def quantile(law: BallLaw, tail: str, probability: Expr, digits: int) -> Value:
     """The least x with cdf ≥ p, or for the tail "sf" with sf ≤ p. At 0 and 1, an end of the support."""
-    place = Quantile(law, tail, probability)
+    if compare(probability, sp.S.Zero) < 0 or compare(probability, sp.S.One) > 0:
+        raise InputError(f"a probability must be from 0 to 1, not {shown(probability)}")
+    place = (_AmongAtoms if law.atoms else _Smooth)(law, tail, probability)
     # Under a logarithmic tail, the quantile's exponent has as many digits as 1/p.
     spare = SPARE_BITS + 2 * min(bits_in(probability), _MAX_MASS_BITS)
     return to_digits(lambda: {"the quantile": place.ball()}, digits, spare)["the quantile"]
 
 
-class Quantile:
-    """Exact comparisons find its segment, and Newton's method on the smaller tail finds it there."""
+class _Quantile:
+    """It is sought on the smaller tail."""
 
     def __init__(self, law: BallLaw, tail: str, mass: Expr) -> None:
-        if compare(mass, sp.S.Zero) < 0 or compare(mass, sp.S.One) > 0:
-            raise InputError(f"a probability must be from 0 to 1, not {shown(mass)}")
         if compare(mass, sp.S.Half) > 0:
             tail, mass = OTHER_TAIL[tail], 1 - mass
         self._law, self._tail, self._mass = law, tail, mass
         self._trend = 1 if tail == "cdf" else -1
-        self._ends = self._located()
+        # It lies past the first of these and no later than the second, or else it is both.
+        self._ends = law.support if mass != 0 else (law.support[self._trend < 0],) * 2
+
+    def _side(self, tails: Callable[[], tuple[arb, arb]], is_tie: Callable[[], bool]) -> int:
+        """-1 if the tail has yet to reach the mass at some point, 0 if it just does, and else 1."""
+
+        def gap() -> arb:
+            return tails()[self._trend < 0] - ball(self._mass)
+
+        with recording(self._law.doubts):
+            return self._trend * decided_sign(gap, is_tie, "a tail equals the probability")[0]
+
+
+class _AmongAtoms(_Quantile):
+    """Bisection, moved to an atom at each step. Between two atoms it is a quantile of the density."""
+
+    def ball(self) -> arb:
+        atoms = self._law.atoms
+        assert atoms is not None
+        low, high = self._ends
+        if low == high or (low == self._law.support[0] and low.is_finite and self._side_at(atoms, low) >= 0):
+            return ball(low)
+        while (first := atoms.above(low)) is not None and compare(first, high) < 0:
+            if (halfway := middle(ball(low), ball(high))) is None:
+                return ball(low).union(ball(high))
+            if halfway.man_exp()[1] > MAX_BITS:
+                raise Undecided(f"the quantile lies beyond 2^{MAX_BITS:,}, among atoms too many to number")
+            point = atoms.at_or_below(rational(halfway))
+            point = point if point is not None and compare(point, low) > 0 else atoms.above(rational(halfway))
+            assert point is not None
+            self._ends = low, high = (low, point) if self._side_at(atoms, point) >= 0 else (point, high)
+        if atoms.smooth is None or (high.is_finite and self._side_at(atoms, high, is_before=True) < 0):
+            return ball(high)
+        ends = (-sp.oo, low) if self._trend > 0 else (high, sp.oo)
+        passed = (part.total for comb in atoms.combs if (part := comb.within(*ends)))
+        return _Smooth(atoms.smooth, self._tail, (self._mass - sp.Add(*passed)) / atoms.share).ball()
+
+    def _side_at(self, atoms: AtomicLaw, point: Expr, *, is_before: bool = False) -> int:
+        level = self._mass if self._trend > 0 else 1 - self._mass
+        return self._side(
+            lambda: atoms.tails(point, is_before=is_before),
+            lambda: is_zero(atoms.exact_cdf(point, is_before=is_before) - level),
+        )
+
+
+class _Smooth(_Quantile):
+    """Exact comparisons find its segment, and Newton's method finds it there."""
+
+    def __init__(self, law: BallLaw, tail: str, mass: Expr) -> None:
+        super().__init__(law, tail, mass)
         self._last = arb.nan()
+        first, last = self._ends
+        if first != last:
+            known = distinct([*law.segments.edges, sp.S.Zero])  # no ball around 0 has any digits
+            points = [point for point in known if compare(first, point) <= 0 <= compare(last, point)]
+            side = cache(lambda point: {first: -1, last: 1}.get(point) or self._side_at(point))
+            index = bisect_left(points, 0, key=side)
+            self._ends = points[index - (side(points[index]) > 0)], points[index]
 
     def ball(self) -> arb:
         low, high = self._ends
@@ -62,24 +119,7 @@ class Quantile:
         self._last = self._root(ball(low), ball(high))
         return self._last
 
-    def _located(self) -> tuple[Expr, Expr]:
-        """Two points between which it lies and the tail is analytic; or the quantile itself, twice."""
-        first, last = self._law.support
-        if self._mass == 0:
-            return (first, first) if self._trend > 0 else (last, last)
-        # 0 is among the points, since no ball around it has any digits.
-        known = distinct([*self._law.segments.edges, sp.S.Zero])
-        points = [point for point in known if compare(first, point) <= 0 <= compare(last, point)]
-        sides: dict[Expr, int] = {first: -1, last: 1}
-
-        def side(point: Expr) -> int:
-            return sides[point] if point in sides else sides.setdefault(point, self._side(point))
-
-        index = bisect_left(points, 0, key=side)
-        return points[index - (side(points[index]) > 0)], points[index]
-
-    def _side(self, point: Expr) -> int:
-        """-1 if the tail has yet to reach the mass at this point, 0 if it just does, and else 1."""
+    def _side_at(self, point: Expr) -> int:
         law = self._law
 
         def is_tie() -> bool:
@@ -87,11 +127,7 @@ class Quantile:
                 return True
             return is_zero(law.exactly(getattr(law.piece_at(point), self._tail), point) - self._mass)
 
-        def gap() -> arb:
-            return law.tails_at(point)[self._trend < 0] - ball(self._mass)
-
-        question = f"the {self._tail} at {point} is the probability"
-        return self._trend * decided_sign(gap, is_tie, question)[0]
+        return self._side(lambda: law.tails_at(point), is_tie)
 
     def _root(self, low: arb, high: arb) -> arb:
         law, mass, trend = self._law, ball(self._mass), self._trend
@@ -103,7 +139,9 @@ class Quantile:
             point = guess if low < guess < high else middle(low, high)
             if point is None:
                 return low.union(high)
-            if abs(point.man_exp()[1]).bit_length() > ctx.prec - 48:  # its exponent alone takes this precision
+            if (
+                abs(point.man_exp()[1]).bit_length() > ctx.prec - 48
+            ):  # its exponent alone takes this precision
                 return arb.nan()
             value, slope = law.evaluate((tail, density), point)
             gap = (value - mass) * trend
@@ -125,7 +163,9 @@ class Quantile:
         around = point + arb(0, 2 * step.abs_upper())
         root = point - gap / self._law.evaluate((density,), around)[0]
         is_tight = root.rad() <= 4 * step.rad() + size / 2 ** (ctx.prec - 16)
-        return root if is_tight and self._inside(around) and (around.contains(root) or gap.is_zero()) else None
+        return (
+            root if is_tight and self._inside(around) and (around.contains(root) or gap.is_zero()) else None
+        )
 
     def _inside(self, around: arb) -> bool:
         return bool(ball(self._ends[0]) < around < ball(self._ends[1]))

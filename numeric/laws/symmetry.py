@@ -13,7 +13,10 @@ _offset = sp.Dummy("offset", positive=True)
 def is_symmetric(law: BallLaw, centre: Expr) -> bool:
     """True if algebra shows that X − centre and centre − X have one law."""
     segments = law.segments
-    if any(compare(left - centre, centre - right) for left, right in zip(segments.edges, segments.edges[::-1], strict=True)):
+    if any(
+        compare(left - centre, centre - right)
+        for left, right in zip(segments.edges, segments.edges[::-1], strict=True)
+    ):
         return False
 
     def density(segment: int, side: int) -> Expr:

@@ -1,0 +1,65 @@
+"""What a comb of atoms adds to the mean of a power of X."""
+
+from functools import lru_cache
+from typing import cast
+
+import sympy as sp
+from flint import arb
+from sympy import Expr
+
+from infogap.core.balls.constants import ball
+from infogap.core.balls.opaque import Opaque
+from infogap.core.balls.signs import sign
+from infogap.errors import Undecided
+from infogap.numeric.laws.ladders import MAX_SUMMED, CountLadder, Index
+from infogap.numeric.laws.strands import Comb
+
+_MAX_EXACT = 200  # masses of a count that are summed as formulas, so that a moment of 0 is seen to be so
+
+
+def diverging_side(comb: Comb, order: int) -> int:
+    """−1 or 1 if the sum is shown to diverge at that end, and else 0. Every heavy count is heavy upwards."""
+    ladder = comb.ladder
+    if (
+        not isinstance(ladder, CountLadder)
+        or comb.line is None
+        or comb.rungs(comb.first, comb.last)[1] is not sp.oo
+    ):
+        return 0
+    return sign(comb.line[1]) or 0 if ladder.law.moment(order) is sp.oo else 0
+
+
+@lru_cache(maxsize=64)
+def comb_moment(comb: Comb, order: int) -> Expr:
+    """The family's own moment less the atoms that a truncation took, or else a sum of those that it left."""
+    ladder = comb.ladder
+    if isinstance(ladder, CountLadder) and comb.line is not None:
+        first, last = (comb.direction * end for end in (ladder.first, ladder.last)[:: comb.direction])
+        lost = [(first, comb.first - 1)] * (first != comb.first) + [(comb.last + 1, last)] * (
+            last != comb.last
+        )
+        if sum(stop - start + 1 for start, stop in lost) < comb.last - comb.first:
+            offset, slope = comb.line
+            terms = (sp.binomial(order, k) * offset ** (order - k) * slope**k for k in range(order + 1))
+            whole = sp.Add(*(term * ladder.law.moment(k) for k, term in enumerate(terms)))
+            return comb.weight * whole - sp.Add(*(_sum(comb, *teeth, order) for teeth in lost))
+    return _sum(comb, comb.first, comb.last, order)
+
+
+def _sum(comb: Comb, first: Index, last: Index, order: int) -> Expr:
+    ladder = comb.ladder
+    if isinstance(ladder, CountLadder) and not last - first < MAX_SUMMED:
+        raise Undecided(
+            f"a moment of this law has no formula, and is a sum over more than {MAX_SUMMED:,} atoms"
+        )
+    teeth = range(first, last + 1)
+    if not isinstance(ladder, CountLadder) or len(teeth) <= _MAX_EXACT:
+        return sp.Add(*(comb.exact_mass(k) * comb.position(k) ** order for k in teeth))
+
+    def total() -> arb:
+        return sum((comb.between(k, k) * ball(comb.position(k) ** order) for k in teeth), arb(0))
+
+    total.__name__ = (
+        f"moment {order} of {ladder.law} from {first} to {last} at {comb.place} times {comb.weight}"
+    )
+    return Opaque(cast(type, total))
