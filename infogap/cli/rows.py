@@ -15,13 +15,15 @@ from infogap.errors import InputError, quoted
 if TYPE_CHECKING:
     from infogap.data.sheets import Skipped
 
-File = Annotated[Path, Argument(metavar="FILE", help="A table: CSV with any usual separator, or xlsx.")]
+File = Annotated[
+    Path, Argument(metavar="FILE", help="A table: text such as CSV, compressed or not, or xlsx.")
+]
 DecimalMark = Annotated[
     str | None,
     Option("--decimal", metavar="point|comma", help="The decimal mark, if the file leaves it open."),
 ]
 Encoding = Annotated[
-    str | None, Option(metavar="NAME", help="The encoding, such as cp1252, if it is misread.")
+    str | None, Option(metavar="NAME", help="The encoding, such as cp1251, if it is not Unicode or cp1252.")
 ]
 SheetName = Annotated[str | None, Option("--sheet", metavar="NAME", help="The sheet of a workbook.")]
 Exact = Annotated[bool, Option("--exact", help="Read inputs exactly as written, not as the nearest float64.")]

@@ -3,18 +3,25 @@
 import re
 import unicodedata
 from array import array
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
-from infogap.data.sources import Layout, Row, layouts
+from infogap.data.layouts import PADDING, SEPARATORS, Layout, aligned, delimited
+from infogap.data.shifts import named_width, row_names, split_doubts, usual_width
+from infogap.data.sources import ZIP, decoded
 from infogap.errors import InputError, quoted
 
 MAX_ROWS = 10_000_000
 MAX_CELLS = 50_000_000
 
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\u200e\u200f\ufeff]")
-_ERROR_VALUE = re.compile(r"#(N/A|[A-Z/0]+[!?])")  # of a spreadsheet
+_ERROR_VALUE = re.compile(r"#(N/A|[A-Z/0]+[!?])", re.I)  # of a spreadsheet
+_MISSING = frozenset(["", "na", "n/a", "<na>", "nan", "null", "?"])
+# Each of these is a class in some files.
+_PERHAPS_MISSING = frozenset(
+    ["-", "--", "–", "—", "n.a", "nd", "n.d", "nat", "nil", "none", "\\n", "missing"]
+)
 
 # From the cells of a row to the position of each column that is wanted; None if it is not the header.
 Recognise = Callable[[Sequence[str]], Mapping[str, int] | None]
@@ -25,6 +32,9 @@ class Sheet:
     columns: dict[str, list[str]]
     lines: Sequence[int]  # where each row is in the file
     separator: str = ""
+    notes: tuple[str, ...] = ()  # what had to be assumed
+    unnamed: tuple[int, ...] = ()  # the numbers of the columns that have data and no name
+    encoding: str = ""  # if it was detected
 
 
 @dataclass(frozen=True)
@@ -43,9 +53,12 @@ class Skipped:
 class NoHeader(InputError):
     """No row near the top has the columns that are wanted."""
 
-    def __init__(self, ways: Sequence[Layout]) -> None:
-        self.ways = ways
+    def __init__(self, ways: Sequence[Layout], encoding: str = "") -> None:
+        self.ways, self._encoding = ways, encoding
         rows = [cells for way in ways if way.separator != " " for _, cells in way.head]
+        if max(map(len, rows), default=0) < 2:  # between spaces, the rows with numbers are data
+            spaced = [cells for way in ways for _, cells in way.head]
+            rows = [cells for cells in spaced if _wordiness(cells) == len(cells)] or spaced
         self.names = [cell.strip() for cell in max(rows, key=_wordiness, default=[]) if cell.strip()]
         listed = ", ".join(map(quoted, self.names[:12])) + (", ..." if len(self.names) > 12 else "")
         super().__init__(f"the columns seem to be {listed}" if listed else "the file has no header")
@@ -54,14 +67,30 @@ class NoHeader(InputError):
         """The error that names the first of `names` that the likeliest header lacks."""
         name = next((name for name in names if position(self.names, name) is None), names[0])
         close = get_close_matches(folded(name), [folded(known) for known in self.names[:1000]], n=1)
-        return InputError(
-            f"no column {quoted(name)}; {f'did you mean {quoted(close[0])}?' if close else self}"
-        )
+        hint = f"did you mean {quoted(close[0])}?" if close else self
+        return InputError(f"no column {quoted(name)}{encoding_hint(name, self._encoding)}; {hint}")
+
+
+def encoding_hint(name: str, encoding: str) -> str:
+    """For a name that was not found, in a file whose encoding was detected."""
+    is_doubtful = encoding and not encoding.startswith("utf") and not name.isascii()
+    return f" (the file was read as {encoding}; if it is not, give --encoding)" if is_doubtful else ""
+
+
+def is_missing(cell: str, surely: bool = False) -> bool:
+    """Whether a cell is one of the ways of writing that there is no value."""
+    text = folded(cell).removesuffix(".")
+    return text in _MISSING or bool(_ERROR_VALUE.fullmatch(text)) or (not surely and text in _PERHAPS_MISSING)
 
 
 def folded(text: str) -> str:
     """A name or label without what a reader would not count as a difference: case, spacing, encoding."""
-    return " ".join(unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).casefold().split())
+    return tidied(text).casefold()
+
+
+def tidied(text: str) -> str:
+    """As `folded`, but with its case."""
+    return " ".join(unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).split())
 
 
 def position(cells: Sequence[str], name: str) -> int | None:
@@ -78,16 +107,17 @@ def position(cells: Sequence[str], name: str) -> int | None:
 def read_sheet(
     data: bytes,
     recognise: Recognise,
+    needed: Collection[str],
     *,
-    words: Collection[str] = (),
+    decimal: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> Sheet:
-    """The columns that `recognise` picks, without the blank rows."""
-    ways = layouts(data, words, encoding, sheet)
+    """The columns that `recognise` picks, without the blank rows. Those `needed` are sure to be in use."""
+    ways, detected = _layouts(data, recognise, encoding, sheet)
     found = [(way, headers) for way in ways if (headers := _headers(way, recognise))]
     if not found:
-        raise NoHeader(ways)
+        raise NoHeader(ways, detected)
     (way, headers), *others = found
     if way.sheet and others:
         names = " and ".join(quoted(way.sheet) for way, _ in found[:2])
@@ -97,67 +127,107 @@ def read_sheet(
         if other != positions:
             lines = f"{way.head[index][0]} and {way.head[later][0]}"
             raise InputError(f"lines {lines} both look like the header, with the columns in other places")
-    return _collect(way, way.after(index + 1), positions, way.head[index][1])
+    (line, header), below, notes = way.head[index], way.head[index + 1 :], []
+    places = [place for name, place in positions.items() if name in needed]
+    commas = way.separator == "," and decimal not in ("point", ".")
+    if shift := row_names(way, header, below, places, commas):
+        first = "first cell" if shift == 1 else f"first {shift} cells"
+        notes.append(f"took the {first} of each row as its name, since line {line} has too few names")
+        header, positions = [""] * shift + header, {name: place + shift for name, place in positions.items()}
+    elif commas:
+        notes += split_doubts(header, below, places)
+    start = next(place for place, name in enumerate(header) if name.strip())  # row names may come before
+    filled = {place for _, cells in below for place, cell in enumerate(cells) if cell.strip()}
+    unnamed = [
+        place + 1 for place in sorted(filled) if place > start and not "".join(header[place : place + 1])
+    ]
+    table = _collect(way, index + 1, positions, header)
+    return replace(table, notes=tuple(notes), unnamed=tuple(unnamed), encoding=detected)
 
 
 def read_unnamed(ways: Sequence[Layout], positions: Mapping[str, int]) -> Sheet:
     """Columns by position, from a file that need not have a header."""
     for way in ways:
-        widths = sorted(len(cells) for _, cells in way.head if any(cells))
-        if widths and (width := widths[len(widths) // 2]) > max(positions.values()):
+        if (width := usual_width(way.head)) > max(positions.values()):
             if way.sheet and len(ways) > 1:
                 raise InputError("the workbook has several sheets; choose one with --sheet")
-            return _collect(way, way.after(0), positions, ["?"] * width)
+            return _collect(way, 0, positions, ["?"] * width)
     raise InputError(f"the file has fewer than {max(positions.values()) + 1} columns")
 
 
+def _layouts(
+    data: bytes, recognise: Recognise, encoding: str | None, sheet: str | None
+) -> tuple[list[Layout], str]:
+    """Every way of cutting up a file, the likeliest first, and its encoding if that was detected."""
+    if data.startswith(ZIP):
+        from infogap.data.workbooks import sheets  # openpyxl is slow to import
+
+        return sheets(data, sheet), ""
+    if sheet is not None:
+        raise InputError("--sheet needs an xlsx workbook, and this is a text file")
+    text = decoded(data, encoding)
+    if not any("".join(batch).strip() for batch in text.batches()):
+        raise InputError("the file is empty")
+    ways = [delimited(text, separator) for separator in SEPARATORS]
+    if not any(_headers(way, recognise) for way in ways):
+        ways += filter(None, [aligned(text, recognise), delimited(text, " ")])
+    return ways, "" if encoding else text.encoding
+
+
 def _headers(way: Layout, recognise: Recognise) -> list[tuple[int, Mapping[str, int]]]:
-    # Any sentence splits at its spaces, so there the next row must be of the same width.
     filled = [(index, cells) for index, (_, cells) in enumerate(way.head) if any(cells)]
-    return [
-        (index, positions)
-        for (index, cells), (_, below) in zip(filled, filled[1:] + filled[-1:], strict=True)
-        if (way.separator != " " or len(cells) == len(below)) and (positions := recognise(cells))
-    ]
+    # Any sentence splits at its spaces, so there the next row must be as wide, or have a row name more.
+    for extra in (0, 1) if way.separator == " " else (None,):
+        headers = [
+            (index, positions)
+            for (index, cells), (_, below) in zip(filled, filled[1:] + filled[-1:], strict=True)
+            if extra in (None, len(below) - len(cells)) and (positions := recognise(cells))
+        ]
+        if headers:
+            return headers
+    return []
 
 
-def _collect(way: Layout, rows: Iterator[Row], positions: Mapping[str, int], header: Sequence[str]) -> Sheet:
+def _collect(way: Layout, above: int, positions: Mapping[str, int], header: Sequence[str]) -> Sheet:
     columns: dict[str, list[str]] = {name: [] for name in positions}
     appends = [(columns[name].append, index) for name, index in positions.items()]
-    lines, width = array("l"), len(header)
+    lines, width, named = array("l"), len(header), named_width(header)
     has_spare_first = 0 not in positions.values()  # so a row that is commented out would pass for data
     limit = min(MAX_ROWS, MAX_CELLS // len(positions))
-    usual, marks = 0, set()
-    for line, cells in rows:
+    usual, is_marked = usual_width(way.head[above:]), None
+    for line, cells in way.after(above):
         if line > limit:
             raise InputError(f"the table is past the limit of {limit:,} rows")
         if not (cells and cells[0].strip()) and not "".join(cells).strip():
             continue
-        usual = usual or len(cells)
         if len(cells) != width:
-            cells = _mended(way, line, cells, header, usual)
-        elif has_spare_first:
-            marks.add(cells[0][:1] == "#" and not _ERROR_VALUE.match(cells[0]))
-            if len(marks) > 1:
+            cells = _mended(way, line, cells, width, named, usual)
+        elif has_spare_first and (cells[0][:1] == "#") is not is_marked and not _ERROR_VALUE.match(cells[0]):
+            if is_marked is not None:
                 raise InputError(f"by line {line}, only some rows begin with #; delete them, or the #")
+            is_marked = cells[0][:1] == "#"
         lines.append(line)
         for append, index in appends:
             append(cells[index])
     if not lines:
         raise InputError("the table has a header and no rows")
+    if way.separator in (" ", PADDING) and all("..." in cells or ".." in cells for cells in columns.values()):
+        raise InputError("the table was printed with ... in place of some rows; save all of it, as CSV")
     return Sheet(columns, lines, way.separator)
 
 
-def _mended(way: Layout, line: int, cells: list[str], header: Sequence[str], usual: int) -> list[str]:
+def _mended(way: Layout, line: int, cells: list[str], width: int, named: int, usual: int) -> list[str]:
     """A row that is not as wide as the header, if it is clear which cell is in which column."""
-    if len(cells) < len(header):
+    if len(cells) < width:
         # Between runs of spaces, there is no telling which cell is the missing one.
-        return [""] * len(header) if way.separator == " " else cells + [""] * (len(header) - len(cells))
-    named = max(index for index, name in enumerate(header) if name.strip()) + 1
+        return [""] * width if way.separator in (" ", PADDING) else cells + [""] * (width - len(cells))
     if way.sheet or (len(cells) == usual and not "".join(cells[named:]).strip()):
         return cells
-    hint = "a comma in a number or a text needs quotes" if way.separator == "," else "a column has no name"
-    raise InputError(f"line {line} has {len(cells)} cells and the table has {len(header)} columns; {hint}")
+    hints = {",": "a comma in a number or a text needs quotes", " ": "a text with spaces needs quotes"}
+    hint = hints.get(way.separator, "a column has no name")
+    if len(cells) == usual:
+        hint += ", and row names need a name in the header"
+    raise InputError(f"line {line} has {len(cells)} cells and the table has {width} columns; {hint}")
 
 
 def _wordiness(cells: Sequence[str]) -> int:

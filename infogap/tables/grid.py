@@ -10,12 +10,14 @@ from sympy import Expr, Rational
 
 from infogap.core.balls.signs import sign
 from infogap.core.reading import exact
+from infogap.data.sheets import is_missing
 from infogap.errors import InputError, quoted
 from infogap.tables.inputs import written
 
 MAX_POINTS = 1_000_000  # on one axis
 
 _COMMA = re.compile(r",(?![^(),]*\))")  # not the one in log(8, 2)
+_DATE = re.compile(r"\d{4}([-/])\d\d?\1\d\d?|\d\d?([-/])\d\d?\2\d{4}")
 _SHORT, _LONG = Context(15), Context(40)
 
 
@@ -30,7 +32,7 @@ def axis(given: Any, what: str, reading: str) -> tuple[str, ...]:
 def _values(given: Any, what: str) -> Iterator[Expr]:
     if isinstance(given, str):
         for part in _COMMA.split(given):
-            yield from _range(part, what) if ":" in part else [exact(part, what, infinite=True)]
+            yield from _range(part, what) if ":" in part else [_point(part, what)]
     elif getattr(given, "shape", None) == ():
         yield exact(given[()], what, infinite=True)
     elif isinstance(given, Iterable):
@@ -38,6 +40,13 @@ def _values(given: Any, what: str) -> Iterator[Expr]:
             yield from _values(item, what)
     else:
         yield exact(given, what, infinite=True)
+
+
+def _point(text: str, what: str) -> Expr:
+    """A list may be pasted from a column. As arithmetic, n/a has symbols and a date has a value."""
+    if text.strip() and (is_missing(text) or _DATE.fullmatch(text.strip())):
+        raise InputError(f"{what}: {quoted(text.strip())} is not a number")
+    return exact(text, what, infinite=True)
 
 
 def _range(text: str, what: str) -> Iterator[Expr]:

@@ -1,7 +1,9 @@
 """The inputs of a row as text, under either reading: exactly as written, or as the nearest float64."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import sympy as sp
@@ -13,20 +15,44 @@ from infogap.core.language import printing
 from infogap.core.language.syntax import Call, Name, Node, names_in, parse
 from infogap.core.language.unparsing import decimal_text, ratio_text, unparsed
 from infogap.core.reading import exact, expression
+from infogap.data.layouts import NOT_CALCULATED, UNCALCULATED
+from infogap.data.sheets import is_missing
 from infogap.derive.definitions import Definitions
 from infogap.derive.laws.catalogue import FAMILIES
 from infogap.derive.reading import symbols_of
-from infogap.errors import InputError
+from infogap.errors import InputError, quoted
 
 EXACT, FLOAT64 = READINGS = ("exact", "float64")
 
 _WRAPPERS = ("truncated", "shifted", "scaled")  # each takes a distribution, and then numbers
+# As arithmetic these would pass for numbers. A fraction has one stroke, and no leading zero.
+_DATE = re.compile(
+    r"\d{1,4} ?([-/.]) ?\d{1,2} ?\1 ?\d{1,4}([ T].*)?|\d{1,4} ?[-–] ?\d{1,4}|0\d/\d{1,4}|\d{1,4}/0\d"
+    r"|\d{1,3}:\d\d.*|\d{4}-\d\d-\d\d.*"
+)
 
 
 def number(given: Any, what: str, reading: str) -> Expr:
     """The exact value that an input stands for."""
     value = exact(given, what, infinite=True)
     return value if reading == EXACT or value.is_infinite else sp.Rational(_as_float(value, what))
+
+
+def cell_fault(name: str, cell: str, numeral: str | None) -> str:
+    """Why a cell of a file cannot be the input `name`, or "". `numeral` is the plain number in it, if any."""
+    text = cell.strip()
+    if numeral and "nan" not in numeral:
+        return ""
+    if text == UNCALCULATED:
+        return NOT_CALCULATED
+    if numeral or is_missing(text):
+        return f"there is no {name}" + f", only {quoted(text)}" * bool(text)
+    if _DATE.fullmatch(text):
+        return f"{name} is {quoted(text)}, which is a date, a time or a range, and not a number"
+    with suppress(InputError):
+        if not parameter_names(text):
+            return ""  # a constant, such as 1/3
+    return f"{name} is {quoted(text)}, which is not a number"
 
 
 def written(value: Expr, what: str, reading: str) -> str:

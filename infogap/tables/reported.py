@@ -2,21 +2,28 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from difflib import get_close_matches
 
+from infogap.data.layouts import NOT_CALCULATED, UNCALCULATED, Stored
 from infogap.data.numerals import Numerals
 from infogap.data.sheets import NoHeader, Sheet, folded, position, read_sheet
-from infogap.data.sources import Stored, read_bytes
+from infogap.data.sources import decoded, read_bytes
 from infogap.errors import InputError, quoted, unknown
 from infogap.numeric.laws.ball_law import QUANTITIES
-from infogap.tables.cases import ENDS, FORMAT, INPUTS, PROVENANCE, RESERVED, RESULTS, ROBUST, WORDS
-from infogap.tables.inputs import READINGS, parameter_names
+from infogap.tables.cases import ENDS, FORMAT, INPUTS, PROVENANCE, RESERVED, RESULTS, ROBUST, VERDICT, WORDS
+from infogap.tables.inputs import READINGS, cell_fault, parameter_names
 
 LAWS = ("distribution", "class1", "class2")
 _DEFAULTS = {"weight1": "1/2", "weight2": "1/2", "uncertainty": "fractional"}
 _MAX_COLUMNS = 1_000
+_NEEDED = ("x", "demand", *RESULTS)
+_JOINTS = re.compile(r"\(x\)$|(?<=\w)[ _.(-]+(?=\w)|\)$")
+_SPELLINGS = {name.replace("_", ""): name for name in (*RESULTS, "given_threshold", "weight1", "weight2")}
+_NEAR = 0.82  # logsff is near logsf, and df is not near pdf
 
 
 @dataclass(frozen=True)
@@ -31,6 +38,7 @@ class ReportedRow:
     digits: int | None  # these three as a table records them
     reading: str | None
     failed: bool
+    fault: str  # why one of its inputs is not a number
 
 
 class Results:
@@ -49,8 +57,8 @@ class Results:
         self._given, self._renamed = given, renamed
         data = read_bytes(path)
         try:
-            self._sheet = self._from_json(data) or read_sheet(
-                data, self._recognise, words=renamed.values(), encoding=encoding, sheet=sheet
+            self._sheet = self._from_json(data, encoding) or read_sheet(
+                data, self._recognise, _NEEDED, decimal=decimal, encoding=encoding, sheet=sheet
             )
         except NoHeader as error:
             if absent := [name for name in renamed.values() if position(error.names, name) is None]:
@@ -68,10 +76,14 @@ class Results:
         ]
         numeric = [name for name in numeric if name in RESERVED or name in self._parameters.values()]
         self._numerals = Numerals(self._sheet, numeric, decimal)
+        self._unused = self._unused_columns()
 
     @property
     def notes(self) -> list[str]:
-        return self._numerals.notes
+        names = ", ".join(self._unused[:12]) + ", ..." * (len(self._unused) > 12)
+        unused = f"did not check or use the column{'s' * (len(self._unused) > 1)} {names}"
+        hint = "; if one holds a result, name it as in --column sf=NAME"
+        return [*self._sheet.notes, *self._numerals.notes, *[unused + hint] * bool(names)]
 
     def __len__(self) -> int:
         return len(self._sheet.lines)
@@ -83,6 +95,8 @@ class Results:
     def _recognise(self, cells: Sequence[str]) -> dict[str, int] | None:
         """Our columns under our names, and the others, which may be parameters, under theirs."""
         keys = [folded(cell).lstrip("# ").replace(" ", "_") for cell in cells[:_MAX_COLUMNS]]
+        spelt = {*keys, *self._renamed}
+        keys = [ours if (ours := _respelt(key)) and ours not in spelt else key for key in keys]
         found = {name: position(cells, theirs) for name, theirs in self._renamed.items()}
         places = {name: index for name, index in found.items() if index is not None}
         if len(places) < len(found) or not {*keys, *places} & set(RESULTS):
@@ -96,14 +110,20 @@ class Results:
         has_point = "x" in places or "demand" in places
         if not places.keys() & set(RESULTS) or (places.keys() & {*QUANTITIES, *ROBUST} and not has_point):
             return None
+        if len(cells) > _MAX_COLUMNS and any(cells[_MAX_COLUMNS:]):
+            raise InputError(f"the table is past the limit of {_MAX_COLUMNS:,} columns")
         self._repeated = repeated
+        self._displaced = [
+            cells[index] for index, key in enumerate(keys) if key and index not in places.values()
+        ]
         return places
 
-    def _from_json(self, data: bytes) -> Sheet | None:
+    def _from_json(self, data: bytes, encoding: str | None) -> Sheet | None:
         if not data[:200].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith((b"{", b"[")):
             return None
+        text = str(decoded(data, encoding))
         try:
-            document = json.loads(data, parse_float=Stored, parse_int=Stored, parse_constant=Stored)
+            document = json.loads(text, parse_float=Stored, parse_int=Stored, parse_constant=Stored)
         except (ValueError, RecursionError) as error:
             if isinstance(error, json.JSONDecodeError) and error.lineno == 1 and error.pos < 3:
                 return None  # a title in brackets
@@ -165,9 +185,28 @@ class Results:
             raise InputError(f"{unused[0]} is given, but has no bearing on {self.quantities[0]}")
         return needed
 
+    def _unused_columns(self) -> list[str]:
+        """They are to be named in a warning. One that looks like a result misspelt is refused."""
+        columns = self._sheet.columns
+        used = {*self._inputs, *self._parameters.values(), *self.quantities, *VERDICT, *PROVENANCE}
+        for ends in ([name + end for end in ENDS] for name in self.quantities):
+            used.update(ends if columns.keys() >= set(ends) else ())
+        unused = [name for name in columns if name not in used]
+        absent = [name for name in RESULTS if name not in columns]
+        for name in (name for name in unused if name not in RESERVED):
+            if (twin := _respelt(folded(name))) and twin not in self._renamed:
+                raise InputError(f"columns {quoted(twin)} and {quoted(name)} name one thing; leave one out")
+            close = get_close_matches(folded(name), absent, n=1, cutoff=_NEAR)
+            if close and any(re.match(r"[-+−.]?[0-9]", cell.strip()) for cell in columns[name]):
+                raise InputError(
+                    f"unknown column {quoted(name)}; if it holds {close[0]}, give --column "
+                    f"{quoted(f'{close[0]}={name}')}, and otherwise rename it"
+                )
+        return [*map(quoted, unused + self._displaced), *(f"number {place}" for place in self._sheet.unnamed)]
+
     def _claim(self, cells: Mapping[str, str], line: int) -> ReportedRow:
         def number(name: str) -> str | None:
-            return self._numerals.read(cells[name], line)
+            return self._numerals.read(name, cells[name], line)
 
         def given(name: str) -> str:
             if name not in cells:
@@ -182,6 +221,15 @@ class Results:
 
         inputs = {name: given(name) for name in self._inputs}
         inputs |= {name: given(column) for name, column in self._parameters.items()}
+        sources = {
+            name: name for name in self._inputs if name in cells and name not in WORDS
+        } | self._parameters
+        faults = (cell_fault(name, cells[column], number(column)) for name, column in sources.items())
+        fault = next(filter(None, faults), "")
+        if not fault and (
+            name := next((name for name in self.quantities if cells[name] == UNCALCULATED), "")
+        ):
+            raise InputError(f"{name} in row {line}: {NOT_CALCULATED}")
         enclosures = {
             name: (result(name + ENDS[0]), result(name + ENDS[1]))
             for name in self.quantities
@@ -202,7 +250,13 @@ class Results:
             int(digits) if is_ours and digits.isascii() and digits.isdigit() and len(digits) < 6 else None,
             recorded["reading"] if is_ours else None,
             is_ours and recorded["status"] == "failed",
+            fault,
         )
+
+
+def _respelt(key: str) -> str | None:
+    """The column that a name such as log_sf, ln(sf) or bayesThreshold spells in another way."""
+    return _SPELLINGS.get(re.sub("^ln", "log", _JOINTS.sub("", key)))
 
 
 def _cell(value: object) -> str:

@@ -155,3 +155,9 @@ def test_bad_input(cli, arguments, cause):
     run = cli("table", *arguments)
     assert (run.status, run.out) == (2, "")
     assert cause in run.err
+
+
+@pytest.mark.parametrize("point", ["n/a", "2024-03-01", "3/1/2024"])
+def test_a_gap_or_a_date_in_a_grid_is_refused_as_it_stands(point):
+    with pytest.raises(InputError, match=f"'{point}' is not a number"):
+        table("normal(0, 1)", at=f"1, {point}")
