@@ -167,6 +167,8 @@ def _compare(
 ) -> Iterator[Comparison]:
     if claim.failed:
         raise InputError("the table marks it as failed")
+    if claim.fault:
+        raise InputError(claim.fault)
     for name, text in claim.inputs.items():
         if not text:
             raise InputError(f"there is no {name}")

@@ -1,8 +1,10 @@
+import gzip
 import json
 import math
 from pathlib import Path
 
 import mpmath
+import openpyxl
 import pytest
 
 from infogap import InputError, Undecided
@@ -123,6 +125,10 @@ def test_exit_status(cli, file, monkeypatch):
         ("x,sf\n1,0.1\n", ["normal(m, 1)"], "parameter 'm'"),
         ("x,sf\n1,0.1\n", ["norml(0, 1)"], "did you mean"),
         ("x,sf,SF\n1,0.1,0.2\n", ["normal(0, 1)"], "two columns"),
+        ("x,sf,logsff\n1,0.1,-2\n", ["normal(0, 1)"], "unknown column 'logsff'"),
+        ("x,logsf,log_sf\n1,-2,-2\n", ["normal(0, 1)"], "'logsf' and 'log_sf'"),
+        ("x,sf,note\n1,0,36,\n2,0,13,\n", ["exponential(1)"], "may be one number"),
+        ("x,sf\n0,1,0\n1,0,3678794\n2,0,1353353\n", ["exponential(1)"], "may be one number"),
         ("x,sf\nabc,0.1\n", ["normal(0, 1)"], "no row could be checked"),
         ('x,sf,distribution\n1,0.1,"normal(0, 2)"\n', ["normal(0, 1)"], "leave one out"),
         ("x,sf,reading,format\n1,0.1,exact,2\n", ["normal(0, 1)"], "format '2'"),
@@ -146,3 +152,49 @@ def test_a_blank_result_fails_since_that_is_how_nan_is_often_saved(file):
     assert [(one.row, one.note) for one in report.comparisons if not one.passed] == [
         (3, "the value is missing")
     ]
+
+
+@pytest.mark.parametrize("name", ["log_sf", "Log SF", "log.sf", "ln(sf)", "logsf(x)"])
+def test_a_result_under_another_spelling_is_checked(file, name):
+    report = check(file(f"x,sf,{name}\n0,1,-5\n"), "exponential(1)")
+    assert [(one.quantity, one.passed) for one in report.comparisons] == [("sf", True), ("logsf", False)]
+
+
+def test_every_column_that_is_not_checked_is_named(file):
+    path = file("id,x,k,df,sf,tail,sf_lower,,comment\n1,0,2,3,1,1,1,7,fine\n")
+    report = check(path, "exponential(k)", columns={"sf": "tail"})
+    assert report.passed
+    assert "columns 'id', 'df', 'sf_lower', 'comment', 'sf', number 8;" in report.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [
+        *((date, "a date") for date in ("2024-03-01", "3/1/24", "1.3.2024", "2024-03", "03/2024", "12:30")),
+        *((gap, "there is no x") for gap in ("n/a", "N.A.", "#N/A", "-", "None", "NaN", "")),
+        *((text, "which is not a number") for text in ("1-Mar", "5 mm", "<0.5")),
+    ],
+)
+def test_a_point_that_is_not_a_number_is_listed_as_what_it_is(file, cell, cause):
+    report = check(file(f"x,sf\n-1/3,1\n1e-9-1,1\n{cell},0\n"), "exponential(1)")
+    assert (report.passed, len(report.comparisons), report.skipped[0].lines) == (True, 2, (4,))
+    assert cause in report.skipped[0].reason
+
+
+def test_a_percentage_keeps_every_digit(file):
+    assert check(file("x,sf\n1,36.787944117144232159552377%\n"), "exponential(1)", digits=26).passed
+
+
+def test_a_result_that_was_never_calculated_is_refused(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [("x", "sf"), (0, 1), (1, "=EXP(-A3)")]:
+        book.active.append(row)
+    book.save(tmp_path / "mine.xlsx")
+    with pytest.raises(InputError, match="sf in row 3: a formula was never calculated"):
+        check(tmp_path / "mine.xlsx", "exponential(1)")
+
+
+@pytest.mark.parametrize("path", FORMAT_1, ids=lambda path: path.name)
+def test_a_compressed_table(tmp_path, path):
+    (tmp_path / "table.gz").write_bytes(gzip.compress(path.read_bytes()))
+    assert check(tmp_path / "table.gz") == check(path)
