@@ -17,7 +17,8 @@ PADDING = "  "  # stands for the separator of aligned columns
 UNCALCULATED = "=(not calculated)"  # stands for a formula that was saved without its value
 NOT_CALCULATED = "a formula was never calculated; open the workbook in a spreadsheet and save it"
 
-_MAX_ALIGNED = 20_000  # characters in a line
+_EFFORT = 100_000  # the lines that are tried as an aligned header, times their length
+_MAX_ROW_NAME = 200
 _RULE = "-=_+─━═ \r\n"
 _INK = bytes(b"10"[code in b" \r\n"] for code in range(256))
 _QUOTED = re.compile(r'^"(.*)"$')
@@ -42,14 +43,18 @@ class Layout:
     quoted: frozenset[int] = frozenset()  # the first lines that begin with a quote
 
 
-def delimited(text: Text, separator: str) -> Layout:
+def delimited(text: Text, separator: str, merges: bool = True) -> Layout:
+    """With `merges`, a run of spaces is one separator, and spaces after any other are dropped."""
+
     def rows(skip: int, strict: bool) -> Iterator[Row]:
-        lines = chain.from_iterable(_unescaped(batch, separator) for batch in text.batches())
+        lines: Iterator[str] = chain.from_iterable(_unescaped(batch, separator) for batch in text.batches())
+        if separator == " " and merges:
+            lines = (line.replace("\t", " ").strip().removeprefix("# ") + "\n" for line in lines)
         # A title may hold any quotes. Among the data, a stray one would swallow the rows after it.
-        above = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        above = csv.reader(lines, delimiter=separator, skipinitialspace=merges)
         for _ in islice(above, skip):
             pass
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=merges, strict=strict)
         first = line = above.line_num + 1
         try:
             for cells in reader:
@@ -74,8 +79,6 @@ def _unescaped(lines: list[str], separator: str) -> list[str]:
         except csv.Error:
             return False
 
-    if separator == " ":
-        lines = [line.replace("\t", " ").strip().removeprefix("# ") + "\n" for line in lines]
     if '\\"' not in "".join(lines):
         return lines
     # A cell that begins with \" and holds a separator can pass for sound, but then a quote is left over.
@@ -92,9 +95,8 @@ def _unescaped(lines: list[str], separator: str) -> list[str]:
 def aligned(text: Text, is_header: Callable[[list[str]], object]) -> Layout | None:
     """A table as pandas, R and `column -t` print it, in which a cell may be blank or hold spaces."""
     head = [line.rstrip("\r\n") for line in islice(text.lines(), HEAD_ROWS)]
-    if max(map(len, head), default=0) > _MAX_ALIGNED:
-        return None
-    for index, (header, following) in enumerate(pairwise(head)):
+    tries = _EFFORT // max([1, *map(len, head)])
+    for index, (header, following) in islice(enumerate(pairwise(head)), tries):
         # pandas names the index on a line of its own, to the left of the other names.
         levels = following.rstrip()
         if len(following) == len(header) and 0 < len(levels) < len(header) - len(header.lstrip()):
@@ -107,9 +109,13 @@ def aligned(text: Text, is_header: Callable[[list[str]], object]) -> Layout | No
         is_padded = ("  " in shown or header.startswith(" ")) and "\t" not in shown
         if not (rows and is_padded and not header.startswith("#")):
             continue
-        if not is_header(_cut(header, _columns(header, rows))):
+        # A name with nothing below it is the first word of the next name, or else a blank column.
+        ink = _ink(rows)
+        joins = [j for j in (True, False) if is_header(_cut(header, _columns(header, rows, ink, j)))]
+        if not joins:
             continue
-        starts = _columns(header, _paragraph(islice(text.lines(), index + 1, None)))
+        ink = _ink(_paragraph(islice(text.lines(), index + 1, None)))
+        starts = _columns(header, rows, ink, joins[0])
         if not (is_header(_cut(header, starts)) and _is_faithful(header, rows, starts)):
             return None
         after = partial(
@@ -129,24 +135,26 @@ def _ink(lines: Iterable[str]) -> int:
     return reduce(or_, (int(shape[::-1], 2) for shape in shapes), 0)
 
 
-def _columns(header: str, rows: Iterable[str]) -> list[int]:
-    """Where each column starts. A strip of text with no name above it, or no data, is part of the next."""
-    named, filled = _ink([header]), _ink(rows)
-    above, below = (f"{bits:b}"[::-1] for bits in (named, filled))
-    strips = [strip.span() for strip in re.finditer("1+", f"{named | filled:b}"[::-1])]
+def _columns(header: str, rows: Sequence[str], ink: int, joins_names: bool) -> list[int]:
+    """Where each column starts. A strip of text with no name, or no data, may be a word of its neighbour."""
+    named = _ink([header])
+    above, below, both = (f"{bits:b}"[::-1] for bits in (named, ink, named | ink))
     starts: list[int] = []
-    is_open = False  # the last strip is the first word of a longer name or cell
-    for index, (start, end) in enumerate(strips):
+    is_open = has_row_names = False  # is_open: the last strip is the first word of a longer name or cell
+    for strip in re.finditer("1+", both):
+        start, end = strip.span()
         has_name, has_data = "1" in above[start:end], "1" in below[start:end]
-        touches_last = index > 0 and strips[index - 1][1] + 1 == start
-        touches_next = index + 1 < len(strips) and strips[index + 1][0] == end + 1
-        is_part = not (has_name and has_data)
-        is_row_name = not has_name and "1" not in above[:start] and len(starts) == 1
-        # The last column may be wholly blank, so a name at the end stands alone.
-        is_tail = is_part and touches_last and not touches_next and not (has_name and end == len(above))
-        if not (is_open or is_tail or (is_row_name and not touches_next)):
+        own = above if has_name else below
+        is_part = not (has_name and has_data) and (joins_names or has_data)
+        follows, leads = own[max(start - 2, 0) : start + 1] == "101", own[end - 1 : end + 2] == "101"
+        if has_name and below[start - 2 : start - 1] == "1":
+            follows = False  # the cells to the left end where their name does, so that name is whole
+        if not (is_open or (is_part and follows and not leads)):
             starts.append(start)
-        is_open = is_part and touches_next and (index > 0 or has_name)
+        is_open = is_part and leads
+        if not has_row_names and end < _MAX_ROW_NAME and "1" not in above[:end]:
+            has_row_names = len({row[:end].strip() for row in rows} - {""}) == len(rows)
+            is_open = is_open and not has_row_names
     return starts
 
 

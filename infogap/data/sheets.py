@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
 from infogap.data.layouts import PADDING, SEPARATORS, Layout, aligned, delimited
-from infogap.data.shifts import named_width, row_names, split_doubts, usual_width
-from infogap.data.sources import ZIP, decoded
+from infogap.data.shifts import has_blanks, named_width, row_names, split_doubts, usual_width
+from infogap.data.sources import MAX_LINE, ZIP, Text, decoded
 from infogap.errors import InputError, quoted
 
 MAX_ROWS = 10_000_000
@@ -65,7 +65,12 @@ class NoHeader(InputError):
 
     def missing(self, names: Sequence[str]) -> InputError:
         """The error that names the first of `names` that the likeliest header lacks."""
-        name = next((name for name in names if position(self.names, name) is None), names[0])
+        name = next((name for name in names if position(self.names, name) is None), None)
+        if name is None:
+            return InputError(
+                "the rows do not have as many cells as the header; between spaces, quote each text that is "
+                "blank or has spaces"
+            )
         close = get_close_matches(folded(name), [folded(known) for known in self.names[:1000]], n=1)
         hint = f"did you mean {quoted(close[0])}?" if close else self
         return InputError(f"no column {quoted(name)}{encoding_hint(name, self._encoding)}; {hint}")
@@ -96,6 +101,8 @@ def tidied(text: str) -> str:
 def position(cells: Sequence[str], name: str) -> int | None:
     """Where a column is in a header. Case counts only if it tells two columns apart."""
     key = folded(name)
+    if key not in folded(" ".join(cells)):
+        return None
     found = [index for index, cell in enumerate(cells) if key in (plain := folded(cell), plain.lstrip("# "))]
     if len(found) > 1:
         found = [index for index in found if cells[index].strip() == name] or found
@@ -165,13 +172,28 @@ def _layouts(
         return sheets(data, sheet), ""
     if sheet is not None:
         raise InputError("--sheet needs an xlsx workbook, and this is a text file")
+    # Judged on the bytes, of which a character has at most four, so that the worst is refused at once.
+    if max(data.count(b"\n"), data.count(b"\r")) > MAX_ROWS:
+        raise InputError(f"the table is past the limit of {MAX_ROWS:,} rows")
+    for start in range(0, len(data) - 4 * MAX_LINE, MAX_LINE):
+        if all(data.find(end, start, start + 4 * MAX_LINE) < 0 for end in (b"\n", b"\r")):
+            raise InputError(f"a line is past the limit of {MAX_LINE:,} characters")
     text = decoded(data, encoding)
     if not any("".join(batch).strip() for batch in text.batches()):
         raise InputError("the file is empty")
     ways = [delimited(text, separator) for separator in SEPARATORS]
     if not any(_headers(way, recognise) for way in ways):
-        ways += filter(None, [aligned(text, recognise), delimited(text, " ")])
+        ways += filter(None, [aligned(text, recognise), _spaced(text, recognise)])
     return ways, "" if encoding else text.encoding
+
+
+def _spaced(text: Text, recognise: Recognise) -> Layout:
+    single = delimited(text, " ", merges=False)
+    if any(
+        has_blanks(single.head[at][1], single.head[at + 1 :]) for at, _ in _headers(single, recognise)[:1]
+    ):
+        return single
+    return delimited(text, " ")
 
 
 def _headers(way: Layout, recognise: Recognise) -> list[tuple[int, Mapping[str, int]]]:

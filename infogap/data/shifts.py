@@ -73,6 +73,19 @@ def split_doubts(header: Sequence[str], rows: Sequence[Row], needed: Collection[
     ]
 
 
+def has_blanks(header: Sequence[str], rows: Sequence[Row]) -> bool:
+    """Whether rows that were cut at every single space have blank cells, rather than padding."""
+    cut = [cells for _, cells in rows if any(cells)]
+    widths, words = {len(cells) for cells in cut}, {len(cells) - cells.count("") for cells in cut}
+    if "" in header or widths not in ({len(header)}, {len(header) + 1}) or words == widths:
+        return False
+    if words != {len(header)} or _is_index(header, cut, False):
+        return True
+    # One gap of several is double in every row: a blank column, if the first cells can be row names.
+    is_inner = len(header) > 2 and all(cells[0] and cells[-1] for cells in cut)
+    return is_inner and not _COUNTER.fullmatch(header[0]) and _are_names(header, cut, 1, False, [])
+
+
 def usual_width(rows: Sequence[Row]) -> int:
     return median_high([len(cells) for _, cells in rows if any(cells)] or [0])
 
@@ -98,7 +111,8 @@ def _are_names(
 def _is_index(header: Sequence[str], rows: Sequence[list[str]], is_quoted: bool) -> bool:
     """Whether the first cells are as pandas or R numbers rows, and the header does not claim them."""
     is_claimed = _COUNTER.fullmatch(header[0].strip()) and not _counts(rows, 1, rows[0][1])
-    return _counts(rows, 0, "1" if is_quoted else "0") and not is_claimed
+    is_distinct = len({cells[0] for cells in rows}) == len(rows)
+    return is_distinct and _counts(rows, 0, "1" if is_quoted else "0") and not is_claimed
 
 
 def _counts(rows: Sequence[list[str]], index: int, first: str) -> bool:
@@ -108,7 +122,7 @@ def _counts(rows: Sequence[list[str]], index: int, first: str) -> bool:
         return False
     steps = list(pairwise(map(int, cells)))
     ups = sum(after == before + 1 for before, after in steps)
-    return 2 * ups > len(steps) and all(after in (before + 1, int(first)) for before, after in steps)
+    return 3 * ups > 2 * len(steps) and all(after in (before + 1, int(first)) for before, after in steps)
 
 
 def _splits(rows: Sequence[list[str]]) -> list[int]:

@@ -160,7 +160,9 @@ def _unpacked(data: bytes, path: object) -> bytes | None:
     for signature, module in _STREAMS.items():
         if re.match(signature, data):
             with module.open(io.BytesIO(data)) as stream:
-                return _limited(stream, what)
+                size = stream.seek(MAX_BYTES + 1)  # measured first, so that a bomb takes no memory
+                stream.seek(0)
+                return _limited(stream, what, size)
     if _TAR.match(data):
         with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as tar:
             member = tar.getmember(_only([member.name for member in tar if member.isfile()], path))
@@ -190,7 +192,7 @@ def _only(members: list[str], path: object) -> str:
 
 
 def _limited(stream: IO[bytes], what: str, size: int = 0) -> bytes:
-    """A pipe or a compressed stream has no size, so the limit is also put on what is read."""
+    """A pipe has no size, so the limit is also put on what is read."""
     content = io.BytesIO()
     while max(size, content.tell()) <= MAX_BYTES:
         if not content.write(stream.read(_CHUNK)):

@@ -120,6 +120,11 @@ SAME = {
     "to_string": lines("     taille  full name   état note", "{i}  {v:8.3f}      A. B.  {s}     "),
     "to_string, names on the left": lines("   taille     mean x   état", "{i}  {v:<9}  1.5      {s}"),
     "to_string, label as the index": lines("         taille\nétat           ", "{s}  {v:8.3f}"),
+    "to_string, a blank column": lines(
+        "  empty   taille  état         when", "{i}       {v:8.3f} {s} 1 March 10:00"
+    ),
+    "single spaces around a blank": lines("taille note état", "{i} {v}  {s}"),
+    "double spaces": lines("taille état", "{v}  {s}"),
     "cells that overflow their places": lines("taille état  id", "{v:5}  {s} {i}"),
     "percent": saved(";", lambda value: f"{value * 100:g} %".replace(".", ",")),
     "currency": saved(",", lambda value: f"{'-' * (value < 0)}${abs(value):,}"),
