@@ -59,7 +59,8 @@ def command(
 ) -> int:
     """Check your own results against certified values.
 
-    FILE has a column x with any of pdf, cdf, sf, logcdf and logsf; or demand with any of threshold,
+    FILE has a column x with any of pdf, cdf, sf, their logarithms and hazard; or p with quantile or
+    upper_quantile; or any of mean, variance, skewness and excess_kurtosis; or demand with any of threshold,
     robustness, worst_prior and regime. A name in a distribution takes its values from the column of that
     name. The exit status is 1 if a value is past the tolerance.
 

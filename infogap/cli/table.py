@@ -20,6 +20,15 @@ def command(
         Argument(metavar="DISTRIBUTION | CLASS1 CLASS2", help="Names in them take values from --vary."),
     ],
     at: Annotated[Grid, Option(metavar="GRID", help="The points, for one distribution.")] = None,
+    quantile: Annotated[
+        Grid,
+        Option(
+            "--quantile", "--upper-quantile", metavar="GRID", help="Or probabilities, each for both tails."
+        ),
+    ] = None,
+    moments: Annotated[
+        bool, Option("--moments", help="Or the mean, variance, skewness and kurtosis.")
+    ] = False,
     vary: Annotated[Grid, Option(metavar="NAME=GRID", help="The values of a parameter. Repeatable.")] = None,
     prior: Annotated[Grid, Option(metavar="GRID", help="The nominal priors of class 1.")] = None,
     demand: Annotated[
@@ -70,6 +79,8 @@ def command(
             rows = table(
                 *distributions,
                 at=at,
+                quantile=quantile,
+                moments=moments,
                 vary=assignments(vary, "--vary", "k=1,2,5"),
                 prior=prior,
                 weights=None if weights is None else weight_pair(weights),

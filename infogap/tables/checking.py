@@ -136,7 +136,8 @@ def check(
         for groups in (skipped, undecided)
     )
     if not comparisons:
-        raise (Undecided if unknown else InputError)(f"no row could be checked ({(unknown or left_out)[0]})")
+        why, *_ = *unknown, *left_out, "none has a value"
+        raise (Undecided if unknown else InputError)(f"no row could be checked ({why})")
     limits = (
         [f"{' or '.join(map(str, counts))} right digits"]
         if (counts := sorted(filter(None, demanded)))
@@ -178,9 +179,12 @@ def _compare(
     is_recorded = digits is not None and digits == claim.digits
     for name, reported in claim.results.items():
         true = truth.values[name]
-        if true is None and reported in ("", "nan"):
+        is_blank = reported in ("", "nan")
+        if true is None and is_blank and name not in truth.absent:
             continue
         found, note = _accuracy(reported, true, truth.ties.get(name, ()))
+        if name in truth.absent:
+            found, note = _RIGHT if is_blank else found, truth.absent[name]
         is_excused = found.is_best_float and not is_recorded
         passed = (digits is None or found.digits >= digits or is_excused) and (
             ulps is None or found.ulps <= ulps

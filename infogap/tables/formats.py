@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TextIO
 
-from infogap.tables.cases import INPUTS, PROVENANCE, RESERVED, RESULTS, WORDS, law_text
+from infogap.tables.cases import INPUTS, PROVENANCE, RESULTS, WORDS, is_input, law_text
 from infogap.tables.inputs import EXACT
 from infogap.tables.latex import write_latex
 
@@ -30,7 +30,12 @@ def under_test(quantity, inputs):
     import infogap
 
     if "distribution" in inputs:
-        return getattr(infogap.distribution(inputs["distribution"]), quantity)(inputs["x"])
+        law = infogap.distribution(inputs["distribution"])
+        if "x" in inputs:
+            return getattr(law, quantity)(inputs["x"])
+        if "probability" in inputs:
+            return (law.ppf if quantity == "quantile" else law.isf)(inputs["probability"])
+        return law.moments()[quantity]
     classes, weights = (inputs["class1"], inputs["class2"]), (inputs["weight1"], inputs["weight2"])
     problem = infogap.Problem(*classes, inputs["prior"], weights, inputs["uncertainty"])
     if "given_threshold" in inputs:
@@ -88,18 +93,20 @@ def write_pytest(
     file: TextIO, columns: Sequence[str], provenance: Mapping[str, Any], rows: Iterable[Row]
 ) -> None:
     file.write(_TEST_HEAD.format(**provenance))
-    names = [name for name in columns if name in INPUTS or name not in RESERVED]
     tested = [name for name in columns if name in RESULTS and name not in WORDS]
     tested = [name for name in tested if name == "robustness" or "given_threshold" not in columns]
     for row in rows:
-        inputs = {name: row[name] for name in names}
+        inputs = {name: row[name] for name in columns if is_input(name, row)}
         failed = row["status"] != "ok"
-        if not failed and set(names) - set(RESERVED):
+        if not failed and inputs.keys() - set(INPUTS):
             laws = [name for name in ("distribution", "class1", "class2") if name in inputs]
             inputs |= {name: law_text(inputs, name, EXACT) for name in laws}
-        values = {name: row[name] for name in tested if failed or row[name] is not None}
+        values = {
+            name: row[name] for name in tested if name not in inputs and (failed or row[name] is not None)
+        }
+        why = "" if row["certified"] and "not unique" not in (row["note"] or "") else row["note"]
         # `ascii` writes a literal, so whatever the texts hold stays text.
-        file.write(f"    {(inputs, values, row['note'] or '')!a},\n")
+        file.write(f"    {(inputs, values, why)!a},\n")
     file.write(_TEST_TAIL)
 
 

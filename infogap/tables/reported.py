@@ -12,17 +12,34 @@ from infogap.data.layouts import NOT_CALCULATED, UNCALCULATED, Stored
 from infogap.data.numerals import Numerals
 from infogap.data.sheets import NoHeader, Sheet, folded, position, read_sheet
 from infogap.data.sources import decoded, read_bytes
+from infogap.derive.laws.family import MOMENTS, QUANTILES
 from infogap.errors import InputError, quoted, unknown
 from infogap.numeric.laws.ball_law import QUANTITIES
-from infogap.tables.cases import ENDS, FORMAT, INPUTS, PROVENANCE, RESERVED, RESULTS, ROBUST, VERDICT, WORDS
+from infogap.tables.cases import (
+    ENDS,
+    FORMAT,
+    INPUTS,
+    OF_A_LAW,
+    PROVENANCE,
+    RESERVED,
+    RESULTS,
+    ROBUST,
+    VERDICT,
+    WORDS,
+    YIELDING,
+)
 from infogap.tables.inputs import READINGS, cell_fault, parameter_names
 
 LAWS = ("distribution", "class1", "class2")
 _DEFAULTS = {"weight1": "1/2", "weight2": "1/2", "uncertainty": "fractional"}
 _MAX_COLUMNS = 1_000
-_NEEDED = ("x", "demand", *RESULTS)
+_PROBABILITIES = ("probability", "p", "prob", "q", "u")
+_NEEDED = ("x", "demand", *_PROBABILITIES[:2], *RESULTS)
 _JOINTS = re.compile(r"\(x\)$|(?<=\w)[ _.(-]+(?=\w)|\)$")
 _SPELLINGS = {name.replace("_", ""): name for name in (*RESULTS, "given_threshold", "weight1", "weight2")}
+_SPELLINGS |= {"ppf": "quantile", "icdf": "quantile", "isf": "upper_quantile", "iccdf": "upper_quantile"}
+_SPELLINGS |= {"pmf": "pdf", "logpmf": "logpdf", "var": "variance", "skew": "skewness"}
+_NUMERAL = r"[-+−.]?[0-9]"
 _NEAR = 0.82  # logsff is near logsf, and df is not near pdf
 
 
@@ -64,12 +81,16 @@ class Results:
             if absent := [name for name in renamed.values() if position(error.names, name) is None]:
                 raise error.missing(absent) from None
             raise InputError(
-                f"no header has x with a result such as cdf, or demand with one such as threshold: {error}; "
-                "name your own with --column cdf=NAME"
+                f"no header has x with a result such as cdf, p with a quantile, "
+                f"or demand with a result such as threshold: {error}; name your own with --column cdf=NAME"
             ) from None
         columns = self._sheet.columns
-        self.quantities = [name for name in RESULTS if name in columns]
         self._parameters = self._find_parameters()
+        free = [name for name in columns if name not in self._parameters.values()]
+        if QUANTILES.keys() & free and (found := [n for p in _PROBABILITIES for n in free if folded(n) == p]):
+            columns["probability"] = columns.pop(found[0])
+            free.append("probability")
+        self.quantities = _results_among(free)
         self._inputs = self._needed_inputs()
         numeric = [
             name for name in columns if name not in (*WORDS, *PROVENANCE, "certified", "status", "note")
@@ -107,8 +128,11 @@ class Results:
             if name and index not in taken and name not in self._renamed:
                 repeated += [name] if name in places else []
                 places.setdefault(name, index)
+        results = _results_among([*places, *["probability"] * bool({*keys} & {*_PROBABILITIES})])
         has_point = "x" in places or "demand" in places
-        if not places.keys() & set(RESULTS) or (places.keys() & {*QUANTITIES, *ROBUST} and not has_point):
+        if not results or ({*results} & {*QUANTITIES, *ROBUST} and not has_point):
+            return None
+        if results[0] in MOMENTS and any(re.match(_NUMERAL, key) for key in keys):  # a line such as "mean, 0"
             return None
         if len(cells) > _MAX_COLUMNS and any(cells[_MAX_COLUMNS:]):
             raise InputError(f"the table is past the limit of {_MAX_COLUMNS:,} columns")
@@ -161,7 +185,9 @@ class Results:
                     names.update(parameter_names(text))
         for name in self._renamed.keys() - names - set(RESERVED):
             raise unknown("column", name, [*RESULTS, *INPUTS, *names])
-        places = {name: position(list(columns), name) for name in sorted(names) if name not in RESERVED}
+        places = {
+            name: position(list(columns), name) for name in sorted(names - {*RESERVED} | names & {*YIELDING})
+        }
         return {name: list(columns)[index] for name, index in places.items() if index is not None}
 
     def _needed_inputs(self) -> list[str]:
@@ -170,9 +196,12 @@ class Results:
             raise InputError(f"two columns are named {quoted(twice[0])}")
         if both := [name for name in self._given if name in columns]:
             raise InputError(f"{both[0]} is given, and is also a column of the file; leave one out")
-        if set(self.quantities) <= set(QUANTITIES):
-            needed = ["distribution", "x"]
-        elif set(self.quantities) & set(QUANTITIES):
+        if not self.quantities:
+            raise InputError("the file has parameters, but no column of results")
+        if set(self.quantities) <= set(OF_A_LAW):
+            kinds = {"x": QUANTITIES, "probability": QUANTILES}
+            needed = ["distribution", *(point for point, own in kinds.items() if {*own} & {*self.quantities})]
+        elif set(self.quantities) & set(OF_A_LAW):
             raise InputError("the file mixes results of a distribution with those of a problem; split it")
         else:
             needed = ["class1", "class2", "prior", *_DEFAULTS]
@@ -192,12 +221,12 @@ class Results:
         for ends in ([name + end for end in ENDS] for name in self.quantities):
             used.update(ends if columns.keys() >= set(ends) else ())
         unused = [name for name in columns if name not in used]
-        absent = [name for name in RESULTS if name not in columns]
+        absent = [name for name in RESULTS if name not in columns and name not in MOMENTS]
         for name in (name for name in unused if name not in RESERVED):
             if (twin := _respelt(folded(name))) and twin not in self._renamed:
                 raise InputError(f"columns {quoted(twin)} and {quoted(name)} name one thing; leave one out")
             close = get_close_matches(folded(name), absent, n=1, cutoff=_NEAR)
-            if close and any(re.match(r"[-+−.]?[0-9]", cell.strip()) for cell in columns[name]):
+            if close and any(re.match(_NUMERAL, cell.strip()) for cell in columns[name]):
                 raise InputError(
                     f"unknown column {quoted(name)}; if it holds {close[0]}, give --column "
                     f"{quoted(f'{close[0]}={name}')}, and otherwise rename it"
@@ -252,6 +281,12 @@ class Results:
             is_ours and recorded["status"] == "failed",
             fault,
         )
+
+
+def _results_among(names: Sequence[str]) -> list[str]:
+    """A quantile counts only beside a probability, and a moment only alone: "mean" may be a mere label."""
+    found = [name for name in RESULTS if name in names and (name not in QUANTILES or "probability" in names)]
+    return [name for name in found if name not in MOMENTS] or ([] if "x" in names else found)
 
 
 def _respelt(key: str) -> str | None:

@@ -19,11 +19,12 @@ from infogap.core.reading import Number
 from infogap.core.reading import exact as exact_number
 from infogap.core.worker import seconds_left
 from infogap.derive.definitions import Definitions
+from infogap.derive.laws.family import MOMENTS, QUANTILES
 from infogap.derive.models.infogap import DISTANCE_MODELS, read_model
 from infogap.errors import InfogapError, InputError, OutOfTime, quoted, unknown
 from infogap.files import replacing
 from infogap.tables import cases
-from infogap.tables.cases import ENDS, PROVENANCE, RESERVED, WORDS, Inputs
+from infogap.tables.cases import ENDS, PROVENANCE, RESERVED, WORDS, YIELDING, Inputs
 from infogap.tables.formats import SUFFIXES, WRITERS, Row
 from infogap.tables.grid import axis
 from infogap.tables.inputs import (
@@ -77,6 +78,12 @@ class Table:
         ends = [name + end for name in results if name not in WORDS for end in ENDS]
         return [*self._axes, *results, *ends, *cases.VERDICT]
 
+    @property
+    def _results(self) -> list[str]:
+        """Only those that are chosen are computed, if any is."""
+        every = cases.results_for(self._axes)
+        return [name for name in every if {name, *(name + end for end in ENDS)} & {*self._chosen}] or [*every]
+
     def __len__(self) -> int:
         return math.prod(map(len, self._axes.values()))
 
@@ -114,7 +121,7 @@ class Table:
     def _save(self, path: Path, format: str, progress: Progress | None) -> Written:
         if not path.name or (path.exists() and not path.is_file()):
             raise InputError(f"cannot write {path}: it is not a regular file")
-        identity = json.dumps([self._axes, self._provenance])
+        identity = json.dumps([self._axes, self._provenance, self._results])
         journal = Journal(path, hashlib.sha256(identity.encode()).hexdigest())
         try:
             done = journal.open()
@@ -178,7 +185,13 @@ class Table:
             yield dict(zip(self._axes, values, strict=True))
 
     def _rows(self, start: int) -> Iterator[Row]:
-        compute = partial(_compute, columns=self._all_columns, digits=self.digits, reading=self.reading)
+        compute = partial(
+            _compute,
+            columns=self._all_columns,
+            results=self._results,
+            digits=self.digits,
+            reading=self.reading,
+        )
         inputs, jobs = self._inputs(start), self._jobs or os.cpu_count() or 1
         if self._executor is None and self._jobs in (None, 1):
             batches: Iterator[list[Row]] = (compute([one]) for one in inputs)
@@ -207,10 +220,13 @@ def table(
     executor: Executor | None = None,
     let: Let = (),
     columns: str | Sequence[str] | None = None,
+    quantile: Number | Numbers | None = None,
+    moments: bool = False,
 ) -> Table:
     """Certified values of one distribution `at` points, or of a problem with two classes, over a grid.
 
-    `at`, `prior`, `demand`, `threshold` and each value of `vary` take a number, a list, or a range such as
+    In place of `at`, `quantile` gives probabilities, each for both tails, or `moments` asks for those.
+    These, `prior`, `demand`, `threshold` and each value of `vary` take a number, a list, or a range such as
     "0:1:11". `vary` gives values to the names in the distributions and the weights. Inputs are rounded to
     float64, unless `exact`. Rows are computed by `jobs` processes, or by `executor`, which `jobs` then sizes.
     `columns` chooses the columns and their order, as a list or as text with commas.
@@ -221,16 +237,23 @@ def table(
     own = Definitions(let)
     reading, texts = EXACT if exact else FLOAT64, [law_source(source, own) for source in distributions]
     axes: dict[str, tuple[str, ...]]
+    asked = (at is not None, quantile is not None, moments)
     if len(texts) == 1:
         if any(option is not None for option in (prior, weights, uncertainty, demand, threshold)):
             raise InputError("a prior, weights, demands and thresholds need two classes")
-        if at is None:
-            raise InputError("give the points with --at, such as --at 0:10:11")
-        axes = {"distribution": (texts[0],), **_varied(texts, vary, reading), "x": axis(at, "x", reading)}
-    elif len(texts) == 2:
-        if at is not None or prior is None or (threshold is not None and demand is None):
+        if sum(asked) != 1:
             raise InputError(
-                "two classes take --prior, and then --demand, alone or with --threshold; not --at"
+                "give the points with --at, such as --at 0:10:11; or else --quantile or --moments"
+            )
+        taken = () if at is not None else ("probability", *(MOMENTS if moments else QUANTILES))
+        axes = {"distribution": (texts[0],), **_varied(texts, vary, reading, taken)}
+        axes |= {} if at is None else {"x": axis(at, "x", reading)}
+        axes |= {} if quantile is None else {"probability": axis(quantile, "the probability", reading)}
+    elif len(texts) == 2:
+        if any(asked) or prior is None or (threshold is not None and demand is None):
+            raise InputError(
+                "two classes take --prior, and then --demand, alone or with --threshold; "
+                "not --at, --quantile or --moments"
             )
         read_model(uncertainty := uncertainty or "fractional", DISTANCE_MODELS, None)
         shares = weight_texts(weights, reading)
@@ -258,14 +281,16 @@ def _choice(columns: str | Sequence[str], known: Sequence[str]) -> tuple[str, ..
     return tuple(dict.fromkeys(names))
 
 
-def _varied(texts: Sequence[str], vary: Mapping[str, Any] | None, reading: str) -> dict[str, tuple[str, ...]]:
+def _varied(
+    texts: Sequence[str], vary: Mapping[str, Any] | None, reading: str, taken: Sequence[str] = ()
+) -> dict[str, tuple[str, ...]]:
     names, vary = parameter_names(*texts), vary or {}
     for name in vary:
         if name not in names:
             raise InputError(
                 f"{quoted(str(name))} is given values, but is not a parameter of the distributions"
             )
-        if name.lower() in RESERVED:
+        if name.lower() in {*RESERVED} - {*YIELDING} | {*taken}:
             raise InputError(f"{quoted(name)} is a column of the table; give the parameter another name")
     if missing := [name for name in names if name not in vary]:
         raise InputError(f"the parameter {missing[0]} needs values, such as --vary {missing[0]}=1,2,3")
@@ -274,7 +299,7 @@ def _varied(texts: Sequence[str], vary: Mapping[str, Any] | None, reading: str) 
 
 def _refuse_if_all_invalid(axes: Mapping[str, Sequence[str]], reading: str) -> None:
     """A parameter outside its domain fails its own rows, but a misspelt family would fail every one."""
-    fixed = {name: values for name, values in axes.items() if name not in ("x", "demand", "given_threshold")}
+    fixed = {name: values[:1] if name in cases.POINTS else values for name, values in axes.items()}
     errors = []
     for values in itertools.islice(itertools.product(*fixed.values()), _TRIALS + 1):
         try:
@@ -297,16 +322,18 @@ def _resolved(inputs: Inputs, reading: str) -> dict[str, str]:
     return resolved
 
 
-def _compute(batch: Sequence[Inputs], *, columns: Sequence[str], digits: int, reading: str) -> list[Row]:
-    return [dict.fromkeys(columns) | _row(inputs, digits, reading) for inputs in batch]
+def _compute(
+    batch: Sequence[Inputs], *, columns: Sequence[str], results: Sequence[str], digits: int, reading: str
+) -> list[Row]:
+    return [dict.fromkeys(columns) | _row(inputs, results, digits, reading) for inputs in batch]
 
 
-def _row(inputs: Inputs, digits: int, reading: str) -> Row:
+def _row(inputs: Inputs, results: Sequence[str], digits: int, reading: str) -> Row:
     try:
         if seconds_left() <= 0:
             raise OutOfTime("the time ran out")
         inputs = _resolved(inputs, reading)
-        truth = cases.truth(inputs, cases.results_for(inputs), digits, reading)
+        truth = cases.truth(inputs, results, digits, reading)
     except Exception as error:  # whatever goes wrong in one row, the others are still worth having
         if isinstance(error, OutOfTime) and seconds_left() <= 0:
             raise
@@ -318,5 +345,5 @@ def _row(inputs: Inputs, digits: int, reading: str) -> Row:
         if isinstance(value, Value):
             row |= {name + end: text for end, text in zip(ENDS, value.enclosure, strict=True)}
     notes = [f"not certified: {doubt}" for doubt in truth.doubts]
-    notes += [f"{name} is not unique" for name in truth.ties]
+    notes += [f"{name} is not unique" for name in truth.ties] + list(truth.absent.values())
     return row | {"note": "; ".join(notes) or None}

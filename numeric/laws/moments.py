@@ -77,10 +77,10 @@ class _Moments:
                 continue
             if order <= finite:
                 found[name] = self._statistic(raw[:order], means, is_closed)
-            elif (
-                finite >= min(order - 1, 2) and len(signs := {side**order for side in sides[order - 1]}) == 1
-            ):
-                found[name] = arb.pos_inf() * signs.pop()
+            elif finite >= 2 or len(sides[0]) < 2:
+                signs = {side**order for side in sides[order - 1]}
+                if len(signs) == 1 and (order <= 2 or finite >= 2):
+                    found[name] = arb.pos_inf() * signs.pop()
         return found
 
     def _statistic(self, raw: list[Expr], means: list[arb], is_closed: bool) -> arb:
