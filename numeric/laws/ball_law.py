@@ -182,7 +182,12 @@ class BallLaw:
         formula = getattr(piece, quantity)
         if not value > 0:  # too small even for a ball
             return self.evaluate((log_of(formula),), ball(point))[0]
-        return arb(0) if value == 1 or is_zero(self.exactly(formula, point) - 1) else value.log()
+        exact = self.exactly(formula, point)
+        if exact.has(sp.nan, sp.zoo):  # at an edge, where it is a limit
+            with suppress(NoExpansion):
+                side = -1 if compare(point, self.support[1]) == 0 else 1
+                exact = self.expansion(formula, approach(point, side)).limit().exact or exact
+        return arb(0) if value == 1 or is_zero(exact - 1) else value.log()
 
     def _hazard(self, point: Expr, pdf: arb, sf: arb) -> arb | None:
         """At an atom, its share of the mass from there on. At the top of the support, the left limit."""

@@ -8,7 +8,7 @@ import sympy as sp
 from sympy import Expr
 
 from infogap.core.balls.constants import guarded_call, vetted
-from infogap.core.language.atoms import COMPLEMENTS, Atom, BetaI, GammaP, GammaQ, gamma, unfold
+from infogap.core.language.atoms import COMPLEMENTS, Atom, BetaI, GammaP, GammaQ, Kummer, gamma, unfold
 from infogap.core.language.expressions import bits_in
 from infogap.core.language.functions import PLAINER
 from infogap.core.language.rewriting import is_unchanged, transformed
@@ -50,6 +50,8 @@ def _canonical(node: Any, parts: list[Any]) -> Any:
         return transformed(node.func(*parts).definition(), _canonical, {})
     if node.func in COMPLEMENTS:
         return _canonical_tail(node.func(*parts))
+    if isinstance(node, Kummer) and parts[2] == 0:
+        return sp.S.One
     if isinstance(node, sp.beta):
         return sp.beta(*sp.ordered(parts))
     if isinstance(node, sp.erf | sp.erfc | sp.sinh | sp.cosh | sp.tanh):
