@@ -4,6 +4,7 @@ import math
 
 from flint import arb, ctx
 
+from infogap.core.balls.bessel import scaled_bessel_i
 from infogap.core.balls.enclosing import afford, extra, monotone, remembered, size, tail, within
 from infogap.core.balls.incomplete import (
     beta_i,
@@ -11,7 +12,6 @@ from infogap.core.balls.incomplete import (
     gamma_kernel,
     gamma_p,
     gamma_q,
-    scaled_bessel_i,
 )
 
 _LN2 = math.log(2)

@@ -272,6 +272,28 @@ class ScaledBesselI(Atom):
         return sp.exp(-self.args[1]) * sp.besseli(*self.args)
 
 
+class LogBesselI(Atom):
+    """log |I(order, z)|."""
+
+    elementary = True
+
+    def definition(self) -> Expr:
+        return sp.log(sp.Abs(sp.besseli(*self.args), evaluate=False), evaluate=False)
+
+    def derivative(self, index: int) -> Expr:
+        order, z = self.args
+        return order / z + sp.besseli(order + 1, z) / sp.besseli(order, z) if index else sp.nan
+
+
+class LogBesselK(Atom):
+    """log K(order, z)."""
+
+    elementary = True
+
+    def definition(self) -> Expr:
+        return sp.log(sp.besselk(*self.args), evaluate=False)
+
+
 def _one_plus(z: Expr) -> Expr:
     """Odds such as (b − x)/(x − a) read better over their denominator."""
     numerator, denominator = sp.fraction(z)

@@ -12,12 +12,14 @@ from infogap.core.language.atoms import (
     GammaKernel,
     Log1p,
     LogAddExp,
+    LogBesselI,
+    LogBesselK,
     LogPhi,
     Phi,
     Pow1p,
 )
 
-_POSITIVE = (Phi, Expit, sp.exp, GammaKernel, BetaKernel, ExpPhi, Pow1p)
+_POSITIVE = (Phi, Expit, sp.exp, GammaKernel, BetaKernel, ExpPhi, Pow1p, sp.besselk)
 
 
 def log_of(formula: Expr) -> Expr:
@@ -32,6 +34,8 @@ def log_of(formula: Expr) -> Expr:
         return reduce(LogAddExp, map(log_of, formula.args))
     if isinstance(formula, Phi):
         return LogPhi(*formula.args)
+    if isinstance(formula, sp.besseli | sp.besselk):
+        return (LogBesselI if isinstance(formula, sp.besseli) else LogBesselK)(*formula.args)
     if isinstance(formula, Expit):
         return -LogAddExp(0, -formula.args[0])
     if isinstance(formula, GammaKernel | BetaKernel | ExpPhi):

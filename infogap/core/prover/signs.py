@@ -33,7 +33,10 @@ def sign_by_rule(node: Expr, sign_of: SignOf, *, weak: bool = False) -> int | No
     if known.low == 0:
         return 1 if weak or are_positive(*(gap for gap, _ in singularities(node))) else None
     if isinstance(node, sp.besseli):
-        return 1 if are_positive(node.args[0] + 1, node.args[1], weak=False) else None
+        order, z = node.args
+        if order == 0 or (order.is_even and (weak or sign_of(z, False))):
+            return 1
+        return 1 if are_positive(order + 1, z, weak=False) else None
     if isinstance(node, sp.Piecewise | sp.Min | sp.Max):
         cases = [case.expr for case in node.args] if isinstance(node, sp.Piecewise) else node.args
         return 1 if are_positive(*(case for case in cases if not (weak and case == 0))) else None
