@@ -47,6 +47,8 @@ def by_sympy(section: Section, seconds: float) -> Expr | None:
         return None
     change, formula = standardised(section)
     t, formula = change.variable, unfold(formula)
+    if any(call.has(t) and formula.has(sp.exp) for call in formula.atoms(sp.besseli, sp.besselk)):
+        return None  # sympy has only hypergeometric answers to these, and is slow to give them
 
     def proved(integrator: Integrator) -> Expr | None:
         if (found := guess_by(integrator, formula, t)) is None:

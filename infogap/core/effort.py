@@ -5,12 +5,15 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from infogap.errors import InfogapError
+from infogap.errors import InfogapError, Undecided
 
 T = TypeVar("T")
+
+_LIBRARIES = ("sympy", "mpmath")
 
 
 class Fork(Exception):
@@ -81,6 +84,17 @@ def gave_up(failure: Exception) -> bool:
     """sympy and mpmath give up with every kind of exception. One that arises in our own code is a fault."""
     if isinstance(failure, Fork | InfogapError):
         return False
-    *_, (frame, _) = traceback.walk_tb(failure.__traceback__)
-    package = frame.f_globals.get("__name__", "").partition(".")[0]
-    return isinstance(failure, GivingUp | RecursionError) or package in ("sympy", "mpmath")
+    # Either library also fails inside code that it generates, or inside the standard library.
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(failure.__traceback__))
+    packages = [name for module in modules if (name := module.partition(".")[0]) in ("infogap", *_LIBRARIES)]
+    return isinstance(failure, GivingUp | RecursionError) or (bool(packages) and packages[-1] in _LIBRARIES)
+
+
+@contextmanager
+def undecided_if_sympy_fails() -> Iterator[None]:
+    try:
+        yield
+    except Exception as failure:
+        if gave_up(failure):
+            raise Undecided(f"the algebra raised {type(failure).__name__}") from failure
+        raise

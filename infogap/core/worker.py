@@ -6,6 +6,7 @@ unguarded script. So open-ended work goes to a plain subprocess, which is kept b
 
 import atexit
 import ctypes
+import io
 import math
 import os
 import pickle
@@ -18,10 +19,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from functools import partial
 from importlib import import_module
 from typing import IO, Any, TypeVar
 
-from infogap.core.effort import gave_up
+from infogap.core.effort import undecided_if_sympy_fails
 from infogap.errors import InputError, OutOfTime, Undecided
 
 T = TypeVar("T")
@@ -72,17 +74,34 @@ def call(function: Callable[..., T], *arguments: Any, seconds: float = math.inf)
     budget = min(seconds, seconds_left())
     if budget <= 0:
         raise OutOfTime("the time ran out")
-    request = pickle.dumps((function, arguments))
+    request = _packed((function, arguments))
     worker = _idle_worker()
     try:
-        failed, outcome = pickle.loads(worker.ask(request, budget))
+        reply = worker.ask(request, budget)
     except BaseException:
         worker.kill()
         raise
     _idle.append(worker)
+    with undecided_if_sympy_fails():
+        failed, outcome = pickle.loads(reply)
     if failed:
         raise outcome
     return outcome
+
+
+class _Packer(pickle.Pickler):
+    """sympy would decide a comparison as it is unpickled: in floats, and by quadrature if it has an integral."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if getattr(type(value), "is_Relational", False) is True:
+            return partial(type(value), evaluate=False), value.args
+        return NotImplemented
+
+
+def _packed(message: Any) -> bytes:
+    stream = io.BytesIO()
+    _Packer(stream).dump(message)
+    return stream.getvalue()
 
 
 def prepare(module: str) -> None:
@@ -188,10 +207,10 @@ def _serve() -> None:
     while True:
         request = requests.get()
         try:
-            function, arguments = pickle.loads(request)
-            reply = pickle.dumps((False, function(*arguments)))
+            with undecided_if_sympy_fails():
+                function, arguments = pickle.loads(request)
+                reply = _packed((False, function(*arguments)))
         except Exception as error:
-            failure = Undecided(f"the algebra raised {type(error).__name__}") if gave_up(error) else error
-            reply = pickle.dumps((True, failure))
+            reply = pickle.dumps((True, error))
         pickle.dump(reply, replies)
         replies.flush()

@@ -145,6 +145,8 @@ FLOAT64: Backend = {
     "uppergamma": partial(_incomplete_gamma, "uppergamma", float_special.gamma_q),
     "besseli": special.iv,
     "besselk": special.kv,
+    "LogBesselI": lambda order, z: _log(np.abs(special.ive(order, z))) + np.abs(z),
+    "LogBesselK": lambda order, z: _log(special.kve(order, z)) - z,
     "expint": _expint,
     "Ei": special.expi,
     "LambertW": _lambert_w,

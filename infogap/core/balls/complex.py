@@ -46,7 +46,8 @@ def _integer_power(base: acb, exponent: int) -> acb:
 def _bessel_i(order: Any, z: Any) -> acb:
     entire = isinstance(order, arb) and order.is_integer()
     if isinstance(order, arb) and order >= 0 and (entire or z.real > 0):
-        return _within(BALLS["besseli"](order, z.abs_upper()), z.bessel_i(order))
+        own = z.bessel_i(order) if z.abs_upper() + order < 100 else _NOT_ANALYTIC  # past that it is slow
+        return _within(BALLS["besseli"](order, z.abs_upper()), own)
     return _cut_along_reals(acb.bessel_i, lambda real: entire or real > 0)(order, z)
 
 

@@ -1,4 +1,4 @@
-"""The incomplete gamma and beta functions, and Bessel's I, in balls and for parameters of any size.
+"""The incomplete gamma and beta functions in balls and for parameters of any size.
 
 Arb's own choice of method fails from shapes of about 1,000. The series here have positive terms, and what
 they leave out is bounded in balls: floats only guess how many terms to ask for.
@@ -6,6 +6,7 @@ they leave out is bounded in balls: floats only guess how many terms to ask for.
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from flint import acb, arb, arb_poly, ctx
 
@@ -13,17 +14,18 @@ from infogap.core.balls.enclosing import (
     accuracy,
     afford,
     extra,
-    is_narrow,
     monotone,
     remembered,
     size,
     tail,
     within,
 )
+from infogap.core.balls.peaks import Flank
 
 _LN2 = math.log(2)
 _MODEST = 100  # up to this shape, Arb's own functions are quick
 _QUADRATURE_BITS = 800  # and up to this precision, so is the quadrature that its Q falls back on
+_LONG = 30  # terms for each bit, from which a series costs more than the integral of a flank
 _QUICKER = 10  # Arb sums a series at least this many times faster than a loop here would
 
 
@@ -58,11 +60,40 @@ def _gamma_tails(shape: arb, z: arb) -> tuple[arb, arb]:
     is_below = size(z) < a and (a >= 1 or shape * z.log() < -0.5)
     with extra(12 + math.log2(1 + a)):
         smaller = arb.nan()
-        if a <= _MODEST or (not is_below and ctx.prec <= _QUADRATURE_BITS):
+        if a > _LONG * ctx.prec and abs(size(z / shape) - 1) < 1 / _QUICKER:
+            smaller = _by_flank(
+                partial(_gamma_flank, is_below), (shape, 1 - 2 * is_below), (z, 2 * is_below - 1)
+            )
+        if smaller.is_nan() and (a <= _MODEST or (not is_below and ctx.prec <= _QUADRATURE_BITS)):
             smaller = (z.gamma_lower if is_below else z.gamma_upper)(shape, regularized=1)
         if not _is_sharp(smaller, shape, z):
             smaller = _gamma_below(shape, z) if is_below else _gamma_above(shape, z)
     return (smaller, 1 - smaller) if is_below else (1 - smaller, smaller)
+
+
+def _gamma_flank(is_below: bool, shape: arb, z: arb) -> tuple[Flank, arb]:
+    outwards = arb(-1 if is_below else 1)
+    return Flank(shape - 1, outwards / z, arb(0), arb(0), -outwards), gamma_kernel(shape, z) / z
+
+
+def _beta_flank(is_below: bool, p: arb, q: arb, z: arb) -> tuple[Flank, arb]:
+    outwards, rest = -1 if is_below else 1, 1 - z
+    flank = Flank(p - 1, outwards / z, q - 1, -outwards / rest, arb(0))
+    return flank, beta_kernel(p, q, z, rest) / (z * rest)
+
+
+def _by_flank(describe: Callable[..., tuple[Flank, arb]], *arguments: tuple[arb, int]) -> arb:
+    """A tail, from its integrand and the density that scales it; nan unless the peak is sharp."""
+
+    def at_corner(*corner: arb) -> arb:
+        bits, length = ctx.prec, describe(*corner)[0].reach()
+        if length is None:
+            return arb.nan()
+        with extra(2 * bits):
+            flank, density = describe(*corner)
+            return density * flank.integral(length, bits)
+
+    return _at_corners(at_corner, *arguments)
 
 
 def _is_sharp(value: arb, shape: arb, z: arb) -> bool:
@@ -72,7 +103,7 @@ def _is_sharp(value: arb, shape: arb, z: arb) -> bool:
 
 def _gamma_below(shape: arb, z: arb) -> arb:
     """P = kernel/shape · Σ z^k/((shape + 1)…(shape + k))."""
-    count = _terms([], [size(shape) + 1], size(z), ctx.prec)
+    count = terms_needed([], [size(shape) + 1], size(z), ctx.prec)
     if count > 100_000 and ctx.prec + (lost := _gamma_depth(shape, z)) <= _QUADRATURE_BITS and z < shape:
         with extra(lost):
             value = _at_corners(lambda a, t: 1 - t.gamma_upper(a, regularized=1), (shape, -1), (z, 1))
@@ -138,7 +169,7 @@ def beta_i(p: arb, q: arb, z: arb, rest: arb) -> arb:
 
 @remembered
 def _beta_tails(p: arb, q: arb, z: arb) -> tuple[arb, arb]:
-    """I and 1 − I. The tail that leaves out the mean is summed, in the cheapest of three ways."""
+    """I and 1 − I. The tail that leaves out the mean is summed, in the cheapest of four ways."""
     is_below = (z * (p + q)).mid() <= p.mid()
 
     def sides(a: arb, b: arb, point: arb) -> list[tuple[arb, arb, arb, arb]]:
@@ -150,8 +181,16 @@ def _beta_tails(p: arb, q: arb, z: arb) -> tuple[arb, arb]:
         a, b, point, rest = outer
         direct, indirect = _beta_terms(*outer[:3]), _beta_terms(*inner[:3])
         lost = max(0.0, -size((beta_kernel(*outer) / a).log()) / _LN2)
+        sense = 1 if is_below else -1
         if direct > _QUICKER * ctx.prec and a * rest > 2 * point * (b + ctx.prec):
             value = _beta_by_parts(*outer)
+        elif (
+            direct > _LONG * ctx.prec
+            and (
+                value := _by_flank(partial(_beta_flank, is_below), (p, -sense), (q, sense), (z, sense))
+            ).is_finite()
+        ):
+            pass
         elif direct <= 4 * indirect * (1 + lost / ctx.prec) ** 2:
             value = _beta_series(*outer, direct)
         else:
@@ -163,13 +202,13 @@ def _beta_tails(p: arb, q: arb, z: arb) -> tuple[arb, arb]:
 
 
 def _beta_terms(p: arb, q: arb, z: arb) -> float:
-    return _terms([size(p + q)], [size(p) + 1], size(z), ctx.prec)
+    return terms_needed([size(p + q)], [size(p) + 1], size(z), ctx.prec)
 
 
 def _beta_series(p: arb, q: arb, z: arb, rest: arb, count: float) -> arb:
     """I = kernel/p · Σ z^k·(p + q)…(p + q + k − 1)/((p + 1)…(p + k))."""
     afford(count / (40 if max(p.bits(), q.bits()) <= 64 else 4), "the incomplete beta function")
-    return beta_kernel(p, q, z, rest) / p * _series([p + q, arb(1)], [p + 1], z, count)
+    return beta_kernel(p, q, z, rest) / p * hypergeometric_series([p + q, arb(1)], [p + 1], z, count)
 
 
 def _beta_by_parts(p: arb, q: arb, z: arb, rest: arb) -> arb:
@@ -193,50 +232,19 @@ def kummer(p: arb, q: arb, z: arb) -> arb:
         return z.hypgeom_1f1(p, q)
 
     def at_point(point: arb) -> arb:
-        count = _terms([size(p)], [size(q), 1], abs(size(point)), ctx.prec)
+        count = terms_needed([size(p)], [size(q), 1], abs(size(point)), ctx.prec)
         afford(count / _QUICKER, "the noncentral beta density")
-        return _series([p], [q], point, count)
+        return hypergeometric_series([p], [q], point, count)
 
     return monotone(at_point, z) if z >= 0 else z.hypgeom_1f1(p, q)
 
 
-def scaled_bessel_i(order: arb, z: arb) -> arb:
-    """exp(−z)·I(order, z)."""
-    if z.is_exact():
-        return _scaled_bessel_at(order, z)
-    if not (z > 0 and order > -1):
-        return z.bessel_i(order, scaled=True)
-    if is_narrow(z):
-        # The slope of its logarithm is I(order + 1)/I(order) + order/z − 1, and that ratio is below 1 + 1/z.
-        return _scaled_bessel_at(order, z.mid()) * within(z.rad() * (1 + (abs(order) + 1) / z)).exp()
-    return bessel_i(order, z) * (-z).exp()
-
-
-def bessel_i(order: arb, z: arb) -> arb:
-    def at_point(point: arb) -> arb:
-        return _scaled_bessel_at(order, point) * point.exp()
-
-    return monotone(at_point, z) if order >= 0 and z >= 0 else z.bessel_i(order)
-
-
-def _scaled_bessel_at(order: arb, z: arb) -> arb:
-    nu, y = size(order), size(z)
-    if nu <= _MODEST or nu * nu < 8 * y or not z > 0:
-        with extra(20):
-            return z.bessel_i(order, scaled=True)
-    with extra(10 + math.log2(nu + y)):
-        count = _terms([], [nu + 1, 1], y * y / 4, ctx.prec)
-        afford(count / _QUICKER, "the Bessel function")
-        first = (order * (z / 2).log() - z - (order + 1).lgamma()).exp()
-        return first * _series([], [order + 1], z * z / 4, count)
-
-
-def _series(above: Sequence[arb], below: Sequence[arb], z: arb, count: float) -> arb:
+def hypergeometric_series(above: Sequence[arb], below: Sequence[arb], z: arb, count: float) -> arb:
     """A hypergeometric series: `count` terms, and a bound on the rest."""
     return acb(z).hypgeom([*map(acb, above)], [*map(acb, below)], n=int(count)).real
 
 
-def _terms(above: Sequence[float], below: Sequence[float], z: float, bits: float) -> float:
+def terms_needed(above: Sequence[float], below: Sequence[float], z: float, bits: float) -> float:
     """About the k from which z^k·Π(above)_k/Π(below)_k stays under 2^-bits."""
     count = 4.0
     while count < 1e12:

@@ -9,7 +9,7 @@ from functools import partial, reduce
 
 from flint import arb, fmpq
 
-from infogap.core.balls import incomplete, sums
+from infogap.core.balls import bessel, incomplete, sums
 from infogap.core.balls.compiler import Backend, evaluate
 from infogap.core.balls.enclosing import is_narrow, monotone
 
@@ -170,8 +170,8 @@ BALLS: Backend = {
     "beta": _beta,
     "lowergamma": _lower_gamma,
     "uppergamma": _upper_gamma,
-    "besseli": incomplete.bessel_i,
-    "besselk": lambda order, z: _on_positives(lambda point: point.bessel_k(order), z),
+    "besseli": bessel.bessel_i,
+    "besselk": bessel.bessel_k,
     "expint": lambda order, z: _on_positives(lambda point: point.expint(order), z),
     "Ei": lambda z: z.ei() if z.contains(0) else monotone(arb.ei, z),
     "LambertW": _lambert_w,
@@ -193,7 +193,9 @@ BALLS: Backend = {
     "PlanckP": sums.planck_p,
     "PlanckQ": sums.planck_q,
     "Kummer": incomplete.kummer,
-    "ScaledBesselI": incomplete.scaled_bessel_i,
+    "ScaledBesselI": bessel.scaled_bessel_i,
+    "LogBesselI": partial(bessel.logarithm, 1),
+    "LogBesselK": partial(bessel.logarithm, -1),
     "Expit": _expit,
     "CauchyCdf": partial(monotone, lambda z: arb.atan2(arb(1), -z) / arb.pi()),
     "Expm1": arb.expm1,

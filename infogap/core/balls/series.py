@@ -9,6 +9,7 @@ from typing import Any
 import sympy as sp
 from flint import arb, arb_series
 
+from infogap.core.balls import bessel
 from infogap.core.balls.compiler import SYMPY_FUNCTIONS, Backend, Program, Unsupported, compile_formulas
 from infogap.core.balls.real import BALLS
 from infogap.core.language import atoms
@@ -162,6 +163,15 @@ def _bessel_i(order: arb, z: arb_series) -> arb_series:
     return _scaled_bessel_i(order, z) * z.exp()
 
 
+def _log_bessel(side: int, order: arb, z: arb_series) -> arb_series:
+    if not isinstance(order, arb):
+        return _unsupported()
+    z = -z if side > 0 and order.is_integer() and z[0] < 0 else z
+    if z[0] > 0 and (side < 0 or order > -1):
+        return bessel.log_series(side, order, z)
+    return _absolute(_bessel_i(order, z)).log() if side > 0 else _unsupported()
+
+
 def _unsupported(*_: Any) -> arb_series:
     raise Unsupported("no Taylor series")
 
@@ -177,6 +187,8 @@ _DIRECT: dict[str, Callable[..., Any]] = {
     "LogAddExp": _log_add_exp,
     "LogPhi": _log_phi,
     "ScaledBesselI": _scaled_bessel_i,
+    "LogBesselI": partial(_log_bessel, 1),
+    "LogBesselK": partial(_log_bessel, -1),
     "besseli": _bessel_i,
     "besselk": partial(_bessel, "besselk", -1),
     **dict.fromkeys(("sign", "Min", "Max"), _unsupported),

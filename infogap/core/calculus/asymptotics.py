@@ -8,6 +8,7 @@ import sympy as sp
 from flint import arb
 from sympy import Expr
 
+from infogap.core.balls import bessel
 from infogap.core.balls.constants import ball
 from infogap.core.balls.signs import compare
 from infogap.core.calculus.expansions import (
@@ -24,7 +25,6 @@ from infogap.core.language.logic import x
 
 _A_PART = arb(0.5, 0.5)
 _MAX_TERMS = 12
-_ROUGH_ORDER = 3
 
 
 def expand(formula: Expr, variable: Expansion, constant: Callable[[Expr], Coefficient]) -> Expansion:
@@ -149,10 +149,19 @@ def _incomplete_gamma(shape: Expansion, z: Expansion, *, is_upper: bool) -> Expa
     return found if is_upper == (z.growth > 0) else z.constant(sp.gamma(a)) + -found
 
 
-def _hankel(nu: Expr, side: int) -> list[Expr]:
-    """The terms of DLMF 10.40.2, or with `side` −1 of 10.40.1."""
-    ratios = ((4 * nu**2 - (2 * k - 1) ** 2) / (8 * k * side * x) for k in range(1, _count(abs(nu)) + 1))
-    return list(accumulate(ratios, sp.Mul, initial=sp.S.One))
+def _hankel(side: int, nu: Expr, z: Expansion) -> Expansion:
+    """The series of DLMF 10.40.1, or with `side` −1 of 10.40.2, and the bound of 10.40.11 on its rest."""
+    is_enveloping = side < 0 and ball(nu) < ORDER.get()  # DLMF 10.40(ii)
+    ratios = ((4 * nu**2 - (2 * k - 1) ** 2) / (-8 * k * side * x) for k in range(1, ORDER.get() + 1))
+    terms = list(accumulate(ratios, sp.Mul, initial=sp.S.One))
+    if is_enveloping:
+        return _enveloping(z, terms)
+    return _enveloping(z, terms, arb(0, 2 * len(terms)) * (2 * abs(ball(nu**2) - 0.25) / z.bounds()[0]).exp())
+
+
+def _is_past_order(nu: Expr, z: Expansion) -> bool:
+    """Whether z is so large that Hankel's series beats a bound from monotonicity."""
+    return bool(z.bounds()[0] > 4 * ball(nu**2) + 1)
 
 
 def _bessel_k(order: Expansion, z: Expansion) -> Expansion:
@@ -161,14 +170,19 @@ def _bessel_k(order: Expansion, z: Expansion) -> Expansion:
         return z.compose(sp.besselk(PARAMETERS[0], Z), exactly(nu))
     if not z.factor > 0:
         raise NoExpansion("the argument of a Bessel function is not positive")
-    if z.growth > 0:  # DLMF 10.40(ii)
-        return expand(sp.sqrt(sp.pi / 2 / x) * sp.exp(-x), z, exactly) * _enveloping(z, _hankel(nu, 1))
+    if z.growth > 0:
+        decay = expand(sp.exp(-x) / sp.sqrt(x), z, exactly)
+        if ball(nu) < ORDER.get() or _is_past_order(nu, z):
+            return decay * z.constant(sp.sqrt(sp.pi / 2)) * _hankel(-1, nu, z)
+        low, _ = z.bounds()  # √z·exp(z)·K_ν(z) is monotone
+        ends = low.sqrt() * bessel.scaled(-1, ball(nu), low), (arb.pi() / 2).sqrt()
+        return decay * z.constant(Coefficient(arb.union(*ends)))
     # K_0(z) + log z rises with z, and z^ν·K_ν(z) falls, so each lies between its values at the two ends.
     _, top = z.bounds()
     if nu == 0:
-        ends = ball(sp.log(2)) - arb.const_euler(), top.bessel_k(0) + top.log()
+        ends = ball(sp.log(2)) - arb.const_euler(), bessel.bessel_k(arb(0), top) + top.log()
         return z.constant(Coefficient(arb.union(*ends))) + -z.log()
-    ends = ball(2 ** (nu - 1)) * ball(nu).gamma(), top.bessel_k(ball(nu)) * top ** ball(nu)
+    ends = 2 ** ball(nu - 1) * ball(nu).gamma(), bessel.bessel_k(ball(nu), top) * top ** ball(nu)
     return z.power(exactly(-nu)) * z.constant(Coefficient(arb.union(*ends)))
 
 
@@ -198,6 +212,8 @@ def _bessel_i(order: Expansion, z: Expansion) -> Expansion:
         raise NoExpansion("the order of a Bessel function is out of range")
     if z.growth == 0:
         return z.compose(sp.besseli(PARAMETERS[0], Z), nu)
+    if value.is_integer and z.factor < 0:
+        return _bessel_i(order, -z) * z.constant(1 - 2 * (value % 2))
     low, _ = z.bounds()
     if z.growth < 0:
         # The series past its first term is at most y·exp(y), with y = z²/(4(ν + 1)).
@@ -207,14 +223,12 @@ def _bessel_i(order: Expansion, z: Expansion) -> Expansion:
         return first * (z.constant(1) + rest)
     if not low >= 1:
         raise NoExpansion("the argument of a Bessel function is not yet large")
-    if ORDER.get() > _ROUGH_ORDER:  # DLMF 10.34.3, with the bound of 10.40.11 on the remainder at arg z = π
-        terms = _hankel(value, -1)
-        share = arb(0, 2 * len(terms)) * (2 * abs(nu.ball**2 - 0.25) / low).exp()
-        main = expand(sp.exp(x) / sp.sqrt(2 * sp.pi * x), z, exactly) * _enveloping(z, terms, share)
+    if _is_past_order(value, z):  # DLMF 10.34.3
+        main = expand(sp.exp(x) / sp.sqrt(2 * sp.pi * x), z, exactly) * _hankel(1, value, z)
         return main + z.constant(-sp.sin(sp.pi * value) / sp.pi) * _bessel_k(order, z)
     # √z·exp(−z)·I_ν(z) rises to 1/√(2π) for ν ≥ 1/2; for −1 < ν < 1/2 it lies between 0.6 and that for
     # max(|ν|, 1/2).
-    at_start = low.sqrt() * low.bessel_i(abs(nu.ball).max(arb(0.5)), scaled=True)
+    at_start = low.sqrt() * bessel.scaled(1, abs(nu.ball).max(arb(0.5)), low)
     scaled = at_start.union(arb(0.4) if compare(value, sp.S.Half) >= 0 else arb(0.6))
     return z.exp() * z.power(exactly(-sp.S.Half)) * z.constant(Coefficient(scaled))
 

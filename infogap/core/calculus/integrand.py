@@ -13,6 +13,7 @@ from infogap.core.balls.constants import ball, rational
 from infogap.core.balls.exact import exactly_at
 from infogap.core.balls.real import BALLS
 from infogap.core.calculus.asymptotics import expand
+from infogap.core.calculus.envelopes import Envelope
 from infogap.core.calculus.expansions import Coefficient, Expansion, NoExpansion, approach
 from infogap.core.calculus.monomials import LOG_LOG_T, LOG_T, Monomial, T, ceiling, growth, raised, times
 from infogap.core.language.atoms import Atom
@@ -40,7 +41,9 @@ class Integrand:
         return self._real(point)[0]
 
     @cached_property
-    def _complex(self) -> Callable[[acb], tuple[acb, ...]] | None:
+    def _analytic(self) -> Expr | None:
+        """The formula in functions that take complex boxes."""
+
         def unknown(node: Expr) -> bool:
             is_call = isinstance(node, sp.Function | sp.Integral) and not isinstance(node, sp.Piecewise)
             return is_call and node.func.__name__ not in ANALYTIC and node.has(x)
@@ -48,21 +51,34 @@ class Integrand:
         formula = self._formula
         while atoms := [node for node in formula.find(unknown) if isinstance(node, Atom)]:
             formula = formula.xreplace({atom: atom.definition() for atom in atoms})
-        if formula.find(unknown):
-            return None
-        program = compile_formulas((formula,), (x,))
+        return None if formula.find(unknown) else formula
+
+    @cached_property
+    def _complex(self) -> Callable[[acb], tuple[acb, ...]]:
+        program = compile_formulas((self._analytic,), (x,))
         return program.bind(COMPLEX_BALLS, *(self._balls[symbol] for symbol in program.parameters))
+
+    @cached_property
+    def _envelope(self) -> Envelope:
+        return Envelope(self._analytic, self._balls)
 
     @property
     def extends(self) -> bool:
         """Whether it can be evaluated off the real axis."""
-        return self._complex is not None
+        return self._analytic is not None
 
-    def bound(self, box: acb) -> arb:
-        """Of its modulus on a box; not finite unless it is analytic there."""
-        assert self._complex is not None
+    def bound(self, box: acb, enough: arb) -> arb:
+        """Of its modulus on a box; not finite unless it is analytic there. Below `enough`, any will do."""
         value = acb(self._complex(box)[0])
-        return value.abs_upper() if value.is_finite() else arb.pos_inf()
+        plain = value.abs_upper() if value.is_finite() else arb.pos_inf()
+        return plain if plain < enough else min(plain, self._envelope.bound(box))
+
+    def range(self, interval: arb) -> arb:
+        plain = self(interval)
+        if not self.extends or not plain.contains(0):
+            return plain
+        most = self._envelope.bound(acb(interval))
+        return arb(0, most) if most < (plain.rad() if plain.is_finite() else arb.pos_inf()) else plain
 
     def expansion(self, edge: Expr, side: int, distance: arb | None = None) -> Expansion:
         """Times |dx/dt|, so that its integral over t is that over x, as x nears 0 or ±∞."""

@@ -174,7 +174,7 @@ class Panels:
     def _enclose(self, panel: Panel) -> None:
         low, high, panel.seen = panel.low, panel.high, True
         if low.is_finite() and high.is_finite():
-            panel.value = (high - low) * self.integrand(low.union(high))
+            panel.value = (high - low) * self.integrand.range(low.union(high))
         if not panel.value.is_finite():
             self._enclose_end(panel)
         panel.slack = panel.value.rad() if panel.value.is_finite() else _UNKNOWN
@@ -252,7 +252,8 @@ class Panels:
         best = (most, _UNKNOWN, arb(0))
         for size in map(arb, _ELLIPSES if self.integrand.extends else ()):
             box = acb(centre + half * arb(0, (size + 1 / size) / 2), half * arb(0, (size - 1 / size) / 2))
-            scale = self.integrand.bound(box) * 64 / 15 * size / (size - 1)  # the error is scale / size^2n
+            modulus = self.integrand.bound(box, height * size**4)
+            scale = modulus * 64 / 15 * size / (size - 1)  # the error is scale / size^2n
             needed = (scale / (height * self._epsilon)).log() / size.log() / 2
             if not needed < best[0]:
                 break
