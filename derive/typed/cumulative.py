@@ -70,5 +70,9 @@ def _require_equal(limit: Expr, wanted: Expr, complaint: str, facts: Parameters)
 
 def _slope(cdf: Expr) -> Expr:
     """The derivative, with its inner sums factored where that shortens them: they may cancel otherwise."""
-    factors = sp.Mul.make_args(sp.factor_terms(cdf.diff(x)))
+    slope = cdf.diff(x)
+    for order, z in (call.args for call in sp.ordered(cdf.atoms(sp.besselk))):  # DLMF 10.29.1
+        lower = sp.besselk(order - 1, z) + 2 * order / z * sp.besselk(order, z)
+        slope = min(slope, sp.expand_mul(slope.xreplace({sp.besselk(order + 1, z): lower})), key=sp.count_ops)
+    factors = sp.Mul.make_args(sp.factor_terms(slope))
     return sp.Mul(*(min(f, (f.is_Add and attempt(1, sp.factor, f)) or f, key=sp.count_ops) for f in factors))

@@ -1,6 +1,6 @@
 """The shape of a typed density: its sections, the mass and tails of each, and their sum."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -173,35 +173,37 @@ def _density(section: Section) -> Expr:
 
 
 def by_quadrature(section: Section) -> Part:
-    """With a singular end moved to 0, where quadrature can bound it."""
     low, high = section.interval.low, section.interval.high
     density = _density(section)
-    moved = [
-        end
-        for end in section.interval.ends
-        if end.point not in INFINITIES and _is_singular(section.formula, end)
-    ]
+    ends = [end for end in section.interval.ends if end.point not in INFINITIES]
+    singular = [end.point for end in ends if _is_singular(section.formula, end)]
+    origins = [(point, 1 if point == low else -1) for point in singular] or [(S.Zero, 1)]
+    tails = _from_origin(density, low, x, *origins[0]), _from_origin(density, x, high, *origins[-1])
+    return Part(low, high, density, *tails, definite_integral(density, low, high, singular))
 
-    def integral(start: Expr, stop: Expr, ends: list[Approach]) -> Expr:
-        if not ends or ends[0].point == 0:
-            return sp.Integral(density.xreplace({x: _t}), (_t, start, stop))
-        origin, side = ends[0].point, ends[0].side
-        limits = [side * (start - origin), side * (stop - origin)][::side]
-        return sp.Integral(substituted(density, x, origin + side * _t, _t), (_t, *limits))
 
-    middle = (low + high) / 2
-    halves = [integral(low, middle, moved), integral(middle, high, moved[::-1])] if len(moved) == 2 else []
-    mass = sp.Add(*halves or [integral(low, high, moved)])
-    return Part(low, high, density, integral(low, x, moved), integral(x, high, moved[::-1]), mass)
+def definite_integral(formula: Expr, low: Expr, high: Expr, singular: Sequence[Expr] | None = None) -> Expr:
+    """Over x, with each `singular` end moved to 0, where quadrature can bound it. By default, any may be."""
+    ends = [end for end in (low, high) if end not in INFINITIES] if singular is None else singular
+    if len(ends) == 2:
+        middle = (low + high) / 2
+        return _from_origin(formula, low, middle, low, 1) + _from_origin(formula, middle, high, high, -1)
+    origin = ends[0] if ends else S.Zero
+    return _from_origin(formula, low, high, origin, -1 if origin == high else 1)
+
+
+def _from_origin(formula: Expr, start: Expr, stop: Expr, origin: Expr, side: int) -> Expr:
+    """In the variable side·(x − origin)."""
+    if origin == 0:
+        return sp.Integral(formula.xreplace({x: _t}), (_t, start, stop))
+    limits = [side * (start - origin), side * (stop - origin)][::side]
+    return sp.Integral(substituted(formula, x, origin + side * _t, _t), (_t, *limits))
 
 
 def as_typed(formula: Expr, low: Expr, high: Expr) -> Part:
     """With no algebra at all."""
-
-    def integral(start: Expr, stop: Expr) -> Expr:
-        return sp.Integral(formula.xreplace({x: _t}), (_t, start, stop))
-
-    return Part(low, high, formula, integral(low, x), integral(x, high), integral(low, high))
+    limits = (low, x), (x, high), (low, high)
+    return Part(low, high, formula, *(_from_origin(formula, *pair, S.Zero, 1) for pair in limits))
 
 
 def _is_singular(formula: Expr, end: Approach) -> bool:

@@ -5,6 +5,7 @@ from sympy import Expr
 
 from infogap.core import worker
 from infogap.core.balls.exact import relation
+from infogap.core.effort import undecided_if_sympy_fails
 from infogap.core.language.printing import abridged, shown, written
 from infogap.core.prover.parameters import throughout
 from infogap.derive.laws.family import Shape
@@ -34,6 +35,7 @@ def typed_law(kind: str, formula: Expr, low: Expr, high: Expr) -> Law:
     return law
 
 
+@undecided_if_sympy_fails()
 def _worked_out(kind: str, formula: Expr, low: Expr, high: Expr, seconds: float) -> Law:
     if sum(1 for _ in sp.preorder_traversal(formula)) > MAX_OPERATIONS:
         raise InputError(f"a typed formula is limited to {MAX_OPERATIONS:,} terms and operations")

@@ -3,7 +3,10 @@
 import sympy as sp
 from sympy import Expr
 
+from infogap.core.balls.compiler import Unsupported, compile_formulas
 from infogap.core.balls.exact import relation, shortest
+from infogap.core.balls.precision import FIRST_BITS, working
+from infogap.core.calculus.integrand import Integrand
 from infogap.core.calculus.limits import INFINITIES, Approach
 from infogap.core.calculus.sampling import mp, value_of
 from infogap.core.effort import attempt
@@ -84,6 +87,8 @@ def _converges(section: Section, end: Approach) -> bool:
     facts = section.interval.facts
     if end.point not in INFINITIES and attempt(1, lambda: end.glimpse(section.formula).is_finite):
         return True
+    if not facts.symbols and attempt(2, _has_bounded_end, section.formula, end):
+        return True
     t = sp.Dummy(positive=True)
     moved, slope = (-end.side * t, 1) if end.point in INFINITIES else (end.point + end.side / t, t**-2)
     factors = sp.Mul.make_args(facts.renamed(unfold(section.formula).xreplace({x: moved}) * slope * t))
@@ -102,6 +107,19 @@ def _converges(section: Section, end: Approach) -> bool:
     if attempt(2, sp.limit, sp.Mul(*factors) * sp.log(t), t, sp.oo) not in (None, 0):
         raise infinite_mass(end)
     return False
+
+
+def _has_bounded_end(formula: Expr, end: Approach) -> bool:
+    """From the expansions that quadrature uses, which are much quicker than sympy's limits."""
+    edge = end.point if end.point in INFINITIES else sp.S.Zero
+    try:
+        with working(FIRST_BITS):
+            program = compile_formulas((formula if edge else formula.xreplace({x: end.point + x}),), (x,))
+            return Integrand(program, (), ()).has_expansion(edge, end.side)
+    except Unsupported:
+        return False
+    except InputError:
+        raise infinite_mass(end) from None
 
 
 def _order(factor: Expr, scale: Expr, t: Expr) -> Expr | None:

@@ -3,12 +3,14 @@
 import io
 import os
 import sys
+from textwrap import shorten
 from typing import Annotated
 
 import typer
 
 from infogap.cli import check, decide, derive, evaluate, families, fit, plot, prove, solve, table, verify
 from infogap.cli.output import complain
+from infogap.core.effort import undecided_if_sympy_fails
 from infogap.errors import InputError, Undecided
 from infogap.version import __version__
 
@@ -53,7 +55,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):  # its encoding may lack the paper's Greek letters
             stream.reconfigure(errors="backslashreplace")
     try:
-        status = app(standalone_mode=False)
+        with undecided_if_sympy_fails():
+            status = app(standalone_mode=False)
         sys.stdout.flush()
     except InputError as error:
         status = complain(str(error), 2)
@@ -69,5 +72,6 @@ def main() -> None:
     except OSError as error:
         status = complain(f"{error.filename or 'a file'}: {error.strerror or error}", 2)
     except Exception as error:  # Python's own status would be 1, which here means a refutation
-        status = complain(f"a fault in infogap ({type(error).__name__}: {error}); please report it", 3)
+        cause = shorten(f"{type(error).__name__}: {error}", 120, placeholder=" ...")
+        status = complain(f"a fault in infogap ({cause}); please report it", 3)
     sys.exit(status or 0)

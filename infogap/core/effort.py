@@ -91,10 +91,10 @@ def gave_up(failure: Exception) -> bool:
 
 
 @contextmanager
-def undecided_if_sympy_fails() -> Iterator[None]:
+def undecided_if_sympy_fails(kind: type[Undecided] = Undecided) -> Iterator[None]:
     try:
         yield
     except Exception as failure:
         if gave_up(failure):
-            raise Undecided(f"the algebra raised {type(failure).__name__}") from failure
+            raise kind(f"the algebra raised {type(failure).__name__}") from failure
         raise

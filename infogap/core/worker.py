@@ -90,7 +90,7 @@ def call(function: Callable[..., T], *arguments: Any, seconds: float = math.inf)
 
 
 class _Packer(pickle.Pickler):
-    """sympy would decide a comparison as it is unpickled: in floats, and by quadrature if it has an integral."""
+    """sympy would decide a comparison as it is unpickled, in floats and by mpmath's quadrature."""
 
     def reducer_override(self, value: Any) -> Any:
         if getattr(type(value), "is_Relational", False) is True:
@@ -102,6 +102,14 @@ def _packed(message: Any) -> bytes:
     stream = io.BytesIO()
     _Packer(stream).dump(message)
     return stream.getvalue()
+
+
+def _packed_error(error: Exception) -> bytes:
+    try:
+        pickle.loads(reply := pickle.dumps((True, error)))
+    except Exception:  # some libraries' exceptions cannot be rebuilt
+        return pickle.dumps((True, RuntimeError(f"{type(error).__name__}: {error}")))
+    return reply
 
 
 def prepare(module: str) -> None:
@@ -211,6 +219,6 @@ def _serve() -> None:
                 function, arguments = pickle.loads(request)
                 reply = _packed((False, function(*arguments)))
         except Exception as error:
-            reply = pickle.dumps((True, error))
+            reply = _packed_error(error)
         pickle.dump(reply, replies)
         replies.flush()

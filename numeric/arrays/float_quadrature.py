@@ -1,6 +1,6 @@
 """Definite integrals on float64 arrays, from the rigorous panels."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,12 +8,13 @@ from flint import arb
 
 from infogap.core.balls.compiler import Backend, Program
 from infogap.core.balls.precision import recording, working
-from infogap.core.calculus.panels import gauss_legendre
+from infogap.core.calculus.panels import Panels, gauss_legendre
 from infogap.core.calculus.quadrature import GUARD_BITS, ball_integral, panels_of
 from infogap.errors import InputError, OutOfTime, Undecided
 from infogap.numeric.arrays.float_special import TINY
 
 _FLOAT_BITS = 64
+_TOLERANCE = 2e-13
 
 
 def float_integral(
@@ -54,9 +55,17 @@ def _from_one_end(
             half, heights = (ordered[first:last] - start) / 2, np.zeros(last - first)
             for node, weight in gauss_legendre(panel.degree, _FLOAT_BITS):
                 heights += float(weight) * function(start + half * float(1 + node))[0]
-            total = np.where(np.abs(heights) > TINY, total + half * heights, np.nan)
+            is_sound = _agrees(function, panels, start, ordered[first], ordered[last - 1])
+            total = np.where(is_sound & (np.abs(heights) > TINY), total + half * heights, np.nan)
         result[order[first:last]], first = total, int(last)
     return result
+
+
+def _agrees(function: Callable[..., Any], panels: Panels, *points: float) -> bool:
+    """Floats may cancel, or one factor may underflow unseen. Balls tell, at the extreme points."""
+    with working(panels.bits + GUARD_BITS):
+        truths = np.array([float(panels.integrand(arb(float(point)))) for point in points])
+    return bool(np.all(np.abs(function(np.array(points))[0] - truths) <= _TOLERANCE * np.abs(truths)))
 
 
 def _nearest(integrand: Program, parameters: Sequence[arb], low: arb, high: arb) -> float:

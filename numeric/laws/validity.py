@@ -14,6 +14,7 @@ from infogap.core.balls.constants import ball
 from infogap.core.balls.exact import holds
 from infogap.core.balls.precision import doubt, recording, working
 from infogap.core.calculus.quadrature import INTEGRATING
+from infogap.core.effort import undecided_if_sympy_fails
 from infogap.core.language.logic import rising
 from infogap.core.language.printing import abridged, shown, written
 from infogap.core.prover.parameters import read_throughout
@@ -37,6 +38,7 @@ def doubts_about(law: Law) -> set[str]:
 
 
 @lru_cache(maxsize=1024)
+@undecided_if_sympy_fails()
 def _doubts(condition: Boolean) -> frozenset[str]:
     doubts: set[str] = set()
     if condition == sp.false:

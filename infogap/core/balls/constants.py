@@ -27,6 +27,7 @@ _MAX_BITS = 200_000  # of a number that exact algebra may form
 _MAX_ROOT = 12  # the greatest order of an irrational root that sympy may simplify
 # Past these first arguments, sympy writes out a huge factorial or a long polynomial.
 _MAX_ORDER = {sp.gamma: 1_000, sp.loggamma: 1_000, sp.zeta: 200, sp.lowergamma: 200, sp.uppergamma: 200}
+_MAX_ORDER |= dict.fromkeys((sp.besseli, sp.besselk), 50)  # mpmath's sums for these do not converge
 
 
 def ball(constant: Expr, backend: Backend = BALLS) -> arb:

@@ -20,6 +20,7 @@ from infogap.core.calculus.expansions import (
     Z,
     exactly,
 )
+from infogap.core.effort import undecided_if_sympy_fails
 from infogap.core.language.atoms import Atom, GammaP, GammaQ, LogAddExp, LogPhi, Phi, gamma
 from infogap.core.language.logic import x
 
@@ -56,7 +57,8 @@ def expand(formula: Expr, variable: Expansion, constant: Callable[[Expr], Coeffi
             return expansion(last).compose(node.func(*PARAMETERS[: len(fixed)], Z), *map(constant, fixed))
         raise NoExpansion(f"no rule for {node.func.__name__}")
 
-    return expansion(formula)
+    with undecided_if_sympy_fails(NoExpansion):
+        return expansion(formula)
 
 
 def log_add_exp(first: Expansion, second: Expansion) -> Expansion:
@@ -177,13 +179,19 @@ def _bessel_k(order: Expansion, z: Expansion) -> Expansion:
         low, _ = z.bounds()  # √z·exp(z)·K_ν(z) is monotone
         ends = low.sqrt() * bessel.scaled(-1, ball(nu), low), (arb.pi() / 2).sqrt()
         return decay * z.constant(Coefficient(arb.union(*ends)))
-    # K_0(z) + log z rises with z, and z^ν·K_ν(z) falls, so each lies between its values at the two ends.
-    _, top = z.bounds()
-    if nu == 0:
+    if nu == 0:  # K_0(z) + log z rises with z, so it lies between its values at the two ends
+        _, top = z.bounds()
         ends = ball(sp.log(2)) - arb.const_euler(), bessel.bessel_k(arb(0), top) + top.log()
         return z.constant(Coefficient(arb.union(*ends))) + -z.log()
-    ends = 2 ** ball(nu - 1) * ball(nu).gamma(), bessel.bessel_k(ball(nu), top) * top ** ball(nu)
-    return z.power(exactly(-nu)) * z.constant(Coefficient(arb.union(*ends)))
+    if compare(nu, sp.S.One) < 0:  # DLMF 10.27.4
+        difference = _bessel_i(z.constant(-nu), z) + -_bessel_i(z.constant(nu), z)
+        return difference * z.constant(sp.pi / 2 / sp.sin(sp.pi * nu))
+    # Taylor's theorem for exp(−z²/4t) in DLMF 10.32.10. For ν = 1 only 1 − exp(−w) ≤ w^(7/8) is integrable.
+    powers = [k for k in range(ORDER.get() + 1) if compare(nu, sp.S(k)) > 0]
+    terms = [(-(x**2) / 4) ** k / (sp.factorial(k) * sp.ff(nu - 1, k)) for k in powers]
+    terms += [-8 * x ** sp.Rational(7, 4)] if nu == 1 else []
+    lead = (z * z.constant(sp.S.Half)).power(exactly(-nu)) * z.constant(gamma(nu) / 2)
+    return lead * _enveloping(z, terms)
 
 
 def _lambert_w(z: Expansion, *branch: Expansion) -> Expansion:
@@ -208,19 +216,26 @@ def _asin(z: Expansion) -> Expansion:
 
 def _bessel_i(order: Expansion, z: Expansion) -> Expansion:
     nu = exactly(value := _fixed(order))
-    if compare(value, -sp.S.One) <= 0:
-        raise NoExpansion("the order of a Bessel function is out of range")
+    if compare(value, -sp.S.One) <= 0:  # DLMF 10.27.2
+        mirrored = _bessel_i(-order, z)
+        return (
+            mirrored
+            if value.is_integer
+            else mirrored + _bessel_k(order, z) * z.constant(-2 * sp.sin(sp.pi * value) / sp.pi)
+        )
     if z.growth == 0:
         return z.compose(sp.besseli(PARAMETERS[0], Z), nu)
     if value.is_integer and z.factor < 0:
         return _bessel_i(order, -z) * z.constant(1 - 2 * (value % 2))
-    low, _ = z.bounds()
+    low, high = z.bounds()
+    if not z.factor > 0:
+        raise NoExpansion("the argument of a Bessel function is not positive")
     if z.growth < 0:
-        # The series past its first term is at most y·exp(y), with y = z²/(4(ν + 1)).
-        y = z * z * z.constant(1 / (4 * value + 4))
-        rest = y * z.constant(Coefficient(arb(0).union(y.bounds()[1].exp())))
-        first = (z * z.constant(sp.S.Half)).power(nu) * z.constant(Coefficient((nu.ball + 1).rgamma()))
-        return first * (z.constant(1) + rest)
+        # The rest of the series is at most its first term times exp(z²/(4(ν + 1))).
+        terms = [(x**2 / 4) ** k / (sp.factorial(k) * sp.rf(value + 1, k)) for k in range(ORDER.get())]
+        share = arb(0).union((high * high / (4 * nu.ball + 4)).exp())
+        lead = (z * z.constant(sp.S.Half)).power(nu) * z.constant(1 / gamma(value + 1))
+        return lead * _enveloping(z, terms, share)
     if not low >= 1:
         raise NoExpansion("the argument of a Bessel function is not yet large")
     if _is_past_order(value, z):  # DLMF 10.34.3

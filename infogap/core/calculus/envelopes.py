@@ -5,6 +5,7 @@ logarithm of the whole product lets their slopes cancel first, and so loses only
 """
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 from itertools import product
 from math import prod
@@ -36,32 +37,32 @@ _SIDES = {sp.besseli: 1, sp.besselk: -1}
 
 class Envelope:
     def __init__(self, formula: Expr, balls: Mapping[Symbol, arb]) -> None:
-        self._terms: list[list[list[_Factor]]] = []  # each term in one or two ways
-        for factors in _products(formula):
-            ways = [[_Factor(factor, balls) for factor in factors]]
-            self._terms.append([*ways, *_power_tail(factors, balls)])
+        self._terms = [_ways(factors, balls) for factors in _products(formula)]
 
-    def bound(self, box: acb) -> arb:
+    def bound(self, box: acb, enough: arb) -> arb:
         """For a box with a real midpoint; finite only if the formula continues analytically over it."""
-        return sum((min(_bound(way, box) for way in ways) for ways in self._terms), arb(0)).upper()
+        total = arb(0)
+        for first, *others in self._terms:
+            least = _bound(first, box)
+            total += least if least < enough else min([least, *(_bound(way, box) for way in others)])
+        return total.upper() if total.is_finite() else arb.pos_inf()
 
 
 class _Factor:
     """f(inner)^power, where the power is constant."""
 
     def __init__(self, factor: Expr, balls: Mapping[Symbol, arb]) -> None:
-        bound = partial(_on_boxes, balls)
-        self._value = bound(factor)
+        self._value, self._parts, self._bend = _on_boxes(balls, factor), None, None
         base, power = factor.args if factor.is_Pow else (factor, sp.S.One)
         if power.has(x):
             base, power = sp.exp(power * sp.log(base), evaluate=False), sp.S.One
         is_listed = base.func in _LOG_SLOPES and not any(part.has(x) for part in base.args[:-1])
         self._outer = _LOG_SLOPES[base.func] if is_listed else lambda z: 1 / z
         *orders, inner = base.args if is_listed else (base,)
-        try:
-            self._parts = bound(*orders, inner, power * inner.diff(x)) if inner.has(x) else None
-        except Unsupported:
-            self._parts = None
+        with suppress(Unsupported):
+            self._parts = _on_boxes(balls, *orders, inner, power * inner.diff(x)) if inner.has(x) else None
+        if (bend := _bend_of_hyperbola(inner)) is not None:
+            self._bend = _on_boxes(balls, power * bend)
 
     def value(self, point: arb | acb) -> Any:
         value = self._value(point)[0]
@@ -71,6 +72,10 @@ class _Factor:
         if self._parts is None:
             return _UNKNOWN
         *orders, inner, rate = self._parts(box)
+        if self._bend is not None:
+            centre = box.real.mid()
+            closer = self._parts(centre)[-1] + self._bend(box)[0] * (box - centre)
+            rate = closer if closer.rad() < rate.rad() else rate
         return acb(rate) * self._outer(*orders, acb(inner)) if inner.is_finite() else _UNKNOWN
 
 
@@ -90,6 +95,17 @@ def _on_boxes(balls: Mapping[Symbol, arb], *formulas: Expr) -> Callable[..., tup
     return program.bind(COMPLEX_BALLS, *(balls[symbol] for symbol in program.parameters))
 
 
+def _bend_of_hyperbola(formula: Expr) -> Expr | None:
+    """The second derivative of c·√(a quadratic). Its slope is nearly constant, which balls cannot see."""
+    scale, root = formula.as_independent(x, as_Add=False)
+    if not (root.is_Pow and root.exp == sp.S.Half and root.base.is_polynomial(x)):
+        return None
+    square, slope, bend = (root.base.diff(x, order) for order in range(3))
+    if bend.has(x):
+        return None
+    return scale * (2 * square * bend - slope**2).xreplace({x: sp.S.Zero}) / (4 * root**3)
+
+
 def _bound(factors: list[_Factor], box: acb) -> arb:
     height, slope, centre = arb(1), acb(0), box.real.mid()
     for factor in factors:
@@ -101,36 +117,21 @@ def _bound(factors: list[_Factor], box: acb) -> arb:
     return height.upper() if height.is_finite() else arb.pos_inf()
 
 
-def _power_tail(factors: tuple[Expr, ...], balls: Mapping[Symbol, arb]) -> list[list[_Factor]]:
-    """The product with its exponentials merged, if they cancel: second order is too weak far out."""
-    others: list[_Factor] = []
-    exponents, plain = [], []
+def _ways(factors: tuple[Expr, ...], balls: Mapping[Symbol, arb]) -> list[list[_Factor]]:
+    """A Bessel function is best bounded scaled where its argument is far above its order, and else whole."""
+    whole: list[_Factor] = []
+    scaled: list[_Factor] = []
     for factor in factors:
         base, power = factor.as_base_exp()
-        if base is sp.E:
-            exponents.append(power)
-        elif base.func in _SIDES and power.is_Rational and power > 0 and not base.args[0].has(x):
-            exponents.append(_SIDES[base.func] * power * base.args[1])
-            others.append(_ScaledBessel(base, power, balls))
-        else:
-            plain.append(factor)
-    offset, exponent = sp.expand_mul(sp.Add(*exponents)).as_independent(x, as_Add=True)
-    if not exponents or (level := _levelled(exponent)) is None:
-        return []
-    return [[*others, *(_Factor(factor, balls) for factor in (*plain, sp.exp(offset + level)))]]
-
-
-def _levelled(exponent: Expr) -> Expr | None:
-    """An exponent that stays bounded towards an infinity, as in x − √(1 + x²), written not to cancel there."""
-    terms = sp.Add.make_args(exponent)
-    roots = [term for term in terms if not term.is_polynomial(x)]
-    if len(terms) != 2 or len(roots) != 1:
-        return exponent if exponent == 0 else None
-    root, line = roots[0], exponent - roots[0]
-    if line.diff(x).has(x) or not (root**2).is_polynomial(x) or (root**2).diff(x, 2).has(x):
-        return None
-    gap = sp.expand(line**2 - root**2)
-    return gap / (line - root) if gap != 0 and gap.coeff(x, 2) == 0 else None
+        parts = (
+            [sp.exp(term, evaluate=False) for term in sp.Add.make_args(power)] if base is sp.E else [factor]
+        )
+        whole += (own := [_Factor(part, balls) for part in parts])
+        if base.func in _SIDES and power.is_Rational and power > 0 and not base.args[0].has(x):
+            growth = sp.exp(_SIDES[base.func] * power * base.args[1], evaluate=False)
+            own = [_ScaledBessel(base, power, balls), _Factor(growth, balls)]
+        scaled += own
+    return [whole] if scaled == whole else [scaled, whole]
 
 
 def _products(formula: Expr) -> list[tuple[Expr, ...]]:

@@ -160,7 +160,8 @@ class Expansion:
 
     def power(self, exponent: Coefficient) -> "Expansion":
         power = exponent.exact
-        assert power is not None
+        if power is None:
+            raise NoExpansion("an exponent is known only as a ball")
         if power.is_Integer and 0 < power <= _MAX_PRODUCT:
             return reduce(Expansion.__mul__, [self] * int(power))
         if power.is_Integer and self.factor < 0:

@@ -14,7 +14,7 @@ from infogap.core.balls.exact import exactly_at
 from infogap.core.balls.real import BALLS
 from infogap.core.calculus.asymptotics import expand
 from infogap.core.calculus.envelopes import Envelope
-from infogap.core.calculus.expansions import Coefficient, Expansion, NoExpansion, approach
+from infogap.core.calculus.expansions import Coefficient, Expansion, approach
 from infogap.core.calculus.monomials import LOG_LOG_T, LOG_T, Monomial, T, ceiling, growth, raised, times
 from infogap.core.language.atoms import Atom
 from infogap.core.language.logic import x
@@ -71,13 +71,13 @@ class Integrand:
         """Of its modulus on a box; not finite unless it is analytic there. Below `enough`, any will do."""
         value = acb(self._complex(box)[0])
         plain = value.abs_upper() if value.is_finite() else arb.pos_inf()
-        return plain if plain < enough else min(plain, self._envelope.bound(box))
+        return plain if plain < enough else min(plain, self._envelope.bound(box, enough))
 
     def range(self, interval: arb) -> arb:
         plain = self(interval)
         if not self.extends or not plain.contains(0):
             return plain
-        most = self._envelope.bound(acb(interval))
+        most = self._envelope.bound(acb(interval), arb(0))
         return arb(0, most) if most < (plain.rad() if plain.is_finite() else arb.pos_inf()) else plain
 
     def expansion(self, edge: Expr, side: int, distance: arb | None = None) -> Expansion:
@@ -87,11 +87,10 @@ class Integrand:
         return expansion * variable * variable if edge == 0 else expansion
 
     def _constant(self, part: Expr) -> Coefficient:
-        if not part.free_symbols <= self._exact.keys():
-            raise NoExpansion("a parameter is known only as a ball")
         program = compile_formulas((part,), ())
         (value,) = program.bind(BALLS, *(self._balls[symbol] for symbol in program.parameters))()
-        return Coefficient(value, exactly_at(part, self._exact))
+        is_exact = part.free_symbols <= self._exact.keys()
+        return Coefficient(value, exactly_at(part, self._exact) if is_exact else None)
 
     def _has_expansion(self, edge: Expr, side: int) -> bool:
         """Whether `remainder` is finite close enough to the edge. An integral that diverges is refused."""

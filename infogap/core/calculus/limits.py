@@ -5,11 +5,16 @@ Expm1(z), Φ(z) near ∞ leaves −Φ(−z), and so on. Every rule is an identit
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple, Protocol
 
 import sympy as sp
 from sympy import Expr, S
 
+from infogap.core.balls.compiler import Unsupported
+from infogap.core.balls.precision import FIRST_BITS, working
+from infogap.core.calculus.asymptotics import expand
+from infogap.core.calculus.expansions import approach, exactly
 from infogap.core.effort import Fork, GivingUp, attempt
 from infogap.core.language.atoms import (
     COMPLEMENTS,
@@ -27,6 +32,7 @@ from infogap.core.language.atoms import (
     unfold,
 )
 from infogap.core.language.logic import x
+from infogap.errors import Undecided
 
 INFINITIES = (sp.oo, -sp.oo)
 
@@ -79,7 +85,7 @@ class Approach:
         if node not in self._known:
             found = self._near(node)
             if found.limit.has(sp.nan, sp.zoo, sp.AccumBounds):
-                found = self._by_sympy(node) if node.is_Add or node.is_Mul else _unbounded(sp.nan)
+                found = self._as_a_whole(node) if node.is_Add or node.is_Mul else self._by_expansion(node)
             elif found.limit.is_Add and self._facts.sign(found.limit) == 0:
                 found = Near(S.Zero, found.rest)
             self._known[node] = found
@@ -245,6 +251,20 @@ class Approach:
         if isinstance(node, sp.asin) and limit in (1, -1):
             return Near(value, -limit * sp.acos(limit * z))
         return Near(value, node - value)
+
+    def _as_a_whole(self, node: Expr) -> Near:
+        """sympy's series of Bessel functions are slow and often missing, so there our own come first."""
+        ways = (self._by_sympy, self._by_expansion)[:: -1 if node.has(sp.besseli, sp.besselk) else 1]
+        return next((near for way in ways if (near := way(node)).limit is not sp.nan), _unbounded(sp.nan))
+
+    def _by_expansion(self, node: Expr) -> Near:
+        limit = None
+        if node.free_symbols == {x} and self.point.is_number:
+            with suppress(Undecided, Unsupported), working(FIRST_BITS):
+                limit = expand(node, approach(self.point, self.side), exactly).limit().exact
+        if limit is None or limit in INFINITIES:
+            return _unbounded(sp.nan if limit is None else limit)
+        return Near(limit, _difference(node, limit))
 
     def _by_sympy(self, node: Expr) -> Near:
         far = sp.Dummy(positive=True)

@@ -3,16 +3,21 @@
 Every panel carries an enclosure of its integral: at first its width times the range of the integrand, so
 no peak can hide; then Gauss-Legendre with the error bound from a Bernstein ellipse (Petras, 2002, as in
 Arb); or, next to 0 and ±∞, the integral of an asymptotic expansion. The loosest panel is improved until
-the sum is tight, so a new limit costs about one rule once its neighbourhood is known.
+the sum is tight, so a new limit costs about one rule once its neighbourhood is known, and a short rule if
+it lies close to a recent one.
 """
 
 import math
+from collections import deque
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import count, pairwise
+from typing import NamedTuple
 
 import sympy as sp
 from flint import acb, arb
 
+from infogap.core.balls.enclosing import is_narrow
 from infogap.core.balls.precision import doubt, working
 from infogap.core.calculus.integrand import Integrand, edge_in_words
 from infogap.core.calculus.search import search
@@ -39,21 +44,39 @@ def gauss_legendre(degree: int, bits: int) -> tuple[tuple[arb, arb], ...]:
 class Panel:
     """An interval with exact ends, on one side of 0."""
 
-    __slots__ = ("degree", "doubt", "halves", "high", "low", "seen", "slack", "value")
+    __slots__ = ("degree", "doubt", "halves", "high", "low", "margin", "modulus", "seen", "slack", "value")
 
     def __init__(self, low: arb, high: arb) -> None:
         self.low, self.high = low, high
         self.value = arb.nan()
         self.slack = _UNKNOWN  # how much of the radius more work can remove
         self.degree = 0  # of the rule that settled it, if one has
+        self.modulus, self.margin = (
+            _UNKNOWN,
+            _ZERO,
+        )  # a bound, on the ellipse that reaches so far past each end
         self.halves: tuple[Panel, ...] = ()
         self.seen = False  # whether it has had its first enclosure
         self.doubt = ""
+
+    def part(self, low: arb, high: arb) -> "Panel":
+        """Its ellipse with the same margin lies inside this panel's, and so shares the bound."""
+        part = Panel(low, high)
+        part.modulus, part.margin = self.modulus, self.margin
+        return part
 
     def gather(self) -> None:
         left, right = self.halves
         self.value, self.slack = left.value + right.value, (left.slack + right.slack).upper()
         self.doubt = left.doubt or right.doubt
+
+
+class Known(NamedTuple):
+    """A proved integral, and the bits that those derived from it must keep."""
+
+    limits: tuple[arb, arb]
+    value: arb
+    bits: int
 
 
 class Panels:
@@ -64,6 +87,7 @@ class Panels:
         self._epsilon = arb(2) ** -bits
         self._hurried = False  # whether the integral in hand has taken so long that estimates may serve
         self._sides = Panel(arb.neg_inf(), _ZERO), Panel(_ZERO, arb.pos_inf())
+        self._recent: deque[Known] = deque(maxlen=4)
 
     def between(self, low: arb, high: arb) -> arb:
         self._hurried = False
@@ -76,7 +100,36 @@ class Panels:
         )
         if not blur.is_finite() or low.mid() == high.mid():
             return blur
-        return blur + self._sum(self._cover(low.mid(), high.mid()))
+        limits = low.mid(), high.mid()
+        for index, known in enumerate(self._recent):
+            if (value := self._moved(known, limits)).rel_accuracy_bits() >= known.bits and value.is_finite():
+                del self._recent[index]
+                self._recent.appendleft(Known(limits, value, known.bits))
+                return blur + value
+        value = self._sum(cover := self._cover(*limits))
+        if is_narrow(value) and not any(panel.doubt for panel in cover):
+            self._recent.appendleft(Known(limits, value, min(value.rel_accuracy_bits(), self.bits) - 3))
+        return blur + value
+
+    def _moved(self, known: Known, limits: tuple[arb, arb]) -> arb:
+        """A recent integral with its limits moved a little; nan if they are not close."""
+        value = known.value
+        for old, new, side in zip(known.limits, limits, (-1, 1), strict=True):
+            if old == new:
+                continue
+            panel = self._sides[new > 0]
+            while panel.halves:
+                panel = panel.halves[new > panel.halves[0].high]
+            if not (
+                panel.low <= old <= panel.high
+                and 8 * abs(new - old) < panel.margin.min(panel.high - panel.low)
+            ):
+                return arb.nan()
+            step = panel.part(*sorted((old, new)))
+            if not self._settle(step) or step.doubt:
+                return arb.nan()
+            value += step.value * (side if new > old else -side)
+        return value
 
     def smooth_panel_at(self, point: arb) -> Panel | None:
         """The panel around a finite point other than 0, if one rule covers it."""
@@ -103,7 +156,7 @@ class Panels:
             elif self._opens(panel):
                 waiting += panel.halves
             else:
-                cover.append(Panel(*sorted((panel.low, panel.high, start, stop))[1:3]))
+                cover.append(panel.part(*sorted((panel.low, panel.high, start, stop))[1:3]))
         return cover
 
     def _sum(self, cover: list[Panel]) -> arb:
@@ -249,23 +302,39 @@ class Panels:
         if not height.is_finite():
             return False
         most = self.bits // 2 + 16
-        best = (most, _UNKNOWN, arb(0))
-        for size in map(arb, _ELLIPSES if self.integrand.extends else ()):
-            box = acb(centre + half * arb(0, (size + 1 / size) / 2), half * arb(0, (size - 1 / size) / 2))
-            modulus = self.integrand.bound(box, height * size**4)
-            scale = modulus * 64 / 15 * size / (size - 1)  # the error is scale / size^2n
-            needed = (scale / (height * self._epsilon)).log() / size.log() / 2
-            if not needed < best[0]:
-                break
-            best = (max(4, 4 * math.ceil(float(needed) / 4)), scale, size)
-        degree, scale, size = best
+        degree, scale, modulus, size = self._plan(self._inherited(panel, half), height, most)
+        if not scale.is_finite():
+            degree, scale, modulus, size = self._plan(self._ellipses(centre, half, height), height, most)
         if not scale.is_finite():
             guessing = self._hurried or not self.integrand.extends
             return guessing and self._settle_by_comparison(panel, centre, half, most // 4 * 2)
         value = self._rule(centre, half, degree) + arb(0, half * scale / size ** (2 * degree))
         if value.is_finite():
             panel.value, panel.slack, panel.degree, panel.doubt = value, _ZERO, degree, ""
+            panel.modulus, panel.margin = modulus, (half * (size - 1) * (size - 1) / (2 * size)).lower()
         return value.is_finite()
+
+    def _ellipses(self, centre: arb, half: arb, height: arb) -> Iterator[tuple[arb, arb]]:
+        """Growing sizes, each with a bound on the modulus."""
+        for size in map(arb, _ELLIPSES if self.integrand.extends else ()):
+            box = acb(centre + half * arb(0, (size + 1 / size) / 2), half * arb(0, (size - 1 / size) / 2))
+            yield size, self.integrand.bound(box, height * size**4)
+
+    def _inherited(self, panel: Panel, half: arb) -> Iterator[tuple[arb, arb]]:
+        if panel.margin > 0:
+            axis = 1 + panel.margin / half
+            yield (axis + (axis * axis - 1).sqrt()).lower(), panel.modulus
+
+    def _plan(self, ellipses: Iterator[tuple[arb, arb]], height: arb, most: int) -> tuple[int, arb, arb, arb]:
+        """The least degree n, a scale, and its ellipse's bound and size. The rule errs by scale/size^2n."""
+        best = (most, _UNKNOWN, _UNKNOWN, _ZERO)
+        for size, modulus in ellipses:
+            scale = modulus * 64 / 15 * size / (size - 1)
+            needed = (scale / (height * self._epsilon)).log() / size.log() / 2
+            if not needed < best[0]:
+                break
+            best = (max(4, 4 * math.ceil(float(needed) / 4)), scale, modulus, size)
+        return best
 
     def _settle_by_comparison(self, panel: Panel, centre: arb, half: arb, degree: int) -> bool:
         coarse, fine = self._rule(centre, half, degree), self._rule(centre, half, degree + 8)
