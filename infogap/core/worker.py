@@ -93,8 +93,9 @@ class _Packer(pickle.Pickler):
     """sympy would decide a comparison as it is unpickled, in floats and by mpmath's quadrature."""
 
     def reducer_override(self, value: Any) -> Any:
-        if getattr(type(value), "is_Relational", False) is True:
-            return partial(type(value), evaluate=False), value.args
+        kind: Callable[..., Any] = type(value)
+        if getattr(kind, "is_Relational", False) is True:
+            return partial(kind, evaluate=False), value.args
         return NotImplemented
 
 

@@ -15,7 +15,7 @@ import sympy as sp
 from infogap.core import worker
 from infogap.core.effort import attempt
 from infogap.core.language.printing import shown
-from infogap.errors import OutOfTime
+from infogap.errors import OutOfTime, Undecided
 
 
 def test_a_deadline_holds_in_a_thread_and_the_next_call_works():
@@ -73,3 +73,14 @@ def test_an_attempt_gives_up_with_sympy_but_hides_no_fault_of_ours():
     assert attempt(1, bool, sp.Symbol("y") > 0) is None
     with pytest.raises(AttributeError):
         attempt(1, shown, "no expression")
+
+
+def test_a_comparison_crosses_to_the_worker_and_back_undecided():
+    t = sp.Symbol("t")
+    claim = sp.Lt(sp.Integral(1 / (1 + t), (t, 0, sp.oo)), sp.oo, evaluate=False)  # mpmath finds it finite
+    assert worker.call(tuple, [claim]) == (claim,)
+
+
+def test_mpmath_may_fail_in_code_that_it_generates():
+    with pytest.raises(Undecided, match="NoConvergence"):
+        worker.call(sp.N, sp.besseli(3349, 10**5))

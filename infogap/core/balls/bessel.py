@@ -57,12 +57,14 @@ scaled_bessel_i = partial(scaled, 1)
 def logarithm(side: int, order: arb, z: arb) -> arb:
     """log |I| or log K, also where the function itself is past the range of a ball."""
     z = -z if _is_mirrored(side, order, z) else z
-    if not (z > 0 and z.is_finite() and (side < 0 or order >= 0)):
+    if not (z > 0 and z.is_finite() and (side < 0 or order > -1)):
         return abs((bessel_i if side > 0 else bessel_k)(order, z)).log()
     if (drift := _drift(order, z)) < 2**-10:
         return _scaled_at(side, order, z.mid()).log() + side * z + drift
-    low, high = (_scaled_at(side, order, end).log() + side * end for end in (z.lower(), z.upper()))
-    return low.union(high)
+    ends = z.lower(), z.upper()
+    power = order if side > 0 and not order >= 0 else 0  # I/z^order rises
+    low, high = (_scaled_at(side, order, end).log() + side * end - power * end.log() for end in ends)
+    return low.union(high) + power * ends[0].log().union(ends[1].log())
 
 
 def scaled_modulus(side: int, order: arb, z: acb) -> arb:
@@ -115,7 +117,7 @@ def _ends(z: arb) -> list[arb]:
 
 
 def _drift(order: arb, z: arb) -> arb:
-    """How far the logarithm moves from the midpoint, scaled or not: a bound on its slope, times the radius."""
+    """How far the logarithm can move from the midpoint, scaled or not."""
     return within(z.rad() * (1 + (abs(order) + 1) / z.lower()))
 
 

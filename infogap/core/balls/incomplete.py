@@ -6,6 +6,7 @@ they leave out is bounded in balls: floats only guess how many terms to ask for.
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 
 from flint import acb, arb, arb_poly, ctx
@@ -21,11 +22,12 @@ from infogap.core.balls.enclosing import (
     within,
 )
 from infogap.core.balls.peaks import Flank
+from infogap.errors import Undecided
 
 _LN2 = math.log(2)
 _MODEST = 100  # up to this shape, Arb's own functions are quick
 _QUADRATURE_BITS = 800  # and up to this precision, so is the quadrature that its Q falls back on
-_LONG = 30  # terms for each bit, from which a series costs more than the integral of a flank
+_LONG = 100  # terms for each bit, from which a series costs more than the integral of a flank
 _QUICKER = 10  # Arb sums a series at least this many times faster than a loop here would
 
 
@@ -60,7 +62,7 @@ def _gamma_tails(shape: arb, z: arb) -> tuple[arb, arb]:
     is_below = size(z) < a and (a >= 1 or shape * z.log() < -0.5)
     with extra(12 + math.log2(1 + a)):
         smaller = arb.nan()
-        if a > _LONG * ctx.prec and abs(size(z / shape) - 1) < 1 / _QUICKER:
+        if math.sqrt(a * ctx.prec) > _LONG * ctx.prec and abs(size(z / shape) - 1) < 1 / _QUICKER:
             smaller = _by_flank(
                 partial(_gamma_flank, is_below), (shape, 1 - 2 * is_below), (z, 2 * is_below - 1)
             )
@@ -93,7 +95,9 @@ def _by_flank(describe: Callable[..., tuple[Flank, arb]], *arguments: tuple[arb,
             flank, density = describe(*corner)
             return density * flank.integral(length, bits)
 
-    return _at_corners(at_corner, *arguments)
+    with suppress(Undecided):  # a series may still be short enough
+        return _at_corners(at_corner, *arguments)
+    return arb.nan()
 
 
 def _is_sharp(value: arb, shape: arb, z: arb) -> bool:
@@ -181,16 +185,14 @@ def _beta_tails(p: arb, q: arb, z: arb) -> tuple[arb, arb]:
         a, b, point, rest = outer
         direct, indirect = _beta_terms(*outer[:3]), _beta_terms(*inner[:3])
         lost = max(0.0, -size((beta_kernel(*outer) / a).log()) / _LN2)
-        sense = 1 if is_below else -1
-        if direct > _QUICKER * ctx.prec and a * rest > 2 * point * (b + ctx.prec):
+        by_parts = direct > _QUICKER * ctx.prec and a * rest > 2 * point * (b + ctx.prec)
+        value, sense = arb.nan(), 1 if is_below else -1
+        if direct > _LONG * ctx.prec and not by_parts:
+            value = _by_flank(partial(_beta_flank, is_below), (p, -sense), (q, sense), (z, sense))
+        if value.is_finite():
+            return (value, 1 - value) if is_below else (1 - value, value)
+        if by_parts:
             value = _beta_by_parts(*outer)
-        elif (
-            direct > _LONG * ctx.prec
-            and (
-                value := _by_flank(partial(_beta_flank, is_below), (p, -sense), (q, sense), (z, sense))
-            ).is_finite()
-        ):
-            pass
         elif direct <= 4 * indirect * (1 + lost / ctx.prec) ** 2:
             value = _beta_series(*outer, direct)
         else:

@@ -57,7 +57,7 @@ class _Factor:
         if power.has(x):
             base, power = sp.exp(power * sp.log(base), evaluate=False), sp.S.One
         is_listed = base.func in _LOG_SLOPES and not any(part.has(x) for part in base.args[:-1])
-        self._outer = _LOG_SLOPES[base.func] if is_listed else lambda z: 1 / z
+        self._outer: Callable[..., Any] = _LOG_SLOPES[base.func] if is_listed else lambda z: 1 / z
         *orders, inner = base.args if is_listed else (base,)
         with suppress(Unsupported):
             self._parts = _on_boxes(balls, *orders, inner, power * inner.diff(x)) if inner.has(x) else None

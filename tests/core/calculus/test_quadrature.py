@@ -9,8 +9,11 @@ import infogap as ig
 from infogap.core.balls.compiler import compile_formulas
 from infogap.core.balls.constants import ball
 from infogap.core.balls.precision import recording, working
-from infogap.core.calculus.quadrature import ball_integral, exact_parameters
+from infogap.core.calculus.integrand import Integrand
+from infogap.core.calculus.quadrature import INTEGRATING, ball_integral, exact_parameters
 from infogap.core.language.atoms import Expm1, Phi
+from infogap.core.language.logic import x
+from infogap.derive.typed.densities import definite_integral
 from infogap.errors import InputError, Undecided
 from infogap.numeric.arrays.float64 import FLOAT64
 from infogap.numeric.functions.multiprecision import mp_integral
@@ -133,3 +136,27 @@ def test_a_piece_that_does_not_apply_may_be_undefined():
     found = FLOAT64["integral"](program, [], np.array([-1.0, 1.0]), np.inf)
     assert np.isnan(found[0])
     assert found[1] == pytest.approx(float(mpmath.quad(lambda u: mpmath.exp(-(u**2) - u**0.5), [1, 3, 9])))
+
+
+def test_a_moment_may_hold_the_mass_and_have_singular_ends():
+    mass = definite_integral(sp.exp(x) / sp.sqrt(1 - x**2), -sp.S.One, sp.S.One)
+    with working(100):
+        mean = ball(
+            definite_integral(x * sp.exp(x) / sp.sqrt(1 - x**2) / mass, -sp.S.One, sp.S.One), INTEGRATING
+        )
+        assert mean.overlaps(ball(sp.besseli(1, 1) / sp.besseli(0, 1))) and mean.rel_accuracy_bits() > 70
+
+
+def test_nearby_limits_are_cheap_and_stay_tight(monkeypatch):
+    program, calls = compile_formulas((sp.exp(-3 * t**2),), (t,)), []
+    evaluate = Integrand.__call__
+    monkeypatch.setattr(Integrand, "__call__", lambda *arguments: calls.append(1) or evaluate(*arguments))
+    with working(128):
+        for step in range(400):
+            start = arb(2.5) + arb(step) / 256
+            value = ball_integral(program, (), start, arb.pos_inf())
+            assert value.overlaps((start * arb(3).sqrt()).erfc() * (arb.pi() / 12).sqrt())
+            assert value.rel_accuracy_bits() > 120
+        calls.clear()
+        assert ball_integral(program, (), start + 2.0**-40, arb.pos_inf()) < value
+    assert len(calls) <= 5
