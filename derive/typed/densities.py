@@ -1,6 +1,6 @@
 """The shape of a typed density: its sections, the mass and tails of each, and their sum."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -173,23 +173,18 @@ def _density(section: Section) -> Expr:
 
 
 def by_quadrature(section: Section) -> Part:
+    """With a singular end moved to 0, where quadrature can bound it."""
     low, high = section.interval.low, section.interval.high
     density = _density(section)
     ends = [end for end in section.interval.ends if end.point not in INFINITIES]
     singular = [end.point for end in ends if _is_singular(section.formula, end)]
     origins = [(point, 1 if point == low else -1) for point in singular] or [(S.Zero, 1)]
     tails = _from_origin(density, low, x, *origins[0]), _from_origin(density, x, high, *origins[-1])
-    return Part(low, high, density, *tails, definite_integral(density, low, high, singular))
-
-
-def definite_integral(formula: Expr, low: Expr, high: Expr, singular: Sequence[Expr] | None = None) -> Expr:
-    """Over x, with each `singular` end moved to 0, where quadrature can bound it. By default, any may be."""
-    ends = [end for end in (low, high) if end not in INFINITIES] if singular is None else singular
-    if len(ends) == 2:
-        middle = (low + high) / 2
-        return _from_origin(formula, low, middle, low, 1) + _from_origin(formula, middle, high, high, -1)
-    origin = ends[0] if ends else S.Zero
-    return _from_origin(formula, low, high, origin, -1 if origin == high else 1)
+    if len(origins) == 1:
+        return Part(low, high, density, *tails, _from_origin(density, low, high, *origins[0]))
+    middle = (low + high) / 2
+    mass = _from_origin(density, low, middle, low, 1) + _from_origin(density, middle, high, high, -1)
+    return Part(low, high, density, *tails, mass)
 
 
 def _from_origin(formula: Expr, start: Expr, stop: Expr, origin: Expr, side: int) -> Expr:

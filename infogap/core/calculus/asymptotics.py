@@ -22,6 +22,7 @@ from infogap.core.calculus.expansions import (
 )
 from infogap.core.effort import undecided_if_sympy_fails
 from infogap.core.language.atoms import Atom, GammaP, GammaQ, LogAddExp, LogPhi, Phi, gamma
+from infogap.core.language.functions import PLAINER
 from infogap.core.language.logic import x
 
 _A_PART = arb(0.5, 0.5)
@@ -47,11 +48,10 @@ def expand(formula: Expr, variable: Expansion, constant: Callable[[Expr], Coeffi
             return _RULES[node.func](*map(expansion, node.args))
         if isinstance(node, Atom) and node.elementary:
             return expansion(node.definition())
-        if node.func in (sp.erf, sp.erfc):
-            tail = 2 * Phi(-sp.sqrt(2) * node.args[0])
-            return expansion(tail if node.func is sp.erfc else 1 - tail)
         if isinstance(node, sp.functions.elementary.hyperbolic.HyperbolicFunction):
             return expansion(node.func(Z).rewrite(sp.exp).xreplace({Z: node.args[0]}))
+        if node.func in PLAINER:
+            return expansion(PLAINER[node.func](*node.args))
         *fixed, last = node.args
         if node.is_Function and not any(part.has(x) for part in fixed):
             return expansion(last).compose(node.func(*PARAMETERS[: len(fixed)], Z), *map(constant, fixed))
@@ -94,6 +94,12 @@ def _atan(z: Expansion) -> Expansion:
         return z.compose(sp.atan(Z))
     inverse = _reciprocal(z)
     return z.constant(sp.pi / 2 if z.factor > 0 else -sp.pi / 2) + -inverse.compose(sp.atan(Z))
+
+
+def _asinh(z: Expansion) -> Expansion:
+    if z.growth <= 0:
+        return z.compose(sp.asinh(Z))
+    return expand(PLAINER[sp.asinh](x), abs(z), exactly) * z.constant(1 if z.factor > 0 else -1)
 
 
 def _oscillating(function: Callable[[Expr], Expr]) -> Callable[[Expansion], Expansion]:
@@ -256,6 +262,7 @@ _RULES: dict[type, Callable[..., Expansion]] = {
     sp.sin: _oscillating(sp.sin),
     sp.cos: _oscillating(sp.cos),
     sp.asin: _asin,
+    sp.asinh: _asinh,
     sp.acos: lambda z: z.constant(sp.pi / 2) + -_asin(z),
     sp.besseli: _bessel_i,
     sp.besselk: _bessel_k,

@@ -7,13 +7,12 @@ the result is only an estimate.
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import lru_cache
 from typing import Any
 
 from flint import arb, arb_series, ctx
-from sympy import Dummy, Expr, Integral, Symbol
+from sympy import Expr, Symbol
 
-from infogap.core.balls.compiler import Backend, Program, Unsupported, compile_formulas
+from infogap.core.balls.compiler import Backend, Program, Unsupported
 from infogap.core.balls.precision import bits_for, working
 from infogap.core.balls.real import BALLS
 from infogap.core.balls.series import SERIES
@@ -42,28 +41,12 @@ def exact_parameters(values: Mapping[Symbol, Expr]) -> Iterator[None]:
 
 def ball_integral(integrand: Program, parameters: Sequence[arb], low: arb, high: arb) -> arb:
     """An enclosure, as tight in relative terms as the precision allows; or an estimate, with a `doubt`."""
-    if "integral" in integrand.calls:
-        integrand, constants = _without_integrals(integrand)
-        parameters = constants.bind(INTEGRATING)(*parameters)
     if any(value.is_nan() for value in (*parameters, low, high)):
         return arb.nan()
     panels = panels_of(integrand, parameters)
     with working(panels.bits + GUARD_BITS):
         value = panels.between(low, high)
     return +value
-
-
-@lru_cache(maxsize=_KEPT)
-def _without_integrals(integrand: Program) -> tuple[Program, Program]:
-    """Each constant integral, such as a mass, becomes a parameter. The second program gives all of those."""
-    (formula,), (variable,) = integrand.outputs, integrand.variables
-    names = {node: Dummy(real=True) for node in formula.atoms(Integral) if variable not in node.free_symbols}
-    program = compile_formulas((formula.xreplace(names),), (variable,))
-    if "integral" in program.calls:
-        raise Unsupported("an integrand cannot hold an integral that depends on its variable")
-    meanings = {name: node for node, name in names.items()}
-    values = tuple(meanings.get(symbol, symbol) for symbol in program.parameters)
-    return program, compile_formulas(values, integrand.parameters)
 
 
 def panels_of(integrand: Program, parameters: Sequence[arb]) -> Panels:

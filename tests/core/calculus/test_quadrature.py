@@ -10,10 +10,8 @@ from infogap.core.balls.compiler import compile_formulas
 from infogap.core.balls.constants import ball
 from infogap.core.balls.precision import recording, working
 from infogap.core.calculus.integrand import Integrand
-from infogap.core.calculus.quadrature import INTEGRATING, ball_integral, exact_parameters
+from infogap.core.calculus.quadrature import ball_integral, exact_parameters
 from infogap.core.language.atoms import Expm1, Phi
-from infogap.core.language.logic import x
-from infogap.derive.typed.densities import definite_integral
 from infogap.errors import InputError, Undecided
 from infogap.numeric.arrays.float64 import FLOAT64
 from infogap.numeric.functions.multiprecision import mp_integral
@@ -41,6 +39,7 @@ def integrate(formula, low, high, *parameters):
         (1 / (t * sp.log(t) ** 2), 2, oo, 1 / sp.log(2)),
         (-(t ** R(1, 3)) * sp.log(t), 0, 1, R(9, 16)),
         (t**3 / Expm1(t), 0, oo, sp.pi**4 / 15),
+        (sp.exp(-3 * sp.asinh(-t)), -oo, 0, R(3, 8)),
         (sp.sqrt(t), 1, 4, R(14, 3)),  # wrong if the branch cut is overlooked
         (1 / t, 1, 2, sp.log(2)),  # it diverges only outside its limits
         (sp.Abs(t - R(1, 3)), 0, 1, R(5, 18)),
@@ -136,15 +135,6 @@ def test_a_piece_that_does_not_apply_may_be_undefined():
     found = FLOAT64["integral"](program, [], np.array([-1.0, 1.0]), np.inf)
     assert np.isnan(found[0])
     assert found[1] == pytest.approx(float(mpmath.quad(lambda u: mpmath.exp(-(u**2) - u**0.5), [1, 3, 9])))
-
-
-def test_a_moment_may_hold_the_mass_and_have_singular_ends():
-    mass = definite_integral(sp.exp(x) / sp.sqrt(1 - x**2), -sp.S.One, sp.S.One)
-    with working(100):
-        mean = ball(
-            definite_integral(x * sp.exp(x) / sp.sqrt(1 - x**2) / mass, -sp.S.One, sp.S.One), INTEGRATING
-        )
-        assert mean.overlaps(ball(sp.besseli(1, 1) / sp.besseli(0, 1))) and mean.rel_accuracy_bits() > 70
 
 
 def test_nearby_limits_are_cheap_and_stay_tight(monkeypatch):
