@@ -1,8 +1,9 @@
 """One distribution, as users meet it."""
 
-from collections.abc import Collection, Sequence
+import math
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, overload
 
 from sympy import Symbol
@@ -12,15 +13,19 @@ from infogap.adapters.trees import Description
 from infogap.api.arguments import Let, Numbers, Source
 from infogap.core.balls.precision import FLOAT_DIGITS
 from infogap.core.balls.values import Value
-from infogap.core.reading import Number, exact, underflows
+from infogap.core.reading import EXACT_TYPES, Number, exact, underflows
+from infogap.core.worker import deadline
 from infogap.derive.definitions import Definitions
+from infogap.derive.laws.family import MOMENTS
 from infogap.derive.laws.law import Law
 from infogap.derive.reading import law as read_law
 from infogap.derive.reading import symbols_of
 from infogap.numeric.laws.ball_law import BallLaw
+from infogap.numeric.laws.quantiles import quantile
 from infogap.numeric.laws.validity import doubts_about
 
 if TYPE_CHECKING:
+    from infogap.export.one_law import LawForms
     from infogap.numeric.arrays.float64 import Array
     from infogap.numeric.arrays.float_law import FloatLaw
 
@@ -42,7 +47,7 @@ class Distribution:
     @overload
     def pdf(self, x: Number, digits: int) -> Value: ...
     def pdf(self, x: Number | Numbers, digits: int | None = None) -> Any:
-        """The density."""
+        """The density, or at an atom its mass."""
         return self._evaluate("pdf", x, digits)
 
     @overload
@@ -52,7 +57,7 @@ class Distribution:
     @overload
     def cdf(self, x: Number, digits: int) -> Value: ...
     def cdf(self, x: Number | Numbers, digits: int | None = None) -> Any:
-        """The mass below x."""
+        """The mass at and below x."""
         return self._evaluate("cdf", x, digits)
 
     @overload
@@ -85,6 +90,80 @@ class Distribution:
         """log(sf), also where the sf underflows or is nearly 1."""
         return self._evaluate("logsf", x, digits)
 
+    @overload
+    def logpdf(self, x: Numbers, digits: None = None) -> "Array": ...
+    @overload
+    def logpdf(self, x: Number, digits: None = None) -> float: ...
+    @overload
+    def logpdf(self, x: Number, digits: int) -> Value: ...
+    def logpdf(self, x: Number | Numbers, digits: int | None = None) -> Any:
+        """log(pdf), also where the density underflows."""
+        return self._evaluate("logpdf", x, digits)
+
+    @overload
+    def hazard(self, x: Numbers, digits: None = None) -> "Array": ...
+    @overload
+    def hazard(self, x: Number, digits: None = None) -> float: ...
+    @overload
+    def hazard(self, x: Number, digits: int) -> Value | None: ...
+    def hazard(self, x: Number | Numbers, digits: int | None = None) -> Any:
+        """The pdf over the mass from x on. Past the support there is none: nan, or None with `digits`."""
+        return self._evaluate("hazard", x, digits)
+
+    @overload
+    def ppf(self, p: Numbers, digits: None = None) -> "Array": ...
+    @overload
+    def ppf(self, p: Number, digits: None = None) -> float: ...
+    @overload
+    def ppf(self, p: Number, digits: int) -> Value: ...
+    def ppf(self, p: Number | Numbers, digits: int | None = None) -> Any:
+        """The quantile: the least x whose cdf is at least p."""
+        return self._quantile("cdf", p, digits)
+
+    @overload
+    def isf(self, p: Numbers, digits: None = None) -> "Array": ...
+    @overload
+    def isf(self, p: Number, digits: None = None) -> float: ...
+    @overload
+    def isf(self, p: Number, digits: int) -> Value: ...
+    def isf(self, p: Number | Numbers, digits: int | None = None) -> Any:
+        """The upper quantile: the least x whose sf is at most p."""
+        return self._quantile("sf", p, digits)
+
+    @overload
+    def mean(self, digits: None = None) -> float: ...
+    @overload
+    def mean(self, digits: int) -> Value | None: ...
+    def mean(self, digits: int | None = None) -> Any:
+        """The mean; see `moments` for one that does not exist."""
+        return self._moments(["mean"], digits)["mean"]
+
+    @overload
+    def var(self, digits: None = None) -> float: ...
+    @overload
+    def var(self, digits: int) -> Value | None: ...
+    def var(self, digits: int | None = None) -> Any:
+        """The variance; see `moments` for one that does not exist."""
+        return self._moments(["variance"], digits)["variance"]
+
+    @overload
+    def moments(self, digits: None = None) -> dict[str, float]: ...
+    @overload
+    def moments(self, digits: int) -> dict[str, Value | None]: ...
+    def moments(self, digits: int | None = None) -> dict[str, Any]:
+        """The "mean", "variance", "skewness" and "excess_kurtosis".
+
+        One that does not exist is infinite if it diverges one way, and else nan, or None with `digits`.
+        """
+        return self._moments(MOMENTS, digits)
+
+    def closed_forms(self, timeout: float = 60.0) -> "LawForms":
+        """The tails, hazard, quantiles and moments as sympy expressions. The parameters may be symbols."""
+        from infogap.export.one_law import LawForms
+
+        with deadline(timeout):
+            return LawForms(self._law)
+
     def __str__(self) -> str:
         return str(self._law)
 
@@ -106,13 +185,36 @@ class Distribution:
 
     def _evaluate(self, quantity: str, x: Any, digits: int | None) -> Any:
         if digits is not None:
-            return self._balls.values(exact(x, "x", infinite=True), digits, [quantity])[quantity]
+            return self._balls.values(exact(x, "x", infinite=True), digits, [quantity]).get(quantity)
         if underflows(x, "x"):
-            return float(self._evaluate(quantity, x, FLOAT_DIGITS))
-        from infogap.numeric.arrays.conversion import float_array
+            return _as_float(self._evaluate(quantity, x, FLOAT_DIGITS))
+        return _on_array(partial(self._floats.evaluate, quantity), x, "x")
 
-        points = float_array(x, "x")
-        return self._floats.evaluate(quantity, points.ravel()).reshape(points.shape)[()]
+    def _quantile(self, tail: str, p: Any, digits: int | None) -> Any:
+        if digits is not None:
+            return quantile(self._balls, tail, exact(p, "a probability"), digits)
+        if isinstance(p, EXACT_TYPES):  # as a float it might be 0 or 1
+            return float(self._quantile(tail, p, FLOAT_DIGITS))
+        from infogap.numeric.arrays.float_quantiles import quantiles
+
+        return _on_array(partial(quantiles, self._floats, tail), p, "a probability")
+
+    def _moments(self, names: Sequence[str], digits: int | None) -> dict[str, Any]:
+        from infogap.numeric.laws.moments import moments
+
+        found = moments(self._balls, FLOAT_DIGITS if digits is None else digits, names)
+        return {name: _as_float(found.get(name)) if digits is None else found.get(name) for name in names}
+
+
+def _on_array(function: Callable[["Array"], "Array"], given: Any, what: str) -> Any:
+    from infogap.numeric.arrays.conversion import float_array
+
+    points = float_array(given, what)
+    return function(points.ravel()).reshape(points.shape)[()]
+
+
+def _as_float(value: Value | None) -> float:
+    return math.nan if value is None else float(value)
 
 
 def distribution(

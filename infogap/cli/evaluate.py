@@ -1,6 +1,7 @@
 """`infogap eval`."""
 
-from typing import Annotated
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -15,49 +16,87 @@ from infogap.cli.output import (
 )
 from infogap.errors import InputError
 
+if TYPE_CHECKING:
+    from infogap.core.balls.values import Value
+
+Several = list[str] | None
+
 
 def command(
     distribution: Annotated[str, Argument(metavar="DISTRIBUTION", help='Such as "gamma(5, 1)".')],
-    at: Annotated[list[str] | None, Option(metavar="X", help="A point. Repeatable.")] = None,
+    at: Annotated[Several, Option(metavar="X", help="A point. Repeatable.")] = None,
+    lower: Annotated[
+        Several, Option("--quantile", metavar="P", help="The least x whose cdf is at least P. Repeatable.")
+    ] = None,
+    upper: Annotated[
+        Several,
+        Option("--upper-quantile", metavar="P", help="The least x whose sf is at most P. Repeatable."),
+    ] = None,
+    with_moments: Annotated[
+        bool, Option("--moments", help="The mean, variance, skewness and excess kurtosis.")
+    ] = False,
     digits: Digits = 15,
     let: Let = None,
     as_json: Json = False,
     timeout: Timeout = 60,
 ) -> None:
-    """Evaluate a density, both tails and their logarithms.
+    """Evaluate a density, its tails and hazard, its quantiles or its moments.
 
     \b
-    Example:
+    Examples:
       infogap eval "gamma(5, 1)" --at 100 --digits 40
+      infogap eval "student_t(3, 0, 1)" --upper-quantile 1e-300 --moments
     """
     with time_limit(timeout):
         from infogap.core.balls.constants import ball
         from infogap.core.balls.values import to_digits
         from infogap.core.reading import exact
+        from infogap.derive.laws.family import MOMENTS, QUANTILES
         from infogap.derive.reading import read_laws
-        from infogap.numeric.laws.ball_law import BallLaw
+        from infogap.numeric.laws.ball_law import QUANTITIES, BallLaw
+        from infogap.numeric.laws.quantiles import quantile
+
+        def rounded(number: Any) -> str:
+            return str(to_digits(lambda: {"an input": ball(number)}, digits)["an input"])
 
         law = BallLaw(read_laws(with_definitions(let, distribution))[0][0])
-        if not at:
-            raise InputError("give at least one point with --at X")
-        points = [exact(text, "--at", infinite=True) for text in at]
-        rows = [law.values(point, digits) for point in points]
-        places = to_digits(lambda: dict(enumerate(map(ball, points))), digits)
+        if not (at or lower or upper or with_moments):
+            raise InputError("ask for something: --at X, --quantile P, --upper-quantile P or --moments")
+        document: dict[str, Any] = {"values": [], "quantiles": [], "upper_quantiles": [], "moments": None}
+        sections: list[tuple[str, Mapping[str, object]]] = []
+        notes = [QUADRATURE_NOTE] if law.law.needs_quadrature else []
+        for text, point in [(text, exact(text, "--at", infinite=True)) for text in at or ()]:
+            values = law.values(point, digits)
+            document["values"].append({"x": rounded(point), **_entries(values, QUANTITIES)})
+            sections.append((f"{law.law} at {text}", values))
+        for (name, tail), texts in zip(QUANTILES.items(), (lower or (), upper or ()), strict=True):
+            found = {}
+            for text, p in [(text, exact(text, "--" + name.replace("_", "-"))) for text in texts]:
+                found[text] = quantile(law, tail, p, digits)
+                document[name + "s"].append({"p": rounded(p), **_entries({"x": found[text]}, ["x"])})
+            sections += [(f"{name.replace('_', ' ').capitalize()}s of {law.law}", found)] if found else []
+        if with_moments:
+            from infogap.numeric.laws.moments import absences, moments
+
+            absent = absences(values := moments(law, digits))
+            existing = {name: value for name, value in values.items() if name not in absent}
+            document["moments"] = _entries(existing, MOMENTS)
+            sections.append((f"Moments of {law.law}", existing))
+            notes += [f"{sentence.capitalize()}." for sentence in absent.values()]
     doubts = sorted(law.doubts)
-    notes = [QUADRATURE_NOTE] if law.law.needs_quadrature else []
     if as_json:
-        values = [
-            {
-                "x": str(places[i]),
-                **{name: str(value) for name, value in row.items()},
-                "enclosures": {name: value.enclosure for name, value in row.items()},
-            }
-            for i, row in enumerate(rows)
-        ]
-        print_json({"values": values, "certified": not doubts, "doubts": doubts, "notes": notes})
+        print_json({**document, "certified": not doubts, "doubts": doubts, "notes": notes})
         return
-    for text, row in zip(at, rows, strict=True):
-        print_fields(f"{law.law} at {text}", row.items())
+    for title, fields in sections:
+        print_fields(title, ((name.replace("_", " "), value) for name, value in fields.items()))
     for note in notes:
         console().print(note)
     print_certificate(doubts, "every digit is backed by an enclosure")
+
+
+def _entries(values: Mapping[str, "Value"], names: Iterable[str]) -> dict[str, Any]:
+    enclosures = {name: value.enclosure for name, value in values.items()}
+    return {
+        **{name: str(values[name]) if name in values else None for name in names},
+        "enclosures": enclosures,
+    }
