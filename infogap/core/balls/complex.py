@@ -58,6 +58,13 @@ def _bessel_k(order: Any, z: Any) -> acb:
     return _within(BALLS["besselk"](order, z.real.lower()), _NOT_ANALYTIC)
 
 
+def _kummer(p: Any, q: Any, z: Any) -> acb:
+    """Its series has positive coefficients."""
+    if not (isinstance(p, arb) and isinstance(q, arb) and p > 0 and q > 0 and z.is_finite()):
+        return _NOT_ANALYTIC
+    return _within(BALLS["Kummer"](p, q, z.abs_upper()), _NOT_ANALYTIC)
+
+
 def _within(modulus: arb, other: acb) -> acb:
     """The tighter of a bound on the modulus and another enclosure."""
     size = arb(0, modulus.abs_upper())
@@ -111,6 +118,7 @@ ANALYTIC: dict[str, Callable[..., acb]] = {
     **{name: _by_real_parts(BALLS[name]) for name in ("less", "less_equal", "equal", "unequal")},
     "besseli": _bessel_i,
     "besselk": _bessel_k,
+    "Kummer": _kummer,
     "beta": lambda p, q: p.gamma() * q.gamma() * (p + q).rgamma(),
     "power": lambda base, exponent: (exponent * acb(base).log(analytic=True)).exp(),  # tighter than acb.pow
     "integer_power": _integer_power,
