@@ -88,7 +88,7 @@ def rounded(ball: arb, digits: int) -> Value | None:
     if (spare := len(str(middle)) - digits) < 1:
         return None
     unit = fmpz(10) ** spare
-    low, high = ((middle + side * radius + unit // 2) // unit for side in (-1, 1))
+    low, high = (middle - radius + unit // 2 - 1) // unit, (middle + radius + unit // 2) // unit
     spans_decades = len(str(middle - radius)) < digits + spare  # below a power of ten, a last place is finer
     if (low != high or spans_decades) and radius * 10**10 > unit:
         return None
