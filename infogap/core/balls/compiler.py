@@ -179,7 +179,7 @@ class _CodeWriter:
             return self._print(node.to_nnf(), guarded)
         function = _LOGIC.get(node.func, node.func.__name__)
         if node.func in _LOGIC or isinstance(node, Atom) or _is_sympys(node):
-            keeps_relative_error = guarded and function in ("log", "Abs")
+            keeps_relative_error = guarded and function in ("log", "Abs", "Log1p", "Expm1")
             return self._call(function, *(self.name(part, keeps_relative_error) for part in node.args))
         raise Unsupported(f"cannot evaluate {function} numerically")
 
