@@ -46,7 +46,8 @@ def _integer_power(base: acb, exponent: int) -> acb:
 def _bessel_i(order: Any, z: Any) -> acb:
     entire = isinstance(order, arb) and order.is_integer()
     if isinstance(order, arb) and order >= 0 and (entire or z.real > 0):
-        return _within(BALLS["besseli"](order, z.abs_upper()), z.bessel_i(order))
+        own = z.bessel_i(order) if z.abs_upper() + order < 100 else _NOT_ANALYTIC  # past that it is slow
+        return _within(BALLS["besseli"](order, z.abs_upper()), own)
     return _cut_along_reals(acb.bessel_i, lambda real: entire or real > 0)(order, z)
 
 
@@ -55,6 +56,13 @@ def _bessel_k(order: Any, z: Any) -> acb:
     if not (isinstance(order, arb) and z.real > 0):
         return _NOT_ANALYTIC
     return _within(BALLS["besselk"](order, z.real.lower()), _NOT_ANALYTIC)
+
+
+def _kummer(p: Any, q: Any, z: Any) -> acb:
+    """Its series has positive coefficients."""
+    if not (isinstance(p, arb) and isinstance(q, arb) and p > 0 and q > 0 and z.is_finite()):
+        return _NOT_ANALYTIC
+    return _within(BALLS["Kummer"](p, q, z.abs_upper()), _NOT_ANALYTIC)
 
 
 def _within(modulus: arb, other: acb) -> acb:
@@ -110,6 +118,7 @@ ANALYTIC: dict[str, Callable[..., acb]] = {
     **{name: _by_real_parts(BALLS[name]) for name in ("less", "less_equal", "equal", "unequal")},
     "besseli": _bessel_i,
     "besselk": _bessel_k,
+    "Kummer": _kummer,
     "beta": lambda p, q: p.gamma() * q.gamma() * (p + q).rgamma(),
     "power": lambda base, exponent: (exponent * acb(base).log(analytic=True)).exp(),  # tighter than acb.pow
     "integer_power": _integer_power,

@@ -50,7 +50,6 @@ def ball_integral(integrand: Program, parameters: Sequence[arb], low: arb, high:
 
 
 def panels_of(integrand: Program, parameters: Sequence[arb]) -> Panels:
-
     if ctx.prec > _MAX_BITS:
         raise Undecided(f"this needs quadrature, which is limited to about {MAX_DIGITS} digits")
     bits = -(-ctx.prec // 32) * 32  # so that nearby precisions share their panels

@@ -9,6 +9,7 @@ import infogap as ig
 from infogap.core.balls.compiler import compile_formulas
 from infogap.core.balls.constants import ball
 from infogap.core.balls.precision import recording, working
+from infogap.core.calculus.integrand import Integrand
 from infogap.core.calculus.quadrature import ball_integral, exact_parameters
 from infogap.core.language.atoms import Expm1, Phi
 from infogap.errors import InputError, Undecided
@@ -38,6 +39,7 @@ def integrate(formula, low, high, *parameters):
         (1 / (t * sp.log(t) ** 2), 2, oo, 1 / sp.log(2)),
         (-(t ** R(1, 3)) * sp.log(t), 0, 1, R(9, 16)),
         (t**3 / Expm1(t), 0, oo, sp.pi**4 / 15),
+        (sp.exp(-3 * sp.asinh(-t)), -oo, 0, R(3, 8)),
         (sp.sqrt(t), 1, 4, R(14, 3)),  # wrong if the branch cut is overlooked
         (1 / t, 1, 2, sp.log(2)),  # it diverges only outside its limits
         (sp.Abs(t - R(1, 3)), 0, 1, R(5, 18)),
@@ -133,3 +135,18 @@ def test_a_piece_that_does_not_apply_may_be_undefined():
     found = FLOAT64["integral"](program, [], np.array([-1.0, 1.0]), np.inf)
     assert np.isnan(found[0])
     assert found[1] == pytest.approx(float(mpmath.quad(lambda u: mpmath.exp(-(u**2) - u**0.5), [1, 3, 9])))
+
+
+def test_nearby_limits_are_cheap_and_stay_tight(monkeypatch):
+    program, calls = compile_formulas((sp.exp(-3 * t**2),), (t,)), []
+    evaluate = Integrand.__call__
+    monkeypatch.setattr(Integrand, "__call__", lambda *arguments: calls.append(1) or evaluate(*arguments))
+    with working(128):
+        for step in range(400):
+            start = arb(2.5) + arb(step) / 256
+            value = ball_integral(program, (), start, arb.pos_inf())
+            assert value.overlaps((start * arb(3).sqrt()).erfc() * (arb.pi() / 12).sqrt())
+            assert value.rel_accuracy_bits() > 120
+        calls.clear()
+        assert ball_integral(program, (), start + 2.0**-40, arb.pos_inf()) < value
+    assert len(calls) <= 5
