@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from infogap import plots as plots
     from infogap.api.decisions import DecisionProblem, correct_posteriors, decide
     from infogap.api.distributions import Distribution, distribution
+    from infogap.api.points import points
     from infogap.api.problem import Problem
     from infogap.api.proving import prove, verify
     from infogap.core.balls.values import Value
@@ -36,6 +37,7 @@ __all__ = [
     "distribution",
     "fit",
     "fit_file",
+    "points",
     "prove",
     "table",
     "verify",
@@ -47,6 +49,7 @@ _HOMES = {
     "api.decisions": ("DecisionProblem", "correct_posteriors", "decide"),
     "api.distributions": ("Distribution", "distribution"),
     "core.balls.values": ("Value",),
+    "api.points": ("points",),
     "api.problem": ("Problem",),
     "api.proving": ("prove", "verify"),
     "proofs.checker.claims": ("Claim",),

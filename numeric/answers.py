@@ -3,6 +3,7 @@
 What was not asked for, or has no value, is None; in an array it is nan. Sentences are made from the fields.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any, Generic, TypeVar
@@ -18,6 +19,12 @@ N = TypeVar("N", covariant=True)  # a number
 M = TypeVar("M", covariant=True)  # a number that may be missing
 R = TypeVar("R", covariant=True)  # a regime, or an array of them
 
+NOT_ATTAINED = (
+    "This optimum is only approached, as the threshold rises to an atom: "
+    "the figures are those of the rule that puts the atom itself above the cut."
+)
+MOST_TIES = 100  # that an answer lists, among atoms
+_MOST_NAMED = 12  # ties in a sentence
 _REGION_FIELDS = ("axis", "regions", "boundary")
 _MOST_REGIONS = 6  # that a sentence lists
 
@@ -38,6 +45,9 @@ class Answer(Generic[N]):
 
     ties: tuple[tuple[N, N], ...] = ()  # if the threshold is not unique, all that serve, as intervals
     doubts: tuple[str, ...] = ()  # what could not be proved
+    # If not, the answer is the limit as the threshold rises to an atom. As a float it is the one just below.
+    attained: bool = True
+    just_below: tuple[N, ...] = ()  # the ends of ties that are such limits
 
     @property
     def certified(self) -> bool:
@@ -193,16 +203,31 @@ def prospect(answer: Opportune[Any, Any]) -> str:
 
 
 def tie_note(answer: Answer[Any]) -> str:
-    places = (
-        _short(low) if low == high else f"any point from {_short(low)} to {_short(high)}"
-        for low, high in answer.ties
-    )
-    return f"The threshold is not unique: {' or '.join(places)} does equally well." if answer.ties else ""
+    """Whether the threshold is only a limit, and which others do as well."""
+
+    def name(end: Any) -> str:
+        return f"just below {_short(end)}" if end in answer.just_below else _short(end)
+
+    ties = answer.ties
+    places = [
+        name(low) if low == high else f"any point from {name(low)} to {name(high)}" for low, high in ties
+    ]
+    if len(ties) > _MOST_NAMED:
+        count = f"{'at least ' if len(ties) >= MOST_TIES else ''}{len(ties) - _MOST_NAMED}"
+        places[_MOST_NAMED:] = [f"any of {count} more"]
+    notes = [f"The threshold is not unique: {' or '.join(places)} does equally well."] if ties else []
+    return " ".join(notes if answer.attained else [NOT_ATTAINED, *notes])
 
 
 def results_in(answer: Answer[Any]) -> dict[str, Any]:
     """The fields that apply to its kind of rule, by name, less the ties and the doubts."""
-    skipped = {"ties", "doubts", *(("threshold",) if getattr(answer, "axis", None) else _REGION_FIELDS)}
+    skipped = {
+        "ties",
+        "doubts",
+        "attained",
+        "just_below",
+        *(("threshold",) if getattr(answer, "axis", None) else _REGION_FIELDS),
+    }
     if isinstance(answer, Solution) and answer.axis is None and not answer.is_worst:
         skipped.add("worst_prior")
     return {
@@ -237,7 +262,11 @@ def _short(number: Any) -> str:
 
 def in_digits(solve: Callable[[int], Any], digits: int | None) -> Any:
     """An answer to `digits` digits or, for None, with each Value as the nearest float."""
-    return _in_floats(solve(FLOAT_DIGITS)) if digits is None else solve(digits)
+    if digits is not None:
+        return solve(digits)
+    answer = _in_floats(solve(FLOAT_DIGITS))
+    is_attained = getattr(answer, "attained", True)
+    return answer if is_attained else replace(answer, threshold=math.nextafter(answer.threshold, -math.inf))
 
 
 def _in_floats(item: Any) -> Any:

@@ -57,3 +57,44 @@ def text(name):
 
 def close(value, truth, digits=25):
     return abs(mp.mpf(str(value)) - truth) <= abs(truth) * mp.mpf(10) ** -digits
+
+
+class Cuts:
+    """Every cut of two tables of masses by value. With fractions in them, all is exact."""
+
+    def __init__(self, first, second, prior, weights):
+        self.prior, self.errors = prior, {}
+        for cut in [float("-inf"), *sorted({*first, *second})]:
+            above, below = (
+                sum(m for k, m in first.items() if k > cut),
+                sum(m for k, m in second.items() if k <= cut),
+            )
+            self.errors[cut] = weights[0] * above, weights[1] * below
+
+    def least(self, cost):
+        """The least cost, and the cuts that have it."""
+        costs = {cut: cost(*pair) for cut, pair in self.errors.items()}
+        best = min(costs.values())
+        return best, [cut for cut, value in costs.items() if value == best]
+
+    def bayes(self):
+        return self.minimax(self.prior, self.prior)
+
+    def minimax(self, low=0, high=1):
+        return self.least(lambda a, b: max(q * a + (1 - q) * b for q in (low, high)))
+
+    def robust(self, demand, distance):
+        """Minus the greatest robustness; inf if the demand is out of reach."""
+
+        def cost(a, b):
+            if self.prior * a + (1 - self.prior) * b > demand:
+                return float("inf")
+            return float("-inf") if max(a, b) <= demand else -distance((demand - b) / (a - b))
+
+        return self.least(cost)
+
+    def opportune(self, windfall, distance):
+        """For a windfall below the Bayes error."""
+        return self.least(
+            lambda a, b: distance((windfall - b) / (a - b)) if min(a, b) <= windfall else float("inf")
+        )

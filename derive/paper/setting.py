@@ -26,6 +26,10 @@ class Setting:
     is_exchanged: bool = False  # if so, the model and each worst prior speak of what is now class 2
 
     @property
+    def has_atoms(self) -> bool:
+        return self.class1.has_atoms or self.class2.has_atoms
+
+    @property
     def width(self) -> Expr:
         return self.model.width_at(self._given_prior)
 

@@ -10,10 +10,11 @@ from sympy import Expr, S, Symbol
 from infogap.api.arguments import Source
 from infogap.api.distributions import laws_of
 from infogap.core.balls.values import Value
+from infogap.derive.laws.lattice import require_density
 from infogap.derive.paper.setting import Setting
 from infogap.errors import InputError
 from infogap.numeric.answers import ExactRobust, Solution
-from infogap.numeric.decisions.advice import better_rules
+from infogap.numeric.decisions.advice import better_reversed, better_rules
 from infogap.numeric.solver import Solver
 from infogap.numeric.thresholds.solver import ThresholdSolver
 
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 _NOT_TWO_CUTS = (
     "The best rule here is not simply {}, {}, {}: the likelihood ratio does not keep to that order."
 )
+_AT_THE_THRESHOLD = "A threshold is the largest value that is sent to class 1."
 RULES = ("threshold", "reversed", "regions")
 
 
@@ -49,6 +51,12 @@ class Formulation:
             raise InputError("this is only available for one rising threshold under an uncertain prior")
         return self.given
 
+    @property
+    def smooth_setting(self) -> Setting:
+        """For whatever also needs both classes to have densities."""
+        require_density(self.setting.class1, self.setting.class2)
+        return self.setting
+
     @cached_property
     def solver(self) -> Solver:
         setting = self.given
@@ -72,9 +80,10 @@ class Formulation:
     def array_solver(self) -> "FloatSolver | OneByOne":
         from infogap.numeric.arrays.float_solver import FloatSolver
         from infogap.numeric.arrays.one_by_one import OneByOne
+        from infogap.numeric.arrays.step_solver import StepSolver
 
         if isinstance(self.solver, ThresholdSolver) and self.given.model.uncertain == "prior":
-            return FloatSolver(self.solver)
+            return (StepSolver if self.given.has_atoms else FloatSolver)(self.solver)
         return OneByOne(self.solver)
 
     def advice(self, bayes: Solution[Value], by_demand: Mapping[Expr, ExactRobust], digits: int) -> list[str]:
@@ -87,7 +96,10 @@ class Formulation:
             is_plain = all(shape == [name for name in order if name in shape] for shape in shapes)
             return [] if is_plain or not wanted else [_NOT_TWO_CUTS.format(*order)]
         if self.rule == "reversed":
-            return ["The rule is reversed: class 2 below the threshold, and class 1 above it."]
+            below = "at or below" if self.given.has_atoms else "below"
+            return [f"The rule is reversed: class 2 {below} the threshold, and class 1 above it."]
+        if self.given.has_atoms:
+            return [_AT_THE_THRESHOLD, *better_reversed(self.solver.landscape, digits)]
         return better_rules(
             self.solver.landscape, by_demand if self.given.model.uncertain == "prior" else {}, digits
         )

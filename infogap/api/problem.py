@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 class Problem:
     """Class 1 lies below the threshold and class 2 above it; `prior` is the nominal prior of class 1.
 
+    An atom at the threshold goes to class 1.
+
     Methods compute in float64, with broadcasting. With `digits` they take exact scalars and return
     certified `Value`s. A prior or weights of None stay symbolic, for `closed_forms` and `lambdify`.
 
@@ -82,7 +84,10 @@ class Problem:
     @overload
     def limiting(self, digits: int) -> Solution[Value]: ...
     def limiting(self, digits: int | None = None) -> Solution[Any]:
-        """The threshold at which the two weighted errors are equal, so that the prior does not matter."""
+        """The threshold at which the two weighted errors are equal, so that the prior does not matter.
+
+        With atoms they seldom are: it is then the one whose larger error is least, and that is its `error`.
+        """
         return in_digits(self._posed.priorless_solver.limiting, digits)
 
     @overload
@@ -168,14 +173,14 @@ class Problem:
         from infogap.api.closed_forms import closed_forms
 
         return closed_forms(
-            self._posed.setting, timeout, self._posed.symbols, series=series, approximate=approximate
+            self._posed.smooth_setting, timeout, self._posed.symbols, series=series, approximate=approximate
         )
 
     def lambdify(self, name: str, backend: str = "numpy") -> Callable[..., Any]:
         """A derived formula as a function for "numpy", "mpmath" or "arb"."""
         from infogap.api.closed_forms import lambdify
 
-        return lambdify(self._posed.setting, name, backend)
+        return lambdify(self._posed.smooth_setting, name, backend)
 
     def __repr__(self) -> str:
         setting, rule, reject = self._posed.given, self._posed.rule, self._posed.reject

@@ -137,7 +137,7 @@ def command(
         )
         return
     for name, point in points.items():
-        titles = _TITLES | (_REGION_TITLES if posed.has_regions else {})
+        titles = _TITLES | (_REGION_TITLES if posed.has_regions or posed.given.has_atoms else {})
         _show(titles[name], point, tie_note(point))
     for text, row in zip(demands or (), rows, strict=True):
         _show(f"Demand {text}", row, f"{verdict(row)} {tie_note(row)}")
@@ -168,6 +168,8 @@ def _as_json(answer: "Answer[Any]") -> dict[str, Any]:
             name: value.enclosure for name, value in fields.items() if hasattr(value, "enclosure")
         },
         "ties": [[str(low), str(high)] for low, high in answer.ties],
+        **({} if answer.attained else {"attained": False}),
+        **({"just_below": list(map(str, answer.just_below))} if answer.just_below else {}),
     }
 
 

@@ -112,13 +112,12 @@ class FloatSolver:
         edge = brink(first, second)
         is_near = np.abs(levels - edge) <= _ROUNDING * edge + self._underflow
         return result, (
-            (
-                i,
-                exact(float(levels[i]), "the level"),
-                exact(float(thresholds[i]), "the threshold", infinite=True),
-            )
+            (i, exact(float(levels[i]), "the level"), self._exact_threshold(float(thresholds[i])))
             for i in np.flatnonzero(is_near | np.isnan(result) | self._is_subnormal)
         )
+
+    def _exact_threshold(self, threshold: float) -> Expr:
+        return exact(threshold, "the threshold", infinite=True)
 
     def _measured(self, linear: Array, odds: Array) -> Array:
         """The model's own distance in place of each |Q − P| that is positive and finite."""

@@ -21,6 +21,7 @@ from infogap.numeric.thresholds.cells import slope_runs
 from infogap.numeric.thresholds.landscape import Landscape
 from infogap.numeric.thresholds.minimax import ErrorAtPrior
 from infogap.numeric.thresholds.points import Point, Root
+from infogap.numeric.thresholds.step_landscape import StepLandscape
 
 _BUDGET = 600  # looks at a cell, beyond three for each segment
 _BITS = 128
@@ -35,6 +36,18 @@ def better_rules(landscape: Landscape, answers: Mapping[Expr, ExactRobust], digi
                 if rule not in notes and own - better > own * arb(10) ** -digits:
                     notes[rule] = _SENTENCES[rule].format(aim.format(gain=100 * float((own - better) / own)))
     return list(notes.values())
+
+
+def better_reversed(landscape: Landscape, digits: int) -> list[str]:
+    """The same for classes with atoms, where only the Bayes error of a reversed threshold is tried."""
+    with suppress(InfogapError), working(_BITS), recording(set()):
+        bayes = landscape.bayes_minimum.point
+        own = landscape.errors.nominal(bayes, bayes)
+        turned = StepLandscape(landscape.setting.exchanged())
+        better = turned.least_seen(_BUDGET // 10)
+        if own - better > own * arb(10) ** -digits:
+            return [_SENTENCES["reversed"].format("has a lower Bayes error")]
+    return []
 
 
 _SENTENCES = {

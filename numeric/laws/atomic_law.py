@@ -1,6 +1,7 @@
 """A law with atoms, in balls and exactly: its combs, and any density beside them."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import sympy as sp
 from flint import arb
@@ -88,6 +89,13 @@ class AtomicLaw:
         if self.smooth:
             terms.append(self.share * self.smooth.exactly(self.smooth.piece_at(point).cdf, point))
         return sp.Add(*terms)
+
+    @cached_property
+    def density(self) -> BallLaw | None:
+        """A law whose density is this one's. Its tails are not, since it lacks the mass of the atoms."""
+        if self.smooth is None or self.share == 1:
+            return self.smooth
+        return BallLaw(Mixture((self.share,), (self.smooth.law,)))
 
     def _teeth(self, point: Expr) -> Iterator[tuple[Comb, int]]:
         return ((comb, k) for comb in self.combs if (k := comb.tooth(point)) is not None)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
+from typing import Protocol
 
 from flint import arb, ctx
 from sympy import Expr
@@ -25,8 +26,29 @@ MAX_SPLITS = 2_000
 _OUT_OF_REACH = arb(2) ** 2**44
 
 
+class Stretch(Protocol):
+    """What the search needs of a part of the axis."""
+
+    @property
+    def low(self) -> Point: ...
+
+    @property
+    def high(self) -> Point: ...
+
+    @property
+    def splits(self) -> int:
+        """The budget of a search that starts from it."""
+
+    def settle(self, goal: "Goal") -> "list[Run] | None":
+        """Runs that hold every minimum in it, or None to have it split."""
+
+    def halves(self) -> "Sequence[Stretch]": ...
+
+
 class Cell:
     """An interval within one segment. What is learnt of L on it is kept, for it serves every demand."""
+
+    splits = MAX_SPLITS
 
     def __init__(self, ratio: Ratio, low: Point, high: Point, trend: int | None = None) -> None:
         self.ratio, self.low, self.high = ratio, low, high
@@ -48,6 +70,9 @@ class Cell:
         if key not in self._ends:
             self._ends[key] = self.ratio.at(end)
         return self._ends[key]
+
+    def settle(self, goal: "Goal") -> "list[Run] | None":
+        return _settle(self, goal)
 
     def halves(self) -> tuple["Cell", ...]:
         """None if the cell cannot be split at this precision."""
@@ -110,7 +135,7 @@ class Run:
     sign: int | None
 
 
-def slope_runs(cells: Sequence[Cell], goal: Goal, bits: int = FIRST_BITS) -> list[Run]:
+def slope_runs(cells: Sequence[Stretch], goal: Goal, bits: int = FIRST_BITS) -> list[Run]:
     """The runs, from left to right, outside which the cost is certainly above its minimum."""
     for factor in (1, 4, 16):
         with working(bits * factor):
@@ -126,7 +151,7 @@ def slope_runs(cells: Sequence[Cell], goal: Goal, bits: int = FIRST_BITS) -> lis
     return merged
 
 
-def _branch_and_bound(cells: Sequence[Cell], goal: Goal) -> tuple[list[Run], bool]:
+def _branch_and_bound(cells: Sequence[Stretch], goal: Goal) -> tuple[list[Run], bool]:
     """The runs, and whether the budget ran out before the precision did."""
     best = arb.pos_inf()  # the least cost seen at any point
 
@@ -136,7 +161,7 @@ def _branch_and_bound(cells: Sequence[Cell], goal: Goal) -> tuple[list[Run], boo
             best = cost.upper()
 
     @cache
-    def floor(cell: Cell) -> arb:
+    def floor(cell: Stretch) -> arb:
         bound = goal.cost(cell.high, cell.low)  # ε1 falls and ε2 rises, so this corner is the best
         if bound > 0 and not bound.is_finite():
             return arb.pos_inf()
@@ -144,15 +169,16 @@ def _branch_and_bound(cells: Sequence[Cell], goal: Goal) -> tuple[list[Run], boo
         see(cell.high)
         return bound.lower() if bound.is_finite() else arb.neg_inf()
 
-    def settle(cell: Cell) -> list[Run] | None:
+    def settle(cell: Stretch) -> list[Run] | None:
         if floor(cell) > best or floor(cell) == arb.pos_inf():
             return []
-        runs = _settle(cell, goal)
+        runs = cell.settle(goal)
         if runs and runs[0].sign == -1:
             see(runs[0].high)
         return runs
 
-    leaves = sorted(search(cells, settle, Cell.halves, splits=MAX_SPLITS, rank=floor))
+    splits = max((cell.splits for cell in cells), default=0)
+    leaves = sorted(search(cells, settle, lambda cell: cell.halves(), splits=splits, rank=floor))
     runs = []
     for _, cell, found in leaves:
         if not floor(cell) > best:
@@ -196,7 +222,12 @@ def root_in(cell: Cell, goal: Goal, *, rises: bool) -> Root:
 
 def _sign_at(cell: Cell, end: Point, goal: Goal) -> int | None:
     sign = sign_of(goal.slope(cell.log_ratio(end), end, end))
-    if sign is None and end.exact is not None and _is_stationary(cell.ratio, end.exact, goal):
+    if (
+        sign is None
+        and end.exact is not None
+        and not end.is_before
+        and _is_stationary(cell.ratio, end.exact, goal)
+    ):
         return 0
     return sign
 

@@ -109,10 +109,20 @@ class Errors:
         rates = (self._evaluate(formula.diff(name), demand, *between) for name in (a, b))
         return self._substitute(formula, demand, *anchors), sum(map(arb.__mul__, rates, offsets))
 
-    def exactly(self, formula: Expr, point: Expr, demand: Expr = eps_c) -> Expr:
-        sf = self.class1.exactly(self.class1.piece_at(point).sf, point)
-        cdf = self.class2.exactly(self.class2.piece_at(point).cdf, point)
-        return self._substitute(formula, demand, *map(sp.Mul, self.setting.weights, (sf, cdf)))
+    def exactly(self, formula: Expr, point: Expr, demand: Expr = eps_c, *, is_before: bool = False) -> Expr:
+        def tail(law: BallLaw, name: str) -> Expr:
+            if not law.atoms:
+                return law.exactly(getattr(law.piece_at(point), name), point)
+            cdf = law.atoms.exact_cdf(point, is_before=is_before)
+            return cdf if name == "cdf" else 1 - cdf
+
+        tails = tail(self.class1, "sf"), tail(self.class2, "cdf")
+        return self._substitute(formula, demand, *map(sp.Mul, self.setting.weights, tails))
+
+    def exactly_at(self, formula: Expr, place: Point, demand: Expr = eps_c) -> Expr | None:
+        """None if the place has no exact value."""
+        point = place.recognise()
+        return None if point is None else self.exactly(formula, point, demand, is_before=place.is_before)
 
     def _evaluate(self, formula: Expr, demand: Expr, *errors: arb) -> arb:
         return bound(formula, _SYMBOLS, BALLS)(*errors, *self._constant_balls(ctx.prec), ball(demand))[0]

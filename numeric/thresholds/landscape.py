@@ -9,6 +9,7 @@ import sympy as sp
 from sympy import Expr
 
 from infogap.core.balls.algebra import is_zero
+from infogap.core.balls.constants import sign_of
 from infogap.core.balls.precision import FIRST_BITS, recording, working
 from infogap.core.balls.signs import compare, decided_sign
 from infogap.core.language.printing import shown
@@ -30,9 +31,12 @@ class Landscape:
         self.setting = setting
         self.class1, self.class2 = BallLaw(setting.class1), BallLaw(setting.class2)
         self.errors = Errors(setting, self.class1, self.class2)
-        self.edges = [ExactPoint(edge) for edge in common_edges([self.class1, self.class2])]
-        self.cells = cells_between(self.edges, self.class1, self.class2)
         self._doubts: set[str] = set()
+        self.edges, self.cells = self._laid_out()
+
+    def _laid_out(self) -> tuple[list[ExactPoint], list[Cell]]:
+        edges = [ExactPoint(edge) for edge in common_edges([self.class1, self.class2])]
+        return edges, cells_between(edges, self.class1, self.class2)
 
     @contextmanager
     def searching(self) -> Iterator[None]:
@@ -43,6 +47,20 @@ class Landscape:
     def separable(self) -> bool:
         """Whether some threshold makes no error."""
         return compare(self.class1.support[1], self.class2.support[0]) <= 0
+
+    @cached_property
+    def error_free(self) -> tuple[ExactPoint, ExactPoint]:
+        """The last point that never errs on class 2, and the first that never errs on class 1."""
+        return ExactPoint(self.class2.support[0]), ExactPoint(self.class1.support[1])
+
+    @property
+    def is_balanced(self) -> bool:
+        """Whether the two errors are equal at θl, where they do not jump."""
+        return True
+
+    def reported(self, choice: Choice) -> Choice:
+        """An optimum as an answer gives it."""
+        return choice
 
     @cached_property
     def identical(self) -> bool:
@@ -80,27 +98,35 @@ class Landscape:
     def balance(self) -> tuple[Point, Point]:
         """The ends of the set on which ε1 = ε2; they differ only across a gap in both densities."""
 
-        def sign_at(edge: ExactPoint) -> int:
-            return decided_sign(
-                lambda: log_gap(*self.errors.at(edge, edge)[::-1]),
-                lambda: is_zero(self.errors.exactly(b - a, edge.exact)),
-                f"the two errors are equal at {shown(edge.exact)}",
-            )[0]
-
-        first = last = bisect_left(self.edges, 0, key=sign_at)  # ε2 − ε1 rises from −λ1 to λ2
-        if sign_at(self.edges[first]) == 0:
+        first = last = bisect_left(self.edges, 0, key=self._gap_at)  # ε2 − ε1 rises from −λ1 to λ2
+        if self._gap_at(self.edges[first]) == 0:
             while self.cells[last].ratio.is_empty:
                 last += 1
             return self.edges[first], self.edges[last]
+        root = self._balance_between(self.edges[first - 1], self.edges[first])
+        return root, root
+
+    def _gap_at(self, edge: ExactPoint) -> int:
+        """The sign of ε2 − ε1."""
+        return (
+            sign_of(log_gap(*self.errors.at(edge, edge)[::-1]))
+            or decided_sign(
+                lambda: log_gap(*self.errors.at(edge, edge)[::-1]),
+                lambda: is_zero(self.errors.exactly_at(b - a, edge)),
+                f"the two errors are equal at {shown(edge.exact)}",
+            )[0]
+        )
+
+    def _balance_between(self, low: Point, high: Point) -> Root:
         root = Root(
             lambda place: log_gap(*self.errors.at(place, place)),
             lambda point: is_zero(self.errors.exactly(b - a, point)),
-            (self.edges[first - 1], self.edges[first]),
+            (low, high),
             False,
-            self.edges[first - 1].exact,
+            low.exact,
         )
         self.errors.balanced = root
-        return root, root
+        return root
 
     @cached_property
     def limiting(self) -> Choice:
@@ -138,8 +164,8 @@ class Landscape:
         """The sign of demand − formula at a place, and the precision that it took."""
 
         def is_tie() -> bool:
-            point = place.recognise()
-            return point is not None and is_zero(self.errors.exactly(eps_c - formula, point, demand))
+            gap = self.errors.exactly_at(eps_c - formula, place, demand)
+            return gap is not None and is_zero(gap)
 
         size = max((min(abs(r.p), r.q).bit_length() for r in demand.atoms(sp.Rational)), default=0)
         return decided_sign(

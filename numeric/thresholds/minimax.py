@@ -43,8 +43,10 @@ def least_worst(landscape: Landscape, low: Expr, high: Expr) -> Minimum | None:
     """None for θl. Below it the highest prior is the worst, and above it the lowest."""
     searches = []
     for branch, prior, futile in ((Branch.MIRRORED, high, sp.S.One), (Branch.PAPER, low, sp.S.Zero)):
-        if compare(prior, futile):  # at a prior of 0 or 1 the error only grows away from θl
-            goal = ErrorAtPrior(landscape.errors, prior)
+        goal = ErrorAtPrior(landscape.errors, prior)
+        if not landscape.is_balanced:
+            searches.append((goal, slope_runs(landscape.sides[branch], goal)))
+        elif compare(prior, futile):  # at a prior of 0 or 1 the error only grows away from θl
             runs = slope_runs(landscape.sides[branch], goal)
             best = minimum([(goal, runs)])
             if best.point not in landscape.balance or best.ties or best.doubts:

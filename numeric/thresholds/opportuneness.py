@@ -20,7 +20,7 @@ from infogap.derive.paper.formulas import Branch
 from infogap.numeric.thresholds.goals import Remoteness
 from infogap.numeric.thresholds.landscape import Landscape
 from infogap.numeric.thresholds.optima import Choice
-from infogap.numeric.thresholds.points import ExactPoint, Point
+from infogap.numeric.thresholds.points import Point
 from infogap.numeric.thresholds.sides import best_side
 
 _MOST_EXTRA_BITS = 4_000
@@ -91,11 +91,12 @@ def _at_end(landscape: Landscape, choice: Choice, prior: int) -> Opportunity:
 def _without_error(landscape: Landscape) -> Opportunity:
     """No error at all needs a prior of 0 or 1, and a threshold that never errs on the class that is left."""
     (first, doubts1), (second, doubts2) = map(landscape.setting.distance_to_end, (0, 1))
-    bottom, top = ExactPoint(landscape.class2.support[0]), ExactPoint(landscape.class1.support[1])
+    bottom, top = landscape.error_free
     if first is second is sp.oo:
         return Opportunity(Choice(top, doubts=doubts1 + doubts2), is_shown=False)
     order = compare(first, second)
     spans = [(landscape.edges[0], bottom)] * (order <= 0) + [(top, landscape.edges[-1])] * (order >= 0)
     is_unique = order != 0 and compare(*(end.exact for end in spans[0])) == 0
-    choice = Choice(top if order > 0 else bottom, () if is_unique else tuple(spans), doubts1 + doubts2)
+    lowest = landscape.edges[0] if bottom.reported().is_before else bottom
+    choice = Choice(top if order > 0 else lowest, () if is_unique else tuple(spans), doubts1 + doubts2)
     return _at_end(landscape, choice, int(order > 0))

@@ -12,7 +12,7 @@ from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.precision import FIRST_BITS, working
 from infogap.numeric.thresholds.cells import Run
 from infogap.numeric.thresholds.goals import Cost
-from infogap.numeric.thresholds.points import ExactPoint, Point
+from infogap.numeric.thresholds.points import Cut, ExactPoint, Point
 from infogap.numeric.thresholds.sign_pattern import brief, span
 
 TIE_BITS = (0, 200, 800, 2_800)  # added to the precision of the search while candidates stay level
@@ -33,8 +33,7 @@ class LocalMinimum:
         return self.goal.errors.anchored(self.goal.formula, self.goal.demand, self.low)
 
     def exact_cost(self) -> Expr | None:
-        point = self.low.recognise()
-        return None if point is None else self.goal.errors.exactly(self.goal.formula, point, self.goal.demand)
+        return self.goal.errors.exactly_at(self.goal.formula, self.low, self.goal.demand)
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,12 @@ class Robustness(NamedTuple):
 
 
 def representative(low: Point, high: Point) -> Point:
-    """The point reported for an interval of equals: its middle, or else its finite end."""
+    """The point reported for an interval of equals: its middle, or else its finite end.
+
+    Among atoms it is the first that a threshold attains.
+    """
+    if isinstance(low, Cut) or isinstance(high, Cut):
+        return min(low, high, key=lambda end: end.reported().is_before)
     if low is high or low.exact is None or high.exact is None:
         return low
     finite = [end for end in (low.exact, high.exact) if end not in (sp.oo, -sp.oo)]
@@ -83,7 +87,7 @@ def minimum(searches: Sequence[tuple[Cost, Sequence[Run]]], bits: int = FIRST_BI
             doubts.append(undecided_between([candidate.low for candidate in candidates[:3]]))
     ends = {end for each in candidates if each.low is not each.high for end in (each.low, each.high)}
     candidates = [each for each in candidates if each.low is not each.high or each.low not in ends]
-    first = candidates[0]
+    first = min(candidates, key=lambda each: representative(each.low, each.high).reported().is_before)
     ties = tuple((candidate.low, candidate.high) for candidate in candidates) if tied else ()
     unique = len(ties) == 1 and first.low is first.high
     return Minimum(

@@ -14,6 +14,7 @@ from infogap.numeric.laws.ball_law import BallLaw
 
 class Point(ABC):
     exact: Expr | None = None  # its value, where that is known
+    is_before = False  # whether it is the limit from below, so that an atom at it lies on its upper side
 
     def __init__(self) -> None:
         self._tails: dict[tuple[BallLaw, int], tuple[arb, arb]] = {}
@@ -40,6 +41,10 @@ class Point(ABC):
         """Its exact value, if that is known or turns out to be a simple fraction."""
         return self.exact
 
+    def reported(self) -> "Point":
+        """The point that an answer gives for it."""
+        return self
+
 
 class ExactPoint(Point):
     """A constant, or an infinity."""
@@ -57,8 +62,24 @@ class ExactPoint(Point):
         return law.tails_at(self.exact)
 
 
+class Cut(ExactPoint):
+    """A point among classes with atoms. All cuts that divide the mass alike are reported as one."""
+
+    def __init__(self, value: Expr, is_before: bool, reported: Callable[["Cut"], "Cut"]) -> None:
+        super().__init__(value)
+        self.is_before, self._reported = is_before, reported
+
+    def reported(self) -> "Cut":
+        return self._reported(self)
+
+    def _compute_tails(self, law: BallLaw) -> tuple[arb, arb]:
+        return (
+            law.atoms.tails(self.exact, is_before=self.is_before) if law.atoms else law.tails_at(self.exact)
+        )
+
+
 class InnerPoint(Point):
-    """A ball inside the segment that starts at the edge `after`."""
+    """A ball inside the segment that starts at the edge `after`, with no atom between the two."""
 
     def __init__(self, point: arb, after: Expr) -> None:
         super().__init__()
@@ -69,9 +90,13 @@ class InnerPoint(Point):
         return self.point
 
     def _compute_tails(self, law: BallLaw) -> tuple[arb, arb]:
+        if law.atoms:
+            return law.atoms.tails_with(law.atoms.smooth and self.tails(law.atoms.smooth), self.after)
         return law.tails(law.segments.find(self.after), self.ball())
 
     def tail(self, law: BallLaw, name: str) -> arb:
+        if law.atoms:
+            return super().tail(law, name)
         key = (law, name, ctx.prec)
         if key not in self._single:
             formula = getattr(law.segments.piece(law.segments.find(self.after)), name)

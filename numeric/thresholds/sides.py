@@ -41,7 +41,8 @@ def best_side(landscape: Landscape, goals: Sequence[Fragility], bits: int) -> Mi
         return replace(left, doubts=(*doubts, undecided_between([left.point, right.point])))
     if order == 0:
         ties = (tie for each in found for tie in each.ties or [(each.point, each.point)])
-        return replace(left, ties=tuple(ties), doubts=doubts)
+        first = min(found, key=lambda each: each.point.reported().is_before)
+        return replace(first, ties=tuple(ties), doubts=doubts)
     return replace(left if order < 0 else right, doubts=doubts)
 
 
@@ -70,11 +71,9 @@ def _cost(found: Minimum) -> arb:
 
 
 def _exact_distance(found: Minimum) -> Expr | None:
-    errors, point = found.goal.errors, found.point.recognise()
-    if point is None:
-        return None
-    prior = errors.exactly(formulas.prior_at_demand(), point, found.goal.demand)
-    return exactly_at(errors.setting.distance, {Q: prior})
+    errors = found.goal.errors
+    prior = errors.exactly_at(formulas.prior_at_demand(), found.point, found.goal.demand)
+    return None if prior is None else exactly_at(errors.setting.distance, {Q: prior})
 
 
 def _is_even_handed(landscape: Landscape) -> bool:

@@ -27,13 +27,14 @@ from infogap.numeric.thresholds.minimax import least_worst
 from infogap.numeric.thresholds.opportuneness import most_opportune, opportuneness
 from infogap.numeric.thresholds.optima import Choice, Robustness
 from infogap.numeric.thresholds.points import ExactPoint
+from infogap.numeric.thresholds.step_landscape import StepLandscape
 from infogap.numeric.thresholds.uncertain_densities import UncertainDensities
 from infogap.numeric.thresholds.uncertain_prior import UncertainPrior
 
 
 class ThresholdSolver:
     def __init__(self, setting: Setting) -> None:
-        self.landscape = Landscape(setting)
+        self.landscape = (StepLandscape if setting.has_atoms else Landscape)(setting)
         kind = UncertainPrior if setting.model.uncertain == "prior" else UncertainDensities
         self._uncertainty = kind(self.landscape)
 
@@ -52,7 +53,14 @@ class ThresholdSolver:
 
     def limiting(self, digits: int) -> Solution[Value]:
         with self.landscape.searching():
-            return self._solution(self.landscape.limiting, digits)
+            if self.landscape.is_balanced:
+                return self._solution(self.landscape.limiting, digits)
+            errors, choice = self.landscape.errors, self.landscape.limiting
+
+            def numbers() -> dict[str, arb]:
+                return {"error": arb.max(*errors.at(choice.point, choice.point))}
+
+            return Solution(**self._fields(choice, numbers, digits), is_worst=True)
 
     def nominal(self, threshold: Expr, digits: int) -> Solution[Value]:
         with self.landscape.searching():
@@ -125,6 +133,7 @@ class ThresholdSolver:
         self, choice: Choice, numbers: Callable[[], dict[str, arb]], digits: int, is_shown: bool = True
     ) -> dict[str, Any]:
         """The threshold, the numbers that go with it, its ties and the doubts."""
+        choice = self.landscape.reported(choice)
 
         def compute() -> dict[str, arb]:
             found = {"threshold": choice.point.ball(), **numbers()} if is_shown else numbers()
@@ -140,5 +149,7 @@ class ThresholdSolver:
         return {
             **values,
             "ties": tuple((ends[low], ends[high]) for low, high in choice.ties),
+            "attained": not (is_shown and choice.point.is_before),
+            "just_below": tuple(value for end, value in ends.items() if end.is_before),
             "doubts": doubts,
         }

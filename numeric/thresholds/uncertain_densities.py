@@ -52,10 +52,13 @@ class UncertainDensities:
 
     def is_guaranteed(self, demand: Expr, point: Point) -> bool:
         """Whether the demand holds even if each class that can err always does."""
-        top, bottom = self._landscape.class1.support[1], self._landscape.class2.support[0]
+        bottom, top = self._landscape.error_free
         if self._model == CONTAMINATION:
-            top, bottom = sp.oo, -sp.oo
-        can_err = compare(point.exact, top) < 0, compare(point.exact, bottom) > 0
+            bottom, top = ExactPoint(-sp.oo), ExactPoint(sp.oo)
+        can_err = (
+            compare(point.exact, top.exact) < 0,
+            compare(point.exact, bottom.exact) + bottom.is_before > 0,
+        )
         return compare(demand, sp.Add(*compress(self._blind, can_err))) >= 0
 
     def tradeoff(self, demand: Expr, choice: Choice, *, is_nominal: bool) -> Robustness:

@@ -1,0 +1,221 @@
+"""The axis of classes with atoms, as cuts and the stretches between them.
+
+An atom is like a bin of a histogram with no threshold inside it, so the search of `cells` carries over.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
+
+import sympy as sp
+from sympy import Expr
+
+from infogap.core.balls.algebra import is_zero
+from infogap.core.balls.constants import sign_of
+from infogap.core.balls.signs import by_value, compare, distinct
+from infogap.core.language.expressions import MAX_BITS
+from infogap.numeric.laws.atomic_law import AtomicLaw
+from infogap.numeric.laws.ball_law import BallLaw
+from infogap.numeric.laws.ladders import Index
+from infogap.numeric.thresholds.cells import Cell, Goal, Run, Stretch
+from infogap.numeric.thresholds.points import Cut, Point
+from infogap.numeric.thresholds.ratio import UNKNOWN, Ratio, Survey
+from infogap.numeric.thresholds.teeth import Teeth, log_ratio, survey
+
+MAX_SPLITS = 10_000
+_FEW = 4  # atoms, which are always told apart
+_FARTHEST = 2 ** (MAX_BITS // 128)  # tooth at which a span is still split
+
+
+class Terrain:
+    def __init__(self, classes: Sequence[BallLaw]) -> None:
+        self.laws = [law.atoms or AtomicLaw(law.law) for law in classes]
+        self.smooth = [law.smooth for law in self.laws if law.smooth]
+        self._cuts: dict[tuple[Expr, bool], Cut] = {}
+
+    def cut(self, point: Expr, *, is_before: bool = False) -> Cut:
+        """One object for each, so that what is computed at it is kept."""
+        key = point, is_before and not point.is_infinite
+        if key not in self._cuts:
+            self._cuts[key] = Cut(*key, self._reported)
+        return self._cuts[key]
+
+    @cached_property
+    def spans(self) -> list["Span"]:
+        """From −∞ to ∞, less the gaps. Within each, no comb starts or stops, nor any formula changes."""
+        marks = {(edge, False) for law in self.smooth for edge in law.segments.edges}
+        for comb in (comb for law in self.laws for comb in law.combs):
+            marks |= {
+                (comb.ends[0], isinstance(comb.first, int)),
+                (comb.ends[1], not isinstance(comb.last, int)),
+            }
+        ordered = sorted(marks, key=lambda mark: (by_value(mark[0]), not mark[1]))
+        cuts = [self.cut(point, is_before=is_before) for point, is_before in ordered]
+        return [span for pair in pairwise(cuts) if not (span := Span(self, *pair)).is_empty]
+
+    @property
+    def cells(self) -> list[Stretch]:
+        return [span.for_search() for span in self.spans]
+
+    def between(self, low: Point, high: Point) -> list[Stretch]:
+        """The stretch from one cut to another within a span, unless it holds no mass."""
+        assert isinstance(low, Cut) and isinstance(high, Cut)
+        span = Span(self, low, high)
+        return [] if span.is_empty else [span.for_search()]
+
+    def teeth(self, low: Cut, high: Cut) -> list[list[Teeth]]:
+        """Of each class."""
+
+        def of(law: AtomicLaw) -> list[Teeth]:
+            ends = (
+                (comb, *(comb.index(cut.exact, is_strict=cut.is_before) for cut in (low, high)))
+                for comb in law.combs
+            )
+            return [Teeth(comb, before + 1, last) for comb, before, last in ends if before < last]
+
+        return list(map(of, self.laws))
+
+    def has_density(self, after: Expr) -> bool:
+        """Just above a point."""
+        return any(law.segments.piece(law.segments.find(after)).pdf != 0 for law in self.smooth)
+
+    def _reported(self, cut: Cut) -> Cut:
+        """The largest value that it leaves below. That is only a limit if a density runs up to an atom."""
+        found = [law.at_or_below(cut.exact, is_strict=cut.is_before) for law in self.laws]
+        for law in self.smooth:
+            edges = pairwise(law.segments.edges)
+            found += [
+                min(high, cut.exact, key=by_value)
+                for index, (low, high) in enumerate(edges)
+                if compare(low, cut.exact) < 0 and law.segments.piece(index).pdf != 0
+            ]
+        top = max((point for point in found if point is not None), key=by_value, default=-sp.oo)
+        is_limit = cut.is_before and compare(top, cut.exact) == 0
+        return self.cut(top, is_before=is_limit and any(not law.mass(top).is_zero() for law in self.laws))
+
+
+class Span:
+    """What lies between two cuts. Its methods that take a goal are for two classes."""
+
+    splits = MAX_SPLITS
+
+    def __init__(self, terrain: Terrain, low: Cut, high: Cut, trend: int | None = None) -> None:
+        self.terrain, self.low, self.high = terrain, low, high
+        self.teeth = terrain.teeth(low, high)
+        self.has_atoms = any(self.teeth)
+        self.has_density = terrain.has_density(low.exact) and compare(low.exact, high.exact) < 0
+        self.is_empty = not (self.has_atoms or self.has_density)
+        self._trend = trend
+        self._survey: Survey | None = None
+
+    def for_search(self) -> Stretch:
+        return self if self.has_atoms else self._cell
+
+    @cached_property
+    def _cell(self) -> Cell:
+        first, second = (law.density for law in self.terrain.laws)
+        return Cell(Ratio(first, second, self.low.exact, self.high.exact), self.low, self.high)
+
+    @cached_property
+    def parts(self) -> tuple["Span", ...]:
+        """Two or three that fill it; none if it is one atom, or has no atom."""
+        teeth = [each for own in self.teeth for each in own]
+        if not teeth:
+            return ()
+        comb, first, last = max(teeth, key=lambda each: each.size)
+        if first < last:
+            middle = _middle(first, last)
+            inner = [self.terrain.cut(comb.position(middle))] if abs(middle) < _FARTHEST else []
+        else:
+            point, *others = distinct(each.comb.position(each.first) for each in teeth)
+            sides = (False,) if others else (True, False) if self.has_density else ()
+            inner = [self.terrain.cut(point, is_before=is_before) for is_before in sides]
+        trend = self._survey.trend if self._survey else None  # that of the whole holds on each part
+        spans = (Span(self.terrain, *pair, trend) for pair in pairwise([self.low, *inner, self.high]))
+        return tuple(span for span in spans if not span.is_empty) if inner else ()
+
+    def halves(self) -> list[Stretch]:
+        return [part.for_search() for part in self.parts]
+
+    @property
+    def survey(self) -> Survey:
+        """Of log(mass 2/mass 1), if it has no density."""
+        if self._survey is None:
+            is_known = self._trend is not None and self.size > 1
+            self._survey = UNKNOWN._replace(trend=self._trend) if is_known else survey(*self.teeth)
+        return self._survey
+
+    def settle(self, goal: Goal) -> list[Run] | None:
+        if self.is_empty:
+            return [Run(self.low, self.low, 0)]
+        runs = None if self.has_density else self._by_ratio(goal)
+        if runs is None and (self.has_density or self.survey.trend is None) and self._is_level(goal):
+            return [Run(self.low, self.high, None)]
+        return runs
+
+    def _is_level(self, goal: Goal) -> bool:
+        """Whether its best and its worst corner look alike at this precision, so that splitting is vain."""
+        best, worst = goal.cost(self.high, self.low), goal.cost(self.low, self.high)
+        return best.is_finite() and worst.is_finite() and best.overlaps(worst) and self.size > _FEW
+
+    @property
+    def size(self) -> Index:
+        """The most atoms that one comb has in it."""
+        return max(each.size for own in self.teeth for each in own)
+
+    def _by_ratio(self, goal: Goal) -> list[Run] | None:
+        low, high = self.low, self.high
+        lower, upper, trend = self.survey
+        ends = [Run(low, low, 0), Run(high, high, 0)]
+        if trend is None:
+            corners = [(value, *places) for value in (lower, upper) for places in ((low, high), (high, low))]
+            signs = {sign_of(goal.slope(*corner)) for corner in corners}
+            return [Run(low, high, signs.pop())] if signs in ({1}, {-1}) else None
+        sides = [side for side in (-1, 1) if self._has_end(side)]
+        if trend == 0:
+            side = sides[0]
+            found = self._slope(goal, side)
+            return ends if found is None and self.size == 1 else [Run(low, high, found)]
+        if trend < 0:  # the slope can only turn from rising to falling
+            return ends
+        for side in sides:
+            if self._slope(goal, side) == -side:
+                return [Run(low, high, -side)]
+        return None
+
+    def _has_end(self, side: int) -> bool:
+        teeth = [each for own in self.teeth for each in own]
+        return not all(self.teeth) or teeth[0].end(side) is not None
+
+    def _slope(self, goal: Goal, side: int) -> int | None:
+        """Across its first or last atom. A cost is monotone on a line, so either side of the atom serves."""
+        first, second = self.teeth
+        end = self.high if side > 0 else self.low
+        found = sign_of(goal.slope(log_ratio(first, second, side), end, end))
+        if found is not None:
+            return found
+        place = end if not end.is_before else self._after(side)
+        return 0 if place and is_zero(goal.exact_slope(self.exact_ratio(side), place.exact)) else None
+
+    def _after(self, side: int) -> Cut | None:
+        """The cut just past its first atom."""
+        teeth = [each for own in self.teeth for each in own]
+        if side > 0 or any(each.end(-1) is None for each in teeth):
+            return None
+        return self.terrain.cut(min((each.comb.position(each.first) for each in teeth), key=by_value))
+
+    def exact_ratio(self, side: int) -> tuple[Expr, Expr]:
+        """Two constants in the proportion mass 1 : mass 2, at one end of aligned teeth."""
+        if not all(self.teeth):
+            return sp.S(int(bool(self.teeth[0]))), sp.S(int(bool(self.teeth[1])))
+        first, second = (sp.Add(*(each.exact_mass(side) for each in own)) for own in self.teeth)
+        return first, second
+
+
+def _middle(first: Index, last: Index) -> int:
+    """A tooth short of the last. Towards an infinite end, the steps double."""
+    if isinstance(first, int) and isinstance(last, int):
+        return (first + last) // 2
+    if isinstance(first, int):
+        return first + abs(first) + 1
+    return last - abs(last) - 2 if isinstance(last, int) else 0
