@@ -1,0 +1,195 @@
+"""The discrete distributions of scipy.stats and sympy.stats, in our terms."""
+
+from collections.abc import Iterable, Sequence
+from math import comb
+from typing import Any
+
+import sympy as sp
+from flint import fmpq, fmpq_poly
+from sympy import Basic, Expr, Symbol
+
+from infogap.adapters.parameters import Convention, Form
+from infogap.core.language.numbers import exact_floats, exact_number
+from infogap.core.reading import exact
+from infogap.errors import InputError, quoted
+
+MAX_LISTED = 1_000  # values of a family that is written out as points
+MAX_BIASED_DRAWS = 150  # of Wallenius' law, whose exact masses grow with the square of that
+
+
+def _points(values: Iterable[Any], masses: Iterable[Any]) -> Form:
+    return ("points", ("[]", *map(sp.S, values)), ("[]", *masses))
+
+
+def _in_proportion(values: Iterable[Any], weights: Sequence[Any]) -> Form:
+    total = sum(weights)
+    return _points(values, (exact_number(weight / total) for weight in weights))
+
+
+def _fraction(number: Expr, name: str) -> fmpq:
+    if not number.is_Rational:
+        raise InputError(f"{name}: the parameters must be rational, since each mass is worked out exactly")
+    return fmpq(number.p, number.q)
+
+
+def _within_limit(count: int, limit: int, name: str, what: str) -> None:
+    if count > limit:
+        raise InputError(f"{name} is worked out value by value, and is limited to {limit:,} {what}")
+
+
+def _discrete_laplace(rate: Expr) -> Form:
+    half, rest = ("discrete_exponential", rate), 1 / (1 + sp.exp(rate))
+    return ("+", ("*", 1 - rest, half), ("*", rest, ("transformed", half, -1 - Symbol("x"))))
+
+
+def _negative_hypergeometric(total: Expr, marked: Expr, stops: Expr) -> Form:
+    return ("beta_binomial", marked, stops, total - marked - stops + 1) if stops else _points([0], [sp.S.One])
+
+
+def _fisher(total: Expr, marked: Expr, draws: Expr, odds: Expr) -> Form:
+    good, bad, n = int(marked), int(total - marked), int(draws)
+    values, bias = range(max(0, n - bad), min(good, n) + 1), _fraction(odds, "nchypergeom_fisher")
+    _within_limit(n, MAX_LISTED, "nchypergeom_fisher", "draws")
+    return _in_proportion(values, [comb(good, k) * comb(bad, n - k) * bias**k for k in values])
+
+
+def _wallenius(total: Expr, marked: Expr, draws: Expr, odds: Expr) -> Form:
+    """Draw by draw, with each marked item that is left `odds` times as likely as another."""
+    good, bad, bias = int(marked), int(total - marked), _fraction(odds, "nchypergeom_wallenius")
+    _within_limit(int(draws), MAX_BIASED_DRAWS, "nchypergeom_wallenius", "draws")
+    masses = [fmpq(1)]
+    for drawn in range(int(draws)):
+        following = [fmpq(0)] * (drawn + 2)
+        for k, mass in enumerate(masses):
+            if mass:
+                chance = bias * (good - k) / (bias * (good - k) + bad - (drawn - k))
+                following[k] += mass * (1 - chance)
+                following[k + 1] += mass * chance
+        masses = following
+    return _in_proportion(range(len(masses)), masses)
+
+
+def _poisson_binomial(*chances: Expr) -> Form:
+    _within_limit(len(chances), MAX_LISTED, "poisson_binom", "trials")
+    product = fmpq_poly([1])
+    for chance in (_fraction(each, "poisson_binom") for each in chances):
+        product *= fmpq_poly([1 - chance, chance])
+    return _in_proportion(range(product.length()), product.coeffs())
+
+
+def _as(name: str) -> Convention:
+    return lambda *arguments: (name, *arguments)
+
+
+# By scipy's name, from its shapes. The caller adds loc.
+SCIPY_COUNTS: dict[str, Convention] = {
+    "bernoulli": _as("bernoulli"),
+    "betabinom": _as("beta_binomial"),
+    "betanbinom": _as("beta_negative_binomial"),
+    "binom": _as("binomial"),
+    "boltzmann": lambda rate, count: ("truncated", ("discrete_exponential", rate), 0, count - 1),
+    "dlaplace": _discrete_laplace,
+    "geom": _as("geometric"),
+    "hypergeom": _as("hypergeometric"),
+    "logser": _as("log_series"),
+    "nbinom": _as("negative_binomial"),
+    "nchypergeom_fisher": _fisher,
+    "nchypergeom_wallenius": _wallenius,
+    "nhypergeom": _negative_hypergeometric,
+    "planck": _as("discrete_exponential"),
+    "poisson": _as("poisson"),
+    "poisson_binom": _poisson_binomial,
+    "randint": lambda low, high: ("discrete_uniform", low, high - 1),
+    "skellam": _as("skellam"),
+    "yulesimon": _as("yule_simon"),
+    "zipf": _as("zipf"),
+    "zipfian": _as("zipfian"),
+}
+
+
+def _trials(n: Expr, p: Expr, success: Expr, failure: Expr) -> Form:
+    """sympy lets each success and each failure score any amount."""
+    if (success, failure) == (1, 0):
+        return ("binomial", n, p)
+    if not (success.is_number and failure.is_number):
+        raise InputError("the outcomes of a sympy.stats variable must be numbers")
+    if success == failure:
+        return _points([n * success], [sp.S.One])
+    return ("transformed", ("binomial", n, p), n * failure + (success - failure) * Symbol("x"))
+
+
+# By the name of sympy's class, less "Distribution". Any other finite one is read from its table.
+SYMPY_COUNTS: dict[str, Convention] = {
+    "Bernoulli": lambda *given: _trials(sp.S.One, *given),
+    "BetaBinomial": _as("beta_binomial"),
+    "Binomial": _trials,
+    "Die": lambda sides: ("discrete_uniform", 1, sides),
+    "FlorySchulz": lambda a: ("shifted", ("negative_binomial", 2, a), 1),
+    "Geometric": _as("geometric"),
+    "Hypergeometric": _as("hypergeometric"),
+    "Logarithmic": _as("log_series"),
+    "NegativeBinomial": lambda r, p: ("negative_binomial", r, p if _counts_failures() else 1 - p),
+    "Poisson": _as("poisson"),
+    "Skellam": _as("skellam"),
+    "YuleSimon": _as("yule_simon"),
+    "Zeta": _as("zipf"),
+}
+
+
+def _counts_failures() -> bool:
+    """Whether sympy's p is the chance of what ends the count. Its versions differ."""
+    from sympy.stats.drv_types import NegativeBinomialDistribution
+
+    return bool(NegativeBinomialDistribution(1, sp.Rational(1, 3)).pdf(0) == sp.Rational(1, 3))
+
+
+def scipy_count(source: Any, stats: Any) -> Form | None:
+    """None unless it is one of scipy's discrete distributions."""
+    family = getattr(source, "dist", source)
+    if not isinstance(family, stats.rv_discrete):
+        return None
+    is_table, name = hasattr(family, "xk"), str(family.name)
+    if family is source and not is_table:
+        raise InputError("freeze the scipy.stats distribution by giving its parameters, as in poisson(3)")
+    if not is_table and (name not in SCIPY_COUNTS or type(family) is not type(getattr(stats, name))):
+        raise InputError(
+            f"scipy's {quoted(name)} has masses that only its own code knows; list them with points"
+        )
+    names = [*(family.shapes or "").replace(",", " ").split(), "loc"]
+    given = {
+        "loc": 0,
+        **dict(zip(names, getattr(source, "args", ()), strict=False)),
+        **getattr(source, "kwds", {}),
+    }
+    *shapes, loc = (given[each] for each in names)
+    if name == "poisson_binom" and not is_table:
+        shapes = list(shapes[0])
+    if any(getattr(value, "ndim", 0) or isinstance(value, list | tuple) for value in (*shapes, loc)):
+        raise InputError(f"{name}: each parameter must be one number, not an array")
+    plain = (value.item() if hasattr(value, "item") else value for value in (*shapes, loc))
+    *numbers, shift = (exact(value, f"{name}: a parameter") for value in plain)
+    if is_table:  # scipy lets the masses miss 1 by a little
+        values, masses = ([exact(v, name) for v in column.tolist()] for column in (family.xk, family.pk))
+        return ("shifted", _in_proportion(values, masses), shift)
+    if not source.support()[0] <= source.support()[1]:  # scipy answers nan for parameters that it rejects
+        raise InputError(f"the parameters of this {name} are outside its domain")
+    return ("shifted", SCIPY_COUNTS[name](*numbers), shift)
+
+
+def sympy_count(family: Basic) -> Form | None:
+    """None unless it is one of sympy's discrete or finite distributions."""
+    name, module = type(family).__name__.removesuffix("Distribution"), type(family).__module__
+    if module not in ("sympy.stats.drv_types", "sympy.stats.frv_types"):
+        return None
+    if name in SYMPY_COUNTS:
+        return SYMPY_COUNTS[name](*map(exact_floats, family.args))
+    if module.endswith("drv_types"):
+        raise InputError(f"there is no count family for sympy's {quoted(name)}; list its masses with points")
+    if family.free_symbols and name != "FiniteDistributionHandmade":
+        raise InputError(f"the parameters and outcomes of sympy's {quoted(name)} must be numbers")
+    values, masses = (
+        [exact_floats(sp.S(v)) for v in column] for column in zip(*family.dict.items(), strict=True)
+    )
+    total = sp.Add(*masses)
+    is_rounded = total.is_Rational and abs(total - 1) < sp.Rational(1, 10**12)
+    return _points(values, [mass / total for mass in masses] if is_rounded else masses)
