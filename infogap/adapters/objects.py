@@ -6,6 +6,7 @@ from typing import Any
 import sympy as sp
 from sympy import Basic, Expr, Symbol
 
+from infogap.adapters.counts import scipy_count, sympy_count
 from infogap.adapters.parameters import SCIPY, SYMPY, Form
 from infogap.adapters.support import has_lost_its_support
 from infogap.adapters.trees import Description, described, without_identities
@@ -33,13 +34,15 @@ def describe(source: Any, support: tuple[Any, Any] | None = None) -> Description
         return Description(parse(source))
     if is_random:
         return described(_random_variable(source, sympy_stats))
+    if scipy_stats and (count := scipy_count(source, scipy_stats)):
+        return described(count)
     if scipy_stats and isinstance(getattr(source, "dist", None), scipy_stats.rv_continuous):
         return described(_frozen(source, scipy_stats))
     if scipy_stats and isinstance(source, scipy_stats.rv_continuous):
         raise InputError("freeze the scipy.stats distribution by giving its parameters, as in norm(0, 1)")
     raise InputError(
         f"expected a distribution, and found a {type(source).__name__}; pass text, a sympy expression, "
-        "a sympy.stats variable or a frozen continuous scipy.stats distribution"
+        "a sympy.stats variable or a frozen scipy.stats distribution"
     )
 
 
@@ -92,6 +95,8 @@ def _random_variable(source: Basic, stats: Any) -> Form:
 
 
 def _sympy_family(family: Basic) -> Form:
+    if count := sympy_count(family):
+        return count
     name = type(family).__name__.removesuffix("Distribution")
     if name == "ContinuousDistributionHandmade":
         return _density(*family.args)

@@ -111,8 +111,6 @@ def test_a_distribution_keeps_its_digits_and_its_real_symbols():
         (lambda: scipy_stats.norm(0, -1), "outside its domain"),
         (lambda: scipy_stats.norm(np.nan), "nan"),
         (lambda: scipy_stats.tukeylambda(2), "no family"),
-        (lambda: scipy_stats.poisson(2), "expected a distribution"),
-        (lambda: stats.Poisson("N", 2), "not a continuous"),
         (lambda: stats.Normal("X", 0, 1) ** 2, "only a"),
         (lambda: stats.Normal("X", 0, 1) + stats.Normal("Y", 0, 1), "one sympy.stats variable"),
         (lambda: sp.exp(-sp.Symbol("y") * sp.Symbol("z")), "one symbol named x"),
