@@ -33,6 +33,8 @@ VERDICT = ("certified", "status", "note")
 PROVENANCE = ("digits", "reading", "version", "format")
 RESERVED = (*INPUTS, *RESULTS, *(name + end for name in RESULTS for end in ENDS), *VERDICT, *PROVENANCE)
 
+_ONLY_A_LIMIT = "the {}threshold is not attained, but the limit from below at an atom"
+
 Inputs = Mapping[str, str]
 
 
@@ -74,9 +76,10 @@ def truth(inputs: Inputs, results: Sequence[str], digits: int, reading: str) -> 
     fields = {
         prefix + name: item for prefix, answer in answers.items() for name, item in vars(answer).items()
     }
+    limits = [_ONLY_A_LIMIT.format(prefix) for prefix, answer in answers.items() if not answer.attained]
     return Truth(
         {name: fields[name] for name in results},
-        tuple(dict.fromkeys(doubt for answer in answers.values() for doubt in answer.doubts)),
+        tuple(dict.fromkeys((*(doubt for answer in answers.values() for doubt in answer.doubts), *limits))),
         {prefix + "threshold": answer.ties for prefix, answer in answers.items() if answer.ties},
     )
 
