@@ -37,6 +37,17 @@ class Region(Generic[N]):
     high: N | int
     action: str  # the name of an action, or "randomised"
     chances: tuple[N, ...]  # of each action
+    brackets: str | None = None  # with atoms, which of its ends it holds: "(]", "[]", "[)" or "()"
+    among: str | None = None  # "the atoms" or "the other values", if it holds only those
+
+    def interval(self, text: Callable[[Any], str]) -> str:
+        """Where it lies, with each end as `text` writes it."""
+        low, high = text(self.low), text(self.high)
+        if self.brackets is None:
+            return f"from {low} to {high}"
+        is_atom = self.brackets == "[]" and self.low == self.high
+        where = f"at {low}" if is_atom else f"in {self.brackets[0]}{low}, {high}{self.brackets[1]}"
+        return f"{where} among {self.among}" if self.among else where
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -244,7 +255,7 @@ def _regions(answer: _WithRegions[Any]) -> str:
     parts = (
         f"{zone.action} at {zone.low}"
         if answer.axis == "outcome" and zone.low == zone.high
-        else f"{zone.action} from {_short(zone.low)} to {_short(zone.high)}"
+        else f"{zone.action} {zone.interval(_short)}"
         for zone in regions
     )
     return f"By {answer.axis}: {', '.join(parts)}." if regions else ""

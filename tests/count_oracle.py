@@ -93,6 +93,26 @@ class Cuts:
 
         return self.least(cost)
 
+    def envelope(self, demand, weights):
+        """Minus the greatest horizon of errors in the masses, by bisection."""
+
+        def worst(errors, alpha):
+            rates = [error / weight for error, weight in zip(errors, weights, strict=True)]
+            first, second = (min((1 + alpha) * r, r + alpha * (1 - r), 1) for r in rates)
+            return self.prior * weights[0] * first + (1 - self.prior) * weights[1] * second
+
+        def cost(*errors):
+            low, high = 0.0, 1e9
+            for _ in range(90):
+                low, high = (
+                    ((low + high) / 2, high)
+                    if worst(errors, (low + high) / 2) <= demand
+                    else (low, (low + high) / 2)
+                )
+            return -low
+
+        return self.least(cost)
+
     def opportune(self, windfall, distance):
         """For a windfall below the Bayes error."""
         return self.least(

@@ -17,6 +17,7 @@ from infogap.numeric.decisions.line import Line
 from infogap.numeric.decisions.outcomes import Outcomes
 from infogap.numeric.decisions.pencil import check_positive_definite
 from infogap.numeric.decisions.rules import Space
+from infogap.numeric.decisions.two_sheets import line_with_atoms
 
 Class = Law | Gaussian | Discrete
 
@@ -58,7 +59,7 @@ def space_of(classes: Sequence[Any]) -> Space:
     if isinstance(classes[0], Discrete):
         return Outcomes(classes)
     if isinstance(classes[0], Law):
-        return Line(classes)
+        return line_with_atoms(classes) if any(each.has_atoms for each in classes) else Line(classes)
     require_numbers(classes)
     if len(classes) > 2:
         raise InputError(

@@ -8,13 +8,20 @@ from typing import Any
 from sympy import Expr
 
 from infogap.api.classes import as_gaussians, require_numbers, space_of
+from infogap.derive.laws.law import Law
 from infogap.derive.paper.classes import Gaussian
 from infogap.derive.paper.discriminants import scalar, square_root
 from infogap.derive.paper.stakes import Stakes
 from infogap.numeric.decisions.decider import Decider
 from infogap.numeric.decisions.line import Line
 from infogap.numeric.decisions.outcomes import Outcomes
-from infogap.numeric.decisions.pointwise import Densities, GaussianDensities, LineDensities, OutcomeDensities
+from infogap.numeric.decisions.pointwise import (
+    Densities,
+    GaussianDensities,
+    LineDensities,
+    MassesOrDensities,
+    OutcomeDensities,
+)
 from infogap.numeric.decisions.rules import Space
 
 
@@ -40,6 +47,8 @@ class Situation:
         if isinstance(self.classes[0], Gaussian):
             require_numbers(self.classes)
             return GaussianDensities(self.classes, self.stakes)
+        if isinstance(self.classes[0], Law) and any(law.has_atoms for law in self.classes):
+            return MassesOrDensities(self.classes, self.stakes)
         if isinstance(self.space, Outcomes):
             return OutcomeDensities(self.space, self.stakes)
         assert isinstance(self.space, Line)

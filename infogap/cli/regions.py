@@ -12,7 +12,7 @@ def numbers_as_text(item: Any) -> Any:
     if isinstance(item, tuple | list):
         return [numbers_as_text(each) for each in item]
     if hasattr(item, "chances"):
-        return {name: numbers_as_text(value) for name, value in vars(item).items()}
+        return {name: numbers_as_text(value) for name, value in vars(item).items() if value is not None}
     return None if item is None else str(item)
 
 
@@ -28,7 +28,7 @@ def region_lines(
                 else f"outcomes {region.low} to {region.high}"
             )
         else:
-            where = f"{axis} from {region.low} to {region.high}"
+            where = f"{axis} {region.interval(str)}"
         lots = [
             f"{name} with chance {chance}"
             for name, chance in zip(actions, region.chances, strict=False)

@@ -95,6 +95,13 @@ def abscissae(distributions: Sequence[Distribution], including: Sequence[float] 
     return points[(low <= points) & (points <= high)]
 
 
+def peak(distribution: Distribution, heights: Array) -> float:
+    """The height to show. A pole is cut off above the density of the middle of the distribution."""
+    if np.isinf(distribution.pdf(edges_of(distribution))).any():
+        return 1.5 * float(distribution.pdf(quantiles(distribution, np.array([0.35, 0.65]))).max())
+    return float(heights.max())
+
+
 def picture_format(path: str | os.PathLike[str]) -> str:
     kind = Path(path).suffix.lower().lstrip(".")
     if kind not in _METADATA:

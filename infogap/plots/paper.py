@@ -15,18 +15,18 @@ from infogap.core.reading import Number, exact
 from infogap.errors import InputError
 from infogap.numeric.arrays.conversion import float_array
 from infogap.numeric.arrays.float64 import Array
+from infogap.plots import masses
 from infogap.plots.canvas import (
     COLOURS,
     DASHES,
     FAINT,
     INK,
     abscissae,
-    edges_of,
     legend_above,
     legend_beside,
     legend_inside,
+    peak,
     prepared,
-    quantiles,
 )
 
 MAX_CURVES = 50
@@ -46,20 +46,23 @@ def densities(
     setting = formulation(problem).setting
     symbol, cut = _marked_threshold(problem, threshold, demand)
     classes = [Distribution(setting.class1), Distribution(setting.class2)]
-    points = abscissae(classes, [cut])
-    points = np.union1d(points, [cut] if np.isfinite(cut) else [])
-    heights = [one.pdf(points) for one in classes]
+    errors = enumerate((classes[0].sf(cut), classes[1].cdf(cut)), 1)
+    labels = [rf"error $\varepsilon_{number}$ = {mass:.3g}$\,\lambda_{number}$" for number, mass in errors]
     ax = prepared(ax, "$x$", "density")
-    for number, height in enumerate(heights, 1):
-        ax.plot(points, height, DASHES[number - 1], color=COLOURS[number - 1], label=f"class {number}")
-    errors = [(points >= cut, classes[0].sf(cut)), (points <= cut, classes[1].cdf(cut))]
-    for number, (height, (wrong, mass)) in enumerate(zip(heights, errors, strict=True), 1):
-        label = rf"error $\varepsilon_{number}$ = {mass:.3g}$\,\lambda_{number}$"
-        ax.fill_between(points, height, where=wrong, color=COLOURS[number - 1], alpha=0.3, lw=0, label=label)
+    (masses.draw if setting.has_atoms else _draw_densities)(ax, classes, cut, labels)
     ax.axvline(cut if np.isfinite(cut) else np.nan, color=INK, lw=1, label=f"${symbol}$ = {_short(cut)}")
-    ax.set(xlim=(points[0], points[-1]), ylim=(0, 1.08 * max(map(_peak, classes, heights))))
     legend_above(ax, 3)
     return ax
+
+
+def _draw_densities(ax: Axes, classes: Sequence[Distribution], cut: float, labels: Sequence[str]) -> None:
+    points = np.union1d(abscissae(classes, [cut]), [cut] if np.isfinite(cut) else [])
+    heights = [one.pdf(points) for one in classes]
+    for j, height in enumerate(heights):
+        ax.plot(points, height, DASHES[j], color=COLOURS[j], label=f"class {j + 1}")
+    for j, wrong in enumerate((points >= cut, points <= cut)):
+        ax.fill_between(points, heights[j], where=wrong, color=COLOURS[j], alpha=0.3, lw=0, label=labels[j])
+    ax.set(xlim=(points[0], points[-1]), ylim=(0, 1.08 * max(map(peak, classes, heights))))
 
 
 def crossing(problem: Problem, *, thresholds: Numbers | None = None, ax: Axes | None = None) -> Axes:
@@ -209,13 +212,9 @@ def _crossing_point(demands: Array, first: Array, second: Array) -> tuple[float,
     return float(demand), float(height)
 
 
-def _peak(distribution: Distribution, heights: Array) -> float:
-    """The height to show. A pole is cut off above the density of the middle of the distribution."""
-    if np.isinf(distribution.pdf(edges_of(distribution))).any():
-        return 1.5 * float(distribution.pdf(quantiles(distribution, np.array([0.35, 0.65]))).max())
-    return float(heights.max())
-
-
 def _short(number: float) -> str:
+    above = np.nextafter(number, np.inf)
+    if abs(above) < 1e300 and number != 0 and float(f"{above:.12g}") == above:  # the limit below an atom
+        return f"{_short(above + 0.0)}$^-$"
     text = f"{number:.2f}" if 100 <= abs(number) < 1e12 else f"{number:.4g}"
     return text.replace("inf", "∞").replace("-", "−", int(number < 0))

@@ -3,7 +3,7 @@
 A float stands for an atom if it is the float nearest to it, so 0.1 is found among tenths.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -15,6 +15,7 @@ from sympy import Expr
 from infogap.core.balls.constants import nearest_float
 from infogap.core.balls.precision import rising, working
 from infogap.core.language.printing import abridged
+from infogap.core.reading import exact
 from infogap.derive.notation import x
 from infogap.errors import Undecided
 from infogap.numeric.arrays.float64 import FLOAT64, Array, as_float
@@ -43,18 +44,30 @@ class FloatAtoms:
         with np.errstate(all="ignore"):
             result = self._in_floats(quantity, distinct)
         for index in np.flatnonzero(np.isnan(result) & ~np.isnan(distinct)):
-            result[index] = self._in_balls(quantity, self.exact(float(distinct[index])))
+            result[index] = self._in_balls(quantity, self._exact(float(distinct[index])))
         return result[where]
 
-    def exact(self, point: float) -> Expr:
-        """The atom that a float stands for, or else its own value."""
-        if not np.isfinite(point):
-            return sp.S(point)
+    def atom_at(self, point: float) -> Expr | None:
+        """The one that a finite float stands for."""
         value = sp.Rational(point)
         nearby = self._atoms.above(value), self._atoms.at_or_below(value)
         if nearby[1] == value:
             return value
-        return next((atom for atom in nearby if atom is not None and nearest_float(atom) == point), value)
+        return next((atom for atom in nearby if atom is not None and nearest_float(atom) == point), None)
+
+    def _exact(self, point: float) -> Expr:
+        if not np.isfinite(point):
+            return sp.S(point)
+        atom = self.atom_at(point)
+        return sp.Rational(point) if atom is None else atom
+
+    def hits(self, points: Array) -> Array:
+        """1 at an atom and 0 elsewhere; nan where float64 cannot tell."""
+        found = [
+            np.where(np.isnan(teeth), np.nan, is_hit)
+            for teeth, is_hit in (c.teeth(points) for c in self._combs)
+        ]
+        return np.max([0 * points, *found], axis=0)
 
     def _in_floats(self, quantity: str, points: Array) -> Array:
         name = quantity.removeprefix("log")
@@ -94,6 +107,14 @@ class FloatAtoms:
         )
 
 
+def meant(laws: Sequence[FloatLaw], point: float) -> Expr:
+    """The atom of any of the laws that a float stands for, or else the decimal that it prints as."""
+    for atoms in (law.atoms for law in laws if law.atoms and np.isfinite(point)):
+        if (atom := atoms.atom_at(point)) is not None:
+            return atom
+    return exact(point, "a point", infinite=True)
+
+
 class _FloatComb:
     """Teeth are numbered in floats, and nan is one that float64 could not number."""
 
@@ -102,7 +123,7 @@ class _FloatComb:
         self._first, self._last = (nearest_float(sp.S(end)) for end in (comb.first, comb.last))
 
     def evaluate(self, name: str, points: Array) -> tuple[Array, Any]:
-        teeth, is_hit = self._teeth(points)
+        teeth, is_hit = self.teeth(points)
         if name == "pdf":
             is_empty = ~is_hit & ~np.isnan(teeth)
         else:
@@ -115,7 +136,7 @@ class _FloatComb:
         result[~is_empty] = _weighted(self._weight, values)[where]
         return result, is_empty
 
-    def _teeth(self, points: Array) -> tuple[Array, Any]:
+    def teeth(self, points: Array) -> tuple[Array, Any]:
         """The greatest tooth at or below each point, and whether it is at the point."""
         comb, nowhere = self._comb, np.zeros(points.shape, dtype=bool)
         if isinstance(comb.ladder, PointLadder):

@@ -4,11 +4,9 @@ Under a linear model the greatest α̂ is the upper envelope of lines in the dem
 that is proved best at two demands is best between them, and only a few demands need the certified solver.
 """
 
-import math
 from typing import Any
 
 import numpy as np
-import sympy as sp
 from sympy import Expr
 
 from infogap.core.reading import exact
@@ -16,6 +14,7 @@ from infogap.numeric.answers import TRADEOFF, Robust, in_digits
 from infogap.numeric.arrays.conversion import float_array
 from infogap.numeric.arrays.demand_table import worst_odds
 from infogap.numeric.arrays.float64 import Array
+from infogap.numeric.arrays.float_atoms import meant
 from infogap.numeric.arrays.float_solver import FloatSolver
 from infogap.numeric.arrays.one_by_one import OneByOne
 
@@ -86,7 +85,4 @@ class StepSolver(FloatSolver):
         return filled if np.allclose(filled[:, [0, -1]], ends, rtol=_AGREEMENT, atol=0) else None
 
     def _exact_threshold(self, threshold: float) -> Expr:
-        """The atom that it stands for, if there is one."""
-        atoms = (law.atoms.exact(threshold) for law in self._laws if law.atoms and math.isfinite(threshold))
-        found = (atom for atom in atoms if not (atom.is_Rational and atom == sp.Rational(threshold)))
-        return next(found, super()._exact_threshold(threshold))
+        return meant(self._laws, threshold)

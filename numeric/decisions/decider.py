@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import pairwise, starmap
 from typing import Any
 
 import sympy as sp
@@ -122,12 +123,14 @@ class Decider:
         """`read` gives the rule, the numbers beyond its own, and any caveat, at the working precision."""
         caveats: list[str] = []
         rules: list[Rule | None] = []
+        marks: list[dict[str, str]] = []
         zeros: dict[Key, str] = {}
         patience = 2 * bits_for(digits) + _PATIENCE_BITS
 
         def compute() -> Found:
             rule, found, caveat = read()
             rules[:], caveats[:] = [rule], [caveat] if caveat else []
+            marks[:] = starmap(self.space.marks, pairwise(rule.places if rule else ()))
             found = found if rule is None else self._numbers(rule, found)
             zeros.clear()
             for key, number in found.items():
@@ -147,7 +150,7 @@ class Decider:
         for key, bound in zeros.items():
             values[key].enclosure = (f"-{bound}", bound)
             caveats.append(f"a 0 in the {key[0].replace('_', ' ')} is only known to within {bound}")
-        return self._decision(values, rules[0], regime, (*doubts, *dict.fromkeys(caveats)))
+        return self._decision(values, rules[0], marks, regime, (*doubts, *dict.fromkeys(caveats)))
 
     def _numbers(self, rule: Rule, given: Found) -> Found:
         stakes, (cuts, chances), confusion = self.stakes, rule.zones(), rule.confusion()
@@ -178,7 +181,12 @@ class Decider:
                 found[key] = arb(0)
 
     def _decision(
-        self, values: dict[Key, Value], rule: Rule | None, regime: str | None, doubts: tuple[str, ...]
+        self,
+        values: dict[Key, Value],
+        rule: Rule | None,
+        marks: Sequence[dict[str, str]],
+        regime: str | None,
+        doubts: tuple[str, ...],
     ) -> Decision[Value]:
         vectors: dict[Key, list[Value]] = {}
         for key, value in values.items():
@@ -188,14 +196,14 @@ class Decider:
             return tuple(tuple(row) for key, row in vectors.items() if key[:1] == (name,))
 
         cuts = vectors.get(("cuts",), [])
-        regions = (self._region(*zone) for zone in zip(cuts, cuts[1:], table("chances"), strict=False))
+        regions = (self._region(*zone) for zone in zip(cuts, cuts[1:], table("chances"), marks, strict=False))
         levels = [cut.exact for cut in rule.cuts] if isinstance(rule, Zoned) else list(map(sp.Float, cuts))
         numbers: dict[str, Any] = {key[0]: value for key, value in values.items() if len(key) == 1}
         numbers |= {name: next(iter(table(name)), None) for name in ("class_risks", "worst_priors")}
         return Decision(
             axis=self.space.axis,
             actions=self.stakes.actions,
-            regions=tuple(regions) or None,
+            regions=tuple(region for region in regions if any(region.chances)) or None,
             boundary=self.space.boundary(levels[1:-1]) if rule else None,
             confusion=table("confusion") or None,
             regime=regime,
@@ -203,12 +211,14 @@ class Decider:
             **numbers,
         )
 
-    def _region(self, low: Value, high: Value, chances: tuple[Value, ...]) -> Region[Value]:
+    def _region(
+        self, low: Value, high: Value, chances: tuple[Value, ...], marks: dict[str, str]
+    ) -> Region[Value]:
         taken = [name for name, chance in zip(self.stakes.actions, chances, strict=True) if chance != 0]
         action = taken[0] if len(taken) == 1 else RANDOMISED
         if self.space.axis == "outcome":
             return Region(int(low) + 1, int(high), action, chances)
-        return Region(low, high, action, chances)
+        return Region(low, high, action, chances, **marks)
 
 
 def _reading(

@@ -110,13 +110,16 @@ class Line(Space):
                 return
 
     def _pattern(self, coefficients: tuple[Expr, ...]) -> SignPattern:
-        pattern = self._patterns.get(coefficients) or sign_pattern(coefficients, self.laws)
+        pattern = self._patterns.get(coefficients) or self._sign_pattern(coefficients)
         if len(self._patterns) > _KEPT_PATTERNS:
             self._patterns.clear()
         self._patterns[coefficients] = pattern
         for reason in pattern.doubts:
             doubt(reason)
         return pattern
+
+    def _sign_pattern(self, coefficients: tuple[Expr, ...]) -> SignPattern:
+        return sign_pattern(coefficients, self.laws)
 
     def _extend(self, zones: list[Zone], zone: Zone) -> None:
         """A zone that no class reaches joins the one before it."""
@@ -128,7 +131,7 @@ class Line(Space):
 
 
 def mass(law: BallLaw, low: Point, high: Point) -> arb:
-    if _is_void(law, low, high):
+    if _is_void(law, low, high) or (low.exact is not None and low.exact == high.exact):
         return arb(0)
     return BALLS["Between"](*low.tails(law), *high.tails(law))
 

@@ -18,17 +18,21 @@ from infogap.core.balls.signs import compare
 from infogap.core.balls.values import Value, to_digits
 from infogap.core.language.printing import shown
 from infogap.core.reading import exact
+from infogap.derive.laws.law import Law
 from infogap.derive.paper.classes import Gaussian, listed
 from infogap.derive.paper.discriminants import log_joint
 from infogap.derive.paper.stakes import Stakes
 from infogap.errors import InputError
 from infogap.numeric.arrays.conversion import float_array
 from infogap.numeric.arrays.float64 import Array
+from infogap.numeric.arrays.float_atoms import meant
 from infogap.numeric.arrays.float_law import FloatLaw
 from infogap.numeric.decisions.discriminant import Discriminant
 from infogap.numeric.decisions.line import Line
 from infogap.numeric.decisions.outcomes import Outcomes
 from infogap.numeric.decisions.rules import balls, dot, risk_sign
+from infogap.numeric.laws.atomic_law import AtomicLaw
+from infogap.numeric.laws.ball_law import BallLaw
 
 _SMALLEST_DENSITY = 1e-280  # below it, a rival that underflowed might still matter
 
@@ -113,11 +117,7 @@ class LineDensities(Densities):
         return exact(given, "the point")
 
     def exactly(self, point: Expr) -> list[Expr]:
-        def density(law: Any) -> Expr:  # at the top of a support, from the left
-            segment = law.segments.find(point) - (compare(point, law.support[1]) == 0)
-            return law.exactly(law.segments.piece(segment).pdf, point)
-
-        return [density(law) for law in self._laws]
+        return [_exact_density(law, point) for law in self._laws]
 
     def balls(self, point: Expr) -> list[arb]:
         return [law.pdf_at(point) for law in self._laws]
@@ -131,6 +131,55 @@ class LineDensities(Densities):
                 densities = self.balls(sp.Rational(flat[index]))
                 table[index] = [float(density / sum(densities)) for density in densities]
         return table.reshape((*points.shape, len(self._laws)))
+
+    @cached_property
+    def _floats(self) -> list[FloatLaw]:
+        return [FloatLaw(law) for law in self._laws]
+
+
+def _exact_density(law: BallLaw, point: Expr) -> Expr:
+    """At the top of a support, from the left."""
+    segment = law.segments.find(point) - (compare(point, law.support[1]) == 0)
+    return law.exactly(law.segments.piece(segment).pdf, point)
+
+
+class MassesOrDensities(Densities):
+    """Where any class has an atom only the masses count, for a density gives a point no chance."""
+
+    def __init__(self, laws: Sequence[Law], stakes: Stakes) -> None:
+        super().__init__(stakes)
+        self._laws = [BallLaw(law) for law in laws]
+        self._parts = list(map(AtomicLaw.of, self._laws))
+
+    def read(self, given: Any) -> Expr:
+        return exact(given, "the point")
+
+    def exactly(self, point: Expr) -> list[Expr]:
+        masses = [law.exact_mass(point) for law in self._parts]
+        if any(mass != 0 for mass in masses):
+            return masses
+        return [
+            law.share * _exact_density(law.smooth, point) if law.smooth else sp.S.Zero for law in self._parts
+        ]
+
+    def balls(self, point: Expr) -> list[arb]:
+        masses = [law.mass(point) for law in self._parts]
+        return [law.pdf(point) for law in self._parts] if all(mass.is_zero() for mass in masses) else masses
+
+    def floats(self, given: Any) -> Array:
+        points = float_array(given, "the points")
+        flat, where = np.unique(points, return_inverse=True)
+        with np.errstate(all="ignore"):
+            hits = np.stack(
+                [law.atoms.hits(flat) if law.atoms else 0 * flat for law in self._floats], axis=-1
+            )
+        table = np.stack([law.evaluate("pdf", flat) for law in self._floats], axis=-1)
+        table = np.where(hits.any(axis=-1, keepdims=True), table * hits, table)
+        for index in np.flatnonzero(~(table.max(axis=-1) >= _SMALLEST_DENSITY) & np.isfinite(flat)):
+            with working(FIRST_BITS + 2 * max(0, int(np.frexp(flat[index])[1]))):
+                densities = self.balls(meant(self._floats, float(flat[index])))
+                table[index] = [float(density / sum(densities)) for density in densities]
+        return table[where.ravel()].reshape((*points.shape, len(self._laws)))
 
     @cached_property
     def _floats(self) -> list[FloatLaw]:

@@ -19,6 +19,7 @@ from infogap.core.balls.precision import FIRST_BITS, doubt, working
 from infogap.core.balls.signs import compare, decided_sign
 from infogap.derive.paper.decisions import class_risks
 from infogap.errors import Undecided
+from infogap.numeric.laws.ball_law import BallLaw
 from infogap.numeric.thresholds.points import Point
 from infogap.numeric.thresholds.sign_pattern import brief
 
@@ -49,6 +50,14 @@ class Space(ABC):
     def flat_ratios(self) -> list[tuple[Expr, Expr]]:
         """For two classes, each proportion p1 : p2 that holds on a set of positive mass, or at its border."""
 
+    def hidden_ratios(self, first: "Zoned", second: "Zoned") -> list[tuple[Expr, Expr]] | None:
+        """Those that `flat_ratios` leaves out, where two rules differ; None if they are too many."""
+        return []
+
+    def marks(self, low: Point, high: Point) -> dict[str, str]:
+        """The fields of a `Region` that only classes with atoms need."""
+        return {}
+
     def boundary(self, cuts: Sequence[Expr]) -> str | None:
         """The kind of surface that these inner cuts are, if the axis is not the measurement itself."""
         return None
@@ -58,8 +67,27 @@ class Space(ABC):
         return set()
 
 
+class OnSheet(Point):
+    """A point on one of several copies of an axis, which follow one another."""
+
+    def __init__(self, sheet: int, point: Point) -> None:
+        super().__init__()
+        self.sheet, self.point, self.exact, self.is_before = sheet, point, point.exact, point.is_before
+
+    def ball(self) -> arb:
+        return self.point.ball()
+
+    def _compute_tails(self, law: BallLaw) -> tuple[arb, arb]:
+        return self.point.tails(law)
+
+
 class Rule(ABC):
     """Its methods work at the precision that the caller holds."""
+
+    @property
+    @abstractmethod
+    def places(self) -> Sequence[Point]:
+        """The cuts of `zones`, or points that are like them."""
 
     @abstractmethod
     def zones(self) -> tuple[list[arb], Balls]:
@@ -97,6 +125,10 @@ class Zoned(Rule):
         rows = [tuple(sp.Integer(i == action) for i in range(choices)) for action in range(choices)]
         return cls(space, cuts, [rows[action] for action in actions])
 
+    @property
+    def places(self) -> Sequence[Point]:
+        return self.cuts
+
     def zones(self) -> tuple[list[arb], Balls]:
         return [cut.ball() for cut in self.cuts], [balls(row) for row in self.chances]
 
@@ -124,7 +156,7 @@ class Mixed(Rule):
         self._rules, self._shares, self._exact = rules, shares, exact
 
     @cached_property
-    def _overlay(self) -> tuple[list[Point], list[list[tuple[Expr, ...]]]]:
+    def overlay(self) -> tuple[list[Point], list[list[tuple[Expr, ...]]]]:
         """The cuts of all the rules, and what each rule does between each two."""
         marks = [(cut, i, k) for i, rule in enumerate(self._rules) for k, cut in enumerate(rule.cuts[:-1])]
         marks.sort(key=lambda mark: cmp_to_key(order)(mark[0]))
@@ -139,8 +171,12 @@ class Mixed(Rule):
             zones[-1] = list(current)
         return [*cuts, self._rules[0].cuts[-1]], zones
 
+    @property
+    def places(self) -> Sequence[Point]:
+        return self.overlay[0]
+
     def zones(self) -> tuple[list[arb], Balls]:
-        cuts, zones = self._overlay
+        cuts, zones = self.overlay
         shares = self._shares()
         chances = [
             [
@@ -172,6 +208,10 @@ class Squeezed(Rule):
 
     def __init__(self, ends: Callable[[], tuple[Zoned, Zoned]]) -> None:
         self._ends = ends
+
+    @property
+    def places(self) -> Sequence[Point]:
+        return self._ends()[0].cuts
 
     def zones(self) -> tuple[list[arb], Balls]:
         first, second = self._ends()
@@ -218,8 +258,10 @@ def order(left: Point, right: Point) -> int:
         ends = left.recognise(), right.recognise()
         return None if ends[0] is None or ends[1] is None else ends[0] - ends[1]
 
+    if isinstance(left, OnSheet) and isinstance(right, OnSheet):
+        return left.sheet - right.sheet or order(left.point, right.point)
     if left is right or (left.exact is not None and right.exact is not None):
-        return 0 if left is right else compare(left.exact, right.exact)
+        return 0 if left is right else compare(left.exact, right.exact) or right.is_before - left.is_before
     try:
         with working(FIRST_BITS):
             return decided_sign(lambda: left.ball() - right.ball(), lambda: gap() == 0, "two cuts coincide")[

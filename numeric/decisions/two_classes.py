@@ -20,10 +20,12 @@ from infogap.core.balls.constants import ball, rational
 from infogap.core.balls.precision import working
 from infogap.core.balls.real import BALLS
 from infogap.core.balls.signs import by_value, compare, distinct
+from infogap.core.calculus.search import middle
 from infogap.core.language.printing import shown
 from infogap.derive.notation import Q
 from infogap.derive.paper.decisions import overall_risk
 from infogap.derive.paper.stakes import Interval, Stakes, read_intervals
+from infogap.errors import Undecided
 from infogap.numeric.decisions.game import Game, Optimum, Search
 from infogap.numeric.decisions.robustness import worst_risk
 from infogap.numeric.decisions.rules import Mixed, Rule, Space, Squeezed, Zoned, balls, dot, risk_sign
@@ -31,6 +33,7 @@ from infogap.numeric.thresholds.points import ExactPoint, Point, Root
 
 _ROUGH_BITS = 40
 _GUARD_BITS = 24
+_MOST_HALVINGS = 150
 _BELOW, _ABOVE = (S.Zero, S.One), (S.One, S.Zero)  # ties broken as at slightly lower, or higher, odds
 
 
@@ -39,6 +42,7 @@ class TwoClasses(Game):
         super().__init__(space, stakes)
         self._loss = stakes.loss
         self._rule = lru_cache(maxsize=64)(self._bayes_rule)
+        self._halvings = 0
 
     def minimax(self, intervals: Sequence[Interval]) -> Search:
         odds, rule = self._peak if tuple(intervals) == read_intervals(None, 2) else self._peak_in(intervals)
@@ -111,6 +115,8 @@ class TwoClasses(Game):
             return ExactPoint(stop), below
         if sign > 0:
             return ExactPoint(stop), self._equaliser(below, self._rule(stop, _ABOVE))
+        if self._adds_kinks(stops[index - 1], stop):
+            return self._peak_in(intervals)
         return self._root(
             lambda odds: self._slope(self._rule(odds)),
             lambda odds: self._exact_slope(self._rule(odds)),
@@ -118,6 +124,18 @@ class TwoClasses(Game):
             stop,
             rises=False,
         )
+
+    def _adds_kinks(self, low: Expr, high: Expr) -> bool:
+        """Where atoms are many, their kinks are only listed once the odds have closed in on a few."""
+        hidden = self.space.hidden_ratios(self._rule(low, _ABOVE), self._rule(high, _BELOW))
+        self._halvings += hidden is None
+        point = middle(ball(low), ball(high))
+        if hidden is None and (point is None or self._halvings > _MOST_HALVINGS):
+            raise Undecided("the least favourable prior lies among too many atoms")
+        found = [rational(point)] if hidden is None else self._kinks_of(hidden)
+        new = [odds for odds in found if compare(low, odds) < 0 < compare(high, odds)]
+        self._kinks += new
+        return bool(new)
 
     def _equaliser(self, below: Zoned, above: Zoned) -> Rule:
         """The lottery between the rules on the two sides of a kink that makes the class risks equal."""
@@ -185,9 +203,12 @@ class TwoClasses(Game):
 
     @cached_property
     def _kinks(self) -> list[Expr]:
+        return self._kinks_of(self.space.flat_ratios())
+
+    def _kinks_of(self, ratios: Sequence[tuple[Expr, Expr]]) -> list[Expr]:
         gaps = [self._loss[:, i] - self._loss[:, k] for i, k in combinations(range(self._loss.cols), 2)]
         trades = {-second / first for first, second in gaps if compare(first * second, S.Zero) < 0}
-        flat = [(p1, p2) for p1, p2 in self.space.flat_ratios() if p1 != 0 and p2 != 0]
+        flat = [(p1, p2) for p1, p2 in ratios if p1 != 0 and p2 != 0]
         return distinct(trade * p2 / p1 for trade in trades for p1, p2 in flat)
 
     def _bayes_rule(self, odds: Expr, then: tuple[Expr, Expr] | None = None) -> Zoned:

@@ -1,6 +1,7 @@
 """A law with atoms, in balls and exactly: its combs, and any density beside them."""
 
 from collections.abc import Iterator
+from copy import copy
 from functools import cached_property
 
 import sympy as sp
@@ -37,6 +38,22 @@ class AtomicLaw:
             spans = [comb.ends for comb in self.combs] + ([self.smooth.support] if self.smooth else [])
         lows, highs = zip(*spans, strict=True)
         self.support = min(lows, key=by_value), max(highs, key=by_value)
+
+    @staticmethod
+    def of(law: BallLaw) -> "AtomicLaw":
+        """Any law in this form, even one with no atoms."""
+        return law.atoms or AtomicLaw(law.law)
+
+    def atoms_alone(self) -> "AtomicLaw":
+        """Of this and of `density_alone`, the masses do not sum to 1, and so the tails mean nothing."""
+        part = copy(self)
+        part.smooth = part.density = None
+        return part
+
+    def density_alone(self) -> "AtomicLaw":
+        part = copy(self)
+        part.combs = []
+        return part
 
     def at_or_below(self, point: Expr, *, is_strict: bool = False) -> Expr | None:
         """The greatest atom at or, if strict, below a point. Where atoms have no greatest, their limit."""

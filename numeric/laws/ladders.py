@@ -32,6 +32,7 @@ Index = Any  # a whole number, or sympy's oo or −oo
 
 MAX_SUMMED = 500_000  # masses in one tail that has no formula
 _MAX_TABLED = 20_000  # a support up to this size is summed once for all its tails
+_FEW_SUMS = 8  # after this many long sums, so is any that can be
 _MAX_EXACT = 5_000  # masses in an exact sum
 _SMALL = 900  # up to here, sympy may write out a gamma function
 _GUARD_BITS = 32
@@ -43,6 +44,7 @@ class Ladder(ABC):
 
     first: Index
     last: Index
+    ratio: Expr | None = None  # mass(x + 1)/mass(x), if that is a formula
 
     @abstractmethod
     def value(self, k: Index) -> Expr: ...
@@ -123,6 +125,8 @@ class CountLadder(Ladder):
     def __init__(self, law: Count) -> None:
         self.law, self.shape = law, law.shape
         self.first, self.last = (end if end.is_infinite else int(end) for end in law.support)
+        self.ratio = None if law.shape.ratio is None else law.filled(law.shape.ratio)
+        self._sums = 0
         # The formulas as those of a law on the whole line, which gives them every backend.
         line = Shape((-sp.oo, sp.oo), law.shape.pieces)
         self.formulas = BallLaw(Member(law.name, line, law.symbols, law.arguments))
@@ -151,18 +155,14 @@ class CountLadder(Ladder):
         if not self.shape.is_summed:
             with extra(self._guard(k)):
                 return self.formulas.tails(0, arb(k))
-        if self.last - self.first <= _MAX_TABLED:
+        self._sums += not self.shape.is_log_concave
+        if self.last - self.first <= (_MAX_TABLED if self._sums <= _FEW_SUMS else MAX_SUMMED):
             return self._table(bits)[k - self.first]
         with extra(_GUARD_BITS):
             return self._summed_tails(k)
 
     def _bound_ratio(self) -> Callable[[arb], tuple[arb, ...]]:
         return compile_formulas((self.ratio,), (x,)).bind(BALLS)
-
-    @cached_property
-    def ratio(self) -> Expr | None:
-        """mass(x + 1)/mass(x)."""
-        return None if self.shape.ratio is None else self.law.filled(self.shape.ratio)
 
     def _all_tails(self, bits: int) -> list[tuple[arb, arb]]:
         with extra(_GUARD_BITS):
@@ -213,12 +213,19 @@ class CountLadder(Ladder):
         return self._by_ratios(k)[0] or self._opaque(k, k)
 
     def _exact_cdf(self, k: int) -> Expr:
-        if not self._is_plain and (total := self._by_ratios(k)[1]) is not None:
-            return total
         cdf = self.shape.pieces[0].cdf
-        if self.shape.is_summed or cdf.has(sp.beta, sp.zeta):  # sympy would write these out, however long
-            return self._opaque(self.first, k)
-        return exactly_at(cdf, self._at(k))
+        has_formula = not (self.shape.is_summed or cdf.has(sp.beta, sp.zeta))  # sympy would write these out
+        # Mirrored tails of a long finite support only cancel if both are formulas.
+        keeps_formula = self._is_plain or (has_formula and self.last is not sp.oo and not self._is_short)
+        if not keeps_formula and (total := self._by_ratios(k)[1]) is not None:
+            return total
+        return exactly_at(cdf, self._at(k)) if has_formula else self._opaque(self.first, k)
+
+    @cached_property
+    def _is_short(self) -> bool:
+        """Whether every mass is had as a fraction."""
+        size = self.last - self.first
+        return bool(size < _MAX_EXACT and self._extend(size))
 
     def exact_between(self, first: Index, last: Index) -> Expr:
         total = super().exact_between(first, last)
@@ -268,9 +275,9 @@ class CountLadder(Ladder):
 
     @cached_property
     def _first_mass(self) -> Expr:
-        size, mass = self.last - self.first, self.shape.pieces[0].pdf
-        if size < _MAX_EXACT and self._extend(size):
-            total = self._fractions[1][size]
+        mass = self.shape.pieces[0].pdf
+        if self._is_short:
+            total = self._fractions[1][-1]
             return sp.Rational(int(total.q), int(total.p))
         if mass.has(sp.polygamma) or not all(
             abs(narrow_ball(each, 2)) < _SMALL / 3 for each in self.law.arguments

@@ -60,6 +60,8 @@ class Comb:
     @cached_property
     def line(self) -> tuple[Expr, Expr] | None:
         """The offset and the slope of `place`, if it is linear."""
+        if self.place == x:
+            return sp.S.Zero, sp.S.One
         slope = self.place.diff(x)
         return (exactly_at(self.place, {x: sp.S.Zero}), slope) if sign(slope) else None
 

@@ -16,6 +16,7 @@ from infogap.derive.notation import a, b
 from infogap.derive.paper.formulas import Branch
 from infogap.errors import Undecided
 from infogap.numeric.answers import MOST_TIES
+from infogap.numeric.laws.atomic_law import AtomicLaw
 from infogap.numeric.thresholds.cells import Cell, Stretch, slope_runs
 from infogap.numeric.thresholds.landscape import Landscape
 from infogap.numeric.thresholds.minimax import ErrorAtPrior, least_worst
@@ -29,7 +30,7 @@ class StepLandscape(Landscape):
     """Its cells are any stretches, and its edges only the two ends of the line."""
 
     def _laid_out(self) -> tuple[list[ExactPoint], list[Any]]:
-        self.terrain = Terrain([self.class1, self.class2])
+        self.terrain = Terrain([AtomicLaw.of(self.class1), AtomicLaw.of(self.class2)])
         self._axis = Staircase.of(self.class1, self.class2) or self.terrain
         with self.searching():
             return [self.terrain.cut(-sp.oo), self.terrain.cut(sp.oo)], self._axis.cells

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 import sympy as sp
+from flint import arb
 from sympy import Expr
 
 from infogap.core.balls.algebra import is_zero
@@ -18,6 +19,7 @@ from infogap.numeric.laws.atomic_law import AtomicLaw
 from infogap.numeric.laws.ball_law import BallLaw
 from infogap.numeric.laws.ladders import Index
 from infogap.numeric.thresholds.cells import Cell, Goal, Run, Stretch
+from infogap.numeric.thresholds.far_tails import log_ratio_beyond
 from infogap.numeric.thresholds.points import Cut, Point
 from infogap.numeric.thresholds.ratio import UNKNOWN, Ratio, Survey
 from infogap.numeric.thresholds.teeth import Teeth, log_ratio, survey
@@ -28,8 +30,8 @@ _FARTHEST = 2 ** (MAX_BITS // 128)  # tooth at which a span is still split
 
 
 class Terrain:
-    def __init__(self, classes: Sequence[BallLaw]) -> None:
-        self.laws = [law.atoms or AtomicLaw(law.law) for law in classes]
+    def __init__(self, laws: Sequence[AtomicLaw]) -> None:
+        self.laws = laws
         self.smooth = [law.smooth for law in self.laws if law.smooth]
         self._cuts: dict[tuple[Expr, bool], Cut] = {}
 
@@ -75,10 +77,6 @@ class Terrain:
 
         return list(map(of, self.laws))
 
-    def has_density(self, after: Expr) -> bool:
-        """Just above a point."""
-        return any(law.segments.piece(law.segments.find(after)).pdf != 0 for law in self.smooth)
-
     def _reported(self, cut: Cut) -> Cut:
         """The largest value that it leaves below. That is only a limit if a density runs up to an atom."""
         found = [law.at_or_below(cut.exact, is_strict=cut.is_before) for law in self.laws]
@@ -103,7 +101,8 @@ class Span:
         self.terrain, self.low, self.high = terrain, low, high
         self.teeth = terrain.teeth(low, high)
         self.has_atoms = any(self.teeth)
-        self.has_density = terrain.has_density(low.exact) and compare(low.exact, high.exact) < 0
+        is_dense = any(_has_density(law, low.exact) for law in terrain.smooth)
+        self.has_density = is_dense and compare(low.exact, high.exact) < 0
         self.is_empty = not (self.has_atoms or self.has_density)
         self._trend = trend
         self._survey: Survey | None = None
@@ -148,10 +147,30 @@ class Span:
     def settle(self, goal: Goal) -> list[Run] | None:
         if self.is_empty:
             return [Run(self.low, self.low, 0)]
+        if sum(present := self.classes_with_mass) == 1:
+            ratio = arb.pos_inf() if present[1] else arb.neg_inf()
+            if (found := sign_of(goal.slope(ratio, self.low, self.low))) is not None:
+                return [Run(self.low, self.high, found)]
         runs = None if self.has_density else self._by_ratio(goal)
-        if runs is None and (self.has_density or self.survey.trend is None) and self._is_level(goal):
-            return [Run(self.low, self.high, None)]
-        return runs
+        if runs is not None or not (self.has_density or self.survey.trend is None):
+            return runs
+        if self._far_ratio is not None and goal.slope(self._far_ratio, self.high, self.high) < 0:
+            return [Run(self.low, self.high, -1)]  # the cost falls along the chord from any cut to the end
+        return [Run(self.low, self.high, None)] if self._is_level(goal) else None
+
+    @cached_property
+    def _far_ratio(self) -> arb | None:
+        if self.high.exact is not sp.oo or self.low.exact is -sp.oo:
+            return None
+        first, second = self.terrain.laws
+        return log_ratio_beyond(first, second, self.low.exact)
+
+    @cached_property
+    def classes_with_mass(self) -> list[bool]:
+        pairs = zip(self.terrain.laws, self.teeth, strict=True)
+        return [
+            bool(own) or (self.has_density and _has_density(law.smooth, self.low.exact)) for law, own in pairs
+        ]
 
     def _is_level(self, goal: Goal) -> bool:
         """Whether its best and its worst corner look alike at this precision, so that splitting is vain."""
@@ -171,7 +190,7 @@ class Span:
             corners = [(value, *places) for value in (lower, upper) for places in ((low, high), (high, low))]
             signs = {sign_of(goal.slope(*corner)) for corner in corners}
             return [Run(low, high, signs.pop())] if signs in ({1}, {-1}) else None
-        sides = [side for side in (-1, 1) if self._has_end(side)]
+        sides = [side for side in (-1, 1) if self.has_end(side)]
         if trend == 0:
             side = sides[0]
             found = self._slope(goal, side)
@@ -183,7 +202,8 @@ class Span:
                 return [Run(low, high, -side)]
         return None
 
-    def _has_end(self, side: int) -> bool:
+    def has_end(self, side: int) -> bool:
+        """Whether the ratio of the masses can be had at its first (−1) or last (1) atom."""
         teeth = [each for own in self.teeth for each in own]
         return not all(self.teeth) or teeth[0].end(side) is not None
 
@@ -210,6 +230,10 @@ class Span:
             return sp.S(int(bool(self.teeth[0]))), sp.S(int(bool(self.teeth[1])))
         first, second = (sp.Add(*(each.exact_mass(side) for each in own)) for own in self.teeth)
         return first, second
+
+
+def _has_density(law: BallLaw | None, after: Expr) -> bool:
+    return law is not None and law.segments.piece(law.segments.find(after)).pdf != 0
 
 
 def _middle(first: Index, last: Index) -> int:

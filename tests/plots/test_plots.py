@@ -118,3 +118,22 @@ def test_the_picture_of_the_readme_can_be_drawn():
     script = runpy.run_path(str(Path(__file__).parents[2] / "docs" / "generate" / "robustness.py"))
     assert script["PICTURE"].exists()
     assert all(ax.lines for ax in script["draw"]().axes)
+
+
+def test_the_shaded_stems_are_the_errors(ax):
+    plots.densities(ig.Problem("binomial(4, 1/4)", "binomial(4, 3/4)", prior=0.5), threshold=2, ax=ax)
+    shaded = [each for each in ax.collections if each.get_alpha() and hasattr(each, "get_segments")]
+    sums = [sum(stem[1, 1] for stem in each.get_segments()) for each in shaded]
+    assert sums == pytest.approx([13 / 256, 67 / 256])
+
+
+def test_many_atoms_are_drawn_in_bins_of_whole_atoms(ax):
+    plots.densities(ig.Problem("poisson(1e4)", "poisson(10200)", prior=0.5), ax=ax)
+    heights, edges, _ = ax.patches[0].get_data()
+    assert set(edges % 1) == {0.5}
+    assert heights @ np.diff(edges) == pytest.approx(1, abs=2e-3)
+
+
+@pytest.mark.parametrize("figure", FOUR)
+def test_each_figure_takes_a_count_against_a_density(figure, ax):
+    assert figure(ig.Problem("normal(2, 1)", "poisson(6)", prior=0.8), ax=ax).lines
