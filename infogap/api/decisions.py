@@ -196,8 +196,9 @@ class DecisionProblem:
 
         if self._posed.distance is not None:
             return from_distance(self._posed.stakes.priors[0], self._posed.distance)
-        if len(self._posed.classes) == 2 and isinstance(self._posed.classes[0], Law):
-            return from_bayes_threshold(self._posed.classes, self._posed.stakes.priors, timeout)
+        classes = self._posed.classes
+        if len(classes) == 2 and all(isinstance(each, Law) and not each.has_atoms for each in classes):
+            return from_bayes_threshold(classes, self._posed.stakes.priors, timeout)
         return None
 
     def discriminant(self, first: int = 0, second: int = 1) -> Discriminant:

@@ -157,7 +157,7 @@ class BallLaw:
         if set(quantities) - {"pdf"}:
             cdf, sf = self.tails_at(point)
             found |= {"cdf": cdf, "sf": sf, "logcdf": _log_tail(cdf, sf), "logsf": _log_tail(sf, cdf)}
-            for name in {"logcdf", "logsf"}.intersection(quantities):
+            for name in () if self.atoms else {"logcdf", "logsf"}.intersection(quantities):
                 if not found[name].is_finite() and not found[name[3:]].is_zero():  # too small even for a ball
                     formula = log_of(getattr(self.piece_at(point), name[3:]))
                     found[name] = self.evaluate((formula,), ball(point))[0]
