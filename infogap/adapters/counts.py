@@ -1,6 +1,7 @@
 """The discrete distributions of scipy.stats and sympy.stats, in our terms."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from math import comb
 from typing import Any
 
@@ -120,7 +121,7 @@ def _trials(n: Expr, p: Expr, success: Expr, failure: Expr) -> Form:
 
 # By the name of sympy's class, less "Distribution". Any other finite one is read from its table.
 SYMPY_COUNTS: dict[str, Convention] = {
-    "Bernoulli": lambda *given: _trials(sp.S.One, *given),
+    "Bernoulli": partial(_trials, sp.S.One),
     "BetaBinomial": _as("beta_binomial"),
     "Binomial": _trials,
     "Die": lambda sides: ("discrete_uniform", 1, sides),

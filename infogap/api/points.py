@@ -60,7 +60,7 @@ def _whole_numbers(masses: Any) -> Any:
         distinct, where = np.unique(masses.astype(np.float64), return_inverse=True)
         pairs = [Decimal(repr(mass)).as_integer_ratio() for mass in distinct.tolist()]
     else:
-        numbers, where = [exact(mass, "a mass") for mass in masses.tolist()], slice(None)
+        numbers, where = [exact(mass, "a mass") for mass in masses.tolist()], np.arange(len(masses))
         if not all(number.is_Rational for number in numbers):
             raise InputError("these masses must be rational; for others, write points([…], […]) as text")
         pairs = [(number.p, number.q) for number in numbers]

@@ -3,7 +3,8 @@
 A float stands for an atom if it is the float nearest to it, so 0.1 is found among tenths.
 """
 
-from collections.abc import Callable, Sequence
+from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -27,6 +28,8 @@ from infogap.numeric.laws.ladders import CountLadder, PointLadder
 from infogap.numeric.laws.strands import Comb
 
 _BITS = 96
+_MANY = 64
+_UNDERFLOW = arb(2) ** -1100
 _COUNTABLE = 2.0**50  # below it, floats number atoms without rounding
 _MODEST_WEIGHT = 16  # a larger one could lift a tail that underflowed back among the normal floats
 
@@ -77,6 +80,8 @@ class FloatAtoms:
         if name == quantity:
             return value
         result = np.where(is_zero, -np.inf, np.log(np.where(value > TINY, value, np.nan)))
+        if not self._smooth and (small := ~is_zero & (value <= TINY)).any():
+            result[small] = np.logaddexp.reduce([comb.logs(name, points[small]) for comb in self._combs])
         if name == "pdf":  # the log of a mass near 1 has lost its digits
             return np.where(np.abs(result) < 0.125, np.nan, result)
         large = value > 0.5
@@ -122,19 +127,54 @@ class _FloatComb:
         self._comb, self._weight = comb, nearest_float(comb.weight)
         self._first, self._last = (nearest_float(sp.S(end)) for end in (comb.first, comb.last))
 
-    def evaluate(self, name: str, points: Array) -> tuple[Array, Any]:
+    def _located(self, name: str, points: Array) -> tuple[Array, Any]:
+        """The tooth of each point, and where the quantity is 0."""
         teeth, is_hit = self.teeth(points)
         if name == "pdf":
-            is_empty = ~is_hit & ~np.isnan(teeth)
-        else:
-            is_empty = (teeth < self._first) | (teeth == -np.inf) if name == "cdf" else teeth >= self._last
+            return teeth, ~is_hit & ~np.isnan(teeth)
+        return teeth, teeth < self._first if name == "cdf" else teeth >= self._last
+
+    def evaluate(self, name: str, points: Array) -> tuple[Array, Any]:
+        teeth, is_empty = self._located(name, points)
         distinct, where = np.unique(teeth[~is_empty], return_inverse=True)
         values = np.full(distinct.shape, np.nan)
         known = ~np.isnan(distinct)
         values[known] = self._at_teeth(name, distinct[known])
         result = np.zeros(points.shape)
-        result[~is_empty] = _weighted(self._weight, values)[where]
+        values = _weighted(self._weight, values)
+        if (failed := np.flatnonzero(known & np.isnan(values))).size:
+            values[failed] = self._from_balls(name, distinct[failed])
+        result[~is_empty] = values[where]
         return result, is_empty
+
+    def _from_balls(self, name: str, teeth: Array) -> Array:
+        """At rising teeth. Beyond where a tail underflows, it and the masses do too."""
+        comb, result, start, stop = self._comb, np.zeros(teeth.shape), 0, len(teeth)
+        with working(_BITS):
+            if len(teeth) > _MANY and name != "sf":
+                start = bisect_left(teeth, True, key=lambda k: not comb.tails(int(k))[0] < _UNDERFLOW)
+            if len(teeth) > _MANY and name != "cdf":
+                stop = bisect_left(teeth, True, start, key=lambda k: comb.tails(int(k) - 1)[1] < _UNDERFLOW)
+        result[start:stop] = self._swept(name, teeth[start:stop])
+        return result
+
+    def _swept(self, name: str, teeth: Array, *, in_logs: bool = False) -> Array:
+        """A tail that is 1 less the other may need more bits, and one that still does is nan."""
+        for bits in (_BITS, 4 * _BITS, 16 * _BITS):
+            with working(bits):
+                balls = self._comb.swept(name, [int(k) for k in teeth])
+                values = [as_float(ball.log() if in_logs else ball) for ball in balls]
+            if None not in values:
+                break
+        return np.array(values, dtype=np.float64)
+
+    def logs(self, name: str, points: Array) -> Array:
+        """Of a quantity that is too small for float64; −inf where it is 0."""
+        teeth, is_empty = self._located(name, points)
+        result, chosen = np.where(is_empty, -np.inf, np.nan), ~is_empty & ~np.isnan(teeth)
+        distinct, where = np.unique(teeth[chosen], return_inverse=True)
+        result[chosen] = self._swept(name, distinct, in_logs=True)[where]
+        return result
 
     def teeth(self, points: Array) -> tuple[Array, Any]:
         """The greatest tooth at or below each point, and whether it is at the point."""
@@ -181,10 +221,11 @@ class _FloatComb:
             below = ladder.law.below
             return ((below[high.astype(int) + 1] - below[low.astype(int)]) / below[-1]).astype(np.float64)
         assert isinstance(ladder, CountLadder)
-        if name == "pdf" and ladder.shape.pieces[0].pdf.has(sp.beta):  # whose arguments must not round
-            return _from_balls(ladder.mass, low)
+        # The arguments of a beta function must not round.
+        if ladder.shape.pieces[0].pdf.has(sp.beta) if name == "pdf" else ladder.shape.is_summed:
+            return np.full(teeth.shape, np.nan)
         if name == "pdf":
-            return self._formulas.evaluate("pdf", low)
+            return self._formulas.in_floats("pdf", 0, low)
         start, end = self._comb.rungs(self._comb.first, self._comb.last)
         is_lower = (name == "cdf") == (self._comb.direction > 0)
         if is_lower and start == ladder.first:
@@ -202,22 +243,13 @@ class _FloatComb:
         inside = (rungs >= nearest_float(sp.S(ladder.first))) & ~is_past & np.isfinite(rungs)
         result = (is_past == (name == "cdf")).astype(np.float64)
         distinct, where = np.unique(rungs[inside], return_inverse=True)
-        if ladder.shape.is_summed:
-            values = _from_balls(lambda k: ladder.tails(k)[name == "sf"], distinct)
-        else:
-            values = self._formulas.evaluate(name, distinct)
-        result[inside] = values[where]
+        result[inside] = self._formulas.in_floats(name, 0, distinct)[where]
         return result
 
     @cached_property
     def _formulas(self) -> FloatLaw:
         assert isinstance(self._comb.ladder, CountLadder)
         return FloatLaw(self._comb.ladder.formulas)
-
-
-def _from_balls(function: Callable[[int], arb], rungs: Array) -> Array:
-    with working(_BITS):
-        return np.array([as_float(function(int(k))) for k in rungs], dtype=np.float64)  # None becomes nan
 
 
 def _weighted(weight: float, values: Array) -> Array:

@@ -63,6 +63,11 @@ class FloatLaw:
             result[failed] = self._in_balls(quantity, hard.tolist())[where]
         return result
 
+    def in_floats(self, quantity: str, segment: int, points: Array) -> Array:
+        """A quantity at points inside a segment; nan where it would need balls."""
+        with np.errstate(all="ignore"):
+            return self._in_segment(quantity, segment, points)
+
     def _run(self, formula: Expr, points: Array, backend: Backend) -> Array:
         key = (formula, id(backend))
         if key not in self._bound:

@@ -74,12 +74,12 @@ class StepSolver(FloatSolver):
         if self._distance:  # then the better side may change, and change back
             return None
         at = np.array([first.threshold])
-        errors = (
+        above, below = (
             weight * law.evaluate(name, at)
             for weight, law, name in zip(self._weights, self._laws, ("sf", "cdf"), strict=True)
         )
         with np.errstate(all="ignore"):
-            odds = worst_odds(*errors, levels)
+            odds = worst_odds(above, below, levels)
             prior = (1 if self._reported else odds) / (1 + odds)
         filled = np.array([np.broadcast_to(at, levels.shape), self.robustness(levels, at), prior])
         return filled if np.allclose(filled[:, [0, -1]], ends, rtol=_AGREEMENT, atol=0) else None

@@ -13,7 +13,7 @@ from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.constants import ball, sign_of
 from infogap.core.balls.precision import FIRST_BITS, recording, working
 from infogap.core.balls.signs import compare, decided_sign
-from infogap.core.calculus.search import search
+from infogap.core.calculus.search import Leaf, search
 from infogap.derive.notation import x
 from infogap.errors import Undecided
 from infogap.numeric.decisions.line import Line, Zone, mass
@@ -47,7 +47,7 @@ class AtomicLine(Line):
             if stretch.has_density or stretch.size <= MAX_SPLITS or sum(stretch.classes_with_mass) == 1:
                 continue
             if any(each.comb.ladder.ratio is None for each in teeth):
-                raise Undecided(_ENDLESS.format("have no simple ratio between neighbours"))
+                raise Undecided(_ENDLESS.format("would have to be taken one by one"))
             if not are_aligned(teeth):
                 raise Undecided(_ENDLESS.format("are not on one lattice"))
 
@@ -65,7 +65,9 @@ class AtomicLine(Line):
 
     @cached_property
     def _leaves(self) -> list[Span]:
-        found = search(self.terrain.spans, lambda _: None, lambda each: each.parts, splits=2 * MAX_SPLITS)
+        found: Iterator[Leaf[Span, None]] = search(
+            self.terrain.spans, lambda _: None, lambda each: each.parts, splits=2 * MAX_SPLITS
+        )
         return [leaf.cell for leaf in found]
 
     def masses(self, low: Point, high: Point) -> list[arb]:
@@ -184,7 +186,8 @@ class _Signs:
         low, high = stretch.low, stretch.high
         if not stretch.has_atoms:
             goal = self._densities
-            return slope_runs([Cell(Ratio(*goal.sides, low.exact, high.exact), low, high)], goal)
+            first, second = goal.sides
+            return slope_runs([Cell(Ratio(first, second, low.exact, high.exact), low, high)], goal)
         signs = {
             compare(number, sp.S.Zero) for number in compress(self._coefficients, stretch.classes_with_mass)
         }

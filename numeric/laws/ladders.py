@@ -77,6 +77,10 @@ class Ladder(ABC):
             sp.S.Zero if k < self.first or k is -sp.oo else sp.S.One if k >= self.last else self._exact_cdf(k)
         )
 
+    def bound_ratio(self) -> Callable[[arb], tuple[arb, ...]]:
+        """`ratio` at the working precision."""
+        return compile_formulas((self.ratio,), (x,)).bind(BALLS)
+
     def between(self, first: Index, last: Index) -> arb:
         """The mass of these two atoms and all between them."""
         if first > last or first is sp.oo or last is -sp.oo:
@@ -161,12 +165,9 @@ class CountLadder(Ladder):
         with extra(_GUARD_BITS):
             return self._summed_tails(k)
 
-    def _bound_ratio(self) -> Callable[[arb], tuple[arb, ...]]:
-        return compile_formulas((self.ratio,), (x,)).bind(BALLS)
-
     def _all_tails(self, bits: int) -> list[tuple[arb, arb]]:
         with extra(_GUARD_BITS):
-            ratio, steps = self._bound_ratio(), range(self.first, self.last)
+            ratio, steps = self.bound_ratio(), range(self.first, self.last)
             masses = [
                 *accumulate((ratio(arb(k))[0] for k in steps), arb.__mul__, initial=self.mass(self.first))
             ]
@@ -175,7 +176,7 @@ class CountLadder(Ladder):
     def _summed_tails(self, k: int) -> tuple[arb, arb]:
         """One tail is summed. The other is what is left, unless that cancels and it can be summed too."""
         if self.shape.is_log_concave:
-            is_upper = self._bound_ratio()(arb(k))[0].mid() < 1
+            is_upper = self.bound_ratio()(arb(k))[0].mid() < 1
         elif self.shape.ceiling is not None:
             is_upper = k * (1 - ball(self.law.filled(self.shape.ceiling))).mid() > ctx.prec / 8
         else:
@@ -188,7 +189,7 @@ class CountLadder(Ladder):
 
     def _sum(self, start: int, step: int) -> arb:
         """The masses from one atom outwards, until a geometric series bounds what is left."""
-        shape, ratio, small = self.shape, self._bound_ratio(), arb(2) ** -ctx.prec
+        shape, ratio, small = self.shape, self.bound_ratio(), arb(2) ** -ctx.prec
         ceiling = ball(self.law.filled(shape.ceiling)) if shape.ceiling is not None and step > 0 else None
         remaining = self.last - start if step > 0 else start - self.first
         budget = int(MAX_SUMMED / (1 + (ctx.prec / 2500) ** 1.6))

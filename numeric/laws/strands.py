@@ -1,5 +1,6 @@
 """The parts of a law with atoms: combs, which are atoms in order, and densities."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -22,6 +23,7 @@ from infogap.errors import Undecided
 from infogap.numeric.laws.ball_law import BallLaw
 from infogap.numeric.laws.ladders import CountLadder, Index, Ladder, PointLadder
 
+_NEAR = 64  # teeth, across which a recurrence is quicker than a tail
 _MAX_DOUBLINGS = MAX_BITS // 128  # in the search for the atom at a point
 
 
@@ -134,6 +136,32 @@ class Comb:
 
     def tails(self, k: Index) -> tuple[arb, arb]:
         return self.between(self.first, k), self.between(k + 1, self.last)
+
+    def swept(self, name: str, teeth: Sequence[int]) -> list[arb]:
+        """The "pdf", "cdf" or "sf" at rising teeth. Each is had from its neighbour where that is near."""
+        step = -1 if name == "sf" else 1  # so that a tail only grows
+        ratio, found = self.ladder.ratio is not None and self.ladder.bound_ratio(), []
+        here, mass, tail = None, arb(0), arb(0)
+        for k in teeth[::step]:
+            k += name == "sf"  # the tooth with which this tail ends
+            if ratio and here is not None and abs(k - here) <= _NEAR:
+                for rung in range(self.direction * here, self.direction * k, self.direction * step):
+                    mass = (
+                        mass * ratio(arb(rung))[0]
+                        if self.direction == step
+                        else mass / ratio(arb(rung - 1))[0]
+                    )
+                    tail += mass
+            else:
+                mass = self.between(k, k)
+                tail = (
+                    mass
+                    if name == "pdf"
+                    else self.between(*((self.first, k) if step > 0 else (k, self.last)))
+                )
+            here = k
+            found.append(mass if name == "pdf" else tail)
+        return found[::step]
 
     def exact_mass(self, k: int) -> Expr:
         return self.weight * self.ladder.exact_mass(self.direction * k)

@@ -44,6 +44,8 @@ class Stretch(Protocol):
 
     def halves(self) -> "Sequence[Stretch]": ...
 
+    def __hash__(self) -> int: ...
+
 
 class Cell:
     """An interval within one segment. What is learnt of L on it is kept, for it serves every demand."""

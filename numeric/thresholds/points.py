@@ -91,7 +91,8 @@ class InnerPoint(Point):
 
     def _compute_tails(self, law: BallLaw) -> tuple[arb, arb]:
         if law.atoms:
-            return law.atoms.tails_with(law.atoms.smooth and self.tails(law.atoms.smooth), self.after)
+            smooth = law.atoms.smooth
+            return law.atoms.tails_with(self.tails(smooth) if smooth else None, self.after)
         return law.tails(law.segments.find(self.after), self.ball())
 
     def tail(self, law: BallLaw, name: str) -> arb:

@@ -25,7 +25,7 @@ from infogap.numeric.laws.ball_law import BallLaw
 from infogap.numeric.thresholds.cells import Goal, Run, Stretch
 from infogap.numeric.thresholds.points import Cut, Point
 
-_MOST_MERGED_EXACTLY = 200_000
+_MOST_MERGED_EXACTLY = 50_000
 _SHORT = 48  # a chain that a plain loop finishes sooner than arrays would
 
 

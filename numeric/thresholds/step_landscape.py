@@ -17,7 +17,7 @@ from infogap.derive.paper.formulas import Branch
 from infogap.errors import Undecided
 from infogap.numeric.answers import MOST_TIES
 from infogap.numeric.laws.atomic_law import AtomicLaw
-from infogap.numeric.thresholds.cells import Cell, Stretch, slope_runs
+from infogap.numeric.thresholds.cells import Cell, Run, Stretch, slope_runs
 from infogap.numeric.thresholds.landscape import Landscape
 from infogap.numeric.thresholds.minimax import ErrorAtPrior, least_worst
 from infogap.numeric.thresholds.optima import Choice, Minimum, minimum
@@ -63,15 +63,20 @@ class StepLandscape(Landscape):
 
     def least_seen(self, splits: int) -> arb:
         """A nominal error that some cut attains, from a search with this small budget."""
-        goal, stretches = ErrorAtPrior(self.errors, self.setting.prior), self.cells
+        goal = ErrorAtPrior(self.errors, self.setting.prior)
 
         def floor(cell: Stretch) -> arb:
             return goal.cost(cell.high, cell.low).mid()
 
         leaves = search(
-            stretches, lambda cell: cell.settle(goal), lambda cell: cell.halves(), splits=splits, rank=floor
+            self.cells, lambda cell: cell.settle(goal), lambda cell: cell.halves(), splits=splits, rank=floor
         )
-        ends = (end for _, cell, runs in leaves for run in runs or [cell] for end in (run.low, run.high))
+        ends = (
+            end
+            for _, cell, runs in leaves
+            for run in runs or [Run(cell.low, cell.high, None)]
+            for end in (run.low, run.high)
+        )
         return reduce(arb.min, (goal.cost(end, end) for end in ends))
 
     @cached_property

@@ -3,7 +3,7 @@
 An atom is like a bin of a histogram with no threshold inside it, so the search of `cells` carries over.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -68,14 +68,13 @@ class Terrain:
     def teeth(self, low: Cut, high: Cut) -> list[list[Teeth]]:
         """Of each class."""
 
-        def of(law: AtomicLaw) -> list[Teeth]:
-            ends = (
-                (comb, *(comb.index(cut.exact, is_strict=cut.is_before) for cut in (low, high)))
-                for comb in law.combs
-            )
-            return [Teeth(comb, before + 1, last) for comb, before, last in ends if before < last]
+        def of(law: AtomicLaw) -> Iterator[Teeth]:
+            for comb in law.combs:
+                before, last = (comb.index(cut.exact, is_strict=cut.is_before) for cut in (low, high))
+                if before < last:
+                    yield Teeth(comb, before + 1, last)
 
-        return list(map(of, self.laws))
+        return [list(of(law)) for law in self.laws]
 
     def _reported(self, cut: Cut) -> Cut:
         """The largest value that it leaves below. That is only a limit if a density runs up to an atom."""

@@ -1,6 +1,7 @@
 """Laws with atoms: what every count family must satisfy, and what is built from them."""
 
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -177,3 +178,30 @@ def test_refusals(source, message):
 def test_a_sum_past_the_limit_is_refused():
     with pytest.raises(Undecided, match="past the limit"):
         ig.distribution("beta_binomial(1e9, 2, 3)").cdf(5e8, digits=10)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "binomial(3000, 0.3)",
+        "log_series(0.5)",
+        "beta_negative_binomial(5, 9.3, 1)",
+        "shifted(transformed(truncated(poisson(900), 5, 2800), -x), 2900)",
+        "0.5*poisson(3) + 0.5*poisson(1500)",
+    ],
+)
+def test_long_arrays_that_reach_past_underflow(source):
+    distribution, points = ig.distribution(source), np.arange(-2.0, 3010)
+    for name in ("pdf", "cdf", "sf", "logcdf", "logsf"):
+        method = getattr(distribution, name)
+        expected = [float(method(point, digits=17)) for point in points[::97]]
+        assert method(points)[::97] == pytest.approx(expected, rel=1e-11, abs=1e-320)
+
+
+def test_a_tail_too_small_for_the_first_precision():
+    assert str(ig.distribution("poisson(1e400)").logcdf(5, digits=5)) == "-1.0000e+400"
+
+
+def test_the_manual_lists_every_family():
+    page = (Path(__file__).parents[3] / "docs" / "counts.md").read_text(encoding="utf-8")
+    assert [family.signature for family in COUNTS if f"`{family.signature}`" not in page] == []
