@@ -58,13 +58,23 @@ class Robustness(NamedTuple):
     numbers: Callable[[], dict[str, arb]] = dict
 
 
+def preferred(equals: Sequence[Point]) -> int:
+    """Which to report, of points from left to right: the first or, among atoms, the last that is attained.
+
+    An atom at which the classes tie then goes to class 1, as it does in a Bayes rule.
+    """
+    if not any(isinstance(point, Cut) for point in equals):
+        return 0
+    return min(reversed(range(len(equals))), key=lambda index: equals[index].reported().is_before)
+
+
 def representative(low: Point, high: Point) -> Point:
     """The point reported for an interval of equals: its middle, or else its finite end.
 
-    Among atoms it is the first that a threshold attains.
+    Among atoms it is an end.
     """
     if isinstance(low, Cut) or isinstance(high, Cut):
-        return min(low, high, key=lambda end: end.reported().is_before)
+        return (low, high)[preferred([low, high])]
     if low is high or low.exact is None or high.exact is None:
         return low
     finite = [end for end in (low.exact, high.exact) if end not in (sp.oo, -sp.oo)]
@@ -87,7 +97,7 @@ def minimum(searches: Sequence[tuple[Cost, Sequence[Run]]], bits: int = FIRST_BI
             doubts.append(undecided_between([candidate.low for candidate in candidates[:3]]))
     ends = {end for each in candidates if each.low is not each.high for end in (each.low, each.high)}
     candidates = [each for each in candidates if each.low is not each.high or each.low not in ends]
-    first = min(candidates, key=lambda each: representative(each.low, each.high).reported().is_before)
+    first = candidates[preferred([representative(each.low, each.high) for each in candidates])]
     ties = tuple((candidate.low, candidate.high) for candidate in candidates) if tied else ()
     unique = len(ties) == 1 and first.low is first.high
     return Minimum(

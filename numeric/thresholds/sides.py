@@ -20,7 +20,7 @@ from infogap.derive.paper import formulas
 from infogap.numeric.thresholds.cells import slope_runs
 from infogap.numeric.thresholds.goals import Fragility
 from infogap.numeric.thresholds.landscape import Landscape
-from infogap.numeric.thresholds.optima import TIE_BITS, Minimum, minimum, undecided_between
+from infogap.numeric.thresholds.optima import TIE_BITS, Minimum, minimum, preferred, undecided_between
 
 
 def best_side(landscape: Landscape, goals: Sequence[Fragility], bits: int) -> Minimum:
@@ -41,7 +41,7 @@ def best_side(landscape: Landscape, goals: Sequence[Fragility], bits: int) -> Mi
         return replace(left, doubts=(*doubts, undecided_between([left.point, right.point])))
     if order == 0:
         ties = (tie for each in found for tie in each.ties or [(each.point, each.point)])
-        first = min(found, key=lambda each: each.point.reported().is_before)
+        first = found[preferred([left.point, right.point])]
         return replace(first, ties=tuple(ties), doubts=doubts)
     return replace(left if order < 0 else right, doubts=doubts)
 

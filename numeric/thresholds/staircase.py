@@ -128,10 +128,10 @@ class Flight:
         )
 
     def _in_line(self, low: int, high: int) -> list[tuple[int, int]]:
-        """The first runs of neighbouring cuts that lie on an edge of the hull."""
+        """The last runs of neighbouring cuts that lie on an edge of the hull."""
         across, up = (column[low : high + 1] - column[low] for column in self.stairs.below)
         is_on = np.concatenate(([False], across * up[-1] == up * across[-1], [False]))
-        changes = (low + np.flatnonzero(is_on[1:] != is_on[:-1])[: 2 * MOST_TIES]).tolist()
+        changes = (low + np.flatnonzero(is_on[1:] != is_on[:-1])[-2 * MOST_TIES :]).tolist()
         return [(start, stop - 1) for start, stop in zip(changes[::2], changes[1::2], strict=True)]
 
 

@@ -133,7 +133,7 @@ class StepLandscape(Landscape):
         best = least_worst(self, sp.S.Zero, sp.S.One)
         assert best is not None
         # Among equals, a cut that is nearer to the crossing errs more on the class that it errs less on.
-        ends = [end for pair in best.ties for end in pair] or [best.point]
+        ends = [end for pair in best.ties for end in pair][::-1] or [best.point]
         point = min(
             ends, key=lambda end: (end.reported().is_before, arb.min(*self.errors.at(end, end)).mid())
         )
@@ -159,7 +159,7 @@ class StepLandscape(Landscape):
             else:
                 ties.append((low, high))
         is_unique = len(ties) == 1 and _order(*ties[0]) == 0
-        return replace(choice, point=choice.point.reported(), ties=() if is_unique else (*ties[:MOST_TIES],))
+        return replace(choice, point=choice.point.reported(), ties=() if is_unique else (*ties[-MOST_TIES:],))
 
 
 def _order(left: Point, right: Point) -> int:

@@ -36,6 +36,7 @@ def check(problem, cuts, levels, distance, turned=False):
             assert reported(answer, cuts) == truth[1]
 
     agrees(answer := problem.bayes(20), answer.error, cuts.bayes())
+    assert float(answer.threshold) >= min(cuts.bayes()[1][-1], FAR)
     agrees(answer := problem.limiting(20), answer.error, cuts.minimax())
     ends = (F(1, 4), F(2, 3))
     number = F if isinstance(cuts.prior, F) else real
@@ -236,7 +237,7 @@ def test_ties_that_need_algebra():
 
 def test_very_many_ties_are_cut_short():
     answer = ig.Problem(ig.points(np.arange(0, 20_000, 2)), ig.points(np.arange(1, 20_000, 2)), 0.5).bayes()
-    assert (answer.threshold, len(answer.ties)) == (0, 100)
+    assert (answer.threshold, len(answer.ties)) == (19_998, 100)
     assert "at least 88 more" in str(answer)
 
 
