@@ -32,7 +32,7 @@ def test_scipys_own_values():
     table = stats.rv_discrete(values=([0.5, 2, 7], [1 / 3, 1 / 3, 1 / 3]))
     assert str(ig.distribution(table)) == "points([0.5, 2, 7], [1/3, 1/3, 1/3])"
     assert ig.distribution(table(loc=1)).cdf([1, 1.5, 3]) == pytest.approx([0, 1 / 3, 2 / 3])
-    assert str(ig.distribution(stats.binom(p=0.5, n=4))) == "binomial(4, 1/2)"
+    assert str(ig.distribution(stats.binom(p=0.5, n=4))) == "binomial(4, 0.5)"
 
 
 @pytest.mark.parametrize(
