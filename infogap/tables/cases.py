@@ -39,6 +39,8 @@ RESERVED = (*INPUTS, *RESULTS, *(name + end for name in RESULTS for end in ENDS)
 # A parameter may take one of these names, as in normal(mean, sd), and the column is then the parameter's.
 YIELDING = ("probability", "logpdf", "hazard", *QUANTILES, *MOMENTS)
 
+_ONLY_A_LIMIT = "the {}threshold is not attained, but the limit from below at an atom"
+
 Inputs = Mapping[str, str]
 
 
@@ -84,9 +86,10 @@ def truth(inputs: Inputs, results: Sequence[str], digits: int, reading: str) -> 
     fields = {
         prefix + name: item for prefix, answer in answers.items() for name, item in vars(answer).items()
     }
+    limits = [_ONLY_A_LIMIT.format(prefix) for prefix, answer in answers.items() if not answer.attained]
     return Truth(
         {name: fields[name] for name in results},
-        tuple(dict.fromkeys(doubt for answer in answers.values() for doubt in answer.doubts)),
+        tuple(dict.fromkeys((*(doubt for answer in answers.values() for doubt in answer.doubts), *limits))),
         {prefix + "threshold": answer.ties for prefix, answer in answers.items() if answer.ties},
     )
 

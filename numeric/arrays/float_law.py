@@ -62,6 +62,11 @@ class FloatLaw:
             result[failed] = self._in_balls(quantity, hard.tolist())[where]
         return result
 
+    def in_floats(self, quantity: str, segment: int, points: Array) -> Array:
+        """A quantity at points inside a segment; nan where it would need balls."""
+        with np.errstate(all="ignore"):
+            return self._in_segment(quantity, segment, points)
+
     def _by_segment(self, points: Array) -> Iterator[tuple[int, Any]]:
         """Each segment that has points inside it, with their index."""
         least, most = points.min(initial=np.inf), points.max(initial=-np.inf)
