@@ -1,19 +1,34 @@
 """Families on a bounded interval."""
 
-from sympy import Add, Dummy, Expr, Integral, S, atan, binomial, exp, factorial, log, pi, sin, sqrt
+from sympy import (
+    Add,
+    Dummy,
+    Expr,
+    Integral,
+    S,
+    atan,
+    binomial,
+    cos,
+    exp,
+    factorial,
+    log,
+    oo,
+    pi,
+    sin,
+    sqrt,
+)
+from sympy import beta as beta_function
 
 from infogap.core.language.atoms import (
-    BetaKernel,
+    CauchyCdf,
     Expm1,
-    Kummer,
     Log1p,
-    NoncentralBetaP,
-    NoncentralBetaQ,
     Pow1p,
     ScaledBesselI,
 )
+from infogap.core.language.tails import BetaPowerMean
 from infogap.derive.laws.family import COUNT, NONNEGATIVE, POSITIVE, REAL, Piece, Shape, family, on, tails
-from infogap.derive.laws.standard import beta_in, normal_in
+from infogap.derive.laws.standard import beta_in, noncentral_beta_in, normal_in
 from infogap.derive.notation import x
 
 
@@ -80,9 +95,20 @@ def beta(a: Expr, b: Expr) -> Shape:
 @family("noncentral_beta", a=POSITIVE, b=POSITIVE, noncentrality=NONNEGATIVE)
 def beta_noncentral(a: Expr, b: Expr, noncentrality: Expr) -> Shape:
     """beta(a + J, b), where J is Poisson with mean noncentrality/2."""
-    mean = noncentrality / 2
-    pdf = BetaKernel(a, b, x, 1 - x) / (x * (1 - x)) * exp(-mean) * Kummer(a + b, a, mean * x)
-    return on([0, 1], tails(NoncentralBetaP(a, b, mean, x), NoncentralBetaQ(a, b, mean, x), pdf))
+    return on([0, 1], noncentral_beta_in(a, b, noncentrality / 2, x, 1 - x, 1 / (x * (1 - x))))
+
+
+@family(a=POSITIVE, b=POSITIVE, c=REAL, z=REAL)
+def gauss_hypergeometric(a: Expr, b: Expr, c: Expr, z: Expr) -> Shape:
+    """pdf is proportional to x^(a - 1)*(1 - x)^(b - 1)*(1 + z*x)^-c."""
+    # In the odds t both singular ends are at 0 and infinity, where quadrature can bound them.
+    t, odds, mean = Dummy("t", positive=True), x / (1 - x), BetaPowerMean(a, b, c, z)
+    height = t ** (a - 1) * (1 + t) ** (c - a - b) * (1 + (1 + z) * t) ** -c
+    cdf, sf = (
+        Integral(height, (t, *ends)) / (beta_function(a, b) * mean) for ends in ((0, odds), (odds, oo))
+    )
+    pdf = BetaKernel(a, b, x, 1 - x) / (x * (1 - x)) * Pow1p(z * x, -c) / mean
+    return on([0, 1], tails(cdf, sf, pdf), given=[z > -1])
 
 
 @family("arcsine", low=REAL, high=REAL)
@@ -156,3 +182,18 @@ def von_mises(mu: Expr, kappa: Expr) -> Shape:
     height, mass = exp(-2 * kappa * sin((t - mu) / 2) ** 2), 2 * pi * ScaledBesselI(0, kappa)
     cdf, sf = Integral(height, (t, 0, x)) / mass, Integral(height, (t, x, 2 * pi)) / mass
     return on([0, 2 * pi], tails(cdf, sf, height.xreplace({t: x}) / mass))
+
+
+@family(a=REAL, b=POSITIVE, low=REAL, high=REAL)
+def johnson_sb(a: Expr, b: Expr, low: Expr, high: Expr) -> Shape:
+    """a + b*log((x - low)/(high - x)) is normal(0, 1)."""
+    slope = b * (high - low) / ((x - low) * (high - x))
+    return on([low, high], normal_in(a + b * log((x - low) / (high - x)), slope), given=[low < high])
+
+
+@family(spread=POSITIVE)
+def wrapped_cauchy(spread: Expr) -> Shape:
+    """An angle between 0 and 2*pi, where tan(x/2) is cauchy(0, spread)."""
+    sine, cosine = sin(x / 2), cos(x / 2)
+    z, pdf = spread * cosine / sine, spread / (2 * pi * (sine**2 + (spread * cosine) ** 2))
+    return on([0, 2 * pi], tails(CauchyCdf(-z), CauchyCdf(z), pdf))

@@ -1,11 +1,11 @@
 """The named families, grouped by their support. A declaration runs only when its family is first used."""
 
-from infogap.derive.laws import bounded, half_line, lifetimes, real_line
+from infogap.derive.laws import bounded, extremes, half_line, lifetimes, real_line
 from infogap.derive.laws.family import Family
 
 _DECLARED = {
     item.name: item
-    for module in (real_line, half_line, lifetimes, bounded)
+    for module in (real_line, half_line, lifetimes, bounded, extremes)
     for item in vars(module).values()
     if isinstance(item, Family)
 }

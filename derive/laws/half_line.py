@@ -1,21 +1,30 @@
 """Families with a least value and no greatest, other than those given by a hazard: see `lifetimes`."""
 
-from sympy import Expr, S, exp, log, oo, sqrt, zeta
+from sympy import Dummy, Eq, Expr, Integral, Ne, S, besselk, exp, log, oo, pi, sqrt, zeta
 
 from infogap.core.language.atoms import (
+    Between,
     CauchyCdf,
     Expm1,
     ExpPhi,
     GammaKernel,
-    MarcumP,
-    MarcumQ,
+    GammaP,
+    GammaQ,
+    Log1p,
     Phi,
-    PlanckP,
-    PlanckQ,
     ScaledBesselI,
 )
+from infogap.core.language.tails import MarcumP, MarcumQ, PartialTheta, PlanckP, PlanckQ
+from infogap.derive.laws.cases import by_cases, either
 from infogap.derive.laws.family import NONNEGATIVE, POSITIVE, REAL, WHOLE, Shape, family, on, tails
-from infogap.derive.laws.standard import beta_in, falling, gamma_in, half_normal_in, normal_in
+from infogap.derive.laws.standard import (
+    beta_in,
+    falling,
+    gamma_in,
+    half_normal_in,
+    noncentral_beta_in,
+    normal_in,
+)
 from infogap.derive.notation import x
 
 
@@ -36,6 +45,41 @@ def log_cauchy(mu: Expr, sigma: Expr) -> Shape:
 def half_normal(scale: Expr) -> Shape:
     """The absolute value of normal(0, scale)."""
     return on([0, oo], half_normal_in(x / scale))
+
+
+@family(mean=REAL, sd=POSITIVE)
+def folded_normal(mean: Expr, sd: Expr) -> Shape:
+    """The absolute value of normal(mean, sd)."""
+    left, right = (-x - mean) / sd, (x - mean) / sd
+    pdf = (Phi(left).derivative(0) + Phi(right).derivative(0)) / sd
+    return on(
+        [0, oo], tails(Between(Phi(left), Phi(-left), Phi(right), Phi(-right)), Phi(left) + Phi(-right), pdf)
+    )
+
+
+@family(loc=REAL, scale=POSITIVE)
+def folded_cauchy(loc: Expr, scale: Expr) -> Shape:
+    """The absolute value of cauchy(loc, scale)."""
+    z = ((x - loc) * (x + loc) - scale**2) / (2 * scale * x)
+    pdf = scale / pi * (1 / (scale**2 + (x - loc) ** 2) + 1 / (scale**2 + (x + loc) ** 2))
+    return on([0, oo], tails(CauchyCdf(z), CauchyCdf(-z), pdf))
+
+
+@family(mass=POSITIVE, width=POSITIVE)
+def relativistic_breit_wigner(mass: Expr, width: Expr) -> Shape:
+    """pdf is proportional to 1/((x^2 - mass^2)^2 + (mass*width)^2)."""
+    square = mass * sqrt(mass**2 + width**2)  # the poles are at ±real ± i·imaginary, and this is their norm
+    real = sqrt((square + mass**2) / 2)
+    imaginary = mass * width / (2 * real)
+    near, far = ((x + side * real) ** 2 + imaginary**2 for side in (-1, 1))
+    z, excess = (
+        (x**2 - square) / (2 * imaginary * x),
+        imaginary / (2 * pi * real) * Log1p(4 * real * x / near),
+    )
+    return on(
+        [0, oo],
+        tails(CauchyCdf(z) + excess, CauchyCdf(-z) - excess, 4 * square * imaginary / (pi * near * far)),
+    )
 
 
 @family(loc=REAL, scale=POSITIVE)
@@ -84,6 +128,26 @@ def inverse_gamma(shape: Expr, scale: Expr) -> Shape:
     return on([0, oo], falling(gamma_in(shape, scale / x)))
 
 
+@by_cases
+@family("generalized_gamma", shape=POSITIVE, power=REAL, scale=POSITIVE)
+def generalised_gamma(shape: Expr, power: Expr, scale: Expr) -> Shape:
+    """(x/scale)^power is gamma(shape, 1)."""
+    z = (x / scale) ** power
+    below, above = GammaP(shape, z), GammaQ(shape, z)
+    pdf = either(power > 0, power, -power) * GammaKernel(shape, z) / x
+    piece = tails(either(power > 0, below, above), either(power > 0, above, below), pdf)
+    return on([0, oo], piece, given=[Ne(power, 0)])
+
+
+@family("generalized_inverse_gaussian", p=REAL, b=POSITIVE, scale=POSITIVE)
+def generalised_inverse_gaussian(p: Expr, b: Expr, scale: Expr) -> Shape:
+    """pdf is proportional to z^(p - 1)*exp(-b*(z + 1/z)/2), with z = x/scale."""
+    t, z = Dummy("t", positive=True), x / scale
+    height, mass = t ** (p - 1) * exp(-b * (t - 1) ** 2 / (2 * t)), 2 * besselk(p, b) * exp(b)
+    cdf, sf = Integral(height, (t, 0, z)) / mass, Integral(height, (t, z, oo)) / mass
+    return on([0, oo], tails(cdf, sf, height.xreplace({t: z}) / (mass * scale)))
+
+
 @family(m=POSITIVE, omega=POSITIVE)
 def nakagami(m: Expr, omega: Expr) -> Shape:
     """x^2 is gamma(m, omega/m), so omega is the mean of x^2."""
@@ -122,6 +186,17 @@ def chi_noncentral(df: Expr, nu: Expr) -> Shape:
     return _length(df, nu, S.One)
 
 
+@by_cases
+@family("chi_squared_noncentral", df=POSITIVE, nc=NONNEGATIVE)
+def noncentral_chi_squared(df: Expr, nc: Expr) -> Shape:
+    """The sum of the squares of df unit normals, where nc is that of the squares of their means."""
+    arguments, order = (df / 2, nc / 2, x / 2), df / 2 - 1
+    gap = (x - nc) / (sqrt(x) + sqrt(nc))
+    pdf = (x / nc) ** (order / 2) * exp(-(gap**2) / 2) * ScaledBesselI(order, sqrt(nc) * sqrt(x)) / 2
+    pdf = either(Eq(nc, 0), GammaKernel(df / 2, x / 2) / x, pdf)
+    return on([0, oo], tails(MarcumP(*arguments), MarcumQ(*arguments), pdf))
+
+
 def _odds(p: Expr, q: Expr, scale: Expr) -> Shape:
     return on([0, oo], beta_in(p, q, x / (x + scale), scale / (x + scale), 1 / x))
 
@@ -138,9 +213,38 @@ def f_distribution(df1: Expr, df2: Expr) -> Shape:
     return _odds(df1 / 2, df2 / 2, df2 / df1)
 
 
+@family(df1=POSITIVE, df2=POSITIVE, nc=NONNEGATIVE)
+def noncentral_f(df1: Expr, df2: Expr, nc: Expr) -> Shape:
+    """noncentral_chi_squared(df1, nc)/df1 over chi_squared(df2)/df2."""
+    scale = df2 / df1
+    return on(
+        [0, oo], noncentral_beta_in(df1 / 2, df2 / 2, nc / 2, x / (x + scale), scale / (x + scale), 1 / x)
+    )
+
+
 @family(shape=POSITIVE, loc=REAL, scale=POSITIVE)
 def davis(shape: Expr, loc: Expr, scale: Expr) -> Shape:
     """pdf is proportional to z^(shape + 1)/(exp(z) - 1), with z = scale/(x - loc)."""
     z = scale / (x - loc)
     pdf = -GammaKernel(shape, z) / ((x - loc) * Expm1(-z) * zeta(shape))
     return on([loc, oo], tails(PlanckQ(shape, z), PlanckP(shape, z), pdf), given=[shape > 1])
+
+
+@family(scale=POSITIVE)
+def kolmogorov(scale: Expr) -> Shape:
+    """The limit of sqrt(n) times the Kolmogorov-Smirnov distance, if scale = 1."""
+    z = x / scale
+    # Jacobi's two series for one theta function, each where it converges fast.
+    near, far = exp(-(pi**2) / (2 * z**2)), exp(-2 * z**2)
+    lead, left, right = (
+        sqrt(2 * pi) * exp(-(pi**2) / (8 * z**2)) / z,
+        PartialTheta(1, 0, near),
+        PartialTheta(2, 0, -far),
+    )
+    rise = (pi**2 / (4 * z**2) - 1) * left + pi**2 / z**2 * near * PartialTheta(1, 1, near)
+    fall = right - far * PartialTheta(2, 1, -far)
+    return on(
+        [0, scale, oo],
+        tails(lead * left, 1 - lead * left, lead * rise / x),
+        tails(1 - 2 * far * right, 2 * far * right, 8 * z * far * fall / scale),
+    )

@@ -2,7 +2,7 @@
 
 from sympy import Expr, exp, log, oo, sqrt
 
-from infogap.core.language.atoms import Expm1
+from infogap.core.language.atoms import Expm1, Log1p, Pow1p
 from infogap.derive.laws.family import POSITIVE, Shape, family, on, tails
 from infogap.derive.laws.standard import exponential_in, falling, lomax_in
 from infogap.derive.notation import x
@@ -14,10 +14,26 @@ def exponential(rate: Expr) -> Shape:
     return on([0, oo], exponential_in(rate * x))
 
 
+@family("generalized_exponential", a=POSITIVE, b=POSITIVE, c=POSITIVE)
+def generalised_exponential(a: Expr, b: Expr, c: Expr) -> Shape:
+    """Ryu's: the hazard rate is a + b*(1 - exp(-c*x))."""
+    hazard = (a + b) * x + b / c * Expm1(-c * x)
+    return on([0, oo], tails(-Expm1(-hazard), exp(-hazard), (a - b * Expm1(-c * x)) * exp(-hazard)))
+
+
 @family(shape=POSITIVE, scale=POSITIVE)
 def weibull(shape: Expr, scale: Expr) -> Shape:
     """sf = exp(-(x/scale)^shape)."""
     return on([0, oo], exponential_in((x / scale) ** shape))
+
+
+@family(power=POSITIVE, shape=POSITIVE, scale=POSITIVE)
+def exponentiated_weibull(power: Expr, shape: Expr, scale: Expr) -> Shape:
+    """cdf = (1 - exp(-(x/scale)^shape))^power."""
+    hazard = (x / scale) ** shape
+    odds, below = 1 / Expm1(hazard), -Expm1(-hazard)
+    pdf = power * shape * hazard / x * exp(-hazard) * exp((power - 1) * log(below))
+    return on([0, oo], tails(Pow1p(odds, -power), -Expm1(-power * Log1p(odds)), pdf))
 
 
 @family(sigma=POSITIVE)

@@ -1,10 +1,43 @@
 """Families on the whole real line."""
 
-from sympy import Expr, S, atan, beta, exp, gamma, log, oo, pi, sqrt
+from sympy import (
+    And,
+    Dummy,
+    Eq,
+    Expr,
+    Integral,
+    Or,
+    S,
+    asinh,
+    atan,
+    besselk,
+    beta,
+    exp,
+    gamma,
+    log,
+    oo,
+    pi,
+    sqrt,
+)
 
-from infogap.core.language.atoms import BetaI, CauchyCdf, Expit, ExpPhi, GammaQ, Phi, Pow1p, SkewPhi
+from infogap.core.language.atoms import (
+    BetaI,
+    Between,
+    CauchyCdf,
+    Expit,
+    Expm1,
+    ExpPhi,
+    GammaQ,
+    Log1p,
+    LogPhi,
+    Phi,
+    Pow1p,
+    SkewPhi,
+)
+from infogap.core.language.tails import NoncentralT, NoncentralTDensity, TukeyCdf
+from infogap.derive.laws.cases import by_cases, either
 from infogap.derive.laws.family import POSITIVE, REAL, Shape, family, on, tails
-from infogap.derive.laws.standard import beta_in, exponential_in, falling, half_normal_in, normal_in
+from infogap.derive.laws.standard import beta_in, exponential_in, falling, half_normal_in, lomax_in, normal_in
 from infogap.derive.notation import x
 
 
@@ -49,6 +82,12 @@ def logistic(loc: Expr, scale: Expr) -> Shape:
     return on([-oo, oo], tails(Expit(z), Expit(-z)))
 
 
+@family("generalized_logistic", shape=POSITIVE, loc=REAL, scale=POSITIVE)
+def generalised_logistic(shape: Expr, loc: Expr, scale: Expr) -> Shape:
+    """Of type I: cdf = (1 + exp(-(x - loc)/scale))^-shape."""
+    return on([-oo, oo], falling(lomax_in(shape, exp(-(x - loc) / scale))))
+
+
 @family(loc=REAL, scale=POSITIVE)
 def laplace(loc: Expr, scale: Expr) -> Shape:
     """pdf = exp(-abs(x - loc)/scale)/(2*scale)."""
@@ -70,6 +109,21 @@ def student_t(df: Expr, loc: Expr, scale: Expr) -> Shape:
     tail = BetaI(df / 2, S.Half, df / (df + square), square / (df + square)) / 2
     pdf = Pow1p(square / df, -(df + 1) / 2) / (scale * sqrt(df) * beta(df / 2, S.Half))
     return on([-oo, loc, oo], tails(tail, 1 - tail, pdf), tails(1 - tail, tail, pdf))
+
+
+@family(df=POSITIVE, nc=REAL)
+def noncentral_t(df: Expr, nc: Expr) -> Shape:
+    """normal(nc, 1) over the root of chi_squared(df)/df."""
+    return on(
+        [-oo, oo], tails(NoncentralT(df, nc, x), NoncentralT(df, -nc, -x), NoncentralTDensity(df, nc, x))
+    )
+
+
+@family(a=POSITIVE, b=POSITIVE)
+def jones_faddy_t(a: Expr, b: Expr) -> Shape:
+    """A skew t: (1 + x/sqrt(a + b + x^2))/2 is beta(a, b)."""
+    logit = 2 * asinh(x / sqrt(a + b))
+    return on([-oo, oo], beta_in(a, b, Expit(logit), Expit(-logit), 2 / sqrt(a + b + x**2)))
 
 
 @family(loc=REAL, scale=POSITIVE)
@@ -103,3 +157,67 @@ def fisher_z(df1: Expr, df2: Expr) -> Shape:
     """exp(2*x) is f_distribution(df1, df2)."""
     logit = 2 * x + log(df1 / df2)
     return on([-oo, oo], beta_in(df1 / 2, df2 / 2, Expit(logit), Expit(-logit), S(2)))
+
+
+@family(a=REAL, b=POSITIVE, loc=REAL, scale=POSITIVE)
+def johnson_su(a: Expr, b: Expr, loc: Expr, scale: Expr) -> Shape:
+    """a + b*asinh((x - loc)/scale) is normal(0, 1)."""
+    return on([-oo, oo], normal_in(a + b * asinh((x - loc) / scale)))
+
+
+@family(power=POSITIVE, loc=REAL, scale=POSITIVE)
+def power_normal(power: Expr, loc: Expr, scale: Expr) -> Shape:
+    """sf = Phi(-(x - loc)/scale)^power."""
+    z = (x - loc) / scale
+    piece = exponential_in(-power * LogPhi(-z))
+    pdf = power * exp((power - 1) * LogPhi(-z) - z**2 / 2) / (sqrt(2 * pi) * scale)
+    return on([-oo, oo], tails(piece.cdf, piece.sf, pdf))
+
+
+@family(cut=POSITIVE, power=POSITIVE, loc=REAL, scale=POSITIVE)
+def crystal_ball(cut: Expr, power: Expr, loc: Expr, scale: Expr) -> Shape:
+    """Normal above loc - cut*scale, and below it a power law that meets it with the same slope."""
+    z, height = (x - loc) / scale, Phi(cut).derivative(0)
+    depth, heavy = -(z + cut) * cut / power, height * power / (cut * (power - 1))
+    mass, kept = heavy + Phi(cut), Pow1p(depth, 1 - power)
+    core = Between(Phi(-cut), Phi(cut), Phi(z), Phi(-z))
+    return on(
+        [-oo, loc - cut * scale, oo],
+        tails(
+            heavy * kept / mass,
+            (Phi(cut) - heavy * Expm1((1 - power) * Log1p(depth))) / mass,
+            height * Pow1p(depth, -power) / (mass * scale),
+        ),
+        tails((heavy + core) / mass, Phi(-z) / mass, Phi(z).derivative(0) / (mass * scale)),
+        given=[power > 1],
+    )
+
+
+@by_cases
+@family("generalized_hyperbolic", p=REAL, a=POSITIVE, b=REAL)
+def generalised_hyperbolic(p: Expr, a: Expr, b: Expr) -> Shape:
+    """pdf is proportional to exp(b*x)*r^(p - 1/2)*besselk(p - 1/2, a*r), with r = sqrt(1 + x^2)."""
+    t, gap = Dummy("t", real=True), sqrt((a - b) * (a + b))
+    height = exp(b * t) * (1 + t**2) ** (p / 2 - S(1) / 4) * besselk(p - S.Half, a * sqrt(1 + t**2))
+    mixing = either(Eq(a**2, b**2), gamma(-p) / 2 ** (p + 1), besselk(p, gap) / gap**p)
+    mass = sqrt(2 * pi) * a ** (p - S.Half) * mixing
+    cdf, sf = Integral(height, (t, -oo, x)) / mass, Integral(height, (t, x, oo)) / mass
+    given = [Or(b**2 < a**2, And(b**2 <= a**2, p < 0))]
+    return on([-oo, oo], tails(cdf, sf, height.xreplace({t: x}) / mass), given=given)
+
+
+@family(a=POSITIVE, b=REAL)
+def normal_inverse_gaussian(a: Expr, b: Expr) -> Shape:
+    """generalised_hyperbolic(-1/2, a, b)."""
+    t, mass = Dummy("t", real=True), pi / a * exp(-sqrt((a - b) * (a + b)))
+    height = exp(b * t) * besselk(1, a * sqrt(1 + t**2)) / sqrt(1 + t**2)
+    cdf, sf = Integral(height, (t, -oo, x)) / mass, Integral(height, (t, x, oo)) / mass
+    return on([-oo, oo], tails(cdf, sf, height.xreplace({t: x}) / mass), given=[b**2 <= a**2])
+
+
+@by_cases
+@family(shape=REAL)
+def tukey_lambda(shape: Expr) -> Shape:
+    """The quantile at p is (p^shape - (1 - p)^shape)/shape; at shape = 0 it is logistic(0, 1)."""
+    cdf, sf = (either(Eq(shape, 0), Expit(z), TukeyCdf(shape, z)) for z in (x, -x))
+    return on([either(shape > 0, -1 / shape, -oo), either(shape > 0, 1 / shape, oo)], tails(cdf, sf))

@@ -13,10 +13,12 @@ from infogap.core.language.atoms import (
     GammaKernel,
     GammaP,
     GammaQ,
+    Kummer,
     Log1p,
     Phi,
     Pow1p,
 )
+from infogap.core.language.tails import NoncentralBetaP, NoncentralBetaQ
 from infogap.derive.laws.family import Piece, tails
 from infogap.derive.notation import x
 
@@ -49,3 +51,9 @@ def gamma_in(shape: Expr, z: Expr) -> Piece:
 def beta_in(p: Expr, q: Expr, z: Expr, rest: Expr, logit_slope: Expr) -> Piece:
     """`rest` is 1 − z, and `logit_slope` the derivative of log(z/rest)."""
     return tails(BetaI(p, q, z, rest), BetaI(q, p, rest, z), BetaKernel(p, q, z, rest) * logit_slope)
+
+
+def noncentral_beta_in(p: Expr, q: Expr, mean: Expr, z: Expr, rest: Expr, logit_slope: Expr) -> Piece:
+    """As `beta_in`, with a Poisson count of that mean added to p."""
+    pdf = BetaKernel(p, q, z, rest) * logit_slope * exp(-mean) * Kummer(p + q, p, mean * z)
+    return tails(NoncentralBetaP(p, q, mean, z, rest), NoncentralBetaQ(p, q, mean, z, rest), pdf)

@@ -6,9 +6,10 @@ from typing import Any
 import sympy as sp
 from sympy import Basic, Expr, Symbol
 
-from infogap.adapters.parameters import SCIPY, SYMPY, Form
+from infogap.adapters.parameters import SYMPY, Form, placed
+from infogap.adapters.scipy_objects import scipy_form
 from infogap.adapters.support import has_lost_its_support
-from infogap.adapters.trees import Description, described, without_identities
+from infogap.adapters.trees import Description, described
 from infogap.core.language.numbers import exact_floats
 from infogap.core.language.syntax import parse
 from infogap.core.reading import exact
@@ -16,7 +17,7 @@ from infogap.errors import InputError, quoted
 
 
 def describe(source: Any, support: tuple[Any, Any] | None = None) -> Description:
-    """Text, a sympy expression, a sympy.stats variable, or a frozen scipy.stats distribution."""
+    """Text, a sympy expression, a sympy.stats variable, or a distribution of scipy.stats."""
     # Whoever passes an object of one of these packages has imported it; nobody else should wait for it.
     sympy_stats, scipy_stats = sys.modules.get("sympy.stats"), sys.modules.get("scipy.stats")
     is_sympy = isinstance(source, Basic)
@@ -33,13 +34,11 @@ def describe(source: Any, support: tuple[Any, Any] | None = None) -> Description
         return Description(parse(source))
     if is_random:
         return described(_random_variable(source, sympy_stats))
-    if scipy_stats and isinstance(getattr(source, "dist", None), scipy_stats.rv_continuous):
-        return described(_frozen(source, scipy_stats))
-    if scipy_stats and isinstance(source, scipy_stats.rv_continuous):
-        raise InputError("freeze the scipy.stats distribution by giving its parameters, as in norm(0, 1)")
+    if scipy_stats and (form := scipy_form(source, scipy_stats)):
+        return described(form)
     raise InputError(
         f"expected a distribution, and found a {type(source).__name__}; pass text, a sympy expression, "
-        "a sympy.stats variable or a frozen continuous scipy.stats distribution"
+        "a sympy.stats variable or a continuous scipy.stats distribution"
     )
 
 
@@ -88,7 +87,7 @@ def _random_variable(source: Basic, stats: Any) -> Form:
             "of the functions of a sympy.stats variable X, only a*X + b with a > 0 is understood"
         )
     form = _sympy_family(getattr(variable.pspace, "distribution", variable.pspace))
-    return _placed(form, line.xreplace({place: sp.S.Zero}), slope)
+    return placed(form, line.xreplace({place: sp.S.Zero}), slope)
 
 
 def _sympy_family(family: Basic) -> Form:
@@ -98,29 +97,3 @@ def _sympy_family(family: Basic) -> Form:
     if name not in SYMPY or not type(family).__module__.startswith("sympy.stats"):
         raise InputError(f"{quoted(name)} is not a continuous sympy.stats family of one variable")
     return SYMPY[name](*map(exact_floats, family.args))
-
-
-def _frozen(source: Any, stats: Any) -> Form:
-    name = source.dist.name
-    if name not in SCIPY or type(source.dist) is not type(getattr(stats, name)):
-        raise InputError(
-            f"the catalogue has no family for scipy's {quoted(str(name))}; type its density as pdf(…)"
-        )
-    names = [*(source.dist.shapes or "").replace(",", " ").split(), "loc", "scale"]
-    given = {"loc": 0, "scale": 1, **dict(zip(names, source.args, strict=False)), **source.kwds}
-    values = []
-    for parameter in names:
-        value = given[parameter]
-        if getattr(value, "ndim", 0) or isinstance(value, list | tuple):
-            raise InputError(f"{name}: {parameter} must be one number, not an array")
-        number = value.item() if hasattr(value, "item") else value
-        values.append(exact(number, f"{name}: {parameter}", infinite=name.startswith("trunc")))
-    *shapes, loc, scale = values
-    # scipy has the last word on its own parameters: it answers nan for those that it rejects.
-    if not source.support()[0] < source.support()[1] or (loc + scale).has(sp.oo, -sp.oo, sp.nan):
-        raise InputError(f"the parameters of this {name} are outside its domain")
-    return without_identities(SCIPY[name](*shapes, loc, scale))
-
-
-def _placed(form: Form, loc: Expr, scale: Expr) -> Form:
-    return without_identities(("shifted", ("scaled", form, scale), loc))

@@ -16,7 +16,7 @@ from infogap.core.balls.compiler import Backend
 from infogap.core.balls.constants import nearest_float
 from infogap.core.balls.precision import rising, working
 from infogap.core.balls.real import BALLS
-from infogap.numeric.arrays import float_special
+from infogap.numeric.arrays import float_chi_means, float_special
 from infogap.numeric.arrays.float_quadrature import float_integral
 from infogap.numeric.arrays.float_special import TINY
 
@@ -162,8 +162,14 @@ FLOAT64: Backend = {
     "MarcumQ": float_special.marcum_q,
     "NoncentralBetaP": float_special.noncentral_beta_p,
     "NoncentralBetaQ": float_special.noncentral_beta_q,
+    "NoncentralT": float_chi_means.noncentral_t,
+    "NoncentralTDensity": float_chi_means.noncentral_t_density,
+    "LogChiMgf": partial(_from_balls, "LogChiMgf"),
     "PlanckP": float_special.planck_p,
     "PlanckQ": float_special.planck_q,
+    "PartialTheta": float_special.partial_theta,
+    "TukeyCdf": float_special.tukey_cdf,
+    "BetaPowerMean": lambda a, b, c, z: special.hyp2f1(c, a, a + b, -z),
     "Kummer": special.hyp1f1,
     "ScaledBesselI": float_special.scaled_bessel_i,
     "Expit": special.expit,

@@ -58,7 +58,7 @@ def _peak(a: Any) -> Any:
     return np.where(a < 10, low**low * np.exp(-low) / special.gamma(low), stirling)
 
 
-def _off_peak(a: Any, excess: Any, ratio: Any) -> Any:
+def off_peak(a: Any, excess: Any, ratio: Any) -> Any:
     """(ratio·exp(−excess))^a, where ratio = 1 + excess and each has its own digits."""
     logarithm = np.where(excess <= 0.5, _log1p_minus(np.clip(excess, -0.5, 0.5)), np.log(ratio) - excess)
     return np.where(excess < -0.5, (ratio * np.exp(-excess)) ** a, np.exp(a * logarithm))
@@ -69,13 +69,13 @@ def gamma_kernel(shape: Any, z: Any) -> Any:
         z = np.minimum(z, 1150)  # from here on it is 0, and the power would overflow
         half = np.exp(-0.5 * z)
         return z**shape / special.gamma(shape) * half * half
-    return _peak(shape) * _off_peak(shape, (z - shape) / shape, z / shape)
+    return _peak(shape) * off_peak(shape, (z - shape) / shape, z / shape)
 
 
 def beta_kernel(p: Any, q: Any, z: Any, rest: Any) -> Any:
     gap, total = z * q - rest * p, p + q
     peak = _peak(p) * _peak(q) / _peak(total)
-    return peak * _off_peak(p, gap / p, z * total / p) * _off_peak(q, -gap / q, rest * total / q)
+    return peak * off_peak(p, gap / p, z * total / p) * off_peak(q, -gap / q, rest * total / q)
 
 
 def gamma_p(shape: Any, z: Any) -> Any:
@@ -229,25 +229,25 @@ def _poisson_sum(alpha: Any, u: Any, beta: Any, v: Any) -> Any:
     return np.where(s - alpha >= peak - 1, total, np.nan)
 
 
-def noncentral_beta_p(p: Any, q: Any, mean: Any, z: Any) -> Any:
-    below, above = _noncentral_beta(p, q, mean, z)
+def noncentral_beta_p(p: Any, q: Any, mean: Any, z: Any, rest: Any) -> Any:
+    below, above = _noncentral_beta(p, q, mean, z, rest)
     return np.where(above < 0.5, 1 - above, below)
 
 
-def noncentral_beta_q(p: Any, q: Any, mean: Any, z: Any) -> Any:
-    below, above = _noncentral_beta(p, q, mean, z)
+def noncentral_beta_q(p: Any, q: Any, mean: Any, z: Any, rest: Any) -> Any:
+    below, above = _noncentral_beta(p, q, mean, z, rest)
     return np.where(below < 0.5, 1 - below, above)
 
 
-def _noncentral_beta(p: Any, q: Any, mean: Any, z: Any) -> tuple[Any, Any]:
+def _noncentral_beta(p: Any, q: Any, mean: Any, z: Any, rest: Any) -> tuple[Any, Any]:
     """Both tails from the steps I(p + j, q) − I(p + j + 1, q), so that nothing cancels."""
     peak = np.max(mean + np.sqrt(mean * q), initial=0)
     if not peak <= _MAX_MEAN:
         return np.nan * z, np.nan * z
     count = int(peak + 9 * np.sqrt(peak)) + 12
-    first = step = beta_kernel(p, q, z, 1 - z) / p
-    weight, weights, mass = np.exp(-mean), 0.0, beta_i(q, p, 1 - z, z)
-    below, above = beta_i(p + count, q, z, 1 - z), 0.0
+    first = step = beta_kernel(p, q, z, rest) / p
+    weight, weights, mass = np.exp(-mean), 0.0, beta_i(q, p, rest, z)
+    below, above = beta_i(p + count, q, z, rest), 0.0
     for j in range(count):
         weights = weights + weight
         below, above, mass = below + step * weights, above + weight * mass, mass + step
@@ -277,3 +277,22 @@ def _planck_head(n: Any, z: Any) -> Any:
     ratio = -((z / (2 * np.pi)) ** 2)
     series = sum(-2 * special.zeta(2 * k) * ratio**k / (2 * k + n - 1) for k in range(18, 0, -1))
     return (series - z / (2 * n) + 1 / (n - 1)) * z ** (n - 1) * special.rgamma(n) / special.zeta(n)
+
+
+def partial_theta(step: Any, order: Any, q: Any) -> Any:
+    powers = [n for k in range(9) if (n := k * (k + int(step))) >= order]
+    total = sum(special.perm(n, order) * q ** (n - int(order)) for n in powers)
+    return np.where(np.abs(q) < 0.3, total, np.nan)
+
+
+def tukey_cdf(shape: Any, x: Any) -> Any:
+    """By bisection on the log odds, as far as those of the least float."""
+    size = np.abs(x)
+    low, width = np.zeros(np.broadcast(shape, x).shape), 1024.0
+    for _ in range(64):
+        width /= 2
+        y = low + width
+        quantile = np.exp(-shape * np.log1p(np.exp(-y))) * y * special.exprel(-shape * y)
+        low = np.where(quantile < size, y, low)
+    is_sound = (low < 660) & (shape * size < 1 - 2.0**-30) & (size < 1 / TINY)
+    return np.where(is_sound, special.expit(np.copysign(low, x)), np.nan)

@@ -57,6 +57,16 @@ def _bessel_k(order: Any, z: Any) -> acb:
     return _within(BALLS["besselk"](order, z.real.lower()), _NOT_ANALYTIC)
 
 
+def _noncentral_t_density(df: Any, nc: Any, t: Any) -> acb:
+    """A generating function is no larger in size than at the real part of its argument."""
+    if acb in (type(df), type(nc)):
+        return _NOT_ANALYTIC
+    logarithm = (1 + t * t / df).log(analytic=True)
+    w = (nc * t * (-logarithm / 2).exp()).real / df.sqrt()
+    growth = BALLS["LogChiMgf"](df + 1, w.upper()) - nc * nc / 2 - (df + 1) / 2 * logarithm.real.lower()
+    return _within(BALLS["NoncentralTDensity"](df, arb(0), arb(0)) * growth.exp(), _NOT_ANALYTIC)
+
+
 def _within(modulus: arb, other: acb) -> acb:
     """The tighter of a bound on the modulus and another enclosure."""
     size = arb(0, modulus.abs_upper())
@@ -110,6 +120,8 @@ ANALYTIC: dict[str, Callable[..., acb]] = {
     **{name: _by_real_parts(BALLS[name]) for name in ("less", "less_equal", "equal", "unequal")},
     "besseli": _bessel_i,
     "besselk": _bessel_k,
+    "NoncentralTDensity": _noncentral_t_density,
+    "PartialTheta": BALLS["PartialTheta"],
     "beta": lambda p, q: p.gamma() * q.gamma() * (p + q).rgamma(),
     "power": lambda base, exponent: (exponent * acb(base).log(analytic=True)).exp(),  # tighter than acb.pow
     "integer_power": _integer_power,

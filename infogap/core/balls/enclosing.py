@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from functools import wraps
+from functools import reduce, wraps
+from itertools import product
 from typing import Any, TypeVar
 
 from flint import arb, ctx
@@ -51,6 +52,12 @@ def monotone(function: Callable[[arb], arb], z: arb) -> arb:
     if not z.is_finite():
         return function(z)
     return function(z.lower()).union(function(z.upper()))
+
+
+def at_corners(function: Callable[..., arb], *balls: arb) -> arb:
+    """A function that is monotone in each argument, either way, from exact points."""
+    ends = ((ball,) if ball.is_exact() else (ball.lower(), ball.upper()) for ball in balls)
+    return reduce(arb.union, (function(*corner) for corner in product(*ends)))
 
 
 def tail(at_point: Callable[[arb], arb], z: arb, ends: tuple[int, int], top: float = math.inf) -> arb:

@@ -9,9 +9,10 @@ from typing import Any
 import sympy as sp
 from flint import arb, arb_series
 
+from infogap.core.balls.chi_means import tilted_mean
 from infogap.core.balls.compiler import SYMPY_FUNCTIONS, Backend, Program, Unsupported, compile_formulas
 from infogap.core.balls.real import BALLS
-from infogap.core.language import atoms
+from infogap.core.language import atoms, tails
 
 
 def coefficient(series: Any, order: int) -> arb:
@@ -81,7 +82,7 @@ def _absolute(series: arb_series) -> arb_series:
 
 @cache
 def _partial_derivative(name: str, count: int, index: int) -> Program:
-    function = getattr(atoms, name, None) or getattr(sp, name)
+    function = getattr(atoms, name, None) or getattr(tails, name, None) or getattr(sp, name)
     arguments = sp.symbols(f"z:{count}", real=True)
     derivative = function(*arguments).diff(arguments[index])
     return compile_formulas((atoms.unfold(derivative, only_elementary=True),), arguments)
@@ -116,6 +117,20 @@ def _log_phi(series: arb_series) -> arb_series:
     step = arb_series([0, *series.coeffs()[1:3]], prec=min(series.prec, 3))
     first, second, third = (low[order].union(high[order]) for order in range(3))
     return arb_series((first + step * (second + step * third)).coeffs(), prec=step.prec)
+
+
+def _log_chi_mgf(df: arb, w: arb_series) -> arb_series:
+    """Its slope m has m' = df + w·m − m². That is the variance of a tilted law, so it is positive."""
+    if isinstance(df, arb_series):
+        return _unsupported()
+    start, rate = tilted_mean(df, w[0]), w.derivative()
+    mean = arb_series([start], prec=1)
+    for _ in range(w.prec - 2):
+        variance = df + (w - mean) * mean
+        if df >= 1 and variance[0].is_finite():  # the tilted law is then more concave than a unit normal
+            variance[0] = variance[0].intersection(arb(0.5, 0.5))
+        mean = start + (variance * rate).integral()
+    return BALLS["LogChiMgf"](df, w[0]) + (mean * rate).integral()
 
 
 def _scaled_bessel_bounds(order: arb, z: arb) -> tuple[arb, arb]:
@@ -176,6 +191,7 @@ _DIRECT: dict[str, Callable[..., Any]] = {
     "Abs": _absolute,
     "LogAddExp": _log_add_exp,
     "LogPhi": _log_phi,
+    "LogChiMgf": _log_chi_mgf,
     "ScaledBesselI": _scaled_bessel_i,
     "besseli": _bessel_i,
     "besselk": partial(_bessel, "besselk", -1),
@@ -184,7 +200,7 @@ _DIRECT: dict[str, Callable[..., Any]] = {
 
 
 def _entry(name: str) -> Callable[..., Any]:
-    smooth = name in SYMPY_FUNCTIONS or hasattr(atoms, name)
+    smooth = name in SYMPY_FUNCTIONS or hasattr(atoms, name) or hasattr(tails, name)
     on_series = _DIRECT.get(name) or (_by_chain_rule(name) if smooth else _unsupported)
     on_balls = BALLS[name]
 

@@ -1,10 +1,12 @@
 """Tails that Arb lacks, as sums with a proved bound on what is left out."""
 
 import math
+from itertools import count as counting
+from typing import Any
 
-from flint import arb, ctx
+from flint import acb, arb, ctx
 
-from infogap.core.balls.enclosing import afford, extra, monotone, remembered, size, tail, within
+from infogap.core.balls.enclosing import afford, at_corners, extra, monotone, remembered, size, tail, within
 from infogap.core.balls.incomplete import (
     beta_i,
     beta_kernel,
@@ -174,24 +176,24 @@ def _far_marcum_q(shape: arb, mean: arb, z: arb) -> arb:
     return (total + within(2 * power / (1 - ratio))) * ratio ** (1 - shape) * (-gap * gap).exp()
 
 
-def noncentral_beta_p(p: arb, q: arb, mean: arb, z: arb) -> arb:
-    return _noncentral_beta(p, q, mean, z, lower=True)
+def noncentral_beta_p(p: arb, q: arb, mean: arb, z: arb, rest: arb) -> arb:
+    return _noncentral_beta(p, q, mean, z, rest, lower=True)
 
 
-def noncentral_beta_q(p: arb, q: arb, mean: arb, z: arb) -> arb:
-    return _noncentral_beta(p, q, mean, z, lower=False)
+def noncentral_beta_q(p: arb, q: arb, mean: arb, z: arb, rest: arb) -> arb:
+    return _noncentral_beta(p, q, mean, z, rest, lower=False)
 
 
-def _noncentral_beta(p: arb, q: arb, mean: arb, z: arb, *, lower: bool) -> arb:
+def _noncentral_beta(p: arb, q: arb, mean: arb, z: arb, rest: arb, *, lower: bool) -> arb:
     """With Poisson weights w_j and the steps I(p + j, q) − I(p + j + 1, q), so that nothing cancels."""
     if not (p > 0 and q > 0 and mean >= 0):
         return arb.nan()
     peak = size(mean) + math.sqrt(size(mean * q)) + 1
     afford(2 * (peak + ctx.prec / math.log2(2 + ctx.prec / peak)), "the noncentral beta tail")
 
-    def at_point(point: arb) -> arb:
+    def at_point(point: arb, rest: arb) -> arb:
         with extra(20):
-            rest, small = 1 - point, arb(2) ** -ctx.prec
+            small = arb(2) ** -ctx.prec
             weight, step = (-mean).exp(), beta_kernel(p, q, point, rest) / p
             total, j = arb(0), 0
             running = arb(0) if lower else beta_i(q, p, rest, point)  # Σ w_j, or 1 − I(p + j, q)
@@ -212,7 +214,9 @@ def _noncentral_beta(p: arb, q: arb, mean: arb, z: arb, *, lower: bool) -> arb:
                 return total + beta_i(p + j, q, point, rest) * (1 + within(left_out))
             return total + within(left_out)
 
-    return tail(at_point, z, (0, 1) if lower else (1, 0), top=1)
+    if z.mid() <= rest.mid():  # the smaller is believed, as in `beta_i`
+        return tail(lambda point: at_point(point, 1 - point), z, (0, 1) if lower else (1, 0), top=1)
+    return tail(lambda point: at_point(1 - point, point), rest, (1, 0) if lower else (0, 1), top=1)
 
 
 def planck_p(n: arb, z: arb) -> arb:
@@ -255,3 +259,28 @@ def _planck_beyond(n: arb, start: arb, end: arb | None = None) -> arb:
         mass = gamma_q(n, k * start) if end is None else gamma_p(n, k * end) - gamma_p(n, k * start)
         total += mass * arb(k) ** -n
     return total / (1 + within((-count * start).exp())) / n.zeta()
+
+
+def partial_theta(step: arb, order: arb, q: Any) -> Any:
+    """On a real or a complex ball. What is left out is under Σ n^order·|q|^(n − order) over every later n."""
+    gap, times, radius = int(step.unique_fmpz()), int(order.unique_fmpz()), q.abs_upper()
+    if not radius < 0.5:
+        return q * arb.nan()
+    total, power, exponent = 0 * q, 1 + 0 * q, 0
+    for n in (k * (k + gap) for k in counting()):
+        if n > 4 * times and (left_out := 4 * n**times * radius ** (n - times)) < arb(2) ** -ctx.prec:
+            break
+        if n >= times:
+            power, exponent = math.prod([q] * (n - times - exponent), start=power), n - times
+            total += math.perm(n, times) * power
+    return total + (acb(within(left_out), within(left_out)) if isinstance(q, acb) else within(left_out))
+
+
+def beta_power_mean(*arguments: arb) -> arb:
+    """Monotone in each argument. Arb's 2F1 needs exact ones to see a whole difference, and cancels near one."""
+
+    def at_corner(a: arb, b: arb, c: arb, z: arb) -> arb:
+        with extra(2 * ctx.prec):
+            return (-z).hypgeom_2f1(c, a, a + b)
+
+    return at_corners(at_corner, *arguments)

@@ -130,7 +130,7 @@ class SkewPhi(Atom):
     """The standard skew-normal cdf, as SkewPhi(shape, z). It is Φ(z) − 2·T(z, shape), with Owen's T."""
 
     def definition(self) -> Expr:
-        return _integral_of(self, -sp.oo, self.args[1])
+        return integral_of(self, -sp.oo, self.args[1])
 
     def derivative(self, index: int) -> Expr:
         shape, z = self.args
@@ -139,77 +139,7 @@ class SkewPhi(Atom):
         return 2 * Phi(z).derivative(0) * Phi(shape * z)
 
 
-class MarcumP(Atom):
-    """The mean of GammaP(shape + J, z) over J ~ Poisson(mean), as MarcumP(shape, mean, z)."""
-
-    def definition(self) -> Expr:
-        return _integral_of(self, 0, self.args[2])
-
-    def derivative(self, index: int) -> Expr:
-        shape, mean, z = self.args
-        if index < 2:
-            return super().derivative(index)
-        if mean == 0:
-            return GammaP(shape, z).derivative(1)
-        bessel = sp.besseli(shape - 1, 2 * sp.sqrt(mean * z))
-        return (z / mean) ** ((shape - 1) / 2) * sp.exp(-z - mean) * bessel
-
-
-class MarcumQ(Atom):
-    """1 − MarcumP(shape, mean, z): Marcum's Q function of that order, at √(2·mean) and √(2z)."""
-
-    def definition(self) -> Expr:
-        return _integral_of(self, self.args[2], sp.oo, sign=-1)
-
-    def derivative(self, index: int) -> Expr:
-        return -MarcumP(*self.args).derivative(index)
-
-
-class NoncentralBetaP(Atom):
-    """The mean of BetaI(p + J, q, z, 1 − z) over J ~ Poisson(mean), as NoncentralBetaP(p, q, mean, z)."""
-
-    def definition(self) -> Expr:
-        return _integral_of(self, 0, self.args[3])
-
-    def derivative(self, index: int) -> Expr:
-        p, q, mean, z = self.args
-        if index < 3:
-            return super().derivative(index)
-        return BetaI(p, q, z, 1 - z).derivative(2) * sp.exp(-mean) * Kummer(p + q, p, mean * z)
-
-
-class NoncentralBetaQ(Atom):
-    """1 − NoncentralBetaP(p, q, mean, z)."""
-
-    def definition(self) -> Expr:
-        return _integral_of(self, self.args[3], 1, sign=-1)
-
-    def derivative(self, index: int) -> Expr:
-        return -NoncentralBetaP(*self.args).derivative(index)
-
-
-class PlanckP(Atom):
-    """The share of ∫ t^(n−1)/(exp(t) − 1) dt over t > 0 that lies below z, as PlanckP(n, z)."""
-
-    def definition(self) -> Expr:
-        return _integral_of(self, 0, self.args[1])
-
-    def derivative(self, index: int) -> Expr:
-        n, z = self.args
-        return z ** (n - 1) / (Expm1(z) * sp.gamma(n) * sp.zeta(n)) if index else super().derivative(index)
-
-
-class PlanckQ(Atom):
-    """1 − PlanckP(n, z)."""
-
-    def definition(self) -> Expr:
-        return _integral_of(self, self.args[1], sp.oo, sign=-1)
-
-    def derivative(self, index: int) -> Expr:
-        return -PlanckP(*self.args).derivative(index)
-
-
-def _integral_of(tail: Atom, low: Expr | int, high: Expr | int, sign: int = 1) -> Expr:
+def integral_of(tail: Atom, low: Expr | int, high: Expr | int, sign: int = 1) -> Expr:
     """A tail with no closed form, as the integral of its derivative in its last argument."""
     t = sp.Dummy("t", real=True)
     slope = tail.func(*tail.args[:-1], t).derivative(len(tail.args) - 1)
@@ -369,12 +299,6 @@ COMPLEMENTS: dict[type, Callable[..., Expr]] = {
     GammaQ: GammaP,
     BetaI: lambda p, q, z, rest: BetaI(q, p, rest, z),
     SkewPhi: lambda shape, z: SkewPhi(-shape, -z),
-    MarcumP: MarcumQ,
-    MarcumQ: MarcumP,
-    NoncentralBetaP: NoncentralBetaQ,
-    NoncentralBetaQ: NoncentralBetaP,
-    PlanckP: PlanckQ,
-    PlanckQ: PlanckP,
 }
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import mpmath
 import numpy as np
+import oracle
 import pytest
 import sympy as sp
 from family_samples import draw_member, seeded, spread_points
@@ -63,6 +64,11 @@ def quadrature(integral):
         return sp.Float(value.real, 90) if error < 1e-12 * abs(value) else sp.nan
 
 
+def tukey_lambda_cdf(*arguments):
+    with mpmath.workdps(90):
+        return sp.Float(oracle.tukey_lambda_cdf(*map(mpmath.mpf, arguments)), 90)
+
+
 def symbolic_values(setting, point):
     """The tails and densities in stock sympy functions, evaluated by sympy; None if it cannot."""
     symbolic, numbers = with_symbolic_shapes(setting)
@@ -72,6 +78,7 @@ def symbolic_values(setting, point):
             without_atoms(formula), {symbol: sp.Float(value, 90) for symbol, value in numbers.items()}
         )
         formula = formula.xreplace({theta: sp.Float(point, 90)})
+        formula = formula.replace(sp.Function("tukey_lambda_cdf"), tukey_lambda_cdf)
         value = formula.replace(lambda node: isinstance(node, sp.Integral), quadrature).evalf(80)
         if not (value.is_Float or value.is_Rational) or (value.is_Float and value._prec < 3.4 * DIGITS):
             return None

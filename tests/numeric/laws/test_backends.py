@@ -48,6 +48,7 @@ STOCK = {
     sp.Pow: mpmath.power,
     sp.Abs: abs,
     sp.lowergamma: lambda shape, z: mpmath.gammainc(shape, 0, z),
+    sp.Function("tukey_lambda_cdf"): oracle.tukey_lambda_cdf,
     sp.uppergamma: mpmath.gammainc,
     sp.betainc_regularized: lambda *arguments: mpmath.betainc(*arguments, regularized=True),
 }
@@ -58,6 +59,9 @@ def in_stock_mpmath(node, values):
     if isinstance(node, sp.hyper):
         above, below = ([in_stock_mpmath(part, values) for part in side] for side in (node.ap, node.bq))
         return mpmath.hyper(above, below, in_stock_mpmath(node.argument, values))
+    if isinstance(node, sp.Sum):  # a theta series
+        terms = (node.function.xreplace({node.variables[0]: sp.S(k)}) for k in range(15))
+        return mpmath.fsum(in_stock_mpmath(term, values) for term in terms)
     if not node.args:
         return mpmath.mpf(values.get(node, node).evalf(mpmath.mp.dps + 5))
     function = STOCK.get(node.func) or getattr(mpmath, node.func.__name__)

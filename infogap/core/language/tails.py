@@ -1,0 +1,186 @@
+"""Atoms for the tails and densities that have no closed form in sympy's functions."""
+
+import sympy as sp
+from sympy import Expr
+
+from infogap.core.language.atoms import (
+    COMPLEMENTS,
+    Atom,
+    BetaI,
+    Expm1,
+    GammaP,
+    Kummer,
+    Phi,
+    Pow1p,
+    integral_of,
+)
+
+
+class MarcumP(Atom):
+    """The mean of GammaP(shape + J, z) over J ~ Poisson(mean), as MarcumP(shape, mean, z)."""
+
+    def definition(self) -> Expr:
+        return integral_of(self, 0, self.args[2])
+
+    def derivative(self, index: int) -> Expr:
+        shape, mean, z = self.args
+        if index < 2:
+            return super().derivative(index)
+        if mean == 0:
+            return GammaP(shape, z).derivative(1)
+        bessel = sp.besseli(shape - 1, 2 * sp.sqrt(mean * z))
+        return (z / mean) ** ((shape - 1) / 2) * sp.exp(-z - mean) * bessel
+
+
+class MarcumQ(Atom):
+    """1 − MarcumP(shape, mean, z): Marcum's Q function of that order, at √(2·mean) and √(2z)."""
+
+    def definition(self) -> Expr:
+        return integral_of(self, self.args[2], sp.oo, sign=-1)
+
+    def derivative(self, index: int) -> Expr:
+        return -MarcumP(*self.args).derivative(index)
+
+
+class NoncentralBetaP(Atom):
+    """NoncentralBetaP(p, q, mean, z, 1 − z), the mean of BetaI(p + J, q, z, 1 − z) for J ~ Poisson(mean)."""
+
+    def definition(self) -> Expr:
+        t = sp.Dummy("t", real=True)
+        return sp.Integral(NoncentralBetaP(*self.args[:3], t, 1 - t).derivative(3), (t, 0, self.args[3]))
+
+    def derivative(self, index: int) -> Expr:
+        p, q, mean, z, rest = self.args
+        if index != 3:
+            return super().derivative(index)
+        return BetaI(p, q, z, rest).derivative(2) * sp.exp(-mean) * Kummer(p + q, p, mean * z)
+
+
+class NoncentralBetaQ(Atom):
+    """1 − NoncentralBetaP(p, q, mean, z, 1 − z)."""
+
+    def definition(self) -> Expr:
+        t = sp.Dummy("t", real=True)
+        return sp.Integral(NoncentralBetaP(*self.args[:3], 1 - t, t).derivative(3), (t, 0, self.args[4]))
+
+    def derivative(self, index: int) -> Expr:
+        return -NoncentralBetaP(*self.args).derivative(index)
+
+
+class PlanckP(Atom):
+    """The share of ∫ t^(n−1)/(exp(t) − 1) dt over t > 0 that lies below z, as PlanckP(n, z)."""
+
+    def definition(self) -> Expr:
+        return integral_of(self, 0, self.args[1])
+
+    def derivative(self, index: int) -> Expr:
+        n, z = self.args
+        return z ** (n - 1) / (Expm1(z) * sp.gamma(n) * sp.zeta(n)) if index else super().derivative(index)
+
+
+class PlanckQ(Atom):
+    """1 − PlanckP(n, z)."""
+
+    def definition(self) -> Expr:
+        return integral_of(self, self.args[1], sp.oo, sign=-1)
+
+    def derivative(self, index: int) -> Expr:
+        return -PlanckP(*self.args).derivative(index)
+
+
+class NoncentralT(Atom):
+    """The cdf of the noncentral t distribution, as NoncentralT(df, nc, t)."""
+
+    def definition(self) -> Expr:
+        df, nc, t = self.args
+        y = sp.Dummy("y", positive=True)
+        return sp.Integral(Phi(t * y / sp.sqrt(df) - nc) * sp.exp(_log_chi_density(df, y)), (y, 0, sp.oo))
+
+    def derivative(self, index: int) -> Expr:
+        return NoncentralTDensity(*self.args).definition() if index == 2 else super().derivative(index)
+
+
+class NoncentralTDensity(Atom):
+    """NoncentralTDensity(df, nc, t), whose factors overflow long before it does."""
+
+    elementary = True
+
+    def definition(self) -> Expr:
+        df, nc, t = self.args
+        central = Pow1p(t**2 / df, -(df + 1) / 2) / (sp.sqrt(df) * sp.beta(df / 2, sp.S.Half))
+        return central * sp.exp(LogChiMgf(df + 1, nc * t / sp.sqrt(df + t**2)) - nc**2 / 2)
+
+
+class LogChiMgf(Atom):
+    """The logarithm of the mean of exp(w·Y), where Y has the chi distribution, as LogChiMgf(df, w)."""
+
+    def definition(self) -> Expr:
+        df, w = self.args
+        y = sp.Dummy("y", positive=True)
+        return sp.log(sp.Integral(sp.exp(w * y + _log_chi_density(df, y)), (y, 0, sp.oo)))
+
+    def derivative(self, index: int) -> Expr:
+        df, w = self.args
+        if index == 0:
+            return super().derivative(index)
+        log_mean = sp.log(2) / 2 + _log_gamma((df + 1) / 2) - _log_gamma(df / 2)
+        return sp.exp(log_mean + LogChiMgf(df + 1, w) - self)
+
+
+def _log_gamma(z: Expr) -> Expr:
+    return sp.loggamma(z, evaluate=False)
+
+
+def _log_chi_density(df: Expr, y: Expr) -> Expr:
+    return (df - 1) * sp.log(y) - y**2 / 2 - (df / 2 - 1) * sp.log(2) - _log_gamma(df / 2)
+
+
+class BetaPowerMean(Atom):
+    """The mean of (1 + z·T)^−c, where T has the distribution beta(a, b), as BetaPowerMean(a, b, c, z)."""
+
+    is_positive = True
+
+    def definition(self) -> Expr:
+        a, b, c, z = self.args
+        return sp.hyper([c, a], [a + b], -z)
+
+
+class PartialTheta(Atom):
+    """Σ q^(k·(k + step)) over k ≥ 0, differentiated `order` times, as PartialTheta(step, order, q)."""
+
+    def definition(self) -> Expr:
+        step, order, q = self.args
+        k = sp.Dummy("k", integer=True, nonnegative=True)
+        power = k * (k + step)
+        return sp.Sum(sp.ff(power, order) * q ** (power - order), (k, 0, sp.oo))
+
+    def derivative(self, index: int) -> Expr:
+        step, order, q = self.args
+        return PartialTheta(step, order + 1, q) if index == 2 else sp.S.Zero  # the others are whole numbers
+
+
+class TukeyCdf(Atom):
+    """The p at which (p^shape − (1 − p)^shape)/shape is x, as TukeyCdf(shape, x)."""
+
+    def definition(self) -> Expr:
+        return sp.Function("tukey_lambda_cdf")(*self.args)  # sympy has nothing to write it with
+
+    def derivative(self, index: int) -> Expr:
+        shape, x = self.args
+        if index == 0:
+            return super().derivative(index)
+        return 1 / (self ** (shape - 1) + TukeyCdf(shape, -x) ** (shape - 1))
+
+
+COMPLEMENTS.update(
+    {
+        MarcumP: MarcumQ,
+        MarcumQ: MarcumP,
+        NoncentralBetaP: NoncentralBetaQ,
+        NoncentralBetaQ: NoncentralBetaP,
+        NoncentralT: lambda df, nc, t: NoncentralT(df, -nc, -t),
+        PlanckP: PlanckQ,
+        PlanckQ: PlanckP,
+        TukeyCdf: lambda shape, x: TukeyCdf(shape, -x),
+    }
+)
