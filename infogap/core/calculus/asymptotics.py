@@ -21,6 +21,7 @@ from infogap.core.calculus.expansions import (
 )
 from infogap.core.language.atoms import Atom, GammaP, GammaQ, LogAddExp, LogPhi, Phi, gamma
 from infogap.core.language.logic import x
+from infogap.core.language.tails import TukeyCdf
 
 _A_PART = arb(0.5, 0.5)
 _MAX_TERMS = 12
@@ -92,6 +93,33 @@ def _atan(z: Expansion) -> Expansion:
         return z.compose(sp.atan(Z))
     inverse = _reciprocal(z)
     return z.constant(sp.pi / 2 if z.factor > 0 else -sp.pi / 2) + -inverse.compose(sp.atan(Z))
+
+
+def _asinh(z: Expansion) -> Expansion:
+    if z.growth <= 0:
+        return z.compose(sp.asinh(Z))
+    size = expand(sp.log(x) + sp.log(1 + sp.sqrt(1 + x**-2)), abs(z), exactly)
+    return size if z.factor > 0 else -size
+
+
+def _tukey_cdf(shape: Expansion, z: Expansion) -> Expansion:
+    """A tail p has p^shape = shape·z + (1 − p)^shape. Each pass through that sharpens a rough bound on p."""
+    power, one = _fixed(shape), z.constant(1)
+    gap = one + shape * z
+    if z.factor > 0 and (z.growth > 0 or (one + -(shape * z)).growth < 0):
+        return one + -_tukey_cdf(shape, -z)
+    if not (z.factor < 0 and (gap.growth < 0 or (gap.growth > 0 and ball(power) < 0))):
+        return z.compose(TukeyCdf(PARAMETERS[0], Z), exactly(power))
+    if power == 1:
+        return gap * z.constant(sp.S.Half)
+    up, down, part = exactly(power), exactly(1 / power), z.constant(Coefficient(_A_PART))
+    if compare(power, sp.S.One) > 0:
+        tail = one + -(one + -gap + gap.power(up) * part).power(down)
+        return one + -(one + -gap + tail.power(up)).power(down)
+    tail = gap.power(down) * part if gap.growth < 0 else part * z.constant(sp.S.Half)
+    for _ in range(2):
+        tail = (shape * z + (one + -tail).power(up)).power(down)
+    return tail
 
 
 def _oscillating(function: Callable[[Expr], Expr]) -> Callable[[Expansion], Expansion]:
@@ -227,6 +255,7 @@ _RULES: dict[type, Callable[..., Expansion]] = {
     sp.sin: _oscillating(sp.sin),
     sp.cos: _oscillating(sp.cos),
     sp.asin: _asin,
+    sp.asinh: _asinh,
     sp.acos: lambda z: z.constant(sp.pi / 2) + -_asin(z),
     sp.besseli: _bessel_i,
     sp.besselk: _bessel_k,
@@ -245,4 +274,5 @@ _RULES: dict[type, Callable[..., Expansion]] = {
     Phi: _phi,
     LogPhi: _log_phi,
     LogAddExp: log_add_exp,
+    TukeyCdf: _tukey_cdf,
 }
