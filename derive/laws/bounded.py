@@ -1,31 +1,9 @@
 """Families on a bounded interval."""
 
-from sympy import (
-    Add,
-    Dummy,
-    Expr,
-    Integral,
-    S,
-    atan,
-    binomial,
-    cos,
-    exp,
-    factorial,
-    log,
-    oo,
-    pi,
-    sin,
-    sqrt,
-)
-from sympy import beta as beta_function
+import sympy as sp
+from sympy import Add, Dummy, Expr, Integral, S, atan, binomial, cos, exp, factorial, log, oo, pi, sin, sqrt
 
-from infogap.core.language.atoms import (
-    CauchyCdf,
-    Expm1,
-    Log1p,
-    Pow1p,
-    ScaledBesselI,
-)
+from infogap.core.language.atoms import BetaKernel, CauchyCdf, Expm1, Log1p, Pow1p, ScaledBesselI
 from infogap.core.language.tails import BetaPowerMean
 from infogap.derive.laws.family import COUNT, NONNEGATIVE, POSITIVE, REAL, Piece, Shape, family, on, tails
 from infogap.derive.laws.standard import beta_in, noncentral_beta_in, normal_in
@@ -104,9 +82,7 @@ def gauss_hypergeometric(a: Expr, b: Expr, c: Expr, z: Expr) -> Shape:
     # In the odds t both singular ends are at 0 and infinity, where quadrature can bound them.
     t, odds, mean = Dummy("t", positive=True), x / (1 - x), BetaPowerMean(a, b, c, z)
     height = t ** (a - 1) * (1 + t) ** (c - a - b) * (1 + (1 + z) * t) ** -c
-    cdf, sf = (
-        Integral(height, (t, *ends)) / (beta_function(a, b) * mean) for ends in ((0, odds), (odds, oo))
-    )
+    cdf, sf = (Integral(height, (t, *ends)) / (sp.beta(a, b) * mean) for ends in ((0, odds), (odds, oo)))
     pdf = BetaKernel(a, b, x, 1 - x) / (x * (1 - x)) * Pow1p(z * x, -c) / mean
     return on([0, 1], tails(cdf, sf, pdf), given=[z > -1])
 

@@ -2,15 +2,12 @@
 
 from sympy import (
     And,
-    Dummy,
     Eq,
     Expr,
-    Integral,
     Or,
     S,
     asinh,
     atan,
-    besselk,
     beta,
     exp,
     gamma,
@@ -34,7 +31,7 @@ from infogap.core.language.atoms import (
     Pow1p,
     SkewPhi,
 )
-from infogap.core.language.tails import NoncentralT, NoncentralTDensity, TukeyCdf
+from infogap.core.language.tails import HyperbolicCdf, NoncentralT, NoncentralTDensity, TukeyCdf
 from infogap.derive.laws.cases import by_cases, either
 from infogap.derive.laws.family import POSITIVE, REAL, Shape, family, on, tails
 from infogap.derive.laws.standard import beta_in, exponential_in, falling, half_normal_in, lomax_in, normal_in
@@ -197,22 +194,18 @@ def crystal_ball(cut: Expr, power: Expr, loc: Expr, scale: Expr) -> Shape:
 @family("generalized_hyperbolic", p=REAL, a=POSITIVE, b=REAL)
 def generalised_hyperbolic(p: Expr, a: Expr, b: Expr) -> Shape:
     """pdf is proportional to exp(b*x)*r^(p - 1/2)*besselk(p - 1/2, a*r), with r = sqrt(1 + x^2)."""
-    t, gap = Dummy("t", real=True), sqrt((a - b) * (a + b))
-    height = exp(b * t) * (1 + t**2) ** (p / 2 - S(1) / 4) * besselk(p - S.Half, a * sqrt(1 + t**2))
-    mixing = either(Eq(a**2, b**2), gamma(-p) / 2 ** (p + 1), besselk(p, gap) / gap**p)
-    mass = sqrt(2 * pi) * a ** (p - S.Half) * mixing
-    cdf, sf = Integral(height, (t, -oo, x)) / mass, Integral(height, (t, x, oo)) / mass
-    given = [Or(b**2 < a**2, And(b**2 <= a**2, p < 0))]
-    return on([-oo, oo], tails(cdf, sf, height.xreplace({t: x}) / mass), given=given)
+    cdf, sf = (
+        either(Eq(a**2, b**2), HyperbolicCdf(p, 0, *side), HyperbolicCdf(p, a**2 - b**2, *side))
+        for side in ((b, x), (-b, -x))
+    )
+    return on([-oo, oo], tails(cdf, sf), given=[Or(b**2 < a**2, And(b**2 <= a**2, p < 0))])
 
 
+@by_cases
 @family(a=POSITIVE, b=REAL)
 def normal_inverse_gaussian(a: Expr, b: Expr) -> Shape:
     """generalised_hyperbolic(-1/2, a, b)."""
-    t, mass = Dummy("t", real=True), pi / a * exp(-sqrt((a - b) * (a + b)))
-    height = exp(b * t) * besselk(1, a * sqrt(1 + t**2)) / sqrt(1 + t**2)
-    cdf, sf = Integral(height, (t, -oo, x)) / mass, Integral(height, (t, x, oo)) / mass
-    return on([-oo, oo], tails(cdf, sf, height.xreplace({t: x}) / mass), given=[b**2 <= a**2])
+    return generalised_hyperbolic(-S.Half, a, b)
 
 
 @by_cases

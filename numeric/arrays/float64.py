@@ -16,7 +16,7 @@ from infogap.core.balls.compiler import Backend
 from infogap.core.balls.constants import nearest_float
 from infogap.core.balls.precision import rising, working
 from infogap.core.balls.real import BALLS
-from infogap.numeric.arrays import float_chi_means, float_special
+from infogap.numeric.arrays import float_mixtures, float_special
 from infogap.numeric.arrays.float_quadrature import float_integral
 from infogap.numeric.arrays.float_special import TINY
 
@@ -162,8 +162,9 @@ FLOAT64: Backend = {
     "MarcumQ": float_special.marcum_q,
     "NoncentralBetaP": float_special.noncentral_beta_p,
     "NoncentralBetaQ": float_special.noncentral_beta_q,
-    "NoncentralT": float_chi_means.noncentral_t,
-    "NoncentralTDensity": float_chi_means.noncentral_t_density,
+    "NoncentralT": float_mixtures.noncentral_t,
+    "NoncentralTDensity": float_mixtures.noncentral_t_density,
+    "HyperbolicCdf": float_mixtures.hyperbolic_cdf,
     "LogChiMgf": partial(_from_balls, "LogChiMgf"),
     "PlanckP": float_special.planck_p,
     "PlanckQ": float_special.planck_q,

@@ -43,8 +43,9 @@ def test_a_large_offset_keeps_the_digits_that_matter():
     assert (mean - 1e9, sd) == pytest.approx(((values - 1e9).mean(), values.std()), abs=3e-4)
 
 
+# The members left out have a pole at an end that moves, so their likelihood has no maximum.
 @pytest.mark.parametrize(
-    "family", [one for one in CATALOGUE if one.name != "arcsin"], ids=lambda one: one.name
+    "family", [one for one in CATALOGUE if one.name not in ("arcsin", "kappa4")], ids=lambda one: one.name
 )
 def test_no_family_fits_worse_than_the_member_that_made_the_data(family):
     rising = iter([1.5, 2.5, 4, 6])

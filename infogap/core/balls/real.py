@@ -9,7 +9,7 @@ from functools import partial, reduce
 
 from flint import arb, fmpq
 
-from infogap.core.balls import chi_means, incomplete, sums, tukey
+from infogap.core.balls import incomplete, normal_mixtures, sums, tukey
 from infogap.core.balls.compiler import Backend, evaluate
 from infogap.core.balls.enclosing import is_narrow, monotone
 
@@ -190,9 +190,10 @@ BALLS: Backend = {
     "MarcumQ": sums.marcum_q,
     "NoncentralBetaP": sums.noncentral_beta_p,
     "NoncentralBetaQ": sums.noncentral_beta_q,
-    "NoncentralT": chi_means.noncentral_t,
-    "NoncentralTDensity": chi_means.noncentral_t_density,
-    "LogChiMgf": chi_means.log_chi_mgf,
+    "NoncentralT": normal_mixtures.noncentral_t,
+    "NoncentralTDensity": normal_mixtures.noncentral_t_density,
+    "HyperbolicCdf": normal_mixtures.hyperbolic_cdf,
+    "LogChiMgf": normal_mixtures.log_chi_mgf,
     "PlanckP": sums.planck_p,
     "PlanckQ": sums.planck_q,
     "PartialTheta": sums.partial_theta,

@@ -9,8 +9,8 @@ from typing import Any
 import sympy as sp
 from flint import arb, arb_series
 
-from infogap.core.balls.chi_means import tilted_mean
 from infogap.core.balls.compiler import SYMPY_FUNCTIONS, Backend, Program, Unsupported, compile_formulas
+from infogap.core.balls.normal_mixtures import tilted_mean
 from infogap.core.balls.real import BALLS
 from infogap.core.language import atoms, tails
 

@@ -277,7 +277,7 @@ def partial_theta(step: arb, order: arb, q: Any) -> Any:
 
 
 def beta_power_mean(*arguments: arb) -> arb:
-    """Monotone in each argument. Arb's 2F1 needs exact ones to see a whole difference, and cancels near one."""
+    """Monotone in each argument. Arb needs exact ones to see a whole difference, and cancels near one."""
 
     def at_corner(a: arb, b: arb, c: arb, z: arb) -> arb:
         with extra(2 * ctx.prec):

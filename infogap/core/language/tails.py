@@ -135,6 +135,31 @@ def _log_chi_density(df: Expr, y: Expr) -> Expr:
     return (df - 1) * sp.log(y) - y**2 / 2 - (df / 2 - 1) * sp.log(2) - _log_gamma(df / 2)
 
 
+class HyperbolicCdf(Atom):
+    """The cdf of b·W + √W·Z, as HyperbolicCdf(p, rate, b, x).
+
+    Z is standard normal, and W has a density in proportion to w^(p − 1)·exp(−(rate·w + 1/w)/2).
+    """
+
+    def definition(self) -> Expr:
+        p, rate, b, x = self.args
+        w = sp.Dummy("w", positive=True)
+        weight = w ** (p - 1) * sp.exp(-(rate * w + 1 / w) / 2) / self._mass()
+        return sp.Integral(weight * Phi((x - b * w) / sp.sqrt(w)), (w, 0, sp.oo))
+
+    def derivative(self, index: int) -> Expr:
+        p, rate, b, x = self.args
+        if index < 3:
+            return super().derivative(index)
+        a, order = sp.sqrt(rate + b**2), p - sp.S.Half
+        height = sp.exp(b * x) * (1 + x**2) ** (order / 2) * sp.besselk(order, a * sp.sqrt(1 + x**2))
+        return sp.sqrt(2 / sp.pi) * height / (a**order * self._mass())
+
+    def _mass(self) -> Expr:
+        p, rate, *_ = self.args
+        return sp.gamma(-p) / 2**p if rate == 0 else 2 * sp.besselk(p, sp.sqrt(rate)) / rate ** (p / 2)
+
+
 class BetaPowerMean(Atom):
     """The mean of (1 + z·T)^−c, where T has the distribution beta(a, b), as BetaPowerMean(a, b, c, z)."""
 
@@ -174,6 +199,7 @@ class TukeyCdf(Atom):
 
 COMPLEMENTS.update(
     {
+        HyperbolicCdf: lambda p, rate, b, x: HyperbolicCdf(p, rate, -b, -x),
         MarcumP: MarcumQ,
         MarcumQ: MarcumP,
         NoncentralBetaP: NoncentralBetaQ,

@@ -105,6 +105,13 @@ def test_numeric_agrees_with_symbolic(family):
     for _ in range(5):
         setting = draw_pair(family, rng, 0.4 if is_integral else 1)
         points = spread_points(FloatLaw(BallLaw(setting.class1)), rng, 1, -1.5 if is_integral else -25, -0.5)
+        # float64 cannot tell the distance to an edge that it has to round.
+        rounded = [
+            float(edge)
+            for edge in setting.class1.support
+            if edge.is_finite and edge != sp.Rational(float(edge))
+        ]
+        points = points[[not np.isclose(point, rounded, rtol=1e-5, atol=0).any() for point in points]]
         chosen = points.tolist()[: 1 if is_integral else 2]
         if known := [(point, values) for point in chosen if (values := symbolic_values(setting, point))]:
             break
