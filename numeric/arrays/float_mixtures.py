@@ -65,9 +65,13 @@ def _hyperbolic_tail(p: Any, rate: Any, b: Any, x: Any) -> Any:
         weight = off_peak(right, np.expm1(u), np.exp(u)) * off_peak(left, np.expm1(-u), np.exp(-u))
         return weight * special.ndtr(x / root - b * root)
 
-    spans = (
-        np.abs(offset) + np.log1p(2 * np.sqrt(_DEPTH / side) + 2 * _DEPTH / side) for side in (left, right)
-    )
+    def span(steep: Any, slow: Any) -> Any:
+        """The weight falls doubly exponentially with one coefficient, and exponentially with the other."""
+        return np.abs(offset) + np.minimum(
+            np.log1p(2 * np.sqrt(_DEPTH / steep) + 2 * _DEPTH / steep), 1 + _DEPTH / slow
+        )
+
+    spans = span(left, right), span(right, left)
     return _trapezoidal(height, 1 / np.sqrt(((rate + b * b) * peak + (1 + x * x) / peak) / 2 + 16), *spans)
 
 

@@ -43,13 +43,20 @@ def test_a_large_offset_keeps_the_digits_that_matter():
     assert (mean - 1e9, sd) == pytest.approx(((values - 1e9).mean(), values.std()), abs=3e-4)
 
 
-# The members left out have a pole at an end that moves, so their likelihood has no maximum.
+# Where rising arguments would break a condition, or put a pole at an end that moves.
+ARGUMENTS = {
+    "generalised_hyperbolic": [0.5, 2.5, 1],
+    "kappa4": [0.25, 0.5],
+    "normal_inverse_gaussian": [2.5, 1],
+}
+
+
 @pytest.mark.parametrize(
-    "family", [one for one in CATALOGUE if one.name not in ("arcsin", "kappa4")], ids=lambda one: one.name
+    "family", [one for one in CATALOGUE if one.name != "arcsin"], ids=lambda one: one.name
 )
 def test_no_family_fits_worse_than_the_member_that_made_the_data(family):
     rising = iter([1.5, 2.5, 4, 6])
-    arguments = [
+    arguments = ARGUMENTS.get(family.name) or [
         3 if kind in (COUNT, WHOLE) else next(rising) - (kind is REAL) for _, kind in family.parameters
     ]
     source = ig.distribution(f"{family.name}({', '.join(map(str, arguments))})")
