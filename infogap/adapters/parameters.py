@@ -89,6 +89,8 @@ def _stable(alpha: Expr, beta: Expr) -> Form:
         return ("normal", 0, sqrt(2))
     if (alpha, beta) == (1, 0):
         return ("cauchy", 0, 1)
+    if alpha == _HALF and abs(beta) == 1:
+        return placed(("levy", 0, 1), S.Zero, beta)
     raise InputError(
         "a stable density is an oscillating integral, for which there is no certified method here"
     )

@@ -71,6 +71,8 @@ def _member(family: Any, values: Mapping[str, Expr], stats: Any) -> Form:
         raise InputError(
             f"the catalogue has no family for scipy's {quoted(name)}; type its density as pdf(…)"
         )
+    if getattr(family, "parameterization", "S1") != "S1":
+        raise InputError(f"{name} is understood only in scipy's default parameterization, S1")
     values = {"loc": sp.S.Zero, "scale": sp.S.One, **values}
     return SCIPY[name](*(values[parameter] for parameter in _parameters(family)))
 
@@ -141,10 +143,14 @@ def _built(source: Any, given: Mapping[str, Any], stats: Any) -> Form:
             family, _values(family.name, {name: given[name] for name in source._parameters}), stats
         )
     if kind == "ShiftedScaledDistribution":
-        own = {name: number(name) for name in ("loc", "scale") if name in source._original_parameters}
-        return placed(
-            _built(source._dist, given, stats), own.get("loc", sp.S.Zero), own.get("scale", sp.S.One)
+        inner = _built(source._dist, given, stats)
+        own = source._original_parameters
+        loc, scale = (
+            number(name) if name in own else sp.S(unit) for name, unit in (("loc", 0), ("scale", 1))
         )
+        if inner[0] == "normal":
+            return ("normal", loc + scale * inner[1], abs(scale) * inner[2])
+        return placed(inner, loc, scale)
     if kind == "TruncatedDistribution":
         return ("truncated", _built(source._dist, given, stats), number("lb", -sp.oo), number("ub", sp.oo))
     if kind == "MonotonicTransformedDistribution":
@@ -182,8 +188,6 @@ def _function(function: Any) -> Any:
 def _folded(inner: Form, low: float, high: float) -> Form:
     if low >= 0 or high <= 0:
         return placed(inner, sp.S.Zero, sp.S(1 if low >= 0 else -1))
-    if inner[0] in ("normal", "cauchy"):
-        return (f"folded_{inner[0]}", *inner[1:])
-    raise InputError(
-        "abs, or an even power, of a variable with both signs is understood only for a normal or a Cauchy"
-    )
+    if inner[0] == "normal":
+        return ("folded_normal", *inner[1:])
+    raise InputError("abs, or an even power, of a variable with both signs is understood only for a normal")

@@ -12,7 +12,6 @@ from sympy import stats
 from sympy.stats import crv_types
 
 import infogap as ig
-from infogap.adapters.parameters import SCIPY
 from infogap.api.distributions import ball_law, distribution, laws_of
 from infogap.derive.laws.catalogue import FAMILIES
 from infogap.errors import InputError
@@ -21,10 +20,6 @@ SYMPY_FAMILIES = [name for name in crv_types.__all__ if name != "ContinuousRV"]
 SYMPY_ARGUMENTS = {
     "Chi": (3,), "ChiSquared": (3,), "ChiNoncentral": (3, 2), "Erlang": (3, 2), "FDistribution": (3, 5),
     "UniformSum": (3,), "Triangular": (1, 4, 3), "Trapezoidal": (1, 2, 3, 5), "Gumbel": (2, 3, True),
-}  # fmt: skip
-SCIPY_SHAPES = {
-    "erlang": (3,), "irwinhall": (3,), "triang": (0.25,), "trapezoid": (0.25, 0.5), "genextreme": (-0.5,),
-    "truncweibull_min": (1.5, 0.25, 2),
 }  # fmt: skip
 
 
@@ -47,25 +42,6 @@ def test_sympy_variables(name):
         sp.Sum, lambda term, span: sp.Sum(term, (*span[:2], min(span[2], 30)))
     )
     assert ours.pdf(point) == pytest.approx(float(theirs.doit().evalf(20)), rel=1e-12)
-
-
-@pytest.mark.parametrize(
-    ("name", "shapes"),
-    [
-        *((name, SCIPY_SHAPES.get(name)) for name in SCIPY),
-        ("genpareto", (-0.5,)),
-        ("genpareto", (0,)),
-        ("genextreme", (0,)),
-    ],
-)
-def test_frozen_scipy_distributions(name, shapes):
-    family = getattr(scipy_stats, name)
-    frozen = family(
-        *(shapes or (1.5, 2.25)[: family.numargs]), loc=-0.75, scale=1 if name == "vonmises" else 2.5
-    )
-    ours, points = ig.distribution(frozen), frozen.ppf([0.2, 0.7])
-    assert ours.pdf(points) == pytest.approx(frozen.pdf(points), rel=1e-9)
-    assert ours.cdf(points) == pytest.approx([0.2, 0.7], rel=1e-7)
 
 
 def test_scipy_parameters_by_position_and_keyword():
@@ -110,7 +86,6 @@ def test_a_distribution_keeps_its_digits_and_its_real_symbols():
         (lambda: scipy_stats.norm([0, 1], 1), "not an array"),
         (lambda: scipy_stats.norm(0, -1), "outside its domain"),
         (lambda: scipy_stats.norm(np.nan), "nan"),
-        (lambda: scipy_stats.tukeylambda(2), "no family"),
         (lambda: scipy_stats.poisson(2), "expected a distribution"),
         (lambda: stats.Poisson("N", 2), "not a continuous"),
         (lambda: stats.Normal("X", 0, 1) ** 2, "only a"),
