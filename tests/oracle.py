@@ -3,7 +3,7 @@
 `DENSITIES[name](*parameters)` gives the density and the points that cut its support into smooth parts.
 """
 
-from itertools import pairwise
+from itertools import count, pairwise
 
 from mpmath import (
     asinh,
@@ -163,6 +163,21 @@ def _kolmogorov(z):
     return 8 * z * fsum((-1) ** (k - 1) * k**2 * exp(-2 * (k * z) ** 2) for k in range(1, 60))
 
 
+def _landau(z):
+    """The inverse Laplace transform of s^s, by the trapezoidal rule on a parabola around its cut."""
+    x = pi / 2 * z + log(pi / 2)
+    digits = min(mp.dps // 2 + 2, 42)
+    with mp.workdps(digits + 2 + int(log(2 + abs(x), 10))):
+        start = max(exp(-x - 1), 2 / max(x, 1))
+        step, total = min(mp.mpf(2) / digits, 1.2 / sqrt(digits * start)), mp.zero
+        for k in count():
+            w = 1 + 1j * k * step
+            term = exp(start * w**2 * (log(start) + 2 * log(w) + x)) * w / (1 if k else 2)
+            total += term.real
+            if abs(term) < mp.eps * abs(total):
+                return start * step * total
+
+
 def tukey_lambda_cdf(c, x):
     def excess(y):
         return ((1 + exp(-y)) ** -c - (1 + exp(y)) ** -c) / c - x
@@ -255,6 +270,7 @@ DENSITIES = {
     "kappa4": _kappa4,
     "kolmogorov": _scaled(_kolmogorov),
     "kumaraswamy": _fixed(lambda x, a, b: a * b * x ** (a - 1) * (1 - x**a) ** (b - 1), UNIT),
+    "landau": _placed(_landau),
     "laplace": _placed(lambda z: exp(-abs(z)) / 2, [-inf, 0, inf]),
     "levy": _placed(lambda z: exp(-1 / (2 * z)) / sqrt(2 * pi * z**3), HALF_LINE),
     "log_cauchy": _fixed(lambda x, m, s: s / (pi * x * ((log(x) - m) ** 2 + s**2)), HALF_LINE),

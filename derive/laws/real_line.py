@@ -31,7 +31,14 @@ from infogap.core.language.atoms import (
     Pow1p,
     SkewPhi,
 )
-from infogap.core.language.tails import HyperbolicCdf, NoncentralT, NoncentralTDensity, TukeyCdf
+from infogap.core.language.tails import (
+    HyperbolicCdf,
+    LandauP,
+    LandauQ,
+    NoncentralT,
+    NoncentralTDensity,
+    TukeyCdf,
+)
 from infogap.derive.laws.cases import by_cases, either
 from infogap.derive.laws.family import POSITIVE, REAL, Shape, family, on, tails
 from infogap.derive.laws.standard import beta_in, exponential_in, falling, half_normal_in, lomax_in, normal_in
@@ -147,6 +154,13 @@ def hyperbolic_secant(loc: Expr, scale: Expr) -> Shape:
 def moyal(loc: Expr, scale: Expr) -> Shape:
     """pdf is proportional to exp(-(z + exp(-z))/2), with z = (x - loc)/scale."""
     return on([-oo, oo], falling(half_normal_in(exp(-(x - loc) / (2 * scale)))))
+
+
+@family(loc=REAL, scale=POSITIVE)
+def landau(loc: Expr, scale: Expr) -> Shape:
+    """(x - loc)/scale is stable with alpha = beta = 1. Landau's own is landau(log(pi/2), pi/2)."""
+    z = pi / 2 * (x - loc) / scale + log(pi / 2)
+    return on([-oo, oo], tails(LandauP(0, z), LandauQ(z)))
 
 
 @family(df1=POSITIVE, df2=POSITIVE)

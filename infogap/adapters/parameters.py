@@ -84,31 +84,34 @@ def _double_pareto_lognormal(u: Expr, s: Expr, a: Expr, b: Expr) -> Form:
     )
 
 
-def _stable(alpha: Expr, beta: Expr) -> Form:
+_FINITE_SAMPLE = "its formula changes at about n points; its limit, kstwobign, is accepted"
+# The cases of each that we have, and why we have no others.
+PARTLY = {
+    "ksone": ("n = 1", _FINITE_SAMPLE),
+    "kstwo": ("n = 1", _FINITE_SAMPLE),
+    "levy_stable": (
+        "the normal, Cauchy, Lévy and Landau cases",
+        "its density is an oscillating integral, with no certified method here",
+    ),
+    "studentized_range": ("k = 2", "its tails are double integrals, and quadrature here is in one variable"),
+}
+
+
+def _only(name: str, form: Form, is_known: bool) -> Form:
+    if not is_known:
+        raise InputError("scipy's {} is accepted only for {}: {}".format(name, *PARTLY[name]))
+    return form
+
+
+def _stable(alpha: Expr, beta: Expr, loc: Expr, scale: Expr) -> Form:
     if alpha == 2:
-        return ("normal", 0, sqrt(2))
+        return ("normal", loc, sqrt(2) * scale)
     if (alpha, beta) == (1, 0):
-        return ("cauchy", 0, 1)
-    if alpha == _HALF and abs(beta) == 1:
-        return placed(("levy", 0, 1), S.Zero, beta)
-    raise InputError(
-        "a stable density is an oscillating integral, for which there is no certified method here"
-    )
-
-
-def _studentised_range(k: Expr, df: Expr) -> Form:
-    if k == 2:
-        return ("truncated", ("student_t", df, 0, sqrt(2)), 0, oo)
-    raise InputError(
-        "the studentised range of k > 2 is a double integral, and quadrature here is in one variable"
-    )
-
-
-def _finite_sample(*_: Expr) -> Form:
-    raise InputError(
-        "the Kolmogorov-Smirnov law for a sample of n changes its formula about n times, which is too many; "
-        "its limit is kstwobign"
-    )
+        return ("cauchy", loc, scale)
+    if alpha == 1:  # in the parameterization S1, the scale also moves it
+        loc += 2 / pi * beta * scale * log(scale)
+    form = placed(("landau" if alpha == 1 else "levy", 0, 1), loc, beta * scale)
+    return _only("levy_stable", form, alpha in (1, _HALF) and abs(beta) == 1)
 
 
 _SAME_IN_SYMPY = {
@@ -232,14 +235,15 @@ SCIPY: dict[str, Convention] = {
     "johnsonsu": _same("johnson_su"),
     "kappa3": _placed(lambda a: ("dagum", 1 / a, a, ("^", a, 1 / a))),
     "kappa4": _placed(_same("kappa4")),
-    "ksone": _finite_sample,
-    "kstwo": _finite_sample,
+    "ksone": _placed(lambda n: _only("ksone", ("uniform", 0, 1), n == 1)),
+    "kstwo": _placed(lambda n: _only("kstwo", ("uniform", _HALF, 1), n == 1)),
     "kstwobign": _shifted("kolmogorov"),
+    "landau": _same("landau"),
     "laplace": _same("laplace"),
     "laplace_asymmetric": _placed(lambda kappa: _two_scales("laplace", kappa, 1 / kappa)),
     "levy": _same("levy"),
     "levy_l": _placed(lambda: _reflected(("levy", 0, 1))),
-    "levy_stable": _placed(_stable),
+    "levy_stable": _stable,
     "loggamma": _placed(lambda c: ("transformed", ("gamma", c, 1), log(X))),
     "logistic": _same("logistic"),
     "loglaplace": _placed(lambda c: ("transformed", ("laplace", 0, 1 / c), exp(X))),
@@ -269,7 +273,9 @@ SCIPY: dict[str, Convention] = {
     "semicircular": lambda loc, s: ("shifted", ("wigner_semicircle", s), loc),
     "skewcauchy": _placed(lambda a: _two_scales("cauchy", 1 - a, 1 + a)),
     "skewnorm": _same("skew_normal"),
-    "studentized_range": _placed(_studentised_range),
+    "studentized_range": _placed(
+        lambda k, df: _only("studentized_range", ("truncated", ("student_t", df, 0, sqrt(2)), 0, oo), k == 2)
+    ),
     "t": lambda df, loc, s: ("normal", loc, s) if df == oo else ("student_t", df, loc, s),
     "trapezoid": lambda c, d, loc, s: ("trapezoidal", loc, loc + c * s, loc + d * s, loc + s),
     "triang": lambda c, loc, s: ("triangular", loc, loc + c * s, loc + s),

@@ -30,6 +30,7 @@ _TEMPLATES = {
     **{"coth": "1.0 / tanh({})", "sech": "1.0 / cosh({})", "csch": "1.0 / sinh({})"},
     **{"oo": "INFINITY", "-oo": "-INFINITY", "nan": "NAN", "True": "1", "False": "0"},
     "SkewPhi": "SkewPhi({}, {})",
+    "PartialTheta": "partial_theta({}, {}, {})",
     "power": "pow({}, {})",
     "where": "({0:()} ? {1} : {2})",
     "And": "{0:()} && {1:()}",
@@ -71,6 +72,17 @@ static inline double gamma_kernel(double k, double z) {
     if (k <= 60) return exp(k * log(z) - z - lgamma(k));
     const double d = (z - k) / k, stirling = (1.0 / 12 - (1.0 / 360 - 1 / (1260 * k * k)) / (k * k)) / k;
     return exp(k * ((d > -0.5 ? log1p(d) : log(z / k)) - d) - stirling) * sqrt(k / 6.283185307179586);
+}""",
+    "partial_theta": """\
+// A derivative of the sum of q^(k*(k + step)) over k >= 0, for a small q.
+static inline double partial_theta(double step, double order, double q) {
+    double total = 0;
+    for (int k = 8; k >= 0; k--) {
+        double n = k * (k + step), factor = 1;
+        for (int j = 0; j < order; j++) factor *= n - j;
+        if (n >= order) total += factor * pow(q, n - order);
+    }
+    return total;
 }""",
     "whole_gamma_p": """\
 // 1 - exp(-z)*(1 + z + ... + z^(n-1)/(n-1)!). Where that cancels, the rest of the series is summed.

@@ -47,6 +47,7 @@ _TEMPLATES = {
     "BetaKernel": "_beta_kernel({}, {}, {}, {})",
     "ScaledBesselI": "special.ive({}, {})",
     "BetaPowerMean": "special.hyp2f1({2}, {0}, {0} + {1:()}, -{3:()})",
+    "PartialTheta": "_partial_theta({}, {}, {})",
     "Kummer": "special.hyp1f1({}, {}, {})",
     "SkewPhi": "_skew_phi({}, {})",
     "MarcumP": "stats.ncx2.cdf(2 * {2:()}, 2 * {0:()}, 2 * {1:()})",
@@ -63,6 +64,12 @@ _TEMPLATES = {
 }
 
 _HELPERS = {
+    "_partial_theta": '''
+def _partial_theta(step, order, q):
+    """A derivative of the sum of q^(k*(k + step)) over k >= 0, for a small q."""
+    powers = [k * (k + step) for k in range(9)]
+    return sum(special.perm(n, order) * np.power(q, n - order) for n in powers if n >= order)
+''',
     "_beta_kernel": '''
 def _beta_kernel(p, q, z, rest):
     """z^p*rest^q/B(p, q), where rest = 1 - z."""

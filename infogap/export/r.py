@@ -46,6 +46,7 @@ _TEMPLATES = {
     "ScaledBesselI": ".scaled_bessel_i({}, {})",
     "Kummer": ".kummer({}, {}, {})",
     "SkewPhi": ".skew_phi({}, {})",
+    "PartialTheta": ".partial_theta({}, {}, {})",
     "MarcumP": ".marcum({}, {}, {}, TRUE)",
     "MarcumQ": ".marcum({}, {}, {}, FALSE)",
     "Expit": "stats::plogis({})",
@@ -101,6 +102,13 @@ _HELPERS = {
   if (!isTRUE(p > 0 && q > 0 && z >= 0 && z * max(1, p / q) < 1e6)) return(NaN)
   j <- 0:(2 * z * max(1, p / q) + 100)
   1 + sum(cumprod((p + j) / (q + j) * z / (j + 1)))
+})""",
+    "partial_theta": """\
+# A derivative of the sum of q^(k*(k + step)) over k >= 0, for a small q.
+.partial_theta <- Vectorize(function(step, order, q) {
+  n <- 0:8 * (0:8 + step)
+  n <- n[n >= order]
+  sum(choose(n, order) * factorial(order) * q^(n - order))
 })""",
     "marcum": """\
 # A noncentral chi-squared tail, as a Poisson mixture: pchisq loses the upper one far out.

@@ -171,6 +171,8 @@ FLOAT64: Backend = {
     "PartialTheta": float_special.partial_theta,
     "TukeyCdf": float_special.tukey_cdf,
     "BetaPowerMean": lambda a, b, c, z: special.hyp2f1(c, a, a + b, -z),
+    "LandauP": float_special.landau_p,
+    "LandauQ": float_special.landau_q,
     "Kummer": special.hyp1f1,
     "ScaledBesselI": float_special.scaled_bessel_i,
     "Expit": special.expit,

@@ -14,6 +14,7 @@ _SMALL_SHAPE = 2  # below it scipy's incomplete gamma loses up to hundreds of un
 _LARGE_SHAPE = 1e5  # past it scipy's series for P stops before it has converged
 _MAX_MEAN = 600  # of Poisson weights, the first of which must not underflow
 _PLANCK_SEAM = 2.0
+_LANDAU_SEAM = 6.0
 
 _STIRLING = (1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360, 1 / 156)
 _ATANH = 1 / np.arange(3, 39, 2)
@@ -296,3 +297,32 @@ def tukey_cdf(shape: Any, x: Any) -> Any:
         low = np.where(quantile < size, y, low)
     is_sound = (low < 660) & (shape * size < 1 - 2.0**-30) & (size < 1 / TINY)
     return np.where(is_sound, special.expit(np.copysign(low, x)), np.nan)
+
+
+def landau_p(order: Any, x: Any) -> Any:
+    if order == 0:
+        return np.where(x < _LANDAU_SEAM, _zolotarev(lambda y: np.exp(-y), x), 1 - _landau_cut(0, x))
+    density = np.where(x < _LANDAU_SEAM, _zolotarev(lambda y: y * np.exp(-y), x), _landau_cut(1, x))
+    return density if order == 1 else density * np.nan
+
+
+def landau_q(x: Any) -> Any:
+    return np.where(x < _LANDAU_SEAM, _zolotarev(lambda y: -np.expm1(-y), x), _landau_cut(0, x))
+
+
+def _zolotarev(function: Callable[[Any], Any], x: Any) -> Any:
+    """A mean over an angle, in which nothing cancels. It is smooth and periodic, so midpoints serve."""
+    angles = (np.arange(400) + 0.5) * np.pi / 400
+    heights = angles / np.sin(angles) * np.exp(np.minimum(-angles / np.tan(angles), 100))
+    scale = np.exp(-np.clip(x, -30, _LANDAU_SEAM))[..., None]
+    parts = np.array_split(scale.reshape(-1, 1), scale.size // 256 + 1)
+    return np.concatenate([function(part * heights).mean(axis=1) for part in parts]).reshape(np.shape(x))
+
+
+def _landau_cut(order: int, x: Any) -> Any:
+    """The sf or the density, as a Laplace integral."""
+    x = np.maximum(x, _LANDAU_SEAM)
+    return (
+        sum(weight * (s / x) ** order * (s / x) ** (-s / x) * np.sinc(s / x) for s, weight in _laplace_rule())
+        / x
+    )

@@ -22,7 +22,8 @@ _AS_IN_MPMATH = """exp log sqrt power sin cos tan cot sec csc asin acos atan ata
     csch asinh acosh atanh erf erfc erfi gamma loggamma beta besseli besselk expint zeta sign"""
 _FROM_BALLS = """lowergamma uppergamma GammaP GammaQ GammaKernel BetaI BetaKernel SkewPhi ExpPhi MarcumP
     MarcumQ NoncentralBetaP NoncentralBetaQ PlanckP PlanckQ Kummer ScaledBesselI LogPhi Probit
-    NoncentralT NoncentralTDensity LogChiMgf HyperbolicCdf PartialTheta TukeyCdf BetaPowerMean"""
+    NoncentralT NoncentralTDensity LogChiMgf HyperbolicCdf PartialTheta TukeyCdf BetaPowerMean
+    LandauP LandauQ"""
 
 
 def _from_balls(mp: MPContext, name: str, *arguments: Any) -> Any:

@@ -8,8 +8,8 @@ from scipy.stats._distr_params import distcont
 import infogap as ig
 
 REFUSED = {
-    "ksone": "changes its formula",
-    "kstwo": "changes its formula",
+    "ksone": "formula changes",
+    "kstwo": "formula changes",
     "levy_stable": "oscillating integral",
     "studentized_range": "double integral",
 }
@@ -23,6 +23,9 @@ OTHER_CASES = [
     ("genpareto", (0,)),
     ("genpareto", (-1.5,)),
     *(("kappa4", (h, k)) for h, k in ((2, 0.5), (0.5, -1), (-0.5, 2), (-2, 0), (0, -0.2))),
+    ("ksone", (1,)),
+    ("kstwo", (1,)),
+    ("levy_stable", (1, -1)),
     ("levy_stable", (2, 0.5)),
     ("levy_stable", (1, 0)),
     ("levy_stable", (0.5, 1)),
@@ -54,7 +57,7 @@ def assert_agree(theirs, points):
 @pytest.mark.parametrize(("name", "shapes"), [*(c for c in distcont if c[0] not in REFUSED), *OTHER_CASES])
 def test_frozen_distributions(name, shapes):
     frozen = getattr(stats, name)(*shapes, loc=-0.75, scale=1 if name == "vonmises" else 2.5)
-    assert_agree(frozen, frozen.ppf([0.2, 0.7]))
+    assert_agree(frozen, getattr(stats, name).ppf([0.2, 0.7], *shapes) * frozen.kwds["scale"] - 0.75)
 
 
 @pytest.mark.parametrize("name", REFUSED)

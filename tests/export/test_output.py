@@ -59,6 +59,7 @@ PAIRS = [
     ("exponential(np)", "uniform(0, double)"),
     ("gamma(k1, s1)", "gamma(k2, s2)"),
     ("truncated(normal(μ, 1), 0, inf)", "0.5*inverse_gaussian(1e3, 1e6) + 0.5*lomax(t1, 1)"),
+    ("kolmogorov(1)", "exponential(r)"),
 ]
 
 

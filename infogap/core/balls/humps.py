@@ -23,7 +23,7 @@ def outwards(
     `most` bounds its modulus on a box, and is finite only where it is analytic. `beyond` bounds its integral
     from a point outwards.
     """
-    afford(60 * ctx.prec * (1 + ctx.prec / 1_000), "this tail")
+    afford(20 * ctx.prec * (1 + ctx.prec / 1_000), "this tail")
     tolerance = (width * height(arb(0))).abs_lower() * arb(2) ** -ctx.prec
     if not tolerance > 0:
         return arb.nan()
@@ -38,12 +38,34 @@ def outwards(
     for side in (-1, 1):
         start, stop = arb(0), (8 * side * width).mid()
         for _ in range(_MOST_PANELS):
-            total += side * acb.integral(integrand, start, stop, abs_tol=tolerance).real
+            total += side * _panel(integrand, start, stop, tolerance)
             if (rest := beyond(stop)) < tolerance or not total.is_finite():
                 break
             start, stop = stop, 2 * stop
         total += within(rest)
     return total
+
+
+def _panel(integrand: Callable[[acb, bool], acb], start: arb, stop: arb, tolerance: arb) -> arb:
+    """An exception, such as that of a deadline, cannot pass through Arb. It is held until Arb returns."""
+    held: list[BaseException] = []
+
+    def guarded(d: acb, is_bound: bool) -> acb:
+        try:
+            return acb(0) if held else integrand(d, is_bound)
+        except BaseException as error:
+            held.append(error)
+            return acb(0)
+
+    try:
+        value = acb.integral(guarded, start, stop, abs_tol=tolerance).real
+    except SystemError as error:  # a signal came just outside the guard
+        while isinstance(error, SystemError) and error.__cause__ is not None:
+            error = error.__cause__  # type: ignore[assignment]
+        held.append(error)
+    if held:
+        raise held[0]
+    return value
 
 
 def ceiling(logarithm: arb) -> arb:

@@ -9,7 +9,7 @@ from functools import partial, reduce
 
 from flint import arb, fmpq
 
-from infogap.core.balls import incomplete, normal_mixtures, sums, tukey
+from infogap.core.balls import incomplete, landau, normal_mixtures, sums, tukey
 from infogap.core.balls.compiler import Backend, evaluate
 from infogap.core.balls.enclosing import is_narrow, monotone
 
@@ -199,6 +199,8 @@ BALLS: Backend = {
     "PartialTheta": sums.partial_theta,
     "TukeyCdf": tukey.tukey_cdf,
     "BetaPowerMean": sums.beta_power_mean,
+    "LandauP": landau.landau_p,
+    "LandauQ": landau.landau_q,
     "Kummer": incomplete.kummer,
     "ScaledBesselI": incomplete.scaled_bessel_i,
     "Expit": _expit,

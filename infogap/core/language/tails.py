@@ -1,5 +1,7 @@
 """Atoms for the tails and densities that have no closed form in sympy's functions."""
 
+from collections.abc import Callable
+
 import sympy as sp
 from sympy import Expr
 
@@ -158,6 +160,33 @@ class HyperbolicCdf(Atom):
     def _mass(self) -> Expr:
         p, rate, *_ = self.args
         return sp.gamma(-p) / 2**p if rate == 0 else 2 * sp.besselk(p, sp.sqrt(rate)) / rate ** (p / 2)
+
+
+class LandauP(Atom):
+    """The cdf whose density has the Laplace transform s^s, differentiated, as LandauP(order, x)."""
+
+    def definition(self) -> Expr:
+        order, x = self.args
+        return _zolotarev(lambda y: sp.exp(-y), x, order)
+
+    def derivative(self, index: int) -> Expr:
+        return LandauP(self.args[0] + 1, self.args[1]) if index else sp.S.Zero  # the order is a whole number
+
+
+class LandauQ(Atom):
+    """1 − LandauP(0, x)."""
+
+    def definition(self) -> Expr:
+        return _zolotarev(lambda y: -Expm1(-y), self.args[0], 0)
+
+    def derivative(self, index: int) -> Expr:
+        return -LandauP(1, *self.args)
+
+
+def _zolotarev(function: Callable[[Expr], Expr], x: Expr, order: Expr | int) -> Expr:
+    angle, z = sp.Dummy("t", positive=True), sp.Dummy(real=True)
+    height = function(angle / sp.sin(angle) * sp.exp(-z - angle * sp.cot(angle)))
+    return sp.Integral(sp.powsimp(height.diff(z, order)).xreplace({z: x}) / sp.pi, (angle, 0, sp.pi))
 
 
 class BetaPowerMean(Atom):

@@ -148,6 +148,7 @@ def _draw(rng):
         "NoncentralT": (size(5), mean * rng.choice((-1, 1)), mean * near),
         "HyperbolicCdf": (rng.gauss(0, 1) * size(2), size(4), *(rng.gauss(0, 1) * size(2) for _ in "bx")),
         "TukeyCdf": (rng.gauss(0, 1), rng.gauss(0, 0.3)),
+        "LandauQ": (size(2) - 6,),
         "LogChiMgf": (size(6), rng.gauss(0, 1) * size(3)),
         "PlanckP": (1 + size(1.5), size(1.5)),
         "PlanckQ": (1 + size(1.5), size(1.5)),

@@ -59,7 +59,8 @@ def quadrature(integral):
     variable, low, high = integral.limits[0]
     with mpmath.workdps(24):
         ends = [mpmath.mpf(sp.N(end, 30)) if end.is_finite else float(end) for end in (low, high)]
-        integrand = sp.lambdify(variable, integral.function, "mpmath")
+        tame = {"exp": lambda z: mpmath.exp(z) if z > -1e6 else mpmath.mpf(0)}  # exp(−exp(1e24)) never ends
+        integrand = sp.lambdify(variable, integral.function, [tame, "mpmath"])
         value, error = mpmath.quad(integrand, ends, maxdegree=5, error=True)
         return sp.Float(value.real, 90) if error < 1e-12 * abs(value) else sp.nan
 
