@@ -22,7 +22,7 @@ OTHER_CASES = [
     ("geninvgauss", (-2.3, 0.5)),
     ("genpareto", (0,)),
     ("genpareto", (-1.5,)),
-    *(("kappa4", (h, k)) for h, k in ((2, 0.5), (0.5, -1), (-0.5, 2), (-2, 0), (0, -0.2))),
+    *(("kappa4", (h, k)) for h, k in ((2, 0.5), (0.5, -1), (-0.5, 2), (0, -0.2))),
     ("ksone", (1,)),
     ("kstwo", (1,)),
     ("levy_stable", (1, -1)),
@@ -58,6 +58,10 @@ def assert_agree(theirs, points):
 def test_frozen_distributions(name, shapes):
     frozen = getattr(stats, name)(*shapes, loc=-0.75, scale=1 if name == "vonmises" else 2.5)
     assert_agree(frozen, getattr(stats, name).ppf([0.2, 0.7], *shapes) * frozen.kwds["scale"] - 0.75)
+
+
+def test_a_case_whose_quantiles_scipy_lacks():
+    assert_agree(stats.kappa4(-2, 0), np.array([-3.0, 1.0]))
 
 
 @pytest.mark.parametrize("name", REFUSED)

@@ -59,7 +59,6 @@ PAIRS = [
     ("exponential(np)", "uniform(0, double)"),
     ("gamma(k1, s1)", "gamma(k2, s2)"),
     ("truncated(normal(μ, 1), 0, inf)", "0.5*inverse_gaussian(1e3, 1e6) + 0.5*lomax(t1, 1)"),
-    ("kolmogorov(1)", "exponential(r)"),
 ]
 
 
@@ -139,6 +138,7 @@ def test_conditions_are_mathematics_and_the_odds_stay_whole(cli):
         ("_quad(lambda t: (1 - t) ** -0.5, 0.0, 1.0)", 2),
         ("_quad(lambda t: 1 / t, 1.0, np.inf)", math.nan),
         ("_upper_gamma(-1.5, 2.0)", float(mpmath.gammainc(-1.5, 2))),
+        ("_partial_theta(2.0, 1.0, -0.125)", 3 / 8**2 - 8 / 8**7 + 15 / 8**14),
         ("_skew_phi(1.0, -20.0)", float(mpmath.ncdf(-20) ** 2)),
     ],
 )
