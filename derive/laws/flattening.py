@@ -50,6 +50,19 @@ def flattened(law: Law) -> Member:
     return Member("flattened", shape, (*values, *own), (*values.values(), *own))
 
 
+def stretches(law: Law) -> list[tuple[Piece, Expr, Expr]]:
+    """Each piece that has mass, with its two ends, all in the placeholders of `law.abstracted`."""
+    abstract, values = law.abstracted
+    if abstract.members == (abstract,):  # its order is declared, even where the symbols allow a tie
+        (own,), edges = abstract.members, abstract.breaks
+        rule = dict(zip(own.symbols, own.arguments, strict=True))
+        pieces = tuple(piece.xreplace(rule) for piece in own.shape.pieces)
+    else:
+        member, places = flattened(law), {point.xreplace(values): point for point in abstract.breaks}
+        edges, pieces = tuple(places.get(point, point) for point in member.breaks), member.shape.pieces
+    return [(piece, *ends) for piece, ends in zip(pieces, pairwise(edges), strict=True) if piece.pdf != 0]
+
+
 def inner_point(low: Expr, high: Expr) -> Expr:
     """An exact point between two ends, either of which may be infinite."""
     if low == -sp.oo:

@@ -22,6 +22,7 @@ from infogap.core.language.syntax import Node, parse
 from infogap.errors import InputError
 
 Number = str | SupportsFloat  # as are Python's numbers, and those of numpy, mpmath and sympy
+EXACT_TYPES = (str, Fraction, Decimal, Expr, mpmath.mpf)  # which may hold more than a float can
 
 
 def expression(node: Node, symbols: Mapping[str, Symbol]) -> Expr:
@@ -75,7 +76,7 @@ def _is_real(constant: Expr) -> bool:
 
 def underflows(given: Any, what: str) -> bool:
     """Whether it is one exact number that float64 would take for 0, so that only balls can answer for it."""
-    if not isinstance(given, str | Fraction | Decimal | Expr | mpmath.mpf):
+    if not isinstance(given, EXACT_TYPES):
         return False
     value = exact(given, what, infinite=True)
     return value != 0 and nearest_float(value) == 0
