@@ -14,11 +14,10 @@ from infogap.core.language.atoms import (
     GammaP,
     GammaQ,
     Log1p,
-    MarcumP,
-    MarcumQ,
     Pow1p,
     ScaledBesselI,
 )
+from infogap.core.language.tails import MarcumP, MarcumQ
 from infogap.derive.laws.family import (
     INTEGER,
     NATURAL,
