@@ -21,7 +21,7 @@ from infogap.core.calculus.expansions import (
 )
 from infogap.core.language.atoms import Atom, GammaP, GammaQ, LogAddExp, LogPhi, Phi, gamma
 from infogap.core.language.logic import x
-from infogap.core.language.tails import TukeyCdf
+from infogap.core.language.tails import LandauP, TukeyCdf
 
 _A_PART = arb(0.5, 0.5)
 _MAX_TERMS = 12
@@ -120,6 +120,15 @@ def _tukey_cdf(shape: Expansion, z: Expansion) -> Expansion:
     for _ in range(2):
         tail = (shape * z + (one + -tail).power(up)).power(down)
     return tail
+
+
+def _landau(order: Expansion, z: Expansion) -> Expansion:
+    """The density is the Laplace transform of t^−t·sin(π·t)/π, which lies between t − 3t² and 1.45·t."""
+    if z.growth <= 0:
+        return z.compose(LandauP(PARAMETERS[0], Z), exactly(_fixed(order)))
+    if not (_fixed(order) == 1 and z.bounds()[0] >= 15):
+        raise NoExpansion("only the heavy tail of Landau's density has an expansion")
+    return z.power(exactly(-2)) * z.constant(Coefficient(arb(1, 0.5)))
 
 
 def _oscillating(function: Callable[[Expr], Expr]) -> Callable[[Expansion], Expansion]:
@@ -272,6 +281,7 @@ _RULES: dict[type, Callable[..., Expansion]] = {
     sp.loggamma: _log_gamma,
     sp.polygamma: lambda order, z: _log_gamma(z, order.limit().exact + 1),
     Phi: _phi,
+    LandauP: _landau,
     LogPhi: _log_phi,
     LogAddExp: log_add_exp,
     TukeyCdf: _tukey_cdf,
