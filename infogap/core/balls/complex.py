@@ -57,14 +57,17 @@ def _bessel_k(order: Any, z: Any) -> acb:
     return _within(BALLS["besselk"](order, z.real.lower()), _NOT_ANALYTIC)
 
 
-def _noncentral_t_density(df: Any, nc: Any, t: Any) -> acb:
-    """A generating function is no larger in size than at the real part of its argument."""
-    if acb in (type(df), type(nc)):
+def _kummer(p: Any, q: Any, z: Any) -> acb:
+    """Where its coefficients are positive, it is no larger in size than at |z|."""
+    if acb in (type(p), type(q)) or not (p > 0 and q > 0):
         return _NOT_ANALYTIC
-    logarithm = (1 + t * t / df).log(analytic=True)
-    w = (nc * t * (-logarithm / 2).exp()).real / df.sqrt()
-    growth = BALLS["LogChiMgf"](df + 1, w.upper()) - nc * nc / 2 - (df + 1) / 2 * logarithm.real.lower()
-    return _within(BALLS["NoncentralTDensity"](df, arb(0), arb(0)) * growth.exp(), _NOT_ANALYTIC)
+    return _within(BALLS["Kummer"](p, q, z.abs_upper()), _NOT_ANALYTIC)
+
+
+def _asinh(z: acb) -> acb:
+    """By the mean value theorem, since Arb's own is nan on all but a small box."""
+    centre, least = z.mid(), ((z - 1j).abs_lower() * (z + 1j).abs_lower()).sqrt()
+    return centre.asinh() + _within((z - centre).abs_upper() / least, _NOT_ANALYTIC)
 
 
 def _within(modulus: arb, other: acb) -> acb:
@@ -106,7 +109,8 @@ ANALYTIC: dict[str, Callable[..., acb]] = {
         name: _cut_along_reals(getattr(acb, name), lambda real: abs(real) < 1)
         for name in ("asin", "acos", "atanh")
     },
-    **{name: _cut_along_imaginaries(getattr(acb, name)) for name in ("atan", "asinh")},
+    "atan": _cut_along_imaginaries(acb.atan),
+    "asinh": _cut_along_imaginaries(_asinh),
     "acosh": _cut_along_reals(acb.acosh, lambda real: real > 1),
     "Log1p": _cut_along_reals(acb.log1p, lambda real: real > -1),
     "exp": lambda z: tight_exp(z.real) * acb(0, z.imag).exp(),
@@ -120,7 +124,7 @@ ANALYTIC: dict[str, Callable[..., acb]] = {
     **{name: _by_real_parts(BALLS[name]) for name in ("less", "less_equal", "equal", "unequal")},
     "besseli": _bessel_i,
     "besselk": _bessel_k,
-    "NoncentralTDensity": _noncentral_t_density,
+    "Kummer": _kummer,
     "PartialTheta": BALLS["PartialTheta"],
     "beta": lambda p, q: p.gamma() * q.gamma() * (p + q).rgamma(),
     "power": lambda base, exponent: (exponent * acb(base).log(analytic=True)).exp(),  # tighter than acb.pow
