@@ -216,6 +216,11 @@ class PartialTheta(Atom):
 class TukeyCdf(Atom):
     """The p at which (p^shape − (1 − p)^shape)/shape is x, as TukeyCdf(shape, x)."""
 
+    @classmethod
+    def eval(cls, shape: Expr, x: Expr) -> Expr | None:
+        """At the ends of the support, where a ball cannot show it to be exactly 0 or 1."""
+        return (1 + shape * x) / 2 if shape.is_positive and shape * x in (-1, 1) else None
+
     def definition(self) -> Expr:
         return sp.Function("tukey_lambda_cdf")(*self.args)  # sympy has nothing to write it with
 
