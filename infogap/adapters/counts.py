@@ -11,7 +11,6 @@ from sympy import Basic, Expr, Symbol
 
 from infogap.adapters.parameters import Convention, Form
 from infogap.core.language.numbers import exact_floats, exact_number
-from infogap.core.reading import exact
 from infogap.errors import InputError, quoted
 
 MAX_LISTED = 1_000  # values of a family that is written out as points
@@ -22,7 +21,7 @@ def _points(values: Iterable[Any], masses: Iterable[Any]) -> Form:
     return ("points", ("[]", *map(sp.S, values)), ("[]", *masses))
 
 
-def _in_proportion(values: Iterable[Any], weights: Sequence[Any]) -> Form:
+def in_proportion(values: Iterable[Any], weights: Sequence[Any]) -> Form:
     total = sum(weights)
     return _points(values, (exact_number(weight / total) for weight in weights))
 
@@ -51,7 +50,7 @@ def _fisher(total: Expr, marked: Expr, draws: Expr, odds: Expr) -> Form:
     good, bad, n = int(marked), int(total - marked), int(draws)
     values, bias = range(max(0, n - bad), min(good, n) + 1), _fraction(odds, "nchypergeom_fisher")
     _within_limit(n, MAX_LISTED, "nchypergeom_fisher", "draws")
-    return _in_proportion(values, [comb(good, k) * comb(bad, n - k) * bias**k for k in values])
+    return in_proportion(values, [comb(good, k) * comb(bad, n - k) * bias**k for k in values])
 
 
 def _wallenius(total: Expr, marked: Expr, draws: Expr, odds: Expr) -> Form:
@@ -67,7 +66,7 @@ def _wallenius(total: Expr, marked: Expr, draws: Expr, odds: Expr) -> Form:
                 following[k] += mass * (1 - chance)
                 following[k + 1] += mass * chance
         masses = following
-    return _in_proportion(range(len(masses)), masses)
+    return in_proportion(range(len(masses)), masses)
 
 
 def _poisson_binomial(*chances: Expr) -> Form:
@@ -75,7 +74,7 @@ def _poisson_binomial(*chances: Expr) -> Form:
     product = fmpq_poly([1])
     for chance in (_fraction(each, "poisson_binom") for each in chances):
         product *= fmpq_poly([1 - chance, chance])
-    return _in_proportion(range(product.length()), product.coeffs())
+    return in_proportion(range(product.length()), product.coeffs())
 
 
 def _as(name: str) -> Convention:
@@ -142,39 +141,6 @@ def _counts_failures() -> bool:
     from sympy.stats.drv_types import NegativeBinomialDistribution
 
     return bool(NegativeBinomialDistribution(1, sp.Rational(1, 3)).pdf(0) == sp.Rational(1, 3))
-
-
-def scipy_count(source: Any, stats: Any) -> Form | None:
-    """None unless it is one of scipy's discrete distributions."""
-    family = getattr(source, "dist", source)
-    if not isinstance(family, stats.rv_discrete):
-        return None
-    is_table, name = hasattr(family, "xk"), str(family.name)
-    if family is source and not is_table:
-        raise InputError("freeze the scipy.stats distribution by giving its parameters, as in poisson(3)")
-    if not is_table and (name not in SCIPY_COUNTS or type(family) is not type(getattr(stats, name))):
-        raise InputError(
-            f"scipy's {quoted(name)} has masses that only its own code knows; list them with points"
-        )
-    names = [*(family.shapes or "").replace(",", " ").split(), "loc"]
-    given = {
-        "loc": 0,
-        **dict(zip(names, getattr(source, "args", ()), strict=False)),
-        **getattr(source, "kwds", {}),
-    }
-    *shapes, loc = (given[each] for each in names)
-    if name == "poisson_binom" and not is_table:
-        shapes = list(shapes[0])
-    if any(getattr(value, "ndim", 0) or isinstance(value, list | tuple) for value in (*shapes, loc)):
-        raise InputError(f"{name}: each parameter must be one number, not an array")
-    plain = (value.item() if hasattr(value, "item") else value for value in (*shapes, loc))
-    *numbers, shift = (exact(value, f"{name}: a parameter") for value in plain)
-    if is_table:  # scipy lets the masses miss 1 by a little
-        values, masses = ([exact(v, name) for v in column.tolist()] for column in (family.xk, family.pk))
-        return ("shifted", _in_proportion(values, masses), shift)
-    if not source.support()[0] <= source.support()[1]:  # scipy answers nan for parameters that it rejects
-        raise InputError(f"the parameters of this {name} are outside its domain")
-    return ("shifted", SCIPY_COUNTS[name](*numbers), shift)
 
 
 def sympy_count(family: Basic) -> Form | None:

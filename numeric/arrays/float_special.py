@@ -14,6 +14,7 @@ _SMALL_SHAPE = 2  # below it scipy's incomplete gamma loses up to hundreds of un
 _LARGE_SHAPE = 1e5  # past it scipy's series for P stops before it has converged
 _MAX_MEAN = 600  # of Poisson weights, the first of which must not underflow
 _PLANCK_SEAM = 2.0
+_LANDAU_SEAM = 6.0
 
 _STIRLING = (1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360, 1 / 156)
 _ATANH = 1 / np.arange(3, 39, 2)
@@ -58,7 +59,7 @@ def _peak(a: Any) -> Any:
     return np.where(a < 10, low**low * np.exp(-low) / special.gamma(low), stirling)
 
 
-def _off_peak(a: Any, excess: Any, ratio: Any) -> Any:
+def off_peak(a: Any, excess: Any, ratio: Any) -> Any:
     """(ratio·exp(−excess))^a, where ratio = 1 + excess and each has its own digits."""
     logarithm = np.where(excess <= 0.5, _log1p_minus(np.clip(excess, -0.5, 0.5)), np.log(ratio) - excess)
     return np.where(excess < -0.5, (ratio * np.exp(-excess)) ** a, np.exp(a * logarithm))
@@ -69,13 +70,13 @@ def gamma_kernel(shape: Any, z: Any) -> Any:
         z = np.minimum(z, 1150)  # from here on it is 0, and the power would overflow
         half = np.exp(-0.5 * z)
         return z**shape / special.gamma(shape) * half * half
-    return _peak(shape) * _off_peak(shape, (z - shape) / shape, z / shape)
+    return _peak(shape) * off_peak(shape, (z - shape) / shape, z / shape)
 
 
 def beta_kernel(p: Any, q: Any, z: Any, rest: Any) -> Any:
     gap, total = z * q - rest * p, p + q
     peak = _peak(p) * _peak(q) / _peak(total)
-    return peak * _off_peak(p, gap / p, z * total / p) * _off_peak(q, -gap / q, rest * total / q)
+    return peak * off_peak(p, gap / p, z * total / p) * off_peak(q, -gap / q, rest * total / q)
 
 
 def gamma_p(shape: Any, z: Any) -> Any:
@@ -233,25 +234,25 @@ def _poisson_sum(alpha: Any, u: Any, beta: Any, v: Any) -> Any:
     return np.where(s - alpha >= peak - 1, total, np.nan)
 
 
-def noncentral_beta_p(p: Any, q: Any, mean: Any, z: Any) -> Any:
-    below, above = _noncentral_beta(p, q, mean, z)
+def noncentral_beta_p(p: Any, q: Any, mean: Any, z: Any, rest: Any) -> Any:
+    below, above = _noncentral_beta(p, q, mean, z, rest)
     return np.where(above < 0.5, 1 - above, below)
 
 
-def noncentral_beta_q(p: Any, q: Any, mean: Any, z: Any) -> Any:
-    below, above = _noncentral_beta(p, q, mean, z)
+def noncentral_beta_q(p: Any, q: Any, mean: Any, z: Any, rest: Any) -> Any:
+    below, above = _noncentral_beta(p, q, mean, z, rest)
     return np.where(below < 0.5, 1 - below, above)
 
 
-def _noncentral_beta(p: Any, q: Any, mean: Any, z: Any) -> tuple[Any, Any]:
+def _noncentral_beta(p: Any, q: Any, mean: Any, z: Any, rest: Any) -> tuple[Any, Any]:
     """Both tails from the steps I(p + j, q) − I(p + j + 1, q), so that nothing cancels."""
     peak = np.max(mean + np.sqrt(mean * q), initial=0)
     if not peak <= _MAX_MEAN:
         return np.nan * z, np.nan * z
     count = int(peak + 9 * np.sqrt(peak)) + 12
-    first = step = beta_kernel(p, q, z, 1 - z) / p
-    weight, weights, mass = np.exp(-mean), 0.0, beta_i(q, p, 1 - z, z)
-    below, above = beta_i(p + count, q, z, 1 - z), 0.0
+    first = step = beta_kernel(p, q, z, rest) / p
+    weight, weights, mass = np.exp(-mean), 0.0, beta_i(q, p, rest, z)
+    below, above = beta_i(p + count, q, z, rest), 0.0
     for j in range(count):
         weights = weights + weight
         below, above, mass = below + step * weights, above + weight * mass, mass + step
@@ -281,3 +282,51 @@ def _planck_head(n: Any, z: Any) -> Any:
     ratio = -((z / (2 * np.pi)) ** 2)
     series = sum(-2 * special.zeta(2 * k) * ratio**k / (2 * k + n - 1) for k in range(18, 0, -1))
     return (series - z / (2 * n) + 1 / (n - 1)) * z ** (n - 1) * special.rgamma(n) / special.zeta(n)
+
+
+def partial_theta(step: Any, order: Any, q: Any) -> Any:
+    powers = [n for k in range(9) if (n := k * (k + int(step))) >= order]
+    total = sum(special.perm(n, order) * q ** (n - int(order)) for n in powers)
+    return np.where(np.abs(q) < 0.3, total, np.nan)
+
+
+def tukey_cdf(shape: Any, x: Any) -> Any:
+    """By bisection on the log odds, as far as those of the least float."""
+    size = np.abs(x)
+    low, width = np.zeros(np.broadcast(shape, x).shape), 1024.0
+    for _ in range(64):
+        width /= 2
+        y = low + width
+        quantile = np.exp(-shape * np.log1p(np.exp(-y))) * y * special.exprel(-shape * y)
+        low = np.where(quantile < size, y, low)
+    is_sound = (low < 660) & (shape * size < 1 - 2.0**-30) & (size < 1 / TINY)
+    return np.where(is_sound, special.expit(np.copysign(low, x)), np.nan)
+
+
+def landau_p(order: Any, x: Any) -> Any:
+    if order == 0:
+        return np.where(x < _LANDAU_SEAM, _zolotarev(lambda y: np.exp(-y), x), 1 - _landau_cut(0, x))
+    density = np.where(x < _LANDAU_SEAM, _zolotarev(lambda y: y * np.exp(-y), x), _landau_cut(1, x))
+    return density if order == 1 else density * np.nan
+
+
+def landau_q(x: Any) -> Any:
+    return np.where(x < _LANDAU_SEAM, _zolotarev(lambda y: -np.expm1(-y), x), _landau_cut(0, x))
+
+
+def _zolotarev(function: Callable[[Any], Any], x: Any) -> Any:
+    """A mean over an angle, in which nothing cancels. It is smooth and periodic, so midpoints serve."""
+    angles = (np.arange(400) + 0.5) * np.pi / 400
+    heights = angles / np.sin(angles) * np.exp(np.minimum(-angles / np.tan(angles), 100))
+    scale = np.exp(-np.clip(x, -30, _LANDAU_SEAM))[..., None]
+    parts = np.array_split(scale.reshape(-1, 1), scale.size // 256 + 1)
+    return np.concatenate([function(part * heights).mean(axis=1) for part in parts]).reshape(np.shape(x))
+
+
+def _landau_cut(order: int, x: Any) -> Any:
+    """The sf or the density, as a Laplace integral."""
+    x = np.maximum(x, _LANDAU_SEAM)
+    return (
+        sum(weight * (s / x) ** order * (s / x) ** (-s / x) * np.sinc(s / x) for s, weight in _laplace_rule())
+        / x
+    )

@@ -65,6 +65,12 @@ def _kummer(p: Any, q: Any, z: Any) -> acb:
     return _within(BALLS["Kummer"](p, q, z.abs_upper()), _NOT_ANALYTIC)
 
 
+def _asinh(z: acb) -> acb:
+    """By the mean value theorem, since Arb's own is nan on all but a small box."""
+    centre, least = z.mid(), ((z - 1j).abs_lower() * (z + 1j).abs_lower()).sqrt()
+    return centre.asinh() + _within((z - centre).abs_upper() / least, _NOT_ANALYTIC)
+
+
 def _within(modulus: arb, other: acb) -> acb:
     """The tighter of a bound on the modulus and another enclosure."""
     size = arb(0, modulus.abs_upper())
@@ -104,7 +110,8 @@ ANALYTIC: dict[str, Callable[..., acb]] = {
         name: _cut_along_reals(getattr(acb, name), lambda real: abs(real) < 1)
         for name in ("asin", "acos", "atanh")
     },
-    **{name: _cut_along_imaginaries(getattr(acb, name)) for name in ("atan", "asinh")},
+    "atan": _cut_along_imaginaries(acb.atan),
+    "asinh": _cut_along_imaginaries(_asinh),
     "acosh": _cut_along_reals(acb.acosh, lambda real: real > 1),
     "Log1p": _cut_along_reals(acb.log1p, lambda real: real > -1),
     "exp": lambda z: tight_exp(z.real) * acb(0, z.imag).exp(),
@@ -119,6 +126,7 @@ ANALYTIC: dict[str, Callable[..., acb]] = {
     "besseli": _bessel_i,
     "besselk": _bessel_k,
     "Kummer": _kummer,
+    "PartialTheta": BALLS["PartialTheta"],
     "beta": lambda p, q: p.gamma() * q.gamma() * (p + q).rgamma(),
     "power": lambda base, exponent: (exponent * acb(base).log(analytic=True)).exp(),  # tighter than acb.pow
     "integer_power": _integer_power,

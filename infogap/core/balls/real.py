@@ -9,7 +9,7 @@ from functools import partial, reduce
 
 from flint import arb, fmpq
 
-from infogap.core.balls import bessel, incomplete, sums
+from infogap.core.balls import bessel, incomplete, landau, normal_mixtures, sums, tukey
 from infogap.core.balls.compiler import Backend, evaluate
 from infogap.core.balls.enclosing import is_narrow, monotone
 from infogap.core.balls.opaque import Opaque
@@ -191,8 +191,17 @@ BALLS: Backend = {
     "MarcumQ": sums.marcum_q,
     "NoncentralBetaP": sums.noncentral_beta_p,
     "NoncentralBetaQ": sums.noncentral_beta_q,
+    "NoncentralT": normal_mixtures.noncentral_t,
+    "NoncentralTDensity": normal_mixtures.noncentral_t_density,
+    "HyperbolicCdf": normal_mixtures.hyperbolic_cdf,
+    "LogChiMgf": normal_mixtures.log_chi_mgf,
     "PlanckP": sums.planck_p,
     "PlanckQ": sums.planck_q,
+    "PartialTheta": sums.partial_theta,
+    "TukeyCdf": tukey.tukey_cdf,
+    "BetaPowerMean": sums.beta_power_mean,
+    "LandauP": landau.landau_p,
+    "LandauQ": landau.landau_q,
     "Kummer": incomplete.kummer,
     "ScaledBesselI": bessel.scaled_bessel_i,
     "LogBesselI": partial(bessel.logarithm, 1),

@@ -24,6 +24,7 @@ from infogap.core.effort import undecided_if_sympy_fails
 from infogap.core.language.atoms import Atom, GammaP, GammaQ, LogAddExp, LogPhi, Phi, gamma
 from infogap.core.language.functions import PLAINER
 from infogap.core.language.logic import x
+from infogap.core.language.tails import LandauP, TukeyCdf
 
 _A_PART = arb(0.5, 0.5)
 _MAX_TERMS = 12
@@ -100,6 +101,35 @@ def _asinh(z: Expansion) -> Expansion:
     if z.growth <= 0:
         return z.compose(sp.asinh(Z))
     return expand(PLAINER[sp.asinh](x), abs(z), exactly) * z.constant(1 if z.factor > 0 else -1)
+
+
+def _tukey_cdf(shape: Expansion, z: Expansion) -> Expansion:
+    """A tail p has p^shape = shape·z + (1 − p)^shape. Each pass through that sharpens a rough bound on p."""
+    power, one = _fixed(shape), z.constant(1)
+    gap = one + shape * z
+    if z.factor > 0 and (z.growth > 0 or (one + -(shape * z)).growth < 0):
+        return one + -_tukey_cdf(shape, -z)
+    if not (z.factor < 0 and (gap.growth < 0 or (gap.growth > 0 and ball(power) < 0))):
+        return z.compose(TukeyCdf(PARAMETERS[0], Z), exactly(power))
+    if power == 1:
+        return gap * z.constant(sp.S.Half)
+    up, down, part = exactly(power), exactly(1 / power), z.constant(Coefficient(_A_PART))
+    if compare(power, sp.S.One) > 0:
+        tail = one + -(one + -gap + gap.power(up) * part).power(down)
+        return one + -(one + -gap + tail.power(up)).power(down)
+    tail = gap.power(down) * part if gap.growth < 0 else part * z.constant(sp.S.Half)
+    for _ in range(2):
+        tail = (shape * z + (one + -tail).power(up)).power(down)
+    return tail
+
+
+def _landau(order: Expansion, z: Expansion) -> Expansion:
+    """The density is the Laplace transform of t^−t·sin(π·t)/π, which lies between t − 3t² and 1.45·t."""
+    if z.growth <= 0:
+        return z.compose(LandauP(PARAMETERS[0], Z), exactly(_fixed(order)))
+    if not (_fixed(order) == 1 and z.bounds()[0] >= 15):
+        raise NoExpansion("only the heavy tail of Landau's density has an expansion")
+    return z.power(exactly(-2)) * z.constant(Coefficient(arb(1, 0.5)))
 
 
 def _oscillating(function: Callable[[Expr], Expr]) -> Callable[[Expansion], Expansion]:
@@ -279,6 +309,8 @@ _RULES: dict[type, Callable[..., Expansion]] = {
     sp.loggamma: _log_gamma,
     sp.polygamma: lambda order, z: _log_gamma(z, order.limit().exact + 1),
     Phi: _phi,
+    LandauP: _landau,
     LogPhi: _log_phi,
     LogAddExp: log_add_exp,
+    TukeyCdf: _tukey_cdf,
 }

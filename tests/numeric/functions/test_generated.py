@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import mpmath
 import numpy as np
+import oracle
 import pytest
 import sympy as sp
 from family_samples import draw_member, seeded, spread_points
@@ -58,9 +59,15 @@ def quadrature(integral):
     variable, low, high = integral.limits[0]
     with mpmath.workdps(24):
         ends = [mpmath.mpf(sp.N(end, 30)) if end.is_finite else float(end) for end in (low, high)]
-        integrand = sp.lambdify(variable, integral.function, "mpmath")
+        tame = {"exp": lambda z: mpmath.exp(z) if z > -1e6 else mpmath.mpf(0)}  # exp(−exp(1e24)) never ends
+        integrand = sp.lambdify(variable, integral.function, [tame, "mpmath"])
         value, error = mpmath.quad(integrand, ends, maxdegree=5, error=True)
         return sp.Float(value.real, 90) if error < 1e-12 * abs(value) else sp.nan
+
+
+def tukey_lambda_cdf(*arguments):
+    with mpmath.workdps(90):
+        return sp.Float(oracle.tukey_lambda_cdf(*map(mpmath.mpf, arguments)), 90)
 
 
 def symbolic_values(setting, point):
@@ -72,6 +79,7 @@ def symbolic_values(setting, point):
             without_atoms(formula), {symbol: sp.Float(value, 90) for symbol, value in numbers.items()}
         )
         formula = formula.xreplace({theta: sp.Float(point, 90)})
+        formula = formula.replace(sp.Function("tukey_lambda_cdf"), tukey_lambda_cdf)
         value = formula.replace(lambda node: isinstance(node, sp.Integral), quadrature).evalf(80)
         if not (value.is_Float or value.is_Rational) or (value.is_Float and value._prec < 3.4 * DIGITS):
             return None
@@ -98,6 +106,13 @@ def test_numeric_agrees_with_symbolic(family):
     for _ in range(5):
         setting = draw_pair(family, rng, 0.4 if is_integral else 1)
         points = spread_points(FloatLaw(BallLaw(setting.class1)), rng, 1, -1.5 if is_integral else -25, -0.5)
+        # float64 cannot tell the distance to an edge that it has to round.
+        rounded = [
+            float(edge)
+            for edge in setting.class1.support
+            if edge.is_finite and edge != sp.Rational(float(edge))
+        ]
+        points = points[[not np.isclose(point, rounded, rtol=1e-5, atol=0).any() for point in points]]
         chosen = points.tolist()[: 1 if is_integral else 2]
         if known := [(point, values) for point in chosen if (values := symbolic_values(setting, point))]:
             break
