@@ -85,8 +85,11 @@ def _member(family: Any, values: Mapping[str, Expr], stats: Any) -> Form:
     name = str(family.name)
     is_count = isinstance(family, stats.rv_discrete)
     if name not in (SCIPY_COUNTS if is_count else SCIPY) or type(family) is not type(getattr(stats, name)):
-        remedy = "list its masses with points" if is_count else "type its density as pdf(…)"
-        raise InputError(f"the catalogue has no family for scipy's {quoted(name)}; {remedy}")
+        raise InputError(
+            f"scipy's {quoted(name)} has masses that only its own code knows; list them with points"
+            if is_count
+            else f"the catalogue has no family for scipy's {quoted(name)}; type its density as pdf(…)"
+        )
     if getattr(family, "parameterization", "S1") != "S1":
         raise InputError(f"{name} is understood only in scipy's default parameterization, S1")
     values = {"loc": sp.S.Zero, "scale": sp.S.One, **values}

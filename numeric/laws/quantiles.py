@@ -28,6 +28,7 @@ from infogap.numeric.laws.ball_law import BallLaw
 from infogap.numeric.laws.symmetry import is_symmetric
 
 _NEWTON_STEPS = 80
+_SUMMED = 2**20
 _MAX_MASS_BITS = 20_000
 _DIRECT_BITS = 400  # above this, the first steps are taken at a lower precision
 
@@ -75,6 +76,8 @@ class _AmongAtoms(_Quantile):
         while (first := atoms.above(low)) is not None and compare(first, high) < 0:
             if (halfway := middle(ball(low), ball(high))) is None:
                 return ball(low).union(ball(high))
+            if high is sp.oo and abs(ball(low)) < _SUMMED:  # a tail that is a sum must not be overshot
+                halfway = halfway.min(2 * abs(ball(low)) + 16).mid()
             if halfway.man_exp()[1] > MAX_BITS:
                 raise Undecided(f"the quantile lies beyond 2^{MAX_BITS:,}, among atoms too many to number")
             point = atoms.at_or_below(rational(halfway))
