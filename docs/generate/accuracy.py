@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import scipy
 from scipy import stats
+from scipy_digits import scipy_section
 
 from infogap.derive.laws.catalogue import CATALOGUE
 from infogap.derive.laws.family import Family
@@ -152,6 +153,8 @@ number, and {share:.1%} are within 1. At the same points `scipy.stats` is past 1
   float64 has no point so far out.
 
 {table}
+
+{scipy_section()}
 
 ## How it is kept
 

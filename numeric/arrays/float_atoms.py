@@ -14,13 +14,11 @@ from flint import arb
 from sympy import Expr
 
 from infogap.core.balls.constants import nearest_float
-from infogap.core.balls.precision import rising, working
-from infogap.core.language.printing import abridged
+from infogap.core.balls.precision import working
 from infogap.core.reading import exact
 from infogap.derive.notation import x
-from infogap.errors import Undecided
 from infogap.numeric.arrays.float64 import FLOAT64, Array, as_float
-from infogap.numeric.arrays.float_law import FloatLaw
+from infogap.numeric.arrays.float_law import FloatLaw, in_balls
 from infogap.numeric.arrays.float_special import TINY
 from infogap.numeric.laws.atomic_law import AtomicLaw
 from infogap.numeric.laws.ball_law import BallLaw
@@ -42,12 +40,12 @@ class FloatAtoms:
         self._share = nearest_float(atoms.share)
 
     def evaluate(self, quantity: str, points: Array) -> Array:
-        """Any quantity of the ball law; those with no float64 path here are rounded from balls."""
+        """Balls stand in where float64 fails."""
         distinct, where = np.unique(points, return_inverse=True)
         with np.errstate(all="ignore"):
             result = self._in_floats(quantity, distinct)
         for index in np.flatnonzero(np.isnan(result) & ~np.isnan(distinct)):
-            result[index] = self._in_balls(quantity, self._exact(float(distinct[index])))
+            result[index] = in_balls(self._balls, quantity, self._exact(float(distinct[index])))
         return result[where]
 
     def atom_at(self, point: float) -> Expr | None:
@@ -73,9 +71,11 @@ class FloatAtoms:
         return np.max([0 * points, *found], axis=0)
 
     def _in_floats(self, quantity: str, points: Array) -> Array:
+        if quantity == "hazard":
+            (mass, is_zero), (above, _) = self._plain("pdf", points), self._plain("sf", points)
+            is_sound = (above > TINY) & ((mass > TINY) | is_zero)
+            return np.where(is_sound, mass / (above + self.hits(points) * mass), np.nan)
         name = quantity.removeprefix("log")
-        if name not in ("pdf", "cdf", "sf"):
-            return np.full(points.shape, np.nan)
         value, is_zero = self._plain(name, points)
         if name == quantity:
             return value
@@ -100,16 +100,6 @@ class FloatAtoms:
             is_zero[:] = False
         total[np.isnan(points)] = np.nan
         return total if name == "pdf" else np.minimum(total, 1), is_zero & ~np.isnan(points)
-
-    def _in_balls(self, quantity: str, point: Expr) -> float:
-        for bits in rising(_BITS):
-            with working(bits):
-                if (value := as_float(self._balls.balls_at(point, [quantity])[quantity])) is not None:
-                    return value
-        law = abridged(str(self._balls.law))
-        raise Undecided(
-            f"the {quantity} of {law} at {nearest_float(point)!r} is still undecided at {bits:,} bits"
-        )
 
 
 def meant(laws: Sequence[FloatLaw], point: float) -> Expr:

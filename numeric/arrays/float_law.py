@@ -18,6 +18,7 @@ from infogap.core.balls.compiler import Backend, Program, compile_formulas
 from infogap.core.balls.constants import nearest_float
 from infogap.core.balls.precision import rising, working
 from infogap.core.language.logarithms import log_of
+from infogap.core.language.printing import abridged
 from infogap.derive.laws.family import Piece
 from infogap.derive.notation import x
 from infogap.errors import Undecided
@@ -153,15 +154,18 @@ class FloatLaw:
                 formula = getattr(self.segments.piece(segment - 1), quantity)
                 if (value := as_float(self.balls.evaluate((formula,), arb(point))[0])) is not None:
                     return value
-        exact = sp.Rational(point) if np.isfinite(point) else sp.S(point)
-        for bits in rising(_BITS):
-            with working(bits):
-                found = self.balls.balls_at(exact, [quantity])
-                if (value := as_float(found[quantity]) if found else np.nan) is not None:
-                    return value
-        raise Undecided(
-            f"the {quantity} of {self.balls.law} at {point!r} is still undecided at {bits:,} bits"
-        )
+        return in_balls(self.balls, quantity, sp.Rational(point) if np.isfinite(point) else sp.S(point))
+
+
+def in_balls(law: BallLaw, quantity: str, point: Expr) -> float:
+    """The nearest float; nan if the quantity has no value there."""
+    for bits in rising(_BITS):
+        with working(bits):
+            found = law.balls_at(point, [quantity])
+            if (value := as_float(found[quantity]) if found else np.nan) is not None:
+                return value
+    place = f"{abridged(str(law.law))} at {nearest_float(point)!r}"
+    raise Undecided(f"the {quantity} of {place} is still undecided at {bits:,} bits")
 
 
 @lru_cache(maxsize=4096)

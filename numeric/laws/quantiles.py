@@ -163,15 +163,11 @@ class _Smooth(_Quantile):
         step, size = gap / slope, abs(point)
         if not abs(step) < size / 2 ** (ctx.prec // 2):
             return None
-        around = point + arb(0, 2 * step.abs_upper())
+        around = point + arb(0, (2 * abs(step) + size / 2 ** (ctx.prec - 4)).upper())
         root = point - gap / self._law.evaluate((density,), around)[0]
         is_tight = root.rad() <= 4 * step.rad() + size / 2 ** (ctx.prec - 16)
-        return (
-            root if is_tight and self._inside(around) and (around.contains(root) or gap.is_zero()) else None
-        )
-
-    def _inside(self, around: arb) -> bool:
-        return bool(ball(self._ends[0]) < around < ball(self._ends[1]))
+        is_inside = ball(self._ends[0]) < around < ball(self._ends[1]) and around.contains(root)
+        return root if is_tight and is_inside else None
 
     def _closed_form(self, tail: Expr, mass: arb) -> arb:
         with suppress(Unsupported):

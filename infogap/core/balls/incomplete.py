@@ -180,17 +180,22 @@ def _beta_tails(p: arb, q: arb, z: arb) -> tuple[arb, arb]:
         both = [(a, b, point, 1 - point), (b, a, 1 - point, point)]
         return both if is_below else both[::-1]
 
+    def oriented(smaller: arb) -> tuple[arb, arb]:
+        return (smaller, 1 - smaller) if is_below else (1 - smaller, smaller)
+
     with extra(10 + math.log2(1 + size(p + q))):
         outer, inner = sides(p, q, z)
         a, b, point, rest = outer
-        direct, indirect = _beta_terms(*outer[:3]), _beta_terms(*inner[:3])
+        if (direct := _beta_terms(*outer[:3])) <= 2 * ctx.prec:  # too short to be worth weighing the others
+            return oriented(_beta_series(*outer, direct))
+        indirect = _beta_terms(*inner[:3])
         lost = max(0.0, -size((beta_kernel(*outer) / a).log()) / _LN2)
         by_parts = direct > _QUICKER * ctx.prec and a * rest > 2 * point * (b + ctx.prec)
         value, sense = arb.nan(), 1 if is_below else -1
         if direct > _LONG * ctx.prec and not by_parts:
             value = _by_flank(partial(_beta_flank, is_below), (p, -sense), (q, sense), (z, sense))
         if value.is_finite():
-            return (value, 1 - value) if is_below else (1 - value, value)
+            return oriented(value)
         if by_parts:
             value = _beta_by_parts(*outer)
         elif direct <= 4 * indirect * (1 + lost / ctx.prec) ** 2:
@@ -200,7 +205,7 @@ def _beta_tails(p: arb, q: arb, z: arb) -> tuple[arb, arb]:
                 value = _at_corners(
                     lambda *corner: 1 - _beta_series(*sides(*corner)[1], indirect), (p, -1), (q, 1), (z, 1)
                 )
-    return (value, 1 - value) if is_below else (1 - value, value)
+    return oriented(value)
 
 
 def _beta_terms(p: arb, q: arb, z: arb) -> float:
@@ -248,7 +253,7 @@ def hypergeometric_series(above: Sequence[arb], below: Sequence[arb], z: arb, co
 
 def terms_needed(above: Sequence[float], below: Sequence[float], z: float, bits: float) -> float:
     """About the k from which z^k·Π(above)_k/Π(below)_k stays under 2^-bits."""
-    count = 4.0
+    count = 4.0 if z < 2**-8 else 24.0
     while count < 1e12:
         ratio = z * math.prod(a + count for a in above) / math.prod(b + count for b in below)
         log_term = (
