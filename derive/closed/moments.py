@@ -7,7 +7,7 @@ import sympy as sp
 from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
-from infogap.core.balls.exact import exactly_at
+from infogap.core.balls.exact import exactly_at, relation
 from infogap.core.balls.signs import sign
 from infogap.core.effort import Fork, GivingUp, arm, attempt
 from infogap.core.language.atoms import unfold
@@ -36,13 +36,18 @@ class RawMoment:
     conditions: tuple[Boolean, ...] = ()
 
 
+def moved(means: Sequence[Expr], offset: Expr, slope: Expr = sp.S.One) -> Expr:
+    """The mean of (offset + slope·X)^n, from those of 1, X, …, X^n."""
+    n = len(means) - 1
+    return sp.Add(*(sp.binomial(n, k) * offset ** (n - k) * slope**k * mean for k, mean in enumerate(means)))
+
+
 def statistic(raw: Sequence[Expr], tidy: Callable[[Expr], Expr] = sp.S) -> Expr:
     """The last of `MOMENTS` that the means of X, X², … fix."""
     mean, order = raw[0], len(raw)
 
     def central(power: int) -> Expr:
-        terms = (sp.binomial(power, k) * m * (-mean) ** (power - k) for k, m in enumerate([1, *raw[:power]]))
-        return tidy(sp.Add(*terms))
+        return tidy(moved([sp.S.One, *raw[:power]], -mean))
 
     if order <= 2:
         return tidy(mean) if order == 1 else central(2)
@@ -54,21 +59,45 @@ def statistic(raw: Sequence[Expr], tidy: Callable[[Expr], Expr] = sp.S) -> Expr:
 def raw_moments(law: Law, count: int) -> list[RawMoment]:
     """The means of X, X², … as far as they are found, and no more than `count`."""
     arm()
+    parts = [(weight, *part.placement) for weight, part in law.shares]
+    means: dict[Law, list[Expr]] = {inner: [sp.S.One] for _, inner, _, _ in parts}
     found: list[RawMoment] = []
+    conditions: dict[Boolean, None] = {}
     for order in range(1, count + 1):
-        parts = [_raw_moment(part, order) for _, part in law.shares]
-        known = [moment for moment in parts if moment is not None]
-        if len(known) < len(parts):
-            break
+        for inner, known in means.items():
+            if (moment := _declared(inner, order) or _integrated(inner, order)) is None:
+                return found
+            known.append(moment.value)
+            conditions |= dict.fromkeys(moment.conditions)
         value = sp.Add(
-            *(weight * moment.value for (weight, _), moment in zip(law.shares, known, strict=True))
+            *(weight * moved(means[inner], offset, slope) for weight, inner, offset, slope in parts)
         )
-        found.append(RawMoment(value, tuple(dict.fromkeys(c for moment in known for c in moment.conditions))))
+        found.append(RawMoment(value, tuple(conditions)))
     return found
 
 
-def _raw_moment(law: Law, order: int) -> RawMoment | None:
+def _declared(law: Law, order: int) -> RawMoment | None:
+    if law.members != (law,) or not (member := law.members[0]).shape.moments:
+        return None
+    values = dict(zip(member.symbols, member.arguments, strict=True))
+    bound = exactly_at(member.shape.moments_below, values)
+    exists = sp.true if bound is sp.oo else relation(bound, ">", sp.S(order))
+    if exists == sp.false or not _has_value(value := exactly_at(member.shape.moments[order - 1], values)):
+        return None
+    return RawMoment(value, () if exists == sp.true else (exists,))
+
+
+def _has_value(formula: Expr) -> bool:
+    """At some numbers a general form is 0/0."""
+    return not formula.has(sp.nan, sp.zoo, sp.oo, -sp.oo) and not (
+        formula.is_number and sign(formula) is None
+    )
+
+
+def _integrated(law: Law, order: int) -> RawMoment | None:
     """Worked out in placeholders, so that the size of a parameter costs nothing."""
+    if law.has_atoms:
+        return None
     values = law.abstracted[1]
     pieces = [(unfold(piece.pdf, only_elementary=True), low, high) for piece, low, high in stretches(law)]
     if any(density.has(sp.Integral) for density, _, _ in pieces):
@@ -94,10 +123,11 @@ def _raw_moment(law: Law, order: int) -> RawMoment | None:
         return None
     at = {**values, _rate: sp.S.Zero}
     value, tests = exactly_at(found.value, at), (required_at(test, at) for test in found.conditions)
-    # At some numbers the general form is 0/0.
-    if value.has(sp.nan, sp.zoo, sp.oo, -sp.oo) or (value.is_number and sign(value) is None):
-        return None
-    return RawMoment(value, tuple(test for test in tests if not known.holds(test)))
+    return (
+        RawMoment(value, tuple(test for test in tests if not known.holds(test)))
+        if _has_value(value)
+        else None
+    )
 
 
 def _mean_of(

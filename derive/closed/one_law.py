@@ -16,7 +16,7 @@ from infogap.core.language.rewriting import filled, without_atoms
 from infogap.core.prover.assumptions import Assumptions
 from infogap.derive.closed.inverses import peeled
 from infogap.derive.closed.links import link
-from infogap.derive.closed.moments import RawMoment, raw_moments, statistic
+from infogap.derive.closed.moments import raw_moments, statistic
 from infogap.derive.laws.family import MOMENTS, OTHER_TAIL, QUANTILES, Piece
 from infogap.derive.laws.flattening import stretches
 from infogap.derive.laws.lattice import Count, without_density
@@ -88,7 +88,7 @@ def pointwise_formulas(law: Law, probability: Symbol) -> dict[str, Formula]:
 
 def moment_formulas(law: Law) -> dict[str, Formula]:
     arm()
-    raw = _count_moments(_count(law)) if law.has_atoms else raw_moments(law, len(MOMENTS))
+    raw = raw_moments(law, len(MOMENTS))
     return {
         name: Formula(
             without_atoms(statistic([moment.value for moment in raw[:order]], _tidy)),
@@ -164,13 +164,3 @@ def _of_count(law: Count) -> dict[str, Formula]:
         )
         for name, formula in formulas.items()
     }
-
-
-def _count_moments(law: Count) -> list[RawMoment]:
-    bound, orders = law.filled(law.shape.moments_below), range(1, len(MOMENTS) + 1)
-    tests = [sp.true if bound is sp.oo else relation(bound, ">", sp.S(order)) for order in orders]
-    return [
-        RawMoment(law.filled(moment), () if test == sp.true else (test,))
-        for moment, test in zip(law.shape.moments, tests, strict=True)
-        if test != sp.false
-    ]

@@ -1,7 +1,7 @@
 """Families whose formulas or support change with a parameter, as they do with the sign of a shape."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import sympy as sp
@@ -39,4 +39,4 @@ def _tests(shape: Shape) -> tuple[Boolean, ...]:
 def _settled(shape: Shape, truths: tuple[tuple[Boolean, Boolean], ...]) -> Shape:
     rule = dict(truths)
     edges = tuple(edge.xreplace(rule) for edge in shape.edges)
-    return Shape(edges, tuple(piece.xreplace(rule) for piece in shape.pieces), shape.conditions)
+    return replace(shape, edges=edges, pieces=tuple(piece.xreplace(rule) for piece in shape.pieces))

@@ -18,6 +18,7 @@ from infogap.derive.notation import x
 OTHER_TAIL = {"cdf": "sf", "sf": "cdf"}
 QUANTILES = {"quantile": "cdf", "upper_quantile": "sf"}  # each with the tail that it inverts
 MOMENTS = ("mean", "variance", "skewness", "excess_kurtosis")  # the kth needs the mean of X^k
+ORDERS = range(1, len(MOMENTS) + 1)
 
 
 def required(left: Expr, operation: str, right: Expr = sp.S.Zero) -> Boolean:
@@ -101,11 +102,21 @@ class Shape:
     edges: tuple[Expr, ...]
     pieces: tuple[Piece, ...]
     conditions: tuple[Boolean, ...] = ()  # what the parameters must satisfy beyond their domains
+    moments: tuple[Expr, ...] = ()  # the means of X, X², X³ and X⁴, where they are declared
+    moments_below: Expr = sp.oo  # the order from which they do not exist
 
 
-def on(edges: Sequence[Expr | int], *pieces: Piece, given: Sequence[Boolean] = ()) -> Shape:
+def on(
+    edges: Sequence[Expr | int],
+    *pieces: Piece,
+    given: Sequence[Boolean] = (),
+    moment: Callable[[int], Expr] | None = None,
+    moments_below: Expr = sp.oo,
+) -> Shape:
+    """`moment` gives the mean of a power of X. It is for where neither algebra nor quadrature finds it."""
     assert len(edges) == len(pieces) + 1
-    return Shape(tuple(map(sp.S, edges)), pieces, tuple(given))
+    moments = tuple(map(moment, ORDERS)) if moment else ()
+    return Shape(tuple(map(sp.S, edges)), pieces, tuple(given), moments, moments_below)
 
 
 @dataclass(frozen=True)

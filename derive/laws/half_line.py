@@ -1,6 +1,6 @@
 """Families with a least value and no greatest, other than those given by a hazard: see `lifetimes`."""
 
-from sympy import Dummy, Eq, Expr, Integral, Ne, S, besselk, exp, log, oo, pi, sqrt, zeta
+from sympy import Add, Dummy, Eq, Expr, Integral, Mul, Ne, S, besselk, binomial, exp, log, oo, pi, sqrt, zeta
 
 from infogap.core.language.atoms import (
     Between,
@@ -194,7 +194,13 @@ def noncentral_chi_squared(df: Expr, nc: Expr) -> Shape:
     gap = (x - nc) / (sqrt(x) + sqrt(nc))
     pdf = (x / nc) ** (order / 2) * exp(-(gap**2) / 2) * ScaledBesselI(order, sqrt(nc) * sqrt(x)) / 2
     pdf = either(Eq(nc, 0), GammaKernel(df / 2, x / 2) / x, pdf)
-    return on([0, oo], tails(MarcumP(*arguments), MarcumQ(*arguments), pdf))
+    piece = tails(MarcumP(*arguments), MarcumQ(*arguments), pdf)
+    return on([0, oo], piece, moment=lambda k: 2**k * _poisson_gamma_moment(df / 2, nc / 2, k))
+
+
+def _poisson_gamma_moment(shape: Expr, mean: Expr, k: int) -> Expr:
+    """The mean of the kth power of gamma(shape + J, 1), where J is Poisson."""
+    return Add(*(binomial(k, j) * mean**j * Mul(*(shape + i for i in range(j, k))) for j in range(k + 1)))
 
 
 def _odds(p: Expr, q: Expr, scale: Expr) -> Shape:
@@ -217,9 +223,13 @@ def f_distribution(df1: Expr, df2: Expr) -> Shape:
 def noncentral_f(df1: Expr, df2: Expr, nc: Expr) -> Shape:
     """noncentral_chi_squared(df1, nc)/df1 over chi_squared(df2)/df2."""
     scale = df2 / df1
-    return on(
-        [0, oo], noncentral_beta_in(df1 / 2, df2 / 2, nc / 2, x / (x + scale), scale / (x + scale), 1 / x)
-    )
+
+    def moment(k: int) -> Expr:
+        below = Mul(*(df2 / 2 - i for i in range(1, k + 1)))
+        return scale**k * _poisson_gamma_moment(df1 / 2, nc / 2, k) / below
+
+    piece = noncentral_beta_in(df1 / 2, df2 / 2, nc / 2, x / (x + scale), scale / (x + scale), 1 / x)
+    return on([0, oo], piece, moment=moment, moments_below=df2 / 2)
 
 
 @family(shape=POSITIVE, loc=REAL, scale=POSITIVE)

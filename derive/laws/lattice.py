@@ -10,13 +10,11 @@ from sympy.logic.boolalg import Boolean
 
 from infogap.core.balls.exact import exactly_at, holds
 from infogap.core.language.printing import abridged
-from infogap.derive.laws.family import Piece, Shape
+from infogap.derive.laws.family import ORDERS, Piece, Shape
 from infogap.derive.laws.law import Law, Locate, Member, anywhere
 from infogap.derive.laws.strands import Spinner, Strand
 from infogap.derive.notation import x
 from infogap.errors import InputError
-
-ORDERS = range(1, 5)  # of the moments that are declared
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,8 +29,6 @@ class Lattice(Shape):
     is_log_concave: bool  # so that the ratio falls, and a sum of masses can stop early on either side
     ceiling: Expr | None  # a bound on every ratio, which lets a sum stop on the upper side
     certain: tuple[tuple[Boolean, Expr], ...]  # cases in which the formulas fail, as one value has all mass
-    moments: tuple[Expr, ...]  # the means of X, X², X³ and X⁴
-    moments_below: Expr  # the order from which they are infinite
 
 
 def counting(

@@ -85,6 +85,11 @@ class Law(ABC):
         return [(S.One, self)]
 
     @property
+    def placement(self) -> tuple["Law", Expr, Expr]:
+        """As offset + slope·Y: the law of Y, the offset and the slope."""
+        return self, S.Zero, S.One
+
+    @property
     def has_atoms(self) -> bool:
         """Whether it is declared with points that carry mass. If so it has no formulas `at` a point."""
         return False
@@ -311,6 +316,11 @@ class Shifted(_Wrapper):
     def conditions(self) -> tuple[Boolean, ...]:
         return self.inner.conditions
 
+    @property
+    def placement(self) -> tuple[Law, Expr, Expr]:
+        law, offset, slope = self.inner.placement
+        return law, offset + self.by, slope
+
     def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
         return self.inner.at(point - self.by, locate)
 
@@ -340,6 +350,11 @@ class Scaled(_Wrapper):
     @property
     def conditions(self) -> tuple[Boolean, ...]:
         return still_open([required(self.by, ">"), *self.inner.conditions])
+
+    @property
+    def placement(self) -> tuple[Law, Expr, Expr]:
+        law, offset, slope = self.inner.placement
+        return law, offset * self.by, slope * self.by
 
     def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
         piece = self.inner.at(point / self.by, locate)

@@ -1,6 +1,7 @@
 """Families on the whole real line."""
 
 from sympy import (
+    Add,
     And,
     Eq,
     Expr,
@@ -9,7 +10,9 @@ from sympy import (
     asinh,
     atan,
     beta,
+    binomial,
     exp,
+    factorial2,
     gamma,
     log,
     oo,
@@ -118,9 +121,13 @@ def student_t(df: Expr, loc: Expr, scale: Expr) -> Shape:
 @family(df=POSITIVE, nc=REAL)
 def noncentral_t(df: Expr, nc: Expr) -> Shape:
     """normal(nc, 1) over the root of chi_squared(df)/df."""
-    return on(
-        [-oo, oo], tails(NoncentralT(df, nc, x), NoncentralT(df, -nc, -x), NoncentralTDensity(df, nc, x))
-    )
+
+    def moment(k: int) -> Expr:
+        normal = Add(*(binomial(k, j) * nc ** (k - j) * factorial2(j - 1) for j in range(0, k + 1, 2)))
+        return normal * (df / 2) ** (S(k) / 2) * gamma((df - k) / 2) / gamma(df / 2)
+
+    piece = tails(NoncentralT(df, nc, x), NoncentralT(df, -nc, -x), NoncentralTDensity(df, nc, x))
+    return on([-oo, oo], piece, moment=moment, moments_below=df)
 
 
 @family(a=POSITIVE, b=POSITIVE)
@@ -227,4 +234,13 @@ def normal_inverse_gaussian(a: Expr, b: Expr) -> Shape:
 def tukey_lambda(shape: Expr) -> Shape:
     """The quantile at p is (p^shape - (1 - p)^shape)/shape; at shape = 0 it is logistic(0, 1)."""
     cdf, sf = (either(Eq(shape, 0), Expit(z), TukeyCdf(shape, z)) for z in (x, -x))
-    return on([either(shape > 0, -1 / shape, -oo), either(shape > 0, 1 / shape, oo)], tails(cdf, sf))
+    edges = [either(shape > 0, -1 / shape, -oo), either(shape > 0, 1 / shape, oo)]
+
+    def moment(k: int) -> Expr:
+        pairs = (
+            (-1) ** j * binomial(k, j) * gamma(shape * (k - j) + 1) * gamma(shape * j + 1)
+            for j in range(k + 1)
+        )
+        return Add(*pairs) / (shape**k * gamma(shape * k + 2))
+
+    return on(edges, tails(cdf, sf), moment=moment, moments_below=either(shape < 0, -1 / shape, oo))

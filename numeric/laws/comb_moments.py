@@ -10,6 +10,7 @@ from sympy import Expr
 from infogap.core.balls.constants import ball
 from infogap.core.balls.opaque import Opaque
 from infogap.core.balls.signs import sign
+from infogap.derive.closed.moments import moved
 from infogap.errors import Undecided
 from infogap.numeric.laws.ladders import MAX_SUMMED, CountLadder, Index
 from infogap.numeric.laws.strands import Comb
@@ -39,9 +40,7 @@ def comb_moment(comb: Comb, order: int) -> Expr:
             last != comb.last
         )
         if sum(stop - start + 1 for start, stop in lost) < comb.last - comb.first:
-            offset, slope = comb.line
-            terms = (sp.binomial(order, k) * offset ** (order - k) * slope**k for k in range(order + 1))
-            whole = sp.Add(*(term * ladder.law.moment(k) for k, term in enumerate(terms)))
+            whole = moved([ladder.law.moment(k) for k in range(order + 1)], *comb.line)
             return comb.weight * whole - sp.Add(*(_sum(comb, *teeth, order) for teeth in lost))
     return _sum(comb, comb.first, comb.last, order)
 

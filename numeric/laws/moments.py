@@ -18,28 +18,26 @@ from infogap.core.balls.values import Value, to_digits
 from infogap.core.calculus.expansions import NoExpansion, approach
 from infogap.core.calculus.monomials import LOG_T, T, growth, raised, times
 from infogap.core.calculus.quadrature import INTEGRATING
-from infogap.derive.closed.moments import raw_moments, statistic
+from infogap.derive.closed.moments import moved, raw_moments, statistic
 from infogap.derive.laws.family import MOMENTS
-from infogap.derive.notation import x
-from infogap.derive.typed.antiderivatives import substituted
 from infogap.errors import OutOfTime, Undecided
 from infogap.numeric.laws.ball_law import BallLaw
 from infogap.numeric.laws.comb_moments import comb_moment, diverging_side
-from infogap.numeric.laws.symmetry import is_symmetric
+from infogap.numeric.laws.symmetry import density_from, distance, is_symmetric
 
 _QUADRATURE_DIGITS = 60  # past these, the search for a closed form is worth its time
 _QUADRATURE_SPARE = 64  # and so it is once quadrature has lost this many bits
 _MODEST = 200  # or where a parameter is larger, for a peak may then be narrow
 _MAX_DEGREE = 60
 _RAW = sp.symbols("m1:5", real=True)
-_t = sp.Dummy("t", positive=True)
 
 
 def moments(law: BallLaw, digits: int, names: Sequence[str] = MOMENTS) -> dict[str, Value]:
     """One that does not exist is infinite if it diverges one way, and else left out."""
     source, orders = _Moments(law), {name: MOMENTS.index(name) + 1 for name in names}
     is_modest = all(abs(nearest_float(value)) <= _MODEST for value in law.law.abstracted[1].values())
-    if digits <= _QUADRATURE_DIGITS and is_modest:
+    is_declared = all(member.shape.moments for member in law.law.members) and bool(law.law.members)
+    if digits <= _QUADRATURE_DIGITS and is_modest and not is_declared:
         with suppress(Undecided), recording(doubts := set[str]()):
             found = to_digits(lambda: source.balls(orders, is_closed=False), digits, _QUADRATURE_SPARE)
             if not doubts:
@@ -89,6 +87,11 @@ class _Moments:
         if not value.contains(0):
             return value
         is_integral = sp.Tuple(*raw).has(sp.Integral)
+        if not is_integral:  # one at a time, they are short enough for algebra
+            raw = [
+                sp.S.Zero if mean.contains(0) and sign(m) == 0 else m
+                for m, mean in zip(raw, means, strict=False)
+            ]
         if not is_integral and sign(formula.xreplace(dict(zip(_RAW, raw, strict=False)))) == 0:
             return arb(0)
         if len(raw) % 2 and self._is_symmetric(means[0] if len(raw) > 1 else arb(0)):
@@ -121,18 +124,16 @@ class _Moments:
         return [total + self._share * part for total, part in zip(sums, smooth, strict=True)]
 
     def _integral(self, order: int) -> Expr:
-        """Term by term in powers of t, so that no integrand changes sign."""
-        return sp.Add(
-            *(
-                sp.binomial(order, k) * start ** (order - k) * side**k * weight * _power_integral(k, *stretch)
-                for weight, start, side, *stretch in self._stretches
-                for k in range(order + 1)
-            )
+        """Term by term in powers of the distance, so that no integrand changes sign."""
+        parts = (
+            weight * moved([_power_integral(k, density, reach) for k in range(order + 1)], start, sp.S(side))
+            for weight, start, side, density, reach in self._stretches
         )
+        return sp.Add(*parts)
 
     @cached_property
     def _stretches(self) -> list[tuple[Expr, Expr, int, Expr, Expr]]:
-        """Each is a weight, a start and a side; the density at x = start + side·t; and how far t runs."""
+        """Each is a weight, a start and a side; the density at each distance; and how far that runs."""
         assert self._smooth is not None
         return [
             (weight, *stretch)
@@ -151,23 +152,24 @@ class _Moments:
 def _halves(law: BallLaw) -> Iterator[tuple[Expr, int, Expr, Expr]]:
     """Each segment from its finite ends, since quadrature bounds a singular end only at 0."""
     for index, (low, high) in enumerate(pairwise(law.segments.edges)):
-        if (formula := law.segments.piece(index).pdf) == 0:
+        if law.segments.piece(index).pdf == 0:
             continue
-        density = law.exactly(formula, x)
         if low.is_infinite and high.is_infinite:
             starts = [(sp.S.Zero, -1, sp.oo), (sp.S.Zero, 1, sp.oo)]
         else:
             reach = (high - low) / 2
             starts = [(end, side, reach) for end, side in ((low, 1), (high, -1)) if end.is_finite]
         for start, side, reach in starts:
-            yield start, side, substituted(density, x, start + side * _t, _t), reach
+            yield start, side, density_from(law, index, start, side), reach
 
 
 def _power_integral(order: int, density: Expr, reach: Expr) -> Expr:
-    constant, varying = density.as_independent(_t, as_Add=False)
-    if all(power.exp in range(_MAX_DEGREE) for power in varying.atoms(sp.Pow)) and varying.is_polynomial(_t):
-        return constant * sp.Poly(_t**order * varying, _t).integrate().eval(reach)
-    return constant * sp.Integral(_t**order * varying, (_t, 0, reach))
+    constant, varying = density.as_independent(distance, as_Add=False)
+    if all(power.exp in range(_MAX_DEGREE) for power in varying.atoms(sp.Pow)) and varying.is_polynomial(
+        distance
+    ):
+        return constant * sp.Poly(distance**order * varying, distance).integrate().eval(reach)
+    return constant * sp.Integral(distance**order * varying, (distance, 0, reach))
 
 
 def _diverges(law: BallLaw, side: int, order: int) -> bool:

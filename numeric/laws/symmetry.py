@@ -1,27 +1,41 @@
-"""Symmetry of a law, which makes an odd moment or a median exact where balls only come ever closer."""
+"""A density as seen from a point, and symmetry about one, which makes a median or an odd moment exact."""
 
 import sympy as sp
 from sympy import Expr
 
 from infogap.core.balls.algebra import is_zero
-from infogap.core.balls.signs import compare
+from infogap.core.balls.constants import Constant
+from infogap.core.balls.exact import exactly_at
+from infogap.core.balls.signs import compare, sign
+from infogap.core.language.atoms import unfold
+from infogap.derive.notation import x
 from infogap.numeric.laws.ball_law import BallLaw
 
-_offset = sp.Dummy("offset", positive=True)
+distance = sp.Dummy("distance", positive=True)
+
+
+def density_from(law: BallLaw, segment: int, start: Expr, side: int) -> Expr:
+    """At x = start + side·distance, with each linear part collected, so that its constants cancel."""
+    formula = unfold(law.segments.piece(segment).pdf, only_elementary=True)
+    rule = {**law.segments.values, x: start + side * distance}
+    for line in formula.atoms(sp.Add):
+        if line.has(x) and line.is_polynomial(x) and not (slope := line.diff(x)).has(x):
+            there = law.exactly(line, start)
+            rule[line] = (0 if sign(there) == 0 else there) + side * law.exactly(slope, start) * distance
+    # sympy turns exp(k·log(r·distance)) into a power, and would take a root of r of whatever order k asks.
+    for product in (term for call in formula.atoms(sp.exp) for term in sp.Add.make_args(call.args[0])):
+        factor, rest = product.as_independent(x, as_Add=False)
+        if isinstance(rest, sp.log) and (value := law.exactly(factor, start)).is_Rational and value.q > 1:
+            rule[product] = Constant(sp.Add, value) * exactly_at(rest, rule)
+    return exactly_at(formula, rule)
 
 
 def is_symmetric(law: BallLaw, centre: Expr) -> bool:
     """True if algebra shows that X − centre and centre − X have one law."""
-    segments = law.segments
-    if any(
-        compare(left - centre, centre - right)
-        for left, right in zip(segments.edges, segments.edges[::-1], strict=True)
-    ):
+    edges, count = law.segments.edges, len(law.segments)
+    if any(compare(left - centre, centre - right) for left, right in zip(edges, edges[::-1], strict=True)):
         return False
-
-    def density(segment: int, side: int) -> Expr:
-        formula = law.exactly(segments.piece(segment).pdf, centre + side * _offset)
-        return formula.replace(lambda node: node.is_Add and node.is_polynomial(_offset), sp.expand)
-
-    pairs = ((index, len(segments) - 1 - index) for index in range((len(segments) + 1) // 2))
-    return all(is_zero(density(left, -1) - density(right, 1)) for left, right in pairs)
+    return all(
+        is_zero(density_from(law, index, centre, -1) - density_from(law, count - 1 - index, centre, 1))
+        for index in range((count + 1) // 2)
+    )

@@ -198,3 +198,32 @@ def test_a_result_that_was_never_calculated_is_refused(tmp_path):
 def test_a_compressed_table(tmp_path, path):
     (tmp_path / "table.gz").write_bytes(gzip.compress(path.read_bytes()))
     assert check(tmp_path / "table.gz") == check(path)
+
+
+@pytest.mark.parametrize(
+    ("law", "asked", "count"),
+    [
+        ("normal(mean, 1)", {"vary": {"mean": [0, 1]}, "at": [1]}, 14),
+        ("exponential(hazard)", {"vary": {"hazard": [1, 2]}, "at": [1]}, 12),
+        ("binomial(10, p)", {"vary": {"p": [0.1, 0.5]}, "quantile": [0.5, 1e-9]}, 8),
+        ("student_t(k, 0, 1)", {"vary": {"k": [1, 3]}, "moments": True}, 8),
+    ],
+)
+def test_a_table_of_any_kind_checks_itself_whatever_its_parameters_are_named(law, asked, count, tmp_path):
+    table(law, **asked).write(tmp_path / "own.csv")
+    report = check(tmp_path / "own.csv")
+    assert (report.passed, len(report.comparisons), report.warnings) == (True, count, ())
+
+
+@pytest.mark.parametrize(
+    ("content", "law", "passes"),
+    [
+        ("p,ppf,isf\n0.1,-1.2815515655446004,1.28\n", "normal(0, 1)", [True, False]),
+        ("x,logpdf,hazard\n1,-1,2\n", "exponential(1)", [True, False]),
+        ("k,mean,var\n1,nan,1\n2,0,inf\n", "student_t(k, 0, 1)", [True, False, True, True]),
+        ("mean,0\nx,mean,cdf\n0,7,0.5\n", "normal(0, 1)", [True]),
+    ],
+)
+def test_quantiles_and_moments_in_a_users_file(content, law, passes, tmp_path):
+    (tmp_path / "mine.csv").write_text(content)
+    assert [one.passed for one in check(tmp_path / "mine.csv", law).comparisons] == passes
