@@ -7,13 +7,13 @@ from itertools import count
 from infogap.core.language.expressions import CONSTANTS, FUNCTIONS
 from infogap.core.language.syntax import MAX_DEPTH, Call, Name, Node, children, parse
 from infogap.core.language.unparsing import unparsed
-from infogap.derive.laws.catalogue import FAMILIES
+from infogap.derive.laws.catalogue import ALL_FAMILIES
 from infogap.derive.reading import FORM_NAMES, arguments_of, parameter_names
 from infogap.errors import InputError, quoted, unknown
 
 MAX_NODES = 50_000  # of a text once it is written out
 
-_OURS = {*FAMILIES, *FORM_NAMES, *FUNCTIONS, "piecewise", "mvnormal", "discrete"}
+_OURS = {*ALL_FAMILIES, *FORM_NAMES, *FUNCTIONS, "piecewise", "mvnormal", "discrete"}
 _EXAMPLE = "lindley(t) = pdf((1 + x)*exp(-t*x), 0, inf)"
 
 

@@ -81,8 +81,9 @@ def scipy_section() -> str:
 Each distribution has the shapes with which scipy's own tests first list it. It is tried where a tail is
 {", ".join(f"1e-{exponent}" for exponent in EXPONENTS)}, against certified values.
 An entry is the first of those at which fewer than {ENOUGH} digits are right, and how many are. So
-"1e-20: 0" means no right digit at a tail of 1e-20, and at least {ENOUGH} before it. A point is passed over if it is beyond
-float64, a count above {MAX_COUNT:,.0f}, or, for a tail, within {NEAR_AN_END:g} of an end other than 0.
+"1e-20: 0" means no right digit at a tail of 1e-20, and at least {ENOUGH} before it. A point is passed
+over if it is beyond float64, a count above {MAX_COUNT:,.0f}, or, for a tail,
+within {NEAR_AN_END:g} of an end other than 0.
 Of {len(rows) + len(sound)} distributions, {len(rows)} lose digits.
 
 {header}

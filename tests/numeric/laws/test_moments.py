@@ -13,7 +13,7 @@ import infogap as ig
 
 mp = mpmath.mp.clone()
 mp.dps = 25
-INF = math.inf
+INF, NONE = math.inf, math.nan
 
 
 def statistics(mean_of):
@@ -25,7 +25,7 @@ def statistics(mean_of):
 def certified(law, digits=15):
     found = list(ig.distribution(law).moments(digits).values())
     assert all(value is None or value.certified for value in found)
-    return [None if value is None else float(value) for value in found]
+    return [NONE if value is None else float(value) for value in found]
 
 
 @pytest.mark.parametrize(
@@ -73,20 +73,20 @@ def test_truncated_and_moved_counts(law, kept):
         ("tukey_lambda(1)", [0, 1 / 3, 0, -1.2]),
         ("student_t(4.0001, 0, 1)", [0, 4.0001 / 2.0001, 0, 60_000]),
         ("student_t(4, 1, 1)", [1, 2, 0, INF]),
-        ("student_t(3, 0, 1)", [0, 3, None, INF]),
+        ("student_t(3, 0, 1)", [0, 3, NONE, INF]),
         ("pareto(2.5, 1)", [5 / 3, 20 / 9, INF, INF]),
         ("transformed(pareto(2.5, 1), -x)", [-5 / 3, 20 / 9, -INF, INF]),
-        ("pareto(1, 1)", [INF, INF, None, None]),
-        ("cauchy(0, 1)", [None] * 4),
-        ("0.5*cauchy(0, 1) + 0.5*poisson(3)", [None] * 4),
-        ("pdf(1/(1 + x^4), -inf, inf)", [0, 1, None, INF]),
-        ("zipf(2)", [INF, INF, None, None]),
-        ("points([3], [1])", [3, 0, None, None]),
+        ("pareto(1, 1)", [INF, INF, NONE, NONE]),
+        ("cauchy(0, 1)", [NONE] * 4),
+        ("0.5*cauchy(0, 1) + 0.5*poisson(3)", [NONE] * 4),
+        ("pdf(1/(1 + x^4), -inf, inf)", [0, 1, NONE, INF]),
+        ("zipf(2)", [INF, INF, NONE, NONE]),
+        ("points([3], [1])", [3, 0, NONE, NONE]),
         ("0.5*points([0], [1]) + 0.5*exponential(1)", [0.5, 0.75, 1.75 / 0.75**1.5, 10]),
     ],
 )
 def test_zeros_are_exact_and_absent_moments_are_absent(law, truth):
-    assert certified(law) == pytest.approx(truth, rel=1e-11, abs=0)
+    assert certified(law) == pytest.approx(truth, rel=1e-11, abs=0, nan_ok=True)
 
 
 def test_past_the_digits_of_quadrature():
@@ -119,7 +119,7 @@ def test_eval_says_what_does_not_exist(cli):
     [
         ("weibull(k, s)", {"k": 1.5, "s": 2}, []),
         ("triangular(a, b, c)", {"a": 0, "b": 1, "c": 4}, []),
-        ("dagum(p, a, 1)", {"p": 2, "a": 5}, []),
+        ("pareto(p, 1)", {"p": 5}, []),
         ("pdf((1 + x)*exp(-t*x), 0, inf)", {"t": 2}, []),
         ("shifted(gamma(k, 1), -1)", {"k": 2.5}, ["quantile", "upper_quantile"]),
         ("poisson(m)", {"m": 2.5}, ["quantile", "upper_quantile"]),
