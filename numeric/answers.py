@@ -59,6 +59,11 @@ class Answer(Generic[N]):
     # If not, the answer is the limit as the threshold rises to an atom. As a float it is the one just below.
     attained: bool = True
     just_below: tuple[N, ...] = ()  # the ends of ties that are such limits
+    weights: tuple[str, ...] | None = field(default=None, repr=False)  # of the two error rates, as text
+    # Unweighted, and not for arrays: the share of each class that is sent to another, or is rejected,
+    error_rates: tuple[N | None, ...] | None = field(default=None, repr=False)
+    reject_rates: tuple[N, ...] | None = field(default=None, repr=False)
+    misclassified: N | None = field(default=None, repr=False)  # and of all cases, at the nominal prior
 
     @property
     def certified(self) -> bool:
@@ -67,7 +72,8 @@ class Answer(Generic[N]):
 
     def __str__(self) -> str:
         doubts = f"Not certified: {'; '.join(self.doubts)}." if self.doubts else ""
-        return " ".join(filter(None, (*self._sentences(), tie_note(self), doubts)))
+        meaning = _rates_note(self), weights_note(self)
+        return " ".join(filter(None, (*self._sentences(), *meaning, tie_note(self), doubts)))
 
     def _sentences(self) -> tuple[str, ...]:
         raise NotImplementedError
@@ -149,6 +155,7 @@ class Decision(_WithRegions[N]):
     regime: str | None = None
     robustness: N | None = None
     worst_priors: tuple[N, ...] | None = None
+    loss: str | None = field(default=None, repr=False)  # "0-1", or the matrix as text
 
     def _sentences(self) -> tuple[str, ...]:
         kind = "worst risk" if self.worst_priors else "risk"
@@ -211,6 +218,30 @@ def prospect(answer: Opportune[Any, Any]) -> str:
     how = f"if the prior moves to {prior}, an opportuneness of {_short(answer.opportuneness)}"
     how = how if answer.opportuneness else "at the nominal prior"
     return f"The threshold {threshold} reaches the windfall {how}."
+
+
+def _rates_note(answer: Answer[Any]) -> str:
+    def by_class(rates: tuple[Any, ...]) -> str:
+        parts = [f"{_short(rate) or 'an unknown share'} of class {j}" for j, rate in enumerate(rates, 1)]
+        return f"{', '.join(parts[:-1])} and {parts[-1]}"
+
+    if not answer.error_rates:
+        return ""
+    overall = _short(answer.misclassified)
+    overall = overall and f", or {overall} of all cases at the nominal prior"
+    rejects = f" It rejects {by_class(answer.reject_rates)}." if answer.reject_rates else ""
+    return f"It misclassifies {by_class(answer.error_rates)}{overall}.{rejects}"
+
+
+def weights_note(answer: Answer[Any]) -> str:
+    """What its error or risk measures."""
+    if isinstance(answer, Decision):
+        return f"The loss is {answer.loss}." if answer.loss else ""
+    if not answer.weights:
+        return ""
+    first, second = answer.weights
+    rejections = ", and add the cost of rejections" if answer.reject_rates else ""
+    return f"Errors and demands weight a mistake by {first} in class 1 and {second} in class 2{rejections}."
 
 
 def tie_note(answer: Answer[Any]) -> str:
