@@ -15,6 +15,7 @@ from infogap.derive.paper.setting import Setting
 from infogap.errors import InputError
 from infogap.numeric.answers import ExactRobust, Solution
 from infogap.numeric.decisions.advice import better_reversed, better_rules
+from infogap.numeric.rates import Explaining
 from infogap.numeric.solver import Solver
 from infogap.numeric.thresholds.solver import ThresholdSolver
 
@@ -58,7 +59,11 @@ class Formulation:
         return self.setting
 
     @cached_property
-    def solver(self) -> Solver:
+    def solver(self) -> Explaining:
+        return Explaining(self._bare_solver, self.given)
+
+    @cached_property
+    def _bare_solver(self) -> Solver:
         setting = self.given
         if setting.prior.free_symbols or setting.weights[0].free_symbols:
             raise InputError("numbers need a prior and weights; this problem leaves them symbolic")
@@ -73,7 +78,7 @@ class Formulation:
     def priorless_solver(self) -> Solver:
         """For the answers that do not depend on the nominal prior, so that it may be left out."""
         if self.given.prior.free_symbols:
-            return replace(self, given=replace(self.given, prior=S.Half)).solver
+            return Explaining(replace(self, given=replace(self.given, prior=S.Half)).solver, self.given)
         return self.solver
 
     @cached_property
@@ -82,13 +87,13 @@ class Formulation:
         from infogap.numeric.arrays.one_by_one import OneByOne
         from infogap.numeric.arrays.step_solver import StepSolver
 
-        if isinstance(self.solver, ThresholdSolver) and self.given.model.uncertain == "prior":
-            return (StepSolver if self.given.has_atoms else FloatSolver)(self.solver)
+        if isinstance(self._bare_solver, ThresholdSolver) and self.given.model.uncertain == "prior":
+            return (StepSolver if self.given.has_atoms else FloatSolver)(self._bare_solver)
         return OneByOne(self.solver)
 
     def advice(self, bayes: Solution[Value], by_demand: Mapping[Expr, ExactRobust], digits: int) -> list[str]:
         """Where the answers might be misread, or another kind of rule would do better."""
-        if not isinstance(self.solver, ThresholdSolver):
+        if not isinstance(solver := self._bare_solver, ThresholdSolver):
             wanted = self.rule != "regions" and bayes.axis == "x"
             order = ["class 1", "reject", "class 2"][:: -1 if self.rule == "reversed" else 1]
             zones = [bayes.regions, *(answer.regions for answer in by_demand.values())]
@@ -99,9 +104,9 @@ class Formulation:
             below = "at or below" if self.given.has_atoms else "below"
             return [f"The rule is reversed: class 2 {below} the threshold, and class 1 above it."]
         if self.given.has_atoms:
-            return [_AT_THE_THRESHOLD, *better_reversed(self.solver.landscape, digits)]
+            return [_AT_THE_THRESHOLD, *better_reversed(solver.landscape, digits)]
         return better_rules(
-            self.solver.landscape, by_demand if self.given.model.uncertain == "prior" else {}, digits
+            solver.landscape, by_demand if self.given.model.uncertain == "prior" else {}, digits
         )
 
 

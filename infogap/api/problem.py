@@ -110,7 +110,7 @@ class Problem:
     def robust(self, demand: Number | Numbers, digits: int | None = None) -> Robust[Any, Any, Any]:
         """The threshold that keeps the error within `demand` for the widest range of priors."""
         if digits is None and not underflows(demand, "the demand"):
-            return self._posed.array_solver.robust(demand)
+            return self._posed.solver.of_floats(self._posed.array_solver.robust(demand))
         return in_digits(lambda n: self._posed.solver.robust(exact(demand, "the demand"), n), digits)
 
     @overload

@@ -40,7 +40,8 @@ class OneByOne:
                 column[index] = getattr(row, name)
             columns[name] = column.reshape(given.shape)[()]
         doubts = tuple(dict.fromkeys(reason for row in rows for reason in row.doubts))
-        first = replace(rows[0], ties=(), just_below=()) if given.ndim else rows[0]
+        no_rates: dict[str, Any] = dict.fromkeys(("error_rates", "reject_rates", "misclassified"))
+        first = replace(rows[0], ties=(), just_below=(), **no_rates) if given.ndim else rows[0]
         return replace(first, **columns, attained=all(row.attained for row in rows), doubts=doubts)
 
     def robustness(self, demands: Any, thresholds: Any) -> Any:

@@ -24,6 +24,7 @@ from infogap.numeric.decisions.many_classes import ManyClasses
 from infogap.numeric.decisions.robustness import horizon
 from infogap.numeric.decisions.rules import Rule, Space, Zoned, balls, dot, risk_sign
 from infogap.numeric.decisions.two_classes import TwoClasses
+from infogap.numeric.rates import with_rates
 
 Key = tuple[Any, ...]  # the name of a field, and the indices within it
 Found = dict[Key, arb]
@@ -150,7 +151,8 @@ class Decider:
         for key, bound in zeros.items():
             values[key].enclosure = (f"-{bound}", bound)
             caveats.append(f"a 0 in the {key[0].replace('_', ' ')} is only known to within {bound}")
-        return self._decision(values, rules[0], marks, regime, (*doubts, *dict.fromkeys(caveats)))
+        decision = self._decision(values, rules[0], marks, regime, (*doubts, *dict.fromkeys(caveats)))
+        return with_rates(decision, self.stakes, digits)
 
     def _numbers(self, rule: Rule, given: Found) -> Found:
         stakes, (cuts, chances), confusion = self.stakes, rule.zones(), rule.confusion()

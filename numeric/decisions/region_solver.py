@@ -52,6 +52,8 @@ class RegionSolver:
             boundary=found.boundary,
             robustness=found.robustness,
             worst_prior=found.worst_priors[0] if found.worst_priors else None,
+            error_rates=found.error_rates,
+            reject_rates=found.reject_rates,
             doubts=found.doubts + self._doubts,
         )
 
@@ -77,5 +79,7 @@ def _regions(found: Decision[Value]) -> Solution[Value]:
         boundary=found.boundary,
         error=found.risk,
         worst_prior=found.worst_priors[0] if found.worst_priors else None,
+        error_rates=found.error_rates,
+        reject_rates=found.reject_rates,
         doubts=found.doubts,
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from flint import arb
@@ -22,6 +23,7 @@ from infogap.numeric.answers import (
     Robust,
     Solution,
 )
+from infogap.numeric.rates import threshold_rates
 from infogap.numeric.thresholds.landscape import Landscape
 from infogap.numeric.thresholds.minimax import least_worst
 from infogap.numeric.thresholds.opportuneness import most_opportune, opportuneness
@@ -143,11 +145,15 @@ class ThresholdSolver:
 
         values = to_digits(compute, digits)
         ends = to_digits(lambda: {end: end.ball() for pair in choice.ties for end in pair}, digits)
+        above = partial(choice.point.tail, self.landscape.class1, "sf")
+        below = partial(choice.point.tail, self.landscape.class2, "cdf")
+        rates = threshold_rates(self.landscape.setting, above, below, digits) if is_shown else ()
         doubts = tuple(dict.fromkeys((*choice.doubts, *self.landscape.doubts)))
-        for value in values.values():
+        for value in (*values.values(), *(rate for rate in rates if rate is not None)):
             value.certified = not doubts
         return {
             **values,
+            "error_rates": rates or None,
             "ties": tuple((ends[low], ends[high]) for low, high in choice.ties),
             "attained": not (is_shown and choice.point.is_before),
             "just_below": tuple(value for end, value in ends.items() if end.is_before),
