@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from infogap.cli.options import Digits, Json, Let, Timeout, Uncertainty, split_commas, with_definitions
 from infogap.cli.output import console, print_certificate, print_fields, print_json, time_limit
-from infogap.cli.regions import numbers_as_text, region_lines
+from infogap.cli.regions import numbers_as_text, rate_lines, rates_as_json, region_lines
 from infogap.core.language.columns import aligned
 from infogap.errors import InputError
 
@@ -122,6 +122,7 @@ def command(
         print_json(
             {
                 **{name: numbers_as_text(value) for name, value in (dict.fromkeys(_FIELDS) | found).items()},
+                **({} if decision is None else rates_as_json(decision)),
                 "enclosures": {name: v.enclosure for name, v in found.items() if hasattr(v, "enclosure")},
                 "discriminants": discriminants,
                 "points": [
@@ -220,6 +221,7 @@ def _show_decision(title: str, decision: "Decision[Any]", is_minimax: bool, has_
     fields = [
         *region_lines(decision.regions or (), decision.axis, decision.actions),
         ("boundary", decision.boundary),
+        ("loss", decision.loss),
         ("worst risk" if is_minimax else "risk", decision.risk),
         ("worst utility" if is_minimax else "utility", gain),
         ("error", decision.error),
@@ -227,6 +229,8 @@ def _show_decision(title: str, decision: "Decision[Any]", is_minimax: bool, has_
         ("regime", decision.regime),
         ("robustness", decision.robustness),
         ("worst priors", decision.worst_priors and ", ".join(map(str, decision.worst_priors))),
+        # With a reject option, the share misclassified is already there as the error.
+        *(line for line in rate_lines(decision) if line[0] != "misclassified" or decision.error is None),
     ]
     _show(title, fields, verdict(decision))
     if decision.confusion and decision.class_risks:

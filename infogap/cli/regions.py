@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from infogap.numeric.answers import Region
+    from infogap.numeric.answers import Answer, Region
 
 
 def numbers_as_text(item: Any) -> Any:
@@ -14,6 +14,19 @@ def numbers_as_text(item: Any) -> Any:
     if hasattr(item, "chances"):
         return {name: numbers_as_text(value) for name, value in vars(item).items() if value is not None}
     return None if item is None else str(item)
+
+
+def rates_as_json(answer: "Answer[Any]") -> dict[str, Any]:
+    names = ("error_rates", "misclassified", *(("reject_rates",) if answer.reject_rates else ()))
+    return {name: numbers_as_text(getattr(answer, name)) for name in names}
+
+
+def rate_lines(answer: "Answer[Any]") -> Iterator[tuple[str, object]]:
+    """The unweighted shares of each class, and of all cases, that go wrong."""
+    for kind, rates in (("error", answer.error_rates), ("reject", answer.reject_rates)):
+        for j, rate in enumerate(rates or (), 1):
+            yield f"{kind} rate {j}", "not computed" if rate is None else rate
+    yield "misclassified", answer.misclassified
 
 
 def region_lines(

@@ -27,7 +27,7 @@ from infogap.cli.output import (
     print_json,
     time_limit,
 )
-from infogap.cli.regions import numbers_as_text, region_lines
+from infogap.cli.regions import numbers_as_text, rate_lines, rates_as_json, region_lines
 from infogap.errors import InputError
 
 if TYPE_CHECKING:
@@ -109,7 +109,8 @@ def command(
             points["given"] = solver.nominal(given, digits)
             rows = [solver.robustness(demand, given, digits) for demand in wanted]
         chances = [solver.opportune(windfall, given, digits) for windfall in hoped]
-        echoed = to_digits(lambda: {level: ball(level) for level in (*wanted, *hoped)}, digits)
+        inputs = (*wanted, *hoped, *posed.given.weights)
+        echoed = to_digits(lambda: {number: ball(number) for number in inputs}, digits)
         optima = {} if given is not None else dict(zip(wanted, rows, strict=True))
         notes = [
             *solver.notes,
@@ -130,6 +131,7 @@ def command(
                     {"windfall": str(echoed[r]), **_as_json(row)}
                     for r, row in zip(hoped, chances, strict=True)
                 ],
+                "weights": [str(echoed[weight]) for weight in posed.given.weights],
                 "certified": not doubts,
                 "doubts": doubts,
                 "notes": notes,
@@ -143,7 +145,7 @@ def command(
         _show(f"Demand {text}", row, f"{verdict(row)} {tie_note(row)}")
     for text, chance in zip(windfalls or (), chances, strict=True):
         _show(f"Windfall {text}", chance, f"{prospect(chance)} {tie_note(chance)}")
-    for note in notes:
+    for note in (_meaning(points["limiting"]), *notes):
         console().print(note)
     print_certificate(doubts, "every digit is right, and each optimum is the global one")
 
@@ -158,12 +160,22 @@ _REGION_TITLES = {"limiting": "Limiting: the least error that holds at every pri
 _ACTIONS = ("class 1", "class 2", "reject")
 
 
+def _meaning(answer: "Answer[Any]") -> str:
+    from infogap.numeric.answers import weights_note
+
+    overall = (
+        "" if answer.misclassified is None else ", and misclassified is of all cases at the nominal prior"
+    )
+    return f"{weights_note(answer)} Each rate is an unweighted share of its class{overall}."
+
+
 def _as_json(answer: "Answer[Any]") -> dict[str, Any]:
     from infogap.numeric.answers import results_in
 
     fields = results_in(answer)
     return {
         **{name: numbers_as_text(value) for name, value in fields.items()},
+        **rates_as_json(answer),
         "enclosures": {
             name: value.enclosure for name, value in fields.items() if hasattr(value, "enclosure")
         },
@@ -178,7 +190,8 @@ def _show(title: str, answer: "Answer[Any]", sentence: str) -> None:
 
     fields = results_in(answer)
     regions = region_lines(fields.pop("regions", None) or (), fields.pop("axis", ""), _ACTIONS)
-    print_fields(title, [*regions, *((name.replace("_", " "), value) for name, value in fields.items())])
+    numbers = ((name.replace("_", " "), value) for name, value in fields.items())
+    print_fields(title, [*regions, *numbers, *rate_lines(answer)])
     out = console()
     for line in textwrap.wrap(sentence, max(out.width, 40) - 2):
         out.print(f"  {line}", soft_wrap=True)

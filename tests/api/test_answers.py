@@ -36,7 +36,8 @@ def test_an_answer_explains_itself(options, demand, sentence):
 
 def test_decisions_explain_themselves():
     problem = ig.DecisionProblem(NORMALS)
-    assert str(problem.bayes()).endswith("Its risk is 0.158655.")
+    assert "Its risk is 0.158655. It misclassifies 0.158655 of class 1 and" in str(problem.bayes())
+    assert str(problem.bayes()).endswith("The loss is 0-1.")
     assert "worst risk" in problem.minimax()._repr_markdown_()
     assert "0.204915 of all cases are rejected" in str(problem.error_reject(0.7, digits=10))
     assert repr(problem) == "<DecisionProblem of 2 classes; actions: class 1, class 2>"
