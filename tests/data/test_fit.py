@@ -7,7 +7,6 @@ from infogap.data.fitting import fit
 from infogap.data.likelihood import Observations, maximise
 from infogap.derive.laws.catalogue import CATALOGUE, FAMILIES
 from infogap.derive.laws.family import COUNT, REAL, WHOLE
-from infogap.plots.canvas import quantiles
 
 
 def estimate(name, values):
@@ -60,7 +59,7 @@ def test_no_family_fits_worse_than_the_member_that_made_the_data(family):
         3 if kind in (COUNT, WHOLE) else next(rising) - (kind is REAL) for _, kind in family.parameters
     ]
     source = ig.distribution(f"{family.name}({', '.join(map(str, arguments))})")
-    values = quantiles(source, np.linspace(0.01, 0.99, 60))
+    values = source.ppf(np.linspace(0.01, 0.99, 60))
     found = maximise(family, Observations.of(values))
     fitted = ig.distribution(f"{family.name}({', '.join(map(str, found.arguments))})")
     assert found.log_likelihood == pytest.approx(np.log(fitted.pdf(values)).sum(), abs=1e-6)
