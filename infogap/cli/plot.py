@@ -13,10 +13,10 @@ from infogap.errors import InputError, unknown
 
 # The options that bear on each figure.
 _FIGURES = {
-    "densities": {"prior", "weights", "uncertainty", "threshold", "demand"},
-    "crossing": {"prior", "weights", "uncertainty", "threshold"},
-    "envelope": {"prior", "weights", "uncertainty"},
-    "operating-curves": {"prior", "weights", "uncertainty"},
+    "densities": {"prior", "weights", "uncertainty", "rule", "reject", "threshold", "demand"},
+    "crossing": {"prior", "weights", "uncertainty", "rule", "threshold"},
+    "envelope": {"prior", "weights", "uncertainty", "rule"},
+    "operating-curves": {"prior", "weights", "uncertainty", "rule"},
     "error-reject": {"priors"},
     "boundary": {"priors", "loss", "reject"},
 }
@@ -34,6 +34,13 @@ def command(
         str | None,
         Option(metavar="U", help="fractional (default), minority, constant, odds, kl or distance(FORMULA)."),
     ] = None,
+    rule: Annotated[
+        str | None,
+        Option(
+            metavar="R",
+            help="threshold (default); reversed, with class 2 below it; or, for densities, regions.",
+        ),
+    ] = None,
     threshold: Annotated[
         list[str] | None, Option(metavar="T", help="The threshold for densities. Repeatable for crossing.")
     ] = None,
@@ -44,7 +51,9 @@ def command(
         str | None, Option(metavar="P1,...", help="For error-reject and boundary; equal by default.")
     ] = None,
     loss: Annotated[str | None, Option(metavar="MATRIX", help='For boundary, such as "0,1;10,0".')] = None,
-    reject: Annotated[str | None, Option(metavar="COST", help="For boundary: the cost of rejecting.")] = None,
+    reject: Annotated[
+        str | None, Option(metavar="COST", help="For densities and boundary: the cost of rejecting.")
+    ] = None,
     dpi: Annotated[int, Option(metavar="N", min=30, max=1200, help="The resolution of a PNG.")] = 300,
     let: Let = None,
     timeout: Timeout = 60,
@@ -52,7 +61,7 @@ def command(
     """Draw a figure for a problem.
 
     \b
-    densities         both densities, a threshold and the two errors
+    densities         both densities, the rule and the two errors
     crossing          robustness curves that cross
     envelope          the family of robustness curves, and the best at each demand
     operating-curves  the most robust threshold against the demand, for several weights
@@ -68,7 +77,7 @@ def command(
     if prior is not None and priors is None and "priors" in _FIGURES[figure] and len(classes) == 2:
         prior, priors = None, f"{prior},1 - ({prior})"
     options = {"prior": prior, "weights": weights, "uncertainty": uncertainty, "threshold": threshold}
-    options |= {"demand": demand, "priors": priors, "loss": loss, "reject": reject}
+    options |= {"demand": demand, "priors": priors, "loss": loss, "reject": reject, "rule": rule}
     given = {name: option for name, option in options.items() if option is not None}
     if unused := sorted(given.keys() - _FIGURES[figure]):
         raise InputError(f"--{unused[0]} has no bearing on the figure {figure}")
@@ -96,7 +105,9 @@ def _of_problem(figure: str, classes: list[str], given: dict[str, Any]) -> Calla
     if len(pairs) > 1 and figure != "operating-curves":
         raise InputError(f"the figure {figure} takes one pair of weights")
     weights = pairs[0] if pairs else ("1/2", "1/2")
-    problem = Problem(classes[0], classes[1], given["prior"], weights, given.get("uncertainty", "fractional"))
+    model, rule = given.get("uncertainty", "fractional"), given.get("rule", "threshold")
+    costs = split_commas(given["reject"]) if "reject" in given else None
+    problem = Problem(classes[0], classes[1], given["prior"], weights, model, rule=rule, reject=costs)
     return {
         "densities": partial(
             plots.densities, problem, threshold=given.get("threshold"), demand=given.get("demand")

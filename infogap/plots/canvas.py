@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from infogap.core.balls.constants import nearest_float
 from infogap.errors import InputError
 from infogap.files import replacing
 from infogap.numeric.arrays.float64 import Array
+from infogap.plots.stretching import CORE_MASS, LEVELS, LINEAR, Stretch, readable
 
 SIZE = (6.0, 3.9)  # inches
 # Okabe and Ito's colours, which stay distinct with any common colour blindness.
@@ -26,7 +28,7 @@ INK, FAINT = "#222222", "#888888"
 # No date, so that the same figure gives the same bytes.
 _METADATA: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _LEGEND: dict[str, Any] = {"fontsize": "small", "frameon": False}
-_SIGN = np.int64(-(2**63))
+_TALLEST = 3  # times the mean density of its core, up to which a peak is shown whole
 
 
 def prepared(ax: Axes | None, xlabel: str, ylabel: str) -> Axes:
@@ -55,51 +57,44 @@ def legend_above(ax: Axes, columns: int, handles: Sequence[Artist] | None = None
     ax.legend(handles=shown, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=columns, **_LEGEND)
 
 
-def quantiles(distribution: Distribution, levels: Array) -> Array:
-    """By bisection on the bits of a float, which needs no idea of the scale."""
-
-    def as_float(order: np.ndarray) -> Array:
-        return np.where(order < 0, -order | _SIGN, order).view(np.float64)
-
-    top = np.float64(1e300).view(np.int64)
-    low, high = np.full(len(levels), -top), np.full(len(levels), top)
-    for _ in range(64):
-        middle = low // 2 + high // 2
-        is_below = distribution.cdf(as_float(middle)) < levels
-        low, high = np.where(is_below, middle, low), np.where(is_below, high, middle)
-    return as_float(high)
-
-
 def edges_of(distribution: Distribution) -> Array:
     """Where its formula changes."""
     return np.array([nearest_float(edge) for edge in ball_law(distribution).segments.edges])
 
 
-def abscissae(distributions: Sequence[Distribution], including: Sequence[float] = ()) -> Array:
+def stretch_for(distributions: Sequence[Distribution], including: Sequence[float] = ()) -> Stretch:
+    """The axis on which all of them can be seen."""
+    ends = [nearest_float(end) for one in distributions for end in ball_law(one).support]
+    return readable([_knots(one) for one in distributions], (min(ends), max(ends)), including)
+
+
+def abscissae(
+    distributions: Sequence[Distribution], including: Sequence[float] = (), stretch: Stretch = LINEAR
+) -> Array:
     """Points that cover the bulk of each distribution, closer together where its mass is."""
-    levels = np.r_[0.001, np.linspace(0.02, 0.98, 25), 0.999]
-    knots = [quantiles(distribution, levels) for distribution in distributions]
-    ends = [point for point in including if np.isfinite(point)]
-    for points in knots:
-        lower, upper = np.interp([0.1, 0.9], levels, points)
-        reach = 1.2 * (upper - lower)  # a heavy tail is cut short
-        ends += [max(points[0], lower - reach), min(points[-1], upper + reach)]
-    margin = 0.04 * (max(ends) - min(ends))
-    low, high = min(ends) - margin, max(ends) + margin
+    knots = [_knots(one) for one in distributions]
+    first, last = window = stretch.window(knots, including)
+    low, high = stretch.point(window)
     if not high - low > 1e-12 * max(abs(low), abs(high), 1e-250):
         raise InputError("the distributions are too narrow to draw in float64; shift or rescale them")
-    fine = [np.interp(np.linspace(0, len(points) - 1, 400), range(len(points)), points) for points in knots]
-    edges = np.concatenate([edges_of(distribution) for distribution in distributions])
-    jumps = [edges + side * 1e-9 * (high - low) for side in (-1, 1)]
-    points = np.unique(np.concatenate([np.linspace(low, high, 600), *fine, *jumps]))
-    return points[(low <= points) & (points <= high)]
+    fine = [
+        np.interp(np.linspace(0, len(one) - 1, 400), range(len(one)), stretch.places(one)) for one in knots
+    ]
+    edges = stretch.places(np.concatenate([edges_of(one) for one in distributions]))
+    jumps = [edges + side * 1e-9 * (last - first) for side in (-1, 1)]
+    places = np.concatenate([np.linspace(first, last, 600), *fine, *jumps])
+    return np.unique(stretch.point(places[(first <= places) & (places <= last)]))
 
 
-def peak(distribution: Distribution, heights: Array) -> float:
-    """The height to show. A pole is cut off above the density of the middle of the distribution."""
-    if np.isinf(distribution.pdf(edges_of(distribution))).any():
-        return 1.5 * float(distribution.pdf(quantiles(distribution, np.array([0.35, 0.65]))).max())
-    return float(heights.max())
+def peak(distribution: Distribution, heights: Array, stretch: Stretch = LINEAR) -> float:
+    """The height to show. A pole, or a spike that holds little mass, is cut off."""
+    highest, core = float(heights[np.isfinite(heights)].max(initial=0)), stretch.core(_knots(distribution))
+    return highest if highest * core < _TALLEST * CORE_MASS else _TALLEST / 2 * CORE_MASS / core
+
+
+@lru_cache(maxsize=4)
+def _knots(distribution: Distribution) -> Array:
+    return np.clip(distribution.ppf(LEVELS), *LINEAR.limits)
 
 
 def picture_format(path: str | os.PathLike[str]) -> str:

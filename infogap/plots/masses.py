@@ -22,13 +22,15 @@ _MOST_DOUBLINGS = 200
 _MARKERS = "os"
 
 
-def draw(ax: Axes, classes: Sequence[Distribution], cut: float, labels: Sequence[str]) -> None:
+def draw(
+    ax: Axes, classes: Sequence[Distribution], cut: float, labels: Sequence[str], *, is_reversed: bool = False
+) -> None:
     """Both classes, with what the threshold misclassifies shaded under its label."""
     laws = [AtomicLaw.of(ball_law(one)) for one in classes]
     low, high = _window(laws, cut)
     stems = [_atoms(law, low, high) for law in laws]
     if any(found is None for found in stems):
-        _bins(ax, classes, _bin_edges(laws, low, high), cut, labels)
+        _bins(ax, classes, _bin_edges(laws, low, high), cut, labels, is_reversed)
         return
     everywhere = np.unique(np.concatenate([found for found in stems if found is not None]))
     gap = min(np.diff(everywhere).min(initial=np.inf), (high - low) / 12)
@@ -38,9 +40,9 @@ def draw(ax: Axes, classes: Sequence[Distribution], cut: float, labels: Sequence
         colour, name, heights = COLOURS[j], f"class {j + 1}", one.pdf(points)
         # Class 1 steps aside to the left, so that no stem crosses a threshold at its atom.
         is_shared = np.isin(points, np.asarray(stems[1 - j]))
-        across, is_wrong = points + (j - 1) * 0.25 * gap * is_shared, (points > cut) != bool(j)
+        across, is_wrong = points + (j - 1) * 0.25 * gap * is_shared, (points > cut) != (j != is_reversed)
         if law.smooth:
-            tops.append(_density(ax, law, j, (low - margin, high + margin), cut))
+            tops.append(_density(ax, law, j, (low - margin, high + margin), cut, is_reversed))
             ax.plot([], [], DASHES[j] + _MARKERS[j] * bool(len(points)), color=colour, ms=4, label=name)
         else:
             ax.plot([], [], _MARKERS[j], color=colour, ms=4, label=name)
@@ -56,24 +58,33 @@ def draw(ax: Axes, classes: Sequence[Distribution], cut: float, labels: Sequence
     ax.set(xlim=(low - margin, high + margin), ylim=(0, 1.08 * max(tops)), ylabel=ylabel)
 
 
-def _density(ax: Axes, law: AtomicLaw, j: int, window: tuple[float, float], cut: float) -> float:
+def _density(
+    ax: Axes, law: AtomicLaw, j: int, window: tuple[float, float], cut: float, is_reversed: bool
+) -> float:
     """Draws it, and gives the height to show."""
     assert law.smooth
     smooth = Distribution(law.smooth.law)
     points = np.union1d(abscissae([smooth], window), [cut] if np.isfinite(cut) else [])
     heights = nearest_float(law.share) * smooth.pdf(points)
     ax.plot(points, heights, DASHES[j], color=COLOURS[j])
-    wrong = points <= cut if j else points >= cut
+    wrong = points <= cut if j != is_reversed else points >= cut
     ax.fill_between(points, heights, where=wrong, color=COLOURS[j], alpha=0.3, lw=0)
     return nearest_float(law.share) * peak(smooth, smooth.pdf(points))
 
 
-def _bins(ax: Axes, classes: Sequence[Distribution], edges: Array, cut: float, labels: Sequence[str]) -> None:
+def _bins(
+    ax: Axes,
+    classes: Sequence[Distribution],
+    edges: Array,
+    cut: float,
+    labels: Sequence[str],
+    is_reversed: bool,
+) -> None:
     heights = [np.diff(one.cdf(edges)) / np.diff(edges) for one in classes]
     for j, height in enumerate(heights):
         ax.stairs(height, edges, color=COLOURS[j], ls=DASHES[j], lw=1.5, label=f"class {j + 1}")
     for j, (height, label) in enumerate(zip(heights, labels, strict=True)):
-        wrong = np.clip(edges, None, cut) if j else np.clip(edges, cut, None)
+        wrong = np.clip(edges, None, cut) if j != is_reversed else np.clip(edges, cut, None)
         shaded = height if np.isfinite(wrong).all() else 0 * height
         wrong = np.clip(wrong, edges[0], edges[-1])
         ax.stairs(shaded, wrong, fill=True, color=COLOURS[j], alpha=0.3, lw=0, label=label)

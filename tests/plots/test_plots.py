@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 from scipy.special import ndtr
 
 import infogap as ig
@@ -34,9 +35,58 @@ def robustness(demand, threshold):
 
 def test_the_shaded_areas_are_the_errors(problem, ax):
     assert plots.densities(problem, threshold=1.5, ax=ax) is ax
+    assert shaded_areas(ax) == pytest.approx([ndtr(-1.5), ndtr(-0.5)], abs=1e-3)
+
+
+def shaded_areas(ax):
+    """As they lie on the page, in the units of the two axes."""
     outlines = (patch.get_paths()[0].vertices.T for patch in ax.collections)
-    areas = [abs(np.trapezoid(height, place)) for place, height in outlines]
-    assert areas == pytest.approx([ndtr(-1.5), ndtr(-0.5)], abs=1e-3)
+    return [abs(np.trapezoid(height, ax.xaxis.get_transform().transform(x))) for x, height in outlines]
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("logit_normal(-6.4, 3.2)", "logit_normal(9, 7)"),
+        ("lognormal(0, 3)", "lognormal(8, 4)"),
+        ("shifted(gamma(0.2, 1), 5)", "shifted(gamma(2, 1), 5)"),
+        ("transformed(lognormal(8, 4), -x)", "transformed(lognormal(0, 3), -x)"),
+        ("normal(0, 0.001)", "normal(1, 2)"),
+    ],
+)
+def test_no_class_is_a_mere_spike_and_areas_are_still_errors(first, second, ax):
+    problem = ig.Problem(first, second, 0.63)
+    plots.densities(problem, ax=ax).figure.draw_without_rendering()
+    assert shaded_areas(ax) == pytest.approx(problem.bayes().error_rates, abs=0.005)
+    for line in ax.lines[:2]:
+        across, up = (line.get_transform() - ax.transAxes).transform(line.get_xydata()).T
+        assert np.trapezoid(np.minimum(up, 1), across) > 0.04  # of the picture
+    boxes = [label.get_window_extent() for label in ax.get_xticklabels()]
+    assert len(boxes) > 3 and not any(map(Bbox.overlaps, boxes, boxes[1:]))
+
+
+def test_what_float64_cannot_show_is_said_to_be_out_of_view(ax):
+    plots.densities(ig.Problem("logit_normal(-20, 20)", "logit_normal(30, 15)", 0.5), ax=ax)
+    assert "50% of class 2" in ax.get_xlabel()
+
+
+def test_a_reversed_rule_shades_the_other_tails(ax):
+    problem = ig.Problem(*NORMALS[::-1], 0.8, rule="reversed")
+    assert shaded_areas(plots.densities(problem, threshold=1.5, ax=ax)) == pytest.approx(
+        [ndtr(-0.5), ndtr(-1.5)], abs=1e-3
+    )
+    curve = plots.operating_curves(problem, weights=[(1, 1)], ax=Figure().subplots()).lines[0]
+    assert curve.get_ydata()[[0, -1]] == pytest.approx([1 - np.log(4) / 2, 1])
+    assert plots.crossing(problem, ax=Figure().subplots()).lines
+    assert plots.envelope(problem, ax=Figure().subplots()).lines
+
+
+def test_regions_shade_both_tails_of_the_narrower_class(ax):
+    plots.densities(ig.Problem("normal(0, 1)", "normal(0, 2)", 0.5, rule="regions"), ax=ax)
+    cut = np.sqrt(8 * np.log(2) / 3)
+    assert [line.get_xdata()[0] for line in ax.lines[2:]] == pytest.approx([-cut, cut])
+    assert shaded_areas(ax) == pytest.approx([2 * ndtr(-cut), 2 * ndtr(cut / 2) - 1], abs=1e-3)
 
 
 def test_the_marked_crossing_is_on_both_curves(problem, ax):
@@ -106,6 +156,9 @@ def test_each_format(cli, tmp_path, arguments, name, signature):
         (["envelope", *NORMALS, "--prior", "0.8", "--demand", "0.1"], "no bearing"),
         (["densities", *NORMALS, "--prior", "0.8", "--demand", "0.01"], "no threshold meets"),
         (["boundary", *NORMALS], "mvnormal"),
+        (["envelope", *NORMALS, "--prior", "0.8", "--rule", "regions"], "draw the densities"),
+        (["densities", *PLANE, "--prior", "0.8", "--rule", "regions"], "draw the boundary"),
+        (["densities", *NORMALS, "--prior", "0.8", "--rule", "reverse"], "did you mean 'reversed'"),
     ],
 )
 def test_bad_input(cli, tmp_path, arguments, cause):
@@ -120,11 +173,12 @@ def test_the_picture_of_the_readme_can_be_drawn():
     assert all(ax.lines for ax in script["draw"]().axes)
 
 
-def test_the_shaded_stems_are_the_errors(ax):
-    plots.densities(ig.Problem("binomial(4, 1/4)", "binomial(4, 3/4)", prior=0.5), threshold=2, ax=ax)
+@pytest.mark.parametrize(("rule", "masses"), [("threshold", [13, 67]), ("reversed", [243, 189])])
+def test_the_shaded_stems_are_the_errors(rule, masses, ax):
+    plots.densities(ig.Problem("binomial(4, 1/4)", "binomial(4, 3/4)", 0.5, rule=rule), threshold=2, ax=ax)
     shaded = [each for each in ax.collections if each.get_alpha() and hasattr(each, "get_segments")]
     sums = [sum(stem[1, 1] for stem in each.get_segments()) for each in shaded]
-    assert sums == pytest.approx([13 / 256, 67 / 256])
+    assert sums == pytest.approx(np.divide(masses, 256))
 
 
 def test_many_atoms_are_drawn_in_bins_of_whole_atoms(ax):
