@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from infogap import InputError
@@ -27,3 +30,26 @@ def test_a_link_and_the_permissions_survive(tmp_path):
 def test_a_path_that_cannot_be_written_is_bad_input(tmp_path, name):
     with pytest.raises(InputError, match="cannot write"), replacing(tmp_path / name):
         pass
+
+
+def test_the_next_write_removes_the_draft_of_a_killed_process(tmp_path):
+    path = tmp_path / "table.csv"
+    code = (
+        "import os, sys; from infogap.files import replacing\n"
+        "with replacing(sys.argv[1]) as draft: draft.write_text('half'); os._exit(9)"
+    )
+    assert subprocess.run([sys.executable, "-c", code, path]).returncode == 9
+    assert len(list(tmp_path.glob(".infogap-*"))) == 1
+    with replacing(path) as draft:
+        draft.write_text("whole")
+    assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there only an open draft is safe")
+def test_a_draft_that_is_still_being_written_is_left_alone(tmp_path):
+    path = tmp_path / "table.csv"
+    with replacing(path) as slow:
+        slow.write_text("slow")
+        with replacing(path) as quick:
+            quick.write_text("quick")
+    assert path.read_text() == "slow"
