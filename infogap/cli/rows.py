@@ -75,4 +75,4 @@ def progress_bar(
     )
     task = bar.add_task(activity, total=None)
     with nullcontext() if bar.disable else bar, nullcontext() if seconds is None else time_limit(seconds, ""):
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+        yield lambda done, total: None if bar.disable else bar.update(task, completed=done, total=total)

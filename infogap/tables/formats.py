@@ -71,8 +71,11 @@ def write_csv(
 ) -> None:
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(columns)
+    is_plain = not {"certified", *provenance} & {*columns}
     for row in rows:
-        cells = {**row, **provenance, "certified": "true" if row["certified"] else "false"}
+        cells = (
+            row if is_plain else {**row, **provenance, "certified": "true" if row["certified"] else "false"}
+        )
         writer.writerow([cells[name] for name in columns])
 
 

@@ -25,6 +25,7 @@ from infogap.errors import InputError, quoted
 EXACT, FLOAT64 = READINGS = ("exact", "float64")
 
 _WRAPPERS = ("truncated", "shifted", "scaled")  # each takes a distribution, and then numbers
+_NUMERAL = re.compile(r"-?(0|[1-9][0-9]{0,19})(\.[0-9]{1,25})?(e[-+]?[0-9]{1,2})?")  # well within float64
 # As arithmetic these would pass for numbers. A fraction has one stroke, and no leading zero.
 _DATE = re.compile(
     r"\d{1,4} ?([-/.]) ?\d{1,2} ?\1 ?\d{1,4}([ T].*)?|\d{1,4} ?[-–] ?\d{1,4}|0\d/\d{1,4}|\d{1,4}/0\d"
@@ -34,6 +35,9 @@ _DATE = re.compile(
 
 def number(given: Any, what: str, reading: str) -> Expr:
     """The exact value that an input stands for."""
+    is_plain = reading == FLOAT64 and isinstance(given, str) and _NUMERAL.fullmatch(given)
+    if is_plain:  # as every point of a table is; the grammar would take longer than the row
+        return sp.Rational(*float(given).as_integer_ratio())
     value = exact(given, what, infinite=True)
     return value if reading == EXACT or value.is_infinite else sp.Rational(_as_float(value, what))
 
@@ -60,12 +64,16 @@ def written(value: Expr, what: str, reading: str) -> str:
     if value.is_infinite:
         return "inf" if value > 0 else "-inf"
     if reading == FLOAT64:
-        return repr(_as_float(value, what)).removesuffix(".0")
+        return float_text(_as_float(value, what))
     if value.is_Rational:
         return decimal_text(value.p, value.q) or ratio_text(value.p, value.q)
     text = printing.written(value)
     exact(text, what)  # refuses a sympy function that the grammar lacks
     return f"({text})" if text.startswith("-") else text  # a spreadsheet would take -… for a formula
+
+
+def float_text(value: float) -> str:
+    return repr(value + 0.0).removesuffix(".0")
 
 
 def law_source(source: Any, own: Definitions) -> str:

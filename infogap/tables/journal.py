@@ -7,22 +7,30 @@ from typing import Any
 
 from infogap.errors import InputError
 
+_MARK = b"infogap table "
+
 
 class Journal:
     """A line that identifies the table, and then a numbered line of JSON for each row."""
 
     def __init__(self, output: Path, fingerprint: str) -> None:
         self.path = output.with_name(output.name + ".partial")
-        self._heading = f"infogap table {fingerprint}\n".encode()
+        self._heading = _MARK + f"{fingerprint}\n".encode()
 
     def open(self) -> int:
         """Start the file, or find how many rows it already holds."""
-        if not self.path.exists() or self.path.stat().st_size == 0:
+        if not self.path.exists() or self._is_cut_short():
             self.path.write_bytes(self._heading)
         with self.path.open("rb") as file:
             if file.readline(len(self._heading)) != self._heading:
                 raise InputError(f"{self.path} is not from this table; finish its run, or delete it")
         return sum(1 for _ in self.rows())
+
+    def _is_cut_short(self) -> bool:
+        """Whether it ends within its heading, as a full disk leaves it. Then it holds no table's rows."""
+        if self.path.stat().st_size >= len(self._heading):
+            return False
+        return _MARK.startswith(self.path.read_bytes()[: len(_MARK)])
 
     def extend(self, rows: Iterable[dict[str, Any]], start: int) -> Iterator[dict[str, Any]]:
         """Pass rows on, each once it is in the file."""
@@ -39,7 +47,7 @@ class Journal:
         with self.path.open("rb") as file:
             for line in file:
                 try:
-                    index, row = json.loads(line)
+                    index, row = json.loads(line.decode())
                 except (ValueError, TypeError):
                     continue
                 if index == expected:

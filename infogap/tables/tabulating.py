@@ -5,10 +5,10 @@ import itertools
 import json
 import math
 import os
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -26,7 +26,7 @@ from infogap.files import replacing
 from infogap.tables import cases
 from infogap.tables.cases import ENDS, PROVENANCE, RESERVED, WORDS, YIELDING, Inputs
 from infogap.tables.formats import SUFFIXES, WRITERS, Row
-from infogap.tables.grid import axis
+from infogap.tables.grid import Axis
 from infogap.tables.inputs import (
     EXACT,
     FLOAT64,
@@ -38,11 +38,13 @@ from infogap.tables.inputs import (
 )
 from infogap.tables.journal import Journal
 from infogap.tables.parallel import Workers, in_order
+from infogap.tables.sweep import TAILS, swept
 from infogap.version import __version__
 
 MAX_ROWS = 10_000_000
 MAX_JOBS = 1_024
 _TRIALS = 200  # rows that may all be invalid before the whole table is refused
+_FLUSH_SECONDS = 0.05  # rows that come faster than this are streamed together
 
 Progress = Callable[[int, int], object]
 
@@ -84,6 +86,10 @@ class Table:
         every = cases.results_for(self._axes)
         return [name for name in every if {name, *(name + end for end in ENDS)} & {*self._chosen}] or [*every]
 
+    @property
+    def _has_ends(self) -> bool:
+        return any(name.endswith(ENDS) for name in self.columns)
+
     def __len__(self) -> int:
         return math.prod(map(len, self._axes.values()))
 
@@ -121,7 +127,7 @@ class Table:
     def _save(self, path: Path, format: str, progress: Progress | None) -> Written:
         if not path.name or (path.exists() and not path.is_file()):
             raise InputError(f"cannot write {path}: it is not a regular file")
-        identity = json.dumps([self._axes, self._provenance, self._results])
+        identity = json.dumps([self._axes, self._provenance, self._results, self.columns])
         journal = Journal(path, hashlib.sha256(identity.encode()).hexdigest())
         try:
             done = journal.open()
@@ -149,13 +155,17 @@ class Table:
         counts = {"rows": 0, "failed": 0, "uncertified": 0}
 
         def counted() -> Iterator[Row]:
+            due = 0.0
             for row in rows:
                 counts["rows"] += 1
                 counts["failed" if row["status"] != "ok" else "uncertified"] += not row["certified"]
                 yield row
-                file.flush()
+                if (now := time.monotonic()) >= due:
+                    file.flush()
+                    due = now + _FLUSH_SECONDS
 
         WRITERS[format](file, self._columns_in(format), self._provenance | self._fixed(format), counted())
+        file.flush()
         return Written(**counts, resumed=resumed)
 
     def _columns_in(self, format: str) -> list[str]:
@@ -185,22 +195,19 @@ class Table:
             yield dict(zip(self._axes, values, strict=True))
 
     def _rows(self, start: int) -> Iterator[Row]:
-        compute = partial(
-            _compute,
-            columns=self._all_columns,
-            results=self._results,
-            digits=self.digits,
-            reading=self.reading,
-        )
+        needed = {*self._axes, *self.columns, *cases.VERDICT, *(name + ENDS[0] for name in self._results)}
+        columns = [name for name in self._all_columns if name in needed]
+        work = _Work(columns, self._results, self.digits, self.reading, self._has_ends)
         inputs, jobs = self._inputs(start), self._jobs or os.cpu_count() or 1
+        # Large enough to be worth sending, and small enough to keep every worker busy.
+        most = (3_000 if "distribution" in self._axes else 300) // max(self.digits, 30)
+        size = max(1, min(most, (len(self) - start) // (4 * jobs)))
+        tasks = iter(lambda: list(itertools.islice(inputs, size)), [])
+        batches: Iterator[Iterable[Row]]
         if self._executor is None and self._jobs in (None, 1):
-            batches: Iterator[list[Row]] = (compute([one]) for one in inputs)
+            batches = map(work.rows, tasks)
         else:
-            # Large enough to be worth sending, and small enough to keep every worker busy.
-            most = (3_000 if "distribution" in self._axes else 300) // max(self.digits, 30)
-            size = max(1, min(most, (len(self) - start) // (4 * jobs)))
-            tasks = iter(lambda: list(itertools.islice(inputs, size)), [])
-            batches = in_order(self._executor or Workers(jobs), compute, tasks, 4 * jobs)
+            batches = in_order(self._executor or Workers(jobs), work, tasks, 4 * jobs)
         for batch in batches:
             yield from batch
 
@@ -236,7 +243,7 @@ def table(
         raise InputError(f"jobs must be a whole number from 1 to {MAX_JOBS:,}, not {jobs}")
     own = Definitions(let)
     reading, texts = EXACT if exact else FLOAT64, [law_source(source, own) for source in distributions]
-    axes: dict[str, tuple[str, ...]]
+    grid: dict[str, Axis | tuple[str, ...]]
     asked = (at is not None, quantile is not None, moments)
     if len(texts) == 1:
         if any(option is not None for option in (prior, weights, uncertainty, demand, threshold)):
@@ -246,9 +253,9 @@ def table(
                 "give the points with --at, such as --at 0:10:11; or else --quantile or --moments"
             )
         taken = () if at is not None else ("probability", *(MOMENTS if moments else QUANTILES))
-        axes = {"distribution": (texts[0],), **_varied(texts, vary, reading, taken)}
-        axes |= {} if at is None else {"x": axis(at, "x", reading)}
-        axes |= {} if quantile is None else {"probability": axis(quantile, "the probability", reading)}
+        grid = {"distribution": (texts[0],), **_varied(texts, vary, taken)}
+        grid |= {} if at is None else {"x": Axis(at, "x")}
+        grid |= {} if quantile is None else {"probability": Axis(quantile, "the probability")}
     elif len(texts) == 2:
         if any(asked) or prior is None or (threshold is not None and demand is None):
             raise InputError(
@@ -257,15 +264,16 @@ def table(
             )
         read_model(uncertainty := uncertainty or "fractional", DISTANCE_MODELS, None)
         shares = weight_texts(weights, reading)
-        axes = {"class1": (texts[0],), "class2": (texts[1],), **_varied([*texts, *shares], vary, reading)}
-        axes |= {"prior": axis(prior, "the prior", reading), "weight1": shares[:1], "weight2": shares[1:]}
-        axes |= {"uncertainty": (uncertainty,)}
-        axes |= {} if threshold is None else {"given_threshold": axis(threshold, "the threshold", reading)}
-        axes |= {} if demand is None else {"demand": axis(demand, "the demand", reading)}
+        grid = {"class1": (texts[0],), "class2": (texts[1],), **_varied([*texts, *shares], vary)}
+        grid |= {"prior": Axis(prior, "the prior"), "weight1": shares[:1], "weight2": shares[1:]}
+        grid |= {"uncertainty": (uncertainty,)}
+        grid |= {} if threshold is None else {"given_threshold": Axis(threshold, "the threshold")}
+        grid |= {} if demand is None else {"demand": Axis(demand, "the demand")}
     else:
         raise InputError(f"a table is of one distribution or of two classes, not of {len(texts)}")
-    if (size := math.prod(map(len, axes.values()))) > MAX_ROWS:
+    if (size := math.prod(map(len, grid.values()))) > MAX_ROWS:
         raise InputError(f"the grid has {size:,} rows, and the limit is {MAX_ROWS:,}")
+    axes = {name: each.texts(reading) if isinstance(each, Axis) else each for name, each in grid.items()}
     whole = Table(axes, int(digits), reading, jobs, executor)
     chosen = () if columns is None else _choice(columns, [*whole.columns, *PROVENANCE])
     _refuse_if_all_invalid(axes, reading)
@@ -282,8 +290,8 @@ def _choice(columns: str | Sequence[str], known: Sequence[str]) -> tuple[str, ..
 
 
 def _varied(
-    texts: Sequence[str], vary: Mapping[str, Any] | None, reading: str, taken: Sequence[str] = ()
-) -> dict[str, tuple[str, ...]]:
+    texts: Sequence[str], vary: Mapping[str, Any] | None, taken: Sequence[str] = ()
+) -> dict[str, Axis]:
     names, vary = parameter_names(*texts), vary or {}
     for name in vary:
         if name not in names:
@@ -294,7 +302,7 @@ def _varied(
             raise InputError(f"{quoted(name)} is a column of the table; give the parameter another name")
     if missing := [name for name in names if name not in vary]:
         raise InputError(f"the parameter {missing[0]} needs values, such as --vary {missing[0]}=1,2,3")
-    return {name: axis(values, name, reading) for name, values in vary.items()}
+    return {name: Axis(values, name) for name, values in vary.items()}
 
 
 def _refuse_if_all_invalid(axes: Mapping[str, Sequence[str]], reading: str) -> None:
@@ -322,10 +330,29 @@ def _resolved(inputs: Inputs, reading: str) -> dict[str, str]:
     return resolved
 
 
-def _compute(
-    batch: Sequence[Inputs], *, columns: Sequence[str], results: Sequence[str], digits: int, reading: str
-) -> list[Row]:
-    return [dict.fromkeys(columns) | _row(inputs, results, digits, reading) for inputs in batch]
+@dataclass(frozen=True)
+class _Work:
+    """What a worker needs to know to compute rows."""
+
+    columns: Sequence[str]
+    results: Sequence[str]
+    digits: int
+    reading: str
+    has_ends: bool  # if not, the enclosures may be left out
+
+    def __call__(self, batch: Sequence[Inputs]) -> list[Row]:
+        return list(self.rows(batch))
+
+    def rows(self, batch: Sequence[Inputs]) -> Iterator[Row]:
+        blank: Row = dict.fromkeys(self.columns)
+        sound = blank | {"certified": True, "status": "ok"}
+        is_sweep = self.reading == FLOAT64 and {*self.results} <= {*TAILS} and seconds_left() > 0
+        found = swept(batch, self.results, self.digits, self.has_ends) if is_sweep else [None] * len(batch)
+        for inputs, cells in zip(batch, found, strict=True):
+            if cells:
+                yield {**sound, **inputs, **cells}
+            else:
+                yield blank | _row(inputs, self.results, self.digits, self.reading)
 
 
 def _row(inputs: Inputs, results: Sequence[str], digits: int, reading: str) -> Row:

@@ -11,7 +11,7 @@ import pytest
 
 from infogap import InputError, __version__
 from infogap.tables import cases
-from infogap.tables.grid import axis
+from infogap.tables.grid import Axis
 from infogap.tables.inputs import with_values
 from infogap.tables.tabulating import table
 
@@ -29,7 +29,7 @@ NORMALS = ("normal(0, 1)", "normal(2, 1)")
     ],
 )
 def test_grids(given, reading, expected):
-    assert axis(given, "x", reading) == expected
+    assert Axis(given, "x").texts(reading) == expected
 
 
 @pytest.mark.parametrize("exact", [True, False])
@@ -112,6 +112,41 @@ def test_an_interrupted_run_keeps_the_old_file_and_resumes(tmp_path, monkeypatch
     assert computed == ["4", "5", "6"]
     assert json.loads(path.read_text())["rows"] == expected
     assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("kept", [5, 40])
+def test_a_journal_that_ends_within_its_heading_is_started_again(tmp_path, kept):
+    path, journal = tmp_path / "t.csv", tmp_path / "t.csv.partial"
+    journal.write_bytes((b"infogap table " + b"0" * 64)[:kept])
+    assert table("normal(0, 1)", at="1, 2").write(path).rows == 2
+    journal.write_text("my notes")
+    with pytest.raises(InputError, match="not from this table"):
+        table("normal(0, 1)", at="1, 2").write(path)
+
+
+def test_too_many_rows_are_refused_before_any_point_is_worked_out(monkeypatch):
+    monkeypatch.delattr(Axis, "texts")
+    with pytest.raises(InputError, match="1,000,000,000,000 rows"):
+        table("gamma(k, 1)", vary={"k": "1:pi:1000000"}, at="1:2:1000000:log")
+
+
+@pytest.mark.parametrize(
+    "law",
+    ["normal(k, 1)", "gamma(k, 1/3)", "uniform(-0.1, k)", "histogram([0, 0.1, k], [1/4, 3/4])", "poisson(k)"],
+)
+@pytest.mark.parametrize("columns", ["x,cdf,sf,note", "x,sf,certified", "x,sf_lower,cdf,cdf_upper,status"])
+def test_a_table_of_tails_agrees_with_the_whole_table(law, columns):
+    request = {"vary": {"k": [0, 2.5]}, "at": "-1:3:33, 0.1, -0.1, 40, -40, 1e-300, 1e15, inf", "digits": 2}
+    whole = [{name: row[name] for name in columns.split(",")} for row in table(law, **request)]
+    assert list(table(law, **request, columns=columns)) == whole
+
+
+def test_a_table_of_tails_takes_no_single_rows_at_ordinary_points(monkeypatch):
+    monkeypatch.delattr(cases, "truth")
+    with mpmath.workdps(60):
+        for row in table("normal(0, 1)", at="-9:9:50", digits=30, columns="x,cdf,sf"):
+            truths = (mpmath.nstr(mpmath.ncdf(side * float(row["x"])), 30) for side in (1, -1))
+            assert [Fraction(row["cdf"]), Fraction(row["sf"])] == list(map(Fraction, truths))
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ K = TypeVar("K")
 
 _FAR_EXPONENT = 5_000_000  # stands in for one that is past Decimal's range
 _EXTRA = 12  # digits of an enclosure beyond those asked for
+_SMALL_RADIUS = fmpz(10) ** (_EXTRA - 4)
 
 
 class Value(mpmath.mpf):
@@ -99,14 +100,29 @@ def rounded(ball: arb, digits: int) -> Value | None:
     return Value(text, (lower, upper), as_mpf(ball))
 
 
-def _decimal(figures: str, exponent: fmpz) -> str:
+def rounded_text(ball: arb, digits: int) -> str | None:
+    """The text of `rounded` alone, several times sooner; None wherever that is not plain at a glance."""
+    if not ball.is_finite():
+        return None
+    middle, radius, exponent = ball.mid_rad_10exp(digits + _EXTRA)
+    _, sign, figures = str(middle).rpartition("-")
+    spare = len(figures) - digits
+    # The radius is under one unit of the last figure of `lead`, so it cannot carry the ball past halfway.
+    lead = figures[digits : digits + 4]
+    if spare < _EXTRA or radius >= _SMALL_RADIUS or lead in ("4999", "5000"):
+        return None
+    kept = figures[:digits] if lead < "5" else str(fmpz(figures[:digits]) + 1)
+    return sign + _decimal(kept[:digits], int(exponent) + spare + len(kept) - digits)
+
+
+def _decimal(figures: str, exponent: fmpz | int) -> str:
     """The text of figures·10^exponent, in positional form unless that needs many zeros."""
     point = len(figures) + exponent
     if 0 < point <= len(figures):
         return f"{figures[: int(point)]}.{figures[int(point) :]}".rstrip(".")
     if -5 < point <= 0:
         return f"0.{'0' * int(-point)}{figures}"
-    return f"{figures[0]}.{figures[1:]}".rstrip(".") + f"e{'+' if point > 0 else ''}{point - 1}"
+    return f"{figures[0]}.{figures[1:]}".rstrip(".") + f"e{'+' if point > 0 else ''}{fmpz(point - 1)}"
 
 
 def to_digits(compute: Callable[[], Mapping[K, arb]], digits: int, spare: int = SPARE_BITS) -> dict[K, Value]:
