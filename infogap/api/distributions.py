@@ -21,7 +21,6 @@ from infogap.derive.laws.law import Law
 from infogap.derive.reading import law as read_law
 from infogap.derive.reading import symbols_of
 from infogap.numeric.laws.ball_law import BallLaw
-from infogap.numeric.laws.quantiles import quantile
 from infogap.numeric.laws.validity import doubts_about
 
 if TYPE_CHECKING:
@@ -192,6 +191,8 @@ class Distribution:
 
     def _quantile(self, tail: str, p: Any, digits: int | None) -> Any:
         if digits is not None:
+            from infogap.numeric.laws.quantiles import quantile  # which brings numpy, through the atoms
+
             return quantile(self._balls, tail, exact(p, "a probability"), digits)
         if isinstance(p, EXACT_TYPES):  # as a float it might be 0 or 1
             return float(self._quantile(tail, p, FLOAT_DIGITS))

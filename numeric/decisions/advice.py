@@ -21,7 +21,6 @@ from infogap.numeric.thresholds.cells import slope_runs
 from infogap.numeric.thresholds.landscape import Landscape
 from infogap.numeric.thresholds.minimax import ErrorAtPrior
 from infogap.numeric.thresholds.points import Point, Root
-from infogap.numeric.thresholds.step_landscape import StepLandscape
 
 _BUDGET = 600  # looks at a cell, beyond three for each segment
 _BITS = 128
@@ -40,6 +39,8 @@ def better_rules(landscape: Landscape, answers: Mapping[Expr, ExactRobust], digi
 
 def better_reversed(landscape: Landscape, digits: int) -> list[str]:
     """The same for classes with atoms, where only the Bayes error of a reversed threshold is tried."""
+    from infogap.numeric.thresholds.step_landscape import StepLandscape  # which brings numpy
+
     with suppress(InfogapError), working(_BITS), recording(set()):
         bayes = landscape.bayes_minimum.point
         own = landscape.errors.nominal(bayes, bayes)

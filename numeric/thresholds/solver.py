@@ -29,14 +29,21 @@ from infogap.numeric.thresholds.minimax import least_worst
 from infogap.numeric.thresholds.opportuneness import most_opportune, opportuneness
 from infogap.numeric.thresholds.optima import Choice, Robustness
 from infogap.numeric.thresholds.points import ExactPoint
-from infogap.numeric.thresholds.step_landscape import StepLandscape
 from infogap.numeric.thresholds.uncertain_densities import UncertainDensities
 from infogap.numeric.thresholds.uncertain_prior import UncertainPrior
 
 
+def _landscape_of(setting: Setting) -> Landscape:
+    if not setting.has_atoms:
+        return Landscape(setting)
+    from infogap.numeric.thresholds.step_landscape import StepLandscape  # which brings numpy
+
+    return StepLandscape(setting)
+
+
 class ThresholdSolver:
     def __init__(self, setting: Setting) -> None:
-        self.landscape = (StepLandscape if setting.has_atoms else Landscape)(setting)
+        self.landscape = _landscape_of(setting)
         kind = UncertainPrior if setting.model.uncertain == "prior" else UncertainDensities
         self._uncertainty = kind(self.landscape)
 
