@@ -10,8 +10,8 @@ from flint import arb, ctx
 
 import infogap as ig
 
-ROWS = 10_000
-ROUNDS = 7
+ROWS = 3_000
+ROUNDS = 5
 GUARD_BITS = 50  # as many as infogap starts with
 
 

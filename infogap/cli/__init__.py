@@ -1,5 +1,7 @@
 """The `infogap` command. Each command has a module, which imports the heavy packages only when it runs."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -13,6 +15,8 @@ from infogap.cli.output import complain
 from infogap.core.effort import undecided_if_sympy_fails
 from infogap.errors import InputError, Undecided
 from infogap.version import __version__
+
+_OBJECTS_PER_COLLECTION = 50_000
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -51,6 +55,9 @@ def _start(
 
 def main() -> None:
     """Exit with 0 when done, 1 for a failed check, 2 for bad input and 3 for undecided."""
+    # Most objects are sympy's own and live to the end, so collecting often, or at exit, only costs time.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # its encoding may lack the paper's Greek letters
             stream.reconfigure(errors="backslashreplace")
