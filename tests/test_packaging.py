@@ -2,9 +2,12 @@ import os
 import shutil
 import subprocess
 import sys
+import tarfile
 import textwrap
 import zipfile
 from pathlib import Path
+
+import pytest
 
 import infogap as ig
 
@@ -24,6 +27,14 @@ def test_help_imports_nothing_heavy():
     assert not {"sympy", "numpy", "scipy", "mpmath", "flint", "z3", "matplotlib"} & set(loaded.split())
 
 
+def test_solve_imports_only_what_balls_need():
+    arguments = ["solve", "normal(0, 1)", "normal(2, 1)", "--prior", "0.8", "--demand", "0.07"]
+    loaded = python(
+        f"import sys, infogap.cli as c; c.app({arguments}, standalone_mode=False); print(*sys.modules)"
+    )
+    assert not {"numpy", "scipy", "z3", "matplotlib"} & set(loaded.split())
+
+
 def test_every_command_has_an_example_in_its_help(cli):
     from infogap.cli import app
 
@@ -35,12 +46,29 @@ def test_every_public_name_exists():
     assert all(getattr(ig, name) is not None for name in ig.__all__)
 
 
-def test_the_wheel_holds_every_module_and_runs_beside_a_users_derive_py(tmp_path):
-    source, site = tmp_path / "source", tmp_path / "site"
-    shutil.copytree(
-        ROOT, source, symlinks=True, ignore=shutil.ignore_patterns(".*", "__pycache__", "*.egg-info")
-    )
-    python(f"from setuptools import build_meta; build_meta.build_wheel({str(tmp_path)!r})", cwd=source)
+@pytest.fixture(scope="module")
+def unpacked(tmp_path_factory):
+    """A copy of the project, and the source distribution that is built from it."""
+    folder = tmp_path_factory.mktemp("packaging")
+    litter = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info")
+    source = shutil.copytree(ROOT, folder / "source", symlinks=True, ignore=litter)
+    python(f"from setuptools import build_meta; build_meta.build_sdist({str(folder)!r})", cwd=source)
+    with tarfile.open(next(folder.glob("*.tar.gz"))) as archive:
+        archive.extractall(folder / "sdist", filter="data")
+    return source, next((folder / "sdist").iterdir())
+
+
+def test_the_source_distribution_holds_the_docs_and_all_tests(unpacked):
+    source, sdist = unpacked
+    folders = ("docs", "tests", "examples", "benchmarks")
+    files = [source / "Makefile", *(file for folder in folders for file in (source / folder).rglob("*"))]
+    assert [file for file in files if not (sdist / file.relative_to(source)).exists()] == []
+
+
+def test_the_wheel_holds_every_module_and_runs_beside_a_users_derive_py(unpacked, tmp_path):
+    """It is built from the source distribution, which like a clone on Windows has no symbolic links."""
+    (source, sdist), site = unpacked, tmp_path / "site"
+    python(f"from setuptools import build_meta; build_meta.build_wheel({str(tmp_path)!r})", cwd=sdist)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(site)
     for folder in ("infogap", "derive", "numeric", "proofs"):
