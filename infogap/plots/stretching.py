@@ -59,7 +59,8 @@ class Stretch:
 
     def _ticks(self, low: float, high: float) -> Iterator[float]:
         """The roundest number in the middle of each of a few equal parts."""
-        bounds, step = np.linspace(*self.places(np.array([low, high])), _TICKS + 1, retstep=True)
+        left, right = self.places(np.array([low, high]))
+        bounds, step = np.linspace(left, right, _TICKS + 1, retstep=True)
         for start, stop in self.point(bounds[:-1, None] + step * np.array([0.2, 0.8])):
             if stop > start:
                 unit = 10.0 ** math.ceil(math.log10(stop - start) + 1)

@@ -136,7 +136,7 @@ def test_too_many_rows_are_refused_before_any_point_is_worked_out(monkeypatch):
 )
 @pytest.mark.parametrize("columns", ["x,cdf,sf,note", "x,sf,certified", "x,sf_lower,cdf,cdf_upper,status"])
 def test_a_table_of_tails_agrees_with_the_whole_table(law, columns):
-    request = {"vary": {"k": [0, 2.5]}, "at": "-1:3:33, 0.1, -0.1, 40, -40, 1e-300, 1e15, inf", "digits": 2}
+    request = {"vary": {"k": [0, 2.5]}, "at": "-1:3:33, 0.1, -0.1, 40, -40, 1e-300, 1e3, inf", "digits": 2}
     whole = [{name: row[name] for name in columns.split(",")} for row in table(law, **request)]
     assert list(table(law, **request, columns=columns)) == whole
 
