@@ -88,8 +88,12 @@ def abscissae(
 
 def peak(distribution: Distribution, heights: Array, stretch: Stretch = LINEAR) -> float:
     """The height to show. A pole, or a spike that holds little mass, is cut off."""
-    highest, core = float(heights[np.isfinite(heights)].max(initial=0)), stretch.core(_knots(distribution))
-    return highest if highest * core < _TALLEST * CORE_MASS else _TALLEST / 2 * CORE_MASS / core
+    knots, highest = _knots(distribution), float(heights.max())
+    if np.isfinite(highest) and highest * stretch.core(knots) < _TALLEST * CORE_MASS:
+        return highest
+    middle = np.clip(np.interp([0.35, 0.65], LEVELS, knots), *stretch.limits)
+    ordinary = distribution.pdf(middle) / stretch.slope(middle)
+    return 1.5 * float(ordinary[np.isfinite(ordinary)].max(initial=0)) or 1.0
 
 
 @lru_cache(maxsize=4)

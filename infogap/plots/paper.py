@@ -102,7 +102,7 @@ def _draw_densities(
     for j, height in enumerate(heights):
         insides = [((low <= points) & (points <= high), chances[1 - j]) for low, high, chances in zones]
         across = np.concatenate([points[inside] for inside, _ in insides])
-        wrong = np.concatenate([chance * height[inside] for inside, chance in insides])
+        wrong = np.concatenate([chance * np.nan_to_num(height[inside]) for inside, chance in insides])
         ax.fill_between(across, wrong, color=COLOURS[j], alpha=0.3, lw=0, label=labels[j])
     rejected = [np.clip(ends, first, last) for *ends, chances in zones if any(chances[2:])]
     for index, ends in enumerate(rejected):

@@ -17,6 +17,7 @@ _WORTH = 2  # how many times wider a stretched axis must make it
 _NEAREST = 1e-13  # relative distance from an edge, at which float64 still gives a smooth curve
 _TINY, _HUGE = 1e-280, 1e280
 _TICKS = 5
+_LONGEST = 8  # characters of a label that fit side by side
 
 
 @dataclass(frozen=True)
@@ -44,17 +45,20 @@ class Stretch:
         return np.clip([min(ends) - margin, max(ends) + margin], *self.place(np.array(self.limits)))
 
     def core(self, knots: Array) -> float:
-        """The least width that holds `CORE_MASS`, of what is in view."""
-        places = self.places(knots[1:-1])
-        is_seen = (self.limits[0] < knots[1:-1]) & (knots[1:-1] < self.limits[1])
-        widths = (places[_CORE:] - places[:-_CORE])[is_seen[_CORE:] & is_seen[:-_CORE]]
-        return float(widths.min()) if widths.size else 0.0
+        """The least width that holds `CORE_MASS`; in proportion, if less than that is in view."""
+        inner = knots[1:-1]
+        places = self.place(inner[(self.limits[0] < inner) & (inner < self.limits[1])])
+        if (steps := min(_CORE, len(places) - 1)) < 1:
+            return 0.0
+        return float((places[steps:] - places[:-steps]).min()) * _CORE / steps
 
     def apply(self, ax: Axes, low: float, high: float) -> None:
         if self.name:
             ax.set_xscale("function", functions=(self.places, self.point))
             ticks = list(dict.fromkeys(self._ticks(low, high)))
-            ax.set_xticks(ticks, [f"${self._label(tick)}$" for tick in ticks])
+            labels = list(map(self._label, ticks))
+            is_long = any(len(label) > _LONGEST and "^" not in label for label in labels)
+            ax.set_xticks(ticks, [f"${label}$" for label in labels], rotation=30 * is_long)
         ax.set_xlim(low, high)
 
     def _ticks(self, low: float, high: float) -> Iterator[float]:
