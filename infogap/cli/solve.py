@@ -122,12 +122,13 @@ def command(
     if as_json:
         print_json(
             {
-                **{name: _as_json(point) for name, point in points.items()},
+                **{name: answer_json(point) for name, point in points.items()},
                 "demands": [
-                    {"demand": str(echoed[c]), **_as_json(row)} for c, row in zip(wanted, rows, strict=True)
+                    {"demand": str(echoed[c]), **answer_json(row)}
+                    for c, row in zip(wanted, rows, strict=True)
                 ],
                 "windfalls": [
-                    {"windfall": str(echoed[r]), **_as_json(row)}
+                    {"windfall": str(echoed[r]), **answer_json(row)}
                     for r, row in zip(hoped, chances, strict=True)
                 ],
                 "certified": not doubts,
@@ -137,12 +138,13 @@ def command(
         )
         return
     for name, point in points.items():
-        titles = _TITLES | (_REGION_TITLES if posed.has_regions or posed.given.has_atoms else {})
-        _show(titles[name], point, tie_note(point))
+        print_answer(
+            title_of(name, is_stepped=posed.has_regions or posed.given.has_atoms), point, tie_note(point)
+        )
     for text, row in zip(demands or (), rows, strict=True):
-        _show(f"Demand {text}", row, f"{verdict(row)} {tie_note(row)}")
+        print_answer(f"Demand {text}", row, f"{verdict(row)} {tie_note(row)}")
     for text, chance in zip(windfalls or (), chances, strict=True):
-        _show(f"Windfall {text}", chance, f"{prospect(chance)} {tie_note(chance)}")
+        print_answer(f"Windfall {text}", chance, f"{prospect(chance)} {tie_note(chance)}")
     for note in notes:
         console().print(note)
     print_certificate(doubts, "every digit is right, and each optimum is the global one")
@@ -158,7 +160,7 @@ _REGION_TITLES = {"limiting": "Limiting: the least error that holds at every pri
 _ACTIONS = ("class 1", "class 2", "reject")
 
 
-def _as_json(answer: "Answer[Any]") -> dict[str, Any]:
+def answer_json(answer: "Answer[Any]") -> dict[str, Any]:
     from infogap.numeric.answers import results_in
 
     fields = results_in(answer)
@@ -173,7 +175,11 @@ def _as_json(answer: "Answer[Any]") -> dict[str, Any]:
     }
 
 
-def _show(title: str, answer: "Answer[Any]", sentence: str) -> None:
+def title_of(name: str, *, is_stepped: bool) -> str:
+    return (_TITLES | (_REGION_TITLES if is_stepped else {}))[name]
+
+
+def print_answer(title: str, answer: "Answer[Any]", sentence: str) -> None:
     from infogap.numeric.answers import results_in
 
     fields = results_in(answer)
