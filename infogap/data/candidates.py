@@ -6,8 +6,9 @@ from dataclasses import replace
 import sympy as sp
 from sympy import Expr
 
+from infogap.data.axes import LINEAR, Axis
 from infogap.derive.definitions import Definition, Definitions
-from infogap.derive.laws.catalogue import CATALOGUE, FAMILIES
+from infogap.derive.laws.catalogue import ALL_FAMILIES, CATALOGUE, COUNTS
 from infogap.derive.laws.family import POSITIVE, REAL, Family, Shape
 from infogap.derive.laws.flattening import flattened
 from infogap.derive.notation import x
@@ -18,20 +19,38 @@ USUAL_FAMILIES = (
     *("normal", "logistic", "laplace", "gumbel", "cauchy"),
     *("lognormal", "gamma", "weibull", "log_logistic", "inverse_gaussian", "exponential", "beta"),
 )
+_USUAL_ON_AN_AXIS = ("normal", "logistic", "laplace", "gumbel")
+_USUAL_COUNTS = ("poisson", "binomial", "negative_binomial", "beta_binomial")
+_GROUPS = {"all": [family.name for family in CATALOGUE], "counts": _USUAL_COUNTS}
+_EMPIRICAL = "empirical"
 
 
-def families_of(given: str | Sequence[str] | None, own: Definitions) -> list[Family]:
-    """The user's own are fitted only when they are named."""
-    names = [given] if isinstance(given, str) else list(given or USUAL_FAMILIES)
-    if names == ["all"]:
-        return list(CATALOGUE)
+def families_of(given: str | Sequence[str] | None, own: Definitions, axis: Axis) -> list[Family]:
+    """None for empirical classes. The user's own are fitted only when they are named."""
+    usual = USUAL_FAMILIES if axis is LINEAR else _USUAL_ON_AN_AXIS
+    names = [given] if isinstance(given, str) else list(given or usual)
+    words = {*_GROUPS, _EMPIRICAL} - own.by_name.keys()
+    if _EMPIRICAL in words and _EMPIRICAL in names:
+        if set(names) != {_EMPIRICAL}:
+            raise InputError("empirical classes have no AIC, so they cannot be ranked with a family")
+        return []
+    names = [member for name in names for member in (_GROUPS[name] if name in words else [name])]
     for name in names:
-        if name not in FAMILIES and name not in own.by_name:
-            raise unknown("family", str(name), [*FAMILIES, *own.by_name])
-    return [
-        replace(FAMILIES[name], name=name) if name in FAMILIES else _declared(own.by_name[name])
+        if name not in ALL_FAMILIES and name not in own.by_name:
+            raise unknown("family", str(name), [*ALL_FAMILIES, *own.by_name, *sorted(words)])
+    families = [
+        _declared(own.by_name[name]) if name in own.by_name else replace(ALL_FAMILIES[name], name=name)
         for name in dict.fromkeys(names)
     ]
+    if len(set(map(is_count, families))) > 1:
+        raise InputError("families of counts cannot be ranked with densities; fit each kind apart")
+    if is_count(families[0]) and axis is not LINEAR:
+        raise InputError(f"families of counts cannot be fitted on the {axis.name} axis")
+    return families
+
+
+def is_count(family: Family) -> bool:
+    return any(family.declare is count.declare for count in COUNTS)
 
 
 def _declared(definition: Definition) -> Family:

@@ -1,65 +1,101 @@
-"""Two classes and a prior, estimated from labelled values."""
+"""From labelled values to two classes, a prior and their thresholds."""
 
-import math
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
-from decimal import Decimal
+from dataclasses import dataclass, field
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+from typing import Any
 
-import mpmath
 import numpy as np
+from sympy import Expr, Rational
 
 from infogap.api.arguments import Let, Numbers
-from infogap.api.distributions import Distribution, distribution
-from infogap.data.candidates import families_of
-from infogap.data.likelihood import Estimate, Observations, maximise
+from infogap.api.distributions import Distribution
+from infogap.api.points import points
+from infogap.core.language.printing import shown
+from infogap.core.reading import Number, exact
+from infogap.data import cautions
+from infogap.data.axes import Axis, axis_named
+from infogap.data.candidates import families_of, is_count
+from infogap.data.cautions import Remedy
+from infogap.data.cutoffs import DIGITS, Cutoff, Question, find_cutoffs
+from infogap.data.ranking import Candidate as Candidate
+from infogap.data.ranking import Ranking as Ranking
+from infogap.data.ranking import rank
+from infogap.data.resampling import Bootstrap, Progress, resample
 from infogap.data.samples import Sample, array_sample, read_sample
 from infogap.data.sheets import Skipped
 from infogap.derive.definitions import Definitions
 from infogap.derive.laws.family import Family
-from infogap.errors import InputError, OutOfTime, Undecided, quoted
+from infogap.derive.paper.setting import read_prior, read_weights
+from infogap.derive.paper.stakes import read_intervals
+from infogap.errors import OutOfTime, Undecided, quoted, unknown
+from infogap.numeric.arrays.float64 import Array
 
-_KOLMOGOROV_5_PERCENT = 1.36  # of sqrt(n)·distance; lenient, since the parameters were fitted to the sample
-_SMALL_CLASS = 20
-
-
-@dataclass(frozen=True)
-class Candidate:
-    """The likeliest member of one family."""
-
-    family: str
-    distribution: str
-    log_likelihood: float
-    aic: float
-    ks: float  # the largest gap between its cdf and the sample's
-
-
-@dataclass(frozen=True)
-class Ranking:
-    """The candidates for one class, best first, and why each other family has none."""
-
-    label: str
-    size: int
-    candidates: tuple[Candidate, ...]
-    unfitted: dict[str, str]
+_RULES = ("threshold", "reversed")
+_MOST_WRITTEN = 4_000  # distinct values of an empirical class
+_LONGEST_TEXT = 130_000  # that Linux passes as one argument
 
 
 @dataclass(frozen=True)
 class Fit:
-    """Estimates from a sample. `class1`, `class2` and `prior` are text that `Problem` and `solve` read."""
+    """Estimates from a sample. `Problem(class1, class2, prior, rule=rule)` is the problem that was solved.
 
-    class1: str
-    class2: str
+    The classes and the prior are text, but an empirical class too long for that is a `Distribution`.
+    """
+
+    class1: str | Distribution
+    class2: str | Distribution
     prior: str
     auc: float  # the chance that a value of class 2 exceeds one of class 1
     rankings: tuple[Ranking, Ranking]
     skipped: tuple[Skipped, ...]
     warnings: tuple[str, ...]
+    remedies: tuple[Remedy, ...]
+    cutoffs: tuple[Cutoff, ...]  # none if the fitted problem could not be solved
+    bootstrap: Bootstrap | None
+    question: Question
+    digits: int
+    marker: str
+    axis: str
+    values: tuple[Array, Array] = field(compare=False)
+
+    @property
+    def rule(self) -> str:
+        """ "threshold" if class 2 lies above it, and else "reversed"."""
+        return self.question.rule
+
+    @property
+    def bayes(self) -> Cutoff | None:
+        return next(iter(self._named("bayes")), None)
+
+    @property
+    def limiting(self) -> Cutoff | None:
+        return next(iter(self._named("limiting")), None)
+
+    @property
+    def minimax(self) -> Cutoff | None:
+        return next(iter(self._named("minimax")), None)
+
+    @property
+    def demands(self) -> tuple[Cutoff, ...]:
+        return self._named("demand")
+
+    def _named(self, name: str) -> tuple[Cutoff, ...]:
+        return tuple(cutoff for cutoff in self.cutoffs if cutoff.name == name)
 
     def __repr__(self) -> str:
-        head = f"Fit(class1={self.class1!r}, class2={self.class2!r}, prior={self.prior!r})"
-        notes = [*(f"skipped {rows}" for rows in self.skipped), *(f"warning: {w}" for w in self.warnings)]
-        return "\n  ".join([head, *notes])
+        first, second = (
+            repr(text) if ranking.candidates else f"<the {ranking.size:,} values of {quoted(ranking.label)}>"
+            for text, ranking in zip((self.class1, self.class2), self.rankings, strict=True)
+        )
+        rule = f", rule={self.rule!r}" if self.rule != "threshold" else ""
+        notes = [
+            *(f"skipped {rows}" for rows in self.skipped),
+            *(f"warning: {warning}" for warning in self.warnings),
+            *(f"{remedy.purpose.lower()}: {remedy}" for remedy in self.remedies),
+        ]
+        return "\n  ".join([f"Fit(class1={first}, class2={second}, prior={self.prior!r}{rule})", *notes])
 
 
 def fit(
@@ -70,15 +106,30 @@ def fit(
     class1: object = None,
     family: str | Sequence[str] | None = None,
     let: Let = (),
+    axis: str = "linear",
+    prior: Number | None = None,
+    weights: Numbers = (0.5, 0.5),
+    demand: Number | Numbers = (),
+    interval: Numbers | None = None,
+    rule: str | None = None,
+    bootstrap: int | None = None,
+    seed: int = 0,
+    progress: Progress | None = None,
 ) -> Fit:
-    """Fit families to each class by maximum likelihood, and choose by AIC.
+    """Fit families to each class by maximum likelihood, choose by AIC, and find the thresholds.
 
-    `class2` is the label of the class above the threshold. `class1` is needed only if there are more
-    than two labels. Either may be a list. `family` is one name, several, or "all". It may name
-    a family that `let` defines.
+    `class2` is the label of the positive class. `class1` is needed only if there are more than two labels.
+    Either may be a list. `family` is one name or several, which `let` may define; or "all", "counts", or
+    "empirical" for the data as they are. `axis` may be "log" or "logit".
+
+    `prior` is that of class 1, by default its share of the rows, and `rule` is by default the direction that
+    the data show. `demand` is one or several, and `interval` adds the minimax threshold for those priors.
+    `bootstrap` is a number of resamples, and `progress` is called with how many are done, and of how many.
     """
-    own = Definitions(let)
-    return _fit(families_of(family, own), array_sample(values, labels, class2, class1), own)
+    request = _Request.of(family, let, axis, prior, weights, demand, interval, rule, bootstrap, seed)
+    name = getattr(values, "name", None)  # of a pandas column
+    marker = name if isinstance(name, str) else "marker"
+    return _fit(request, array_sample(values, labels, class2, class1), marker, progress)
 
 
 def fit_file(
@@ -93,100 +144,134 @@ def fit_file(
     encoding: str | None = None,
     sheet: str | None = None,
     let: Let = (),
+    axis: str = "linear",
+    prior: Number | None = None,
+    weights: Numbers = (0.5, 0.5),
+    demand: Number | Numbers = (),
+    interval: Numbers | None = None,
+    rule: str | None = None,
+    bootstrap: int | None = None,
+    seed: int = 0,
+    progress: Progress | None = None,
 ) -> Fit:
     """`fit` on the columns `value` and `label` of a CSV file or an xlsx workbook."""
-    own = Definitions(let)
-    families = families_of(family, own)
+    request = _Request.of(family, let, axis, prior, weights, demand, interval, rule, bootstrap, seed)
     sample = read_sample(path, value, label, class2, class1, decimal=decimal, encoding=encoding, sheet=sheet)
-    return _fit(families, sample, own)
+    return _fit(request, sample, f"column {value}" if str(value).isdigit() else value, progress)
 
 
-def _fit(families: Sequence[Family], sample: Sample, own: Definitions) -> Fit:
-    first, second = map(Observations.of, sample.values)
-    rankings = (_rank(families, first, sample.labels[0], own), _rank(families, second, sample.labels[1], own))
-    below = np.r_[0, np.cumsum(first.shares)]
-    ranks = sum(below[np.searchsorted(first.points, second.points, side)] for side in ("left", "right")) / 2
-    auc = float((ranks * second.shares).sum())
-    warnings = [*sample.notes, *(warning for ranking in rankings for warning in _reservations(ranking))]
-    if auc < 0.5 - 1e-9:
-        warnings.append(
-            f"the marker runs the other way: it is lower in class 2 (AUC {auc:.3f}); "
-            "swap the classes, or solve with --rule reversed"
+@dataclass(frozen=True)
+class _Request:
+    """The options, checked before any data are read."""
+
+    families: Sequence[Family]  # none for empirical classes
+    own: Definitions
+    axis: Axis
+    prior: Expr | None
+    weights: tuple[Expr, Expr]
+    demands: tuple[Expr, ...]
+    interval: tuple[Expr, Expr] | None
+    rule: str | None
+    plan: Bootstrap | None
+
+    @classmethod
+    def of(
+        cls,
+        family: str | Sequence[str] | None,
+        let: Let,
+        axis: str,
+        prior: Number | None,
+        weights: Numbers,
+        demand: Any,
+        interval: Numbers | None,
+        rule: str | None,
+        bootstrap: int | None,
+        seed: int,
+    ) -> "_Request":
+        if rule is not None and rule not in _RULES:
+            raise unknown("rule", str(rule), _RULES)
+        own, on = Definitions(let), axis_named(axis)
+        return cls(
+            families_of(family, own, on),
+            own,
+            on,
+            None if prior is None else read_prior(prior),
+            read_weights(() if weights is None else weights),
+            tuple(exact(each, "a demand") for each in np.ravel(np.array(demand, dtype=object))),
+            None if interval is None else read_intervals(interval, 2)[0],
+            rule,
+            None if bootstrap is None else Bootstrap(bootstrap, seed),
         )
-    class1, class2 = (ranking.candidates[0].distribution for ranking in rankings)
-    prior = f"{first.size / (first.size + second.size):.15g}"
-    return Fit(class1, class2, prior, auc, rankings, sample.skipped, tuple(warnings))
 
 
-def _rank(families: Sequence[Family], data: Observations, label: str, own: Definitions) -> Ranking:
-    if len(data.points) < 2:
-        raise InputError(
-            f"class {quoted(label)} has only the value {data.points[0]:g}; a fit needs two or more"
-        )
-    if not 1e-280 < float(data.points[-1]) - float(data.points[0]) < 1e305:
-        raise InputError(f"the spread of class {quoted(label)} is too near the limits of float64; rescale it")
-    candidates, unfitted = [], {}
-    for family in families:
-        try:
-            candidates.append(_candidate(family, data, own))
-        except OutOfTime:
-            raise
-        except (Undecided, InputError) as error:
-            unfitted[family.name] = str(error)
-    if not candidates:
-        name, reason = next(iter(unfitted.items()))
-        raise InputError(f"cannot fit {name} to class {quoted(label)}: {reason}")
-    # Equal AICs, as of a family under two names, keep their order whatever the rounding errors.
-    return Ranking(label, data.size, tuple(sorted(candidates, key=lambda one: round(one.aic, 4))), unfitted)
+def _fit(request: _Request, sample: Sample, marker: str, progress: Progress | None) -> Fit:
+    families, axis, plan = request.families, request.axis, request.plan
+    values = np.sort(sample.values[0]), np.sort(sample.values[1])  # so that the order of rows cannot matter
+    (first, refit1), (second, refit2) = (
+        rank(families, each, label, axis, request.own)
+        for each, label in zip(values, sample.labels, strict=True)
+    )
+    rankings, auc = (first, second), _auc(*values)
+    rule = request.rule or _RULES[auc < 0.5]
+    prior, prior_text = _prior(request, Rational(first.size, first.size + second.size), rule)
+    question = Question(prior, request.weights, rule, request.demands, request.interval)
+    classes = [
+        ranking.candidates[0].distribution if families else points(each)
+        for ranking, each in zip(rankings, values, strict=True)
+    ]
+    warnings = [*sample.notes, *cautions.about_values(values, rankings, auc), *_direction(rule, auc, second)]
+    try:
+        cutoffs, digits = find_cutoffs(question, classes, values)
+    except OutOfTime:
+        raise
+    except Undecided as error:
+        cutoffs, digits, plan = (), DIGITS, None
+        warnings.append(f"the fitted problem could not be solved: {error}")
+    warnings += cautions.about_cutoffs(rankings, cutoffs)
+    remedies: list[Remedy] = []
+    if families:
+        faults = list(cautions.about_model(values, rankings, cutoffs, axis, is_count(families[0])))
+        remedies += cautions.remedies(values, axis, is_count(families[0]), bool(faults) or not cutoffs)
+        warnings += faults
+    if plan:
+        cutoffs, plan = resample(plan, question, cutoffs, values, (refit1, refit2), progress)
+        warnings += cautions.about_resamples(plan, cutoffs)
+    class1, class2 = map(_as_text, classes, values)
+    return Fit(
+        *(class1, class2, prior_text, auc, rankings, sample.skipped, tuple(warnings), tuple(remedies)),
+        *(cutoffs, plan, question, digits, marker, axis.name, values),
+    )
 
 
-def _candidate(family: Family, data: Observations, own: Definitions) -> Candidate:
-    count = len(family.parameters)
-    if count > len(data.points):
-        raise Undecided(f"it has {count} parameters, and the class only {len(data.points)} distinct values")
-    estimate = maximise(family, data)
-    text = own.expanded(f"{family.name}({', '.join(map(_written, estimate.arguments))})")
-    fitted = distribution(text)
-    _confirm(fitted, estimate, data)
-    aic = 2 * count - 2 * estimate.log_likelihood
-    return Candidate(family.name, text, estimate.log_likelihood, aic, _kolmogorov_distance(fitted, data))
+def _auc(first: Array, second: Array) -> float:
+    """From sorted values. A tie counts as half."""
+    below = sum(int(np.searchsorted(first, second, side).sum()) for side in ("left", "right"))
+    return below / (2 * len(first) * len(second))
 
 
-def _confirm(fitted: Distribution, estimate: Estimate, data: Observations) -> None:
-    """An optimiser is drawn to rounding errors and to poles, so its result is checked before it is ranked."""
-    for point, log_density in estimate.probes.items():
-        if not abs(mpmath.log(fitted.pdf(point.hex(), digits=12)) - log_density) < 1e-6:
-            raise Undecided(f"float64 cannot evaluate the likelihood of {fitted}")
-    near = np.unique(np.r_[data.points[:2], data.points[-2:], data.thinned(64).points])
-    if np.max(fitted.pdf(near)) * np.diff(data.points).min() > 1e4:
-        raise Undecided("its likelihood has no maximum: the density collapses onto one of the values")
-
-
-def _kolmogorov_distance(fitted: Distribution, data: Observations) -> float:
-    """Both cdfs rise, so a stretch is halved only while the widest gap could still be inside it."""
-    above = np.cumsum(data.shares)
-    below = above - data.shares
-    cdf = np.full(len(above), np.nan)
-    new = np.unique(np.linspace(0, len(cdf) - 1, 256).astype(int))
-    left, right, widest = new[:-1], new[1:], 0.0
-    while len(new):
-        cdf[new] = fitted.cdf(data.points[new])
-        widest = max(widest, np.max(above[new] - cdf[new]), np.max(cdf[new] - below[new]))
-        bound = np.maximum(below[right] - cdf[left], cdf[right] - above[left])
-        left, right = (ends[(bound > widest) & (right - left > 1)] for ends in (left, right))
-        new = (left + right) // 2
-        left, right = np.r_[left, new], np.r_[new, right]
-    return float(widest)
-
-
-def _reservations(ranking: Ranking) -> list[str]:
-    best, label = ranking.candidates[0], quoted(ranking.label)
-    if ranking.size < _SMALL_CLASS:
-        return [f"class {label} has only {ranking.size} values, so its fit is rough"]
-    if best.ks > max(0.02, _KOLMOGOROV_5_PERCENT / math.sqrt(ranking.size)):
-        return [f"{best.family} fits class {label} poorly: its cdf is off by up to {best.ks:.3f}"]
+def _direction(rule: str, auc: float, second: Ranking) -> list[str]:
+    label = quoted(second.label)
+    if auc < 0.5:
+        cure = "so the rule is reversed" if rule == "reversed" else "and --rule threshold goes against it"
+        return [f"the marker runs the other way: it is lower in {label} (AUC {auc:.3f}), {cure}"]
+    if auc > 0.5 and rule == "reversed":
+        return [f"the marker is higher in {label} (AUC {auc:.3f}), and --rule reversed goes against it"]
     return []
 
 
-def _written(number: Decimal) -> str:
-    return format(number, "f" if -5 < number.adjusted() < 16 else "e") if number else "0"
+def _prior(request: _Request, share: Expr, rule: str) -> tuple[Expr, str]:
+    """Exact, and as text."""
+    if request.prior is not None:
+        return request.prior, shown(request.prior)
+    if request.families:
+        text = f"{share.p / share.q:.15g}"
+        return read_prior(text), text
+    # Cuts of a sample often tie at its own prior. Rounded this way, the text favours the reported one.
+    context = Context(25, ROUND_FLOOR if rule == "reversed" else ROUND_CEILING)
+    return share, format(context.divide(share.p, share.q), "f")
+
+
+def _as_text(given: str | Distribution, values: Array) -> str | Distribution:
+    if isinstance(given, str) or np.count_nonzero(values[1:] != values[:-1]) >= _MOST_WRITTEN:
+        return given
+    return text if len(text := str(given)) <= _LONGEST_TEXT else given

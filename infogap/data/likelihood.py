@@ -6,19 +6,22 @@ hundred quantiles, the simplex method improves the best, and Newton's method fin
 
 import itertools
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
-from functools import partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
 import sympy as sp
 from scipy.optimize import minimize
 
 from infogap.core.balls.compiler import Program, compile_formulas
+from infogap.core.language.atoms import unfold
 from infogap.core.language.logarithms import log_of
 from infogap.core.worker import seconds_left
-from infogap.derive.laws.family import COUNT, REAL, WHOLE, Family
+from infogap.data.candidates import is_count
+from infogap.derive.laws.family import COUNT, INTEGER, NATURAL, PROBABILITY, REAL, WHOLE, Family
 from infogap.derive.notation import x
 from infogap.errors import OutOfTime, Undecided
 from infogap.numeric.arrays.float64 import FLOAT64, Array
@@ -30,6 +33,9 @@ _STEP = 1e-4  # of finite differences, where the Hessian is the identity
 _LEAST_DIGITS = 7
 _ROUNDING_LOSS = 1e-3  # of log-likelihood, at most
 _MOST_PIECES = 50
+_MOST_TRIALS = 8  # the n of a count, as a multiple of the largest value
+_LARGEST_COUNT = 1_000
+_WHOLE_KINDS = (WHOLE, COUNT, NATURAL, INTEGER)
 
 Objective = Callable[[Array], float]
 
@@ -64,13 +70,15 @@ class Likelihood:
 
     def __init__(self, family: Family, whole: int | None = None) -> None:
         kinds = dict(zip(family.symbols, (kind for _, kind in family.parameters), strict=True))
-        self.fixed = {symbol: whole for symbol in kinds if whole and kinds[symbol] in (WHOLE, COUNT)}
+        self.fixed = {symbol: whole for symbol in kinds if whole and kinds[symbol] in _WHOLE_KINDS}
         self.family, self.symbols = family, [symbol for symbol in kinds if symbol not in self.fixed]
         self.is_real = np.array([kinds[symbol] is REAL for symbol in self.symbols], dtype=bool)
         shape = family.shape([sp.S(self.fixed.get(symbol, symbol)) for symbol in kinds])
-        self._limits = compile_formulas((sp.And(*shape.conditions), *shape.edges), ())
-        self._pieces = [compile_formulas((log_of(piece.pdf),), (x,)) for piece in shape.pieces]
-        self._plain = [compile_formulas((piece.pdf,), (x,)) for piece in shape.pieces]
+        chances = [symbol <= 1 for symbol in kinds if kinds[symbol] is PROBABILITY]
+        self._limits = compile_formulas((sp.And(*shape.conditions, *chances), *shape.edges), ())
+        densities = [_by_log_gammas(piece.pdf) if is_count(family) else piece.pdf for piece in shape.pieces]
+        self._pieces = [compile_formulas((log_of(density),), (x,)) for density in densities]
+        self._plain = [compile_formulas((density,), (x,)) for density in densities]
 
     def log_densities(self, parameters: Array, points: Array) -> Array:
         """At rising points; nan or -inf where the parameters are not allowed or give no density."""
@@ -114,6 +122,13 @@ class Likelihood:
         return loss if math.isfinite(loss) else math.inf
 
 
+def _by_log_gammas(mass: sp.Expr) -> sp.Expr:
+    """The gamma and beta functions in a mass leave the range of float64 at counts as low as 171."""
+    log = partial(sp.loggamma, evaluate=False)
+    mass = unfold(mass, only_elementary=True).replace(sp.gamma, lambda z: sp.exp(log(z), evaluate=False))
+    return mass.replace(sp.beta, lambda p, q: sp.exp(log(p) + log(q) - log(p + q), evaluate=False))
+
+
 @dataclass(frozen=True)
 class Estimate:
     arguments: tuple[Decimal, ...]
@@ -121,39 +136,89 @@ class Estimate:
     probes: dict[float, float]  # the log density at a few of the points, for a check in balls
 
 
-def maximise(family: Family, data: Observations) -> Estimate:
-    """The member of a family under which the data are likeliest."""
+def maximise(family: Family, data: Observations, near: Estimate | None = None) -> Estimate:
+    """The member of a family under which the data are likeliest.
+
+    `near` is the estimate from a sample that holds these values. The search then starts there, and keeps any
+    parameter that is a whole number.
+    """
     kinds = [kind for _, kind in family.parameters]
-    found: list[Estimate] = []
+    wholes = [index for index, kind in enumerate(kinds) if kind in _WHOLE_KINDS]
+    if len(wholes) > 1:
+        raise Undecided("it has several parameters that are whole numbers, and a fit can search only one")
     with np.errstate(all="ignore"):
-        wholes: Sequence[int | None] = range(1, _MOST_PIECES + 1) if COUNT in kinds else [None]
-        if WHOLE in kinds:  # it lies next to the best real number
-            free = _estimate(Likelihood(family), data)
-            below = max(1, int(free.arguments[kinds.index(WHOLE)])) if free else 1
-            wholes = [below, below + 1]
-        for whole in wholes:
-            if estimate := _estimate(Likelihood(family, whole), data):
-                if found and estimate.log_likelihood <= found[-1].log_likelihood:
-                    break
-                found.append(estimate)
+        if near:
+            likelihood = _likelihood(family, int(near.arguments[wholes[0]]) if wholes else None)
+            found = _finished(likelihood, data, np.delete(np.array(near.arguments, dtype=float), wholes))
+        elif wholes and is_count(family):
+            found = _best_top(family, data)
+        else:
+            found = _best_whole(family, data)
     if not found:
         span = f"{data.points[0]:g} to {data.points[-1]:g}"
-        raise Undecided(f"no member was found with a positive density at every value, from {span}")
-    return found[-1]
+        what = "mass" if is_count(family) else "density"
+        raise Undecided(f"no member was found with a positive {what} at every value, from {span}")
+    return found
+
+
+def _best_whole(family: Family, data: Observations) -> Estimate | None:
+    kinds = [kind for _, kind in family.parameters]
+    wholes: Sequence[int | None] = range(1, _MOST_PIECES + 1) if COUNT in kinds else [None]
+    if WHOLE in kinds:  # it lies next to the best real number
+        free = _estimate(_likelihood(family, None), data)
+        below = max(1, int(free.arguments[kinds.index(WHOLE)])) if free else 1
+        wholes = [below, below + 1]
+    best = None
+    for whole in wholes:
+        if estimate := _estimate(_likelihood(family, whole), data):
+            if best and estimate.log_likelihood <= best.log_likelihood:
+                break
+            best = estimate
+    return best
+
+
+def _best_top(family: Family, data: Observations) -> Estimate | None:
+    """For counts up to some n. The likelihood has one peak in n, or rises for ever towards another family."""
+    least = max(1, int(data.points[-1]))
+    if least > _LARGEST_COUNT:
+        raise Undecided(f"its n is searched only for counts up to {_LARGEST_COUNT:,}")
+    most = _MOST_TRIALS * least
+    at = cache(lambda top: _estimate(_likelihood(family, top), data))
+
+    def is_past(top: int) -> bool:
+        here, after = at(top), at(top + 1)
+        return not (here and after) or after.log_likelihood <= here.log_likelihood
+
+    if is_past(least):
+        return at(least)
+    if not is_past(most):
+        raise Undecided(f"its likelihood still rises at n = {most:,}")
+    return at(bisect_left(range(most), True, least + 1, key=is_past))
+
+
+_likelihood = lru_cache(maxsize=16)(Likelihood)
 
 
 def _estimate(likelihood: Likelihood, data: Observations) -> Estimate | None:
     few = data.thinned(_QUANTILES)
-    losses = {tuple(guess): likelihood.loss(guess, few) for guess in _guesses(likelihood.is_real, few)}
+    guesses = [*_guesses(likelihood.is_real, few)]
+    if is_count(likelihood.family):  # a chance is not among the scales of the data
+        guesses.append(np.full(len(likelihood.symbols), 0.5))
+    losses = {tuple(guess): likelihood.loss(guess, few) for guess in guesses}
     starts = sorted((guess for guess in losses if losses[guess] < math.inf), key=losses.__getitem__)
     if not starts:
         return None
     count = max(1, 2 * len(likelihood.symbols) - 2)  # with more parameters, there are more local maxima
     climbs = [_climb(likelihood, few, np.array(start), 0.3, 1e-3) for start in starts[:count]]
-    best = min(climbs, key=lambda climb: likelihood.loss(climb, few))
+    return _finished(likelihood, data, min(climbs, key=lambda climb: likelihood.loss(climb, few)))
+
+
+def _finished(likelihood: Likelihood, data: Observations, best: Array) -> Estimate | None:
+    few = data.thinned(_QUANTILES)
     for part in dict.fromkeys([data.thinned(_BLOCK), data]):
         best = _finish(likelihood, part, best, _units(likelihood, few, best))
-        if likelihood.has_moving_pole(best, few.points[len(few.points) // 2]):
+        middle = few.points[len(few.points) // 2]
+        if not is_count(likelihood.family) and likelihood.has_moving_pole(best, middle):
             raise Undecided("its likelihood has no maximum: an end of the support has an infinite density")
     is_noise = likelihood.is_real & (np.abs(best) < 1e-9 * _units(likelihood, few, best))
     zeroed = np.where(is_noise, 0.0, best)
