@@ -1,4 +1,4 @@
-"""Reading a CSV file and fitting families to both classes, beside numpy.loadtxt and scipy.stats."""
+"""Fitting families beside loadtxt and scipy.stats, and empirical cuts beside scikit-learn's roc_curve."""
 
 import tempfile
 import time
@@ -6,11 +6,13 @@ import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy import stats
+from sklearn.metrics import roc_curve
 
-from infogap.data.fitting import fit_file
+from infogap.data.fitting import fit, fit_file
 
 SIZES = (10_000, 100_000, 1_000_000)
 # Our name for a family, and how scipy is asked for the same one.
@@ -36,8 +38,8 @@ def write(path: Path, size: int) -> None:
 
 
 def ours(path: Path) -> float:
-    fit = fit_file(path, value="marker", label="diagnosis", class2="ill", family=list(PEERS))
-    return sum(one.log_likelihood for ranking in fit.rankings for one in ranking.candidates)
+    found = fit_file(path, value="marker", label="diagnosis", class2="ill", family=list(PEERS))
+    return sum(one.log_likelihood for ranking in found.rankings for one in ranking.candidates)
 
 
 def peer(path: Path) -> float:
@@ -65,7 +67,35 @@ def peak_bytes(run: Callable[[], float]) -> int:
     return peak
 
 
+def empirical() -> None:
+    random = np.random.default_rng(0)
+    is_ill = random.random(1_000_000) < 0.3
+    marker, names = random.normal(is_ill), np.where(is_ill, "ill", "well")
+
+    def cut(labels: np.ndarray, ill: object, rows: int | None = None, **options: Any) -> float:
+        found = fit(marker[:rows], labels[:rows], class2=ill, **{"family": "empirical"} | options)
+        return found.cutoffs[0].error_on_data
+
+    def peer_cut(labels: np.ndarray, ill: object) -> float:
+        alarms, hits, _ = roc_curve(labels, marker, pos_label=ill)
+        return float(((1 - is_ill.mean()) * alarms + is_ill.mean() * (1 - hits)).min() / 2)
+
+    print("The best cut of a million rows (CPU seconds, the least of three runs)")
+    for kind, labels, ill in (("numbers", is_ill.astype(int), 1), ("text", names, "ill")):
+        (mine, seconds), (theirs, peer_seconds) = (
+            min((timed(partial(run, labels, ill)) for _ in range(3)), key=lambda pair: pair[1])
+            for run in (cut, peer_cut)
+        )
+        print(
+            f"  labels as {kind:8} {seconds:.2f}, roc_curve {peer_seconds:.2f}; errors differ by {mine - theirs:.0e}"
+        )
+    print("1,000 resamples of 1,000 rows")
+    for options in ({}, {"demand": 0.14}, {"family": "normal"}):
+        print(f"  {timed(partial(cut, names, 'ill', 1_000, bootstrap=1_000, **options))[1]:5.1f}  {options}")
+
+
 def main() -> None:
+    empirical()
     print(f"Read, fit {len(PEERS)} families to each of two classes, and measure the fit (CPU seconds)")
     print(f"{'rows':>10} {'infogap':>8} {'scipy':>8} {'ratio':>6} {'peak MB':>8}  gain in log-likelihood")
     with tempfile.TemporaryDirectory() as folder:

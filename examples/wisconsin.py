@@ -10,7 +10,6 @@ The weights and the demand are illustrative. This is a study of a method, and no
 
 import csv
 
-import numpy as np
 from matplotlib.figure import Figure
 from sklearn.datasets import load_breast_cancer
 
@@ -19,33 +18,39 @@ from infogap import plots
 
 MARKER = "mean radius"
 DEMAND = 0.068
+RESAMPLES = 200  # take 1,000 for a result to report
 
 data = load_breast_cancer()
 radii, diagnoses = data.data[:, list(data.feature_names).index(MARKER)], data.target_names[data.target]
 with open("wisconsin.csv", "w", newline="") as file:
     csv.writer(file).writerows([(MARKER, "diagnosis"), *zip(radii, diagnoses, strict=True)])
 
-fit = ig.fit_file("wisconsin.csv", value=MARKER, label="diagnosis", class2="malignant")
-for ranking in fit.rankings:
+study = {"value": MARKER, "label": "diagnosis", "class2": "malignant", "demand": DEMAND}
+smooth = ig.fit_file("wisconsin.csv", **study)
+for ranking in smooth.rankings:
     best = ranking.candidates[0]
     print(f"{ranking.label}: {ranking.size} cases, {best.distribution}, KS distance {best.ks:.3f}")
-
-problem = ig.Problem(fit.class1, fit.class2, prior=fit.prior, weights=(0.5, 0.5))
-bayes, robust = problem.bayes(), problem.robust(DEMAND, digits=15)
-print(f"The nominal share of benign cases is {float(fit.prior):.3f}, and the demand is {DEMAND}.")
-for name, threshold in (("Bayes", bayes.threshold), ("Most robust", float(robust.threshold))):
-    missed = np.mean(radii[diagnoses == "malignant"] < threshold)
+print(f"The nominal share of benign cases is {float(smooth.prior):.3f}. Each error has the weight 1/2.")
+for cutoff in smooth.cutoffs:
     print(
-        f"{name}: threshold {threshold:.2f}, robustness {problem.robustness(DEMAND, threshold):.3f}; "
-        f"it misses {missed:.0%} of the malignant cases in the sample"
+        f"  {cutoff.name:8} threshold {cutoff.threshold:.2f}: sensitivity {cutoff.model.sensitivity:.0%} in the "
+        f"model and {cutoff.data.sensitivity:.0%} in the data; specificity {cutoff.model.specificity:.0%} "
+        f"and {cutoff.data.specificity:.0%}"
     )
-print(robust)
+print(smooth.demands[0].answer)
 
-figure = Figure(figsize=(11, 4), layout="constrained")
-left, right = figure.subplots(1, 2)
-plots.densities(problem, demand=DEMAND, ax=left).set_xlabel(f"{MARKER} of the nuclei")
-for label, line in zip(("benign", "malignant"), left.lines, strict=False):
-    left.hist(radii[diagnoses == label], 20, density=True, histtype="step", color=line.get_color(), alpha=0.5)
-left.set_ylim(0, 0.28)
-plots.envelope(problem, ax=right).axvline(DEMAND, color="grey", linestyle=":")
-figure.savefig("wisconsin.png", dpi=150)
+print("\nWith no model, and resampled:")
+plain = ig.fit_file("wisconsin.csv", **study, family="empirical", bootstrap=RESAMPLES)
+for cutoff in plain.cutoffs:
+    low, high = cutoff.threshold_interval
+    print(
+        f"  {cutoff.name:8} threshold {cutoff.threshold:.2f}, 95% interval {low:.2f} to {high:.2f}: "
+        f"error {cutoff.error_on_data:.4f} on the data, and {cutoff.out_of_bag.error:.4f} out of bag"
+    )
+for warning in (*smooth.warnings, *plain.warnings):
+    print(f"Warning: {warning}.")
+
+figure = Figure(figsize=(14, 4.6), layout="constrained")
+for draw, ax in zip((plots.histograms, plots.roc, plots.error_by_prior), figure.subplots(1, 3), strict=True):
+    draw(smooth, ax)
+figure.savefig("wisconsin.png", dpi=100)

@@ -11,7 +11,12 @@ EXPECTED = {
     "verify_the_paper.py": ["eq5: proved", "prop4: refuted", "prop4-corrected: proved"],
     "closed_forms.py": ["limiting_threshold = d/2"],
     "reference_values.py": ["1.4089368881686769370711373907328 and certified is True", "of 6 values"],
-    "wisconsin.py": ["benign: 357 cases", "malignant: 212 cases", "meets the demand until"],
+    "wisconsin.py": [
+        "benign: 357 cases",
+        "malignant: 212 cases",
+        "meets the demand until",
+        "wider than the whole trade-off range",
+    ],
 }
 
 

@@ -44,7 +44,7 @@ def _print_ranking(number: int, ranking: "Ranking") -> None:
     out = console()
     out.print(
         f"Class {number}: {quoted(ranking.label)}, {ranking.size:,} value{'s' * (ranking.size > 1)} "
-        f"from {ranking.low:g} to {ranking.high:g}, median {ranking.median:g}",
+        f"from {ranking.low:.10g} to {ranking.high:.10g}, median {ranking.median:.10g}",
         style="bold",
         soft_wrap=True,
     )

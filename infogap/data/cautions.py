@@ -35,20 +35,21 @@ class Remedy:
         return f"--family {self.family}" if self.family else f"--axis {self.axis}"
 
 
-def about_values(values: Sequence[Array], rankings: Sequence[Ranking], auc: float) -> Iterator[str]:
+def about_values(
+    values: Sequence[Array], rankings: Sequence[Ranking], auc: float, axis: Axis
+) -> Iterator[str]:
     """What holds whichever family is fitted."""
     for ranking in rankings:
         if ranking.size < _SMALL_CLASS:
             few = f"{ranking.size} value{'s' * (ranking.size > 1)}"
             yield f"class {quoted(ranking.label)} has only {few}, so its fit is rough"
-    pooled = np.concatenate(values)
-    for stray in _strays(pooled):
+    for stray in _strays(axis.inside(np.concatenate(values)), axis):
         where = " and ".join(
             f"{count:,} of {quoted(ranking.label)}"
             for each, ranking in zip(values, rankings, strict=True)
             if (count := np.count_nonzero(each == stray))
         )
-        yield f"the value {stray:g} ({where}) is far from all others; if it marks a gap, blank it out"
+        yield f"the value {stray:.15g} ({where}) is far from all others; if it marks a gap, blank it out"
     sizes = [ranking.size for ranking in rankings]
     # Mann and Whitney's standard error, for a marker that says nothing.
     if min(sizes) >= _SMALL_CLASS and abs(auc - 0.5) < 2 * math.sqrt(
@@ -57,16 +58,16 @@ def about_values(values: Sequence[Array], rankings: Sequence[Ranking], auc: floa
         yield f"the AUC of {auc:.3f} is within chance of 1/2, so even the direction of the rule is in doubt"
 
 
-def _strays(pooled: Array) -> Iterator[float]:
+def _strays(pooled: Array, axis: Axis) -> Iterator[float]:
     """The least or greatest value, if a wide gap cuts it off. A code such as 999 needs less of a gap."""
-    for side in (-1, 1):
-        signed = side * pooled
-        end = float(signed.max())
-        rest = signed[signed < end]
-        if len(rest) >= max(5, len(pooled) / 2) and (span := float(rest.max()) - float(rest.min())):
-            is_code = _MISSING_CODE.fullmatch(f"{side * end:.15g}")
-            if end - float(rest.max()) > span * (0.25 if is_code else 3):
-                yield side * end
+    for side in (-1, 1) if len(pooled) else ():
+        end = float(pooled.max() if side > 0 else pooled.min())
+        rest = pooled[pooled != end]
+        if len(rest) >= max(5, len(pooled) / 2):
+            far, near, place = axis.forward(np.array([*[rest.min(), rest.max()][::side], end])).tolist()
+            factor = 0.25 if _MISSING_CODE.fullmatch(f"{end:.15g}") else 3
+            if 0 < factor * abs(near - far) < abs(place - near):
+                yield end
 
 
 def about_model(

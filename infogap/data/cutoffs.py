@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from functools import partial
 from typing import Any
 
@@ -65,6 +66,7 @@ class Question:
     rule: str
     demands: tuple[Expr, ...]
     interval: tuple[Expr, Expr] | None
+    top: float  # the upper end of the axis
 
     @property
     def asked(self) -> list[tuple[str, Expr | None]]:
@@ -75,7 +77,17 @@ class Question:
         """For each thing asked, from digits to the answer."""
         solver = formulation(Problem(first, second, self.prior, self.weights, rule=self.rule)).solver
         minimax = [partial(solver.minimax, self.interval)] if self.interval else []
-        return [solver.bayes, solver.limiting, *minimax, *(partial(solver.robust, c) for c in self.demands)]
+        found = [solver.bayes, solver.limiting, *minimax, *(partial(solver.robust, c) for c in self.demands)]
+        return [partial(self._kept_off_the_top, search) for search in found]
+
+    def _kept_off_the_top(self, search: Callable[[int], Found], digits: int) -> Found:
+        """A threshold such as 1 − 1e-30 must not be rounded onto the atom at 1, and so send it below."""
+        found, top = search(digits), self.top
+        at = found.threshold
+        is_rounded = (
+            at is not None and float(at) == top < math.inf and Decimal(at.enclosure[0]) < Decimal(top)
+        )
+        return replace(found, attained=False) if is_rounded else found
 
     def missed(self, values: Sequence[Array], threshold: float) -> tuple[int, int]:
         """How many values of each class are on the wrong side."""

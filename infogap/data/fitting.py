@@ -1,5 +1,6 @@
 """From labelled values to two classes, a prior and their thresholds."""
 
+import math
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -214,12 +215,17 @@ def _fit(request: _Request, sample: Sample, marker: str, progress: Progress | No
     rankings, auc = (first, second), _auc(*values)
     rule = request.rule or _RULES[auc < 0.5]
     prior, prior_text = _prior(request, Rational(first.size, first.size + second.size), rule)
-    question = Question(prior, request.weights, rule, request.demands, request.interval)
+    top = axis.ends[1] if families else math.inf
+    question = Question(prior, request.weights, rule, request.demands, request.interval, top)
     classes = [
         ranking.candidates[0].distribution if families else points(each)
         for ranking, each in zip(rankings, values, strict=True)
     ]
-    warnings = [*sample.notes, *cautions.about_values(values, rankings, auc), *_direction(rule, auc, second)]
+    warnings = [
+        *sample.notes,
+        *cautions.about_values(values, rankings, auc, axis),
+        *_direction(rule, auc, second),
+    ]
     try:
         cutoffs, digits = find_cutoffs(question, classes, values)
     except OutOfTime:

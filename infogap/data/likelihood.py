@@ -21,6 +21,7 @@ from infogap.core.language.atoms import unfold
 from infogap.core.language.logarithms import log_of
 from infogap.core.worker import seconds_left
 from infogap.data.candidates import is_count
+from infogap.derive.laws.counts import zipfian
 from infogap.derive.laws.family import COUNT, INTEGER, NATURAL, PROBABILITY, REAL, WHOLE, Family
 from infogap.derive.notation import x
 from infogap.errors import OutOfTime, Undecided
@@ -146,6 +147,8 @@ def maximise(family: Family, data: Observations, near: Estimate | None = None) -
     wholes = [index for index, kind in enumerate(kinds) if kind in _WHOLE_KINDS]
     if len(wholes) > 1:
         raise Undecided("it has several parameters that are whole numbers, and a fit can search only one")
+    if family.declare is zipfian.declare:
+        raise Undecided("float64 cannot evaluate its likelihood for a below 1")
     with np.errstate(all="ignore"):
         if near:
             likelihood = _likelihood(family, int(near.arguments[wholes[0]]) if wholes else None)

@@ -204,8 +204,8 @@ def _bin_edges(places: Sequence[Array]) -> Array:
     if (pooled % 1 == 0).all() and max(-low, high) < 1e12:
         width = np.ceil((high - low + 1) / max(count, 30))
         return np.arange(low - 0.5, high + width, width)
-    if not high - low > 1e-12 * max(-low, high, 1e-250):
-        raise InputError("the values are too close together to draw in float64; shift or rescale them")
+    if not 1e300 > high - low > 1e-12 * max(-low, high, 1e-250):
+        raise InputError("the spread of the values is too small or too large for a histogram in float64")
     return np.linspace(low, high, count + 1)
 
 
