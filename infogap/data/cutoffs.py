@@ -15,7 +15,7 @@ from infogap.api.distributions import distribution
 from infogap.api.problem import Problem, formulation
 from infogap.core.balls.constants import nearest_float
 from infogap.core.balls.values import Value
-from infogap.numeric.answers import Robust, Solution, in_digits, results_in
+from infogap.numeric.answers import Robust, Solution, in_digits
 from infogap.numeric.arrays.float64 import Array
 
 ESTIMATED = "the classes are estimated from a sample"
@@ -140,9 +140,12 @@ def find_cutoffs(
 
 def _as_estimate(answer: Found) -> Found:
     """What is proved of the fitted classes is not proved of those that they stand for."""
-    for number in results_in(answer).values():
-        if isinstance(number, Value):
-            number.certified = False
+    items = list(vars(answer).values())
+    for item in items:
+        if isinstance(item, tuple):
+            items += item
+        elif isinstance(item, Value):
+            item.certified = False
     return replace(answer, doubts=(ESTIMATED, *answer.doubts))
 
 

@@ -63,7 +63,7 @@ class Fit:
 
     @property
     def rule(self) -> str:
-        """ "threshold" if class 2 lies above it, and else "reversed"."""
+        """As for `Problem`: "threshold" if class 2 lies above it, and else "reversed"."""
         return self.question.rule
 
     @property
