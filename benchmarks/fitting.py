@@ -87,7 +87,8 @@ def empirical() -> None:
             for run in (cut, peer_cut)
         )
         print(
-            f"  labels as {kind:8} {seconds:.2f}, roc_curve {peer_seconds:.2f}; errors differ by {mine - theirs:.0e}"
+            f"  labels as {kind:8} {seconds:.2f}, roc_curve {peer_seconds:.2f}; "
+            f"errors differ by {mine - theirs:.0e}"
         )
     print("1,000 resamples of 1,000 rows")
     for options in ({}, {"demand": 0.14}, {"family": "normal"}):

@@ -33,9 +33,9 @@ for ranking in smooth.rankings:
 print(f"The nominal share of benign cases is {float(smooth.prior):.3f}. Each error has the weight 1/2.")
 for cutoff in smooth.cutoffs:
     print(
-        f"  {cutoff.name:8} threshold {cutoff.threshold:.2f}: sensitivity {cutoff.model.sensitivity:.0%} in the "
-        f"model and {cutoff.data.sensitivity:.0%} in the data; specificity {cutoff.model.specificity:.0%} "
-        f"and {cutoff.data.specificity:.0%}"
+        f"  {cutoff.name:8} threshold {cutoff.threshold:.2f}: "
+        f"sensitivity {cutoff.model.sensitivity:.0%} in the model and {cutoff.data.sensitivity:.0%} in the "
+        f"data; specificity {cutoff.model.specificity:.0%} and {cutoff.data.specificity:.0%}"
     )
 print(smooth.demands[0].answer)
 

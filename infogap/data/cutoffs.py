@@ -77,7 +77,8 @@ class Question:
         """For each thing asked, from digits to the answer."""
         solver = formulation(Problem(first, second, self.prior, self.weights, rule=self.rule)).solver
         minimax = [partial(solver.minimax, self.interval)] if self.interval else []
-        found = [solver.bayes, solver.limiting, *minimax, *(partial(solver.robust, c) for c in self.demands)]
+        robust = [partial(solver.robust, demand) for demand in self.demands]
+        found: list[Callable[[int], Found]] = [solver.bayes, solver.limiting, *minimax, *robust]
         return [partial(self._kept_off_the_top, search) for search in found]
 
     def _kept_off_the_top(self, search: Callable[[int], Found], digits: int) -> Found:

@@ -232,6 +232,14 @@ def test_the_bootstrap_refits_a_family():
     assert low < 0.8 and high > 0.7 and high - low == pytest.approx(3.92 * spread, rel=0.4)
 
 
+def test_a_bootstrap_that_runs_out_of_time_writes_nothing(run, tmp_path):
+    done = run(
+        draws("normal"), "--family", "empirical", "--bootstrap", 10**6, "--timeout", 1, "--plot", "a.png"
+    )
+    assert (done.status, done.out) == (3, "") and "of 1,000,000 resamples" in done.err
+    assert not (tmp_path / "a.png").exists()
+
+
 def test_tiny_and_constant_classes():
     result = fitted([2], [2, 2], family="empirical", bootstrap=5)
     assert result.bayes.out_of_bag is None and "calls every row 'ill'" in " ".join(result.warnings)
