@@ -232,11 +232,10 @@ def test_the_bootstrap_refits_a_family():
     assert low < 0.8 and high > 0.7 and high - low == pytest.approx(3.92 * spread, rel=0.4)
 
 
-def test_a_bootstrap_that_runs_out_of_time_writes_nothing(run, tmp_path):
-    done = run(
-        draws("normal"), "--family", "empirical", "--bootstrap", 10**6, "--timeout", 1, "--plot", "a.png"
-    )
-    assert (done.status, done.out) == (3, "") and "of 1,000,000 resamples" in done.err
+def test_a_bootstrap_that_runs_out_of_time_writes_nothing(run, tmp_path, monkeypatch):
+    monkeypatch.setattr("infogap.data.resampling.seconds_left", [0, 1, 2].pop)
+    done = run(draws("normal"), "--family", "empirical", "--bootstrap", 9, "--plot", "a.png")
+    assert (done.status, done.out) == (3, "") and "after 2 of 9 resamples" in done.err
     assert not (tmp_path / "a.png").exists()
 
 
