@@ -62,6 +62,8 @@ def _declared(definition: Definition) -> Family:
         real += [name] if _may_be_negative(definition, name, real) else []
     symbols = symbols_of([definition.body], real)
     general = law(definition.body, symbols)
+    if general.has_atoms:
+        raise InputError(f"cannot fit {definition.name}: it has atoms; try --family counts or empirical")
     flat, parameters = flattened(general), [symbols[name] for name in definition.parameters]
     values = dict(zip(flat.symbols, flat.arguments, strict=True))
     if any(piece.pdf.has(sp.Integral) for piece in flat.shape.pieces):

@@ -259,6 +259,7 @@ def test_a_stray_value_is_seen(run):
         ("--family poisson --family normal", "cannot be ranked"),
         ("--family empirical --family normal", "no AIC"),
         ("--family counts --axis log", "cannot be fitted on the log axis"),
+        ("--family z --let z(m)=poisson(m)", "cannot fit z: it has atoms"),
         ("--axis logit", "for values from 0 to 1"),
         ("--axis lgo", "unknown axis"),
         ("--rule regions", "unknown rule"),
