@@ -45,7 +45,7 @@ def test_a_table_passes_under_the_reading_that_it_records(tmp_path, name, exact)
         tmp_path / name
     )
     report = check(tmp_path / name)
-    assert (report.passed, len(report.comparisons), len(report.skipped[0].lines)) == (True, 25, 5)
+    assert (report.passed, len(report.comparisons), len(report.skipped[0].lines)) == (True, 34, 5)
     assert check(tmp_path / name, exact=True).passed == exact
 
 
