@@ -1,81 +1,84 @@
-"""Robust thresholds beside scipy and mpmath: many demands, many digits, and growth with size."""
+"""Robust thresholds beside scipy and mpmath: many demands, varied pairs, many digits, and growth with size.
+
+Times are of the processor. Each round is a new problem, whose set-up is counted.
+"""
 
 import time
 import tracemalloc
 
 import mpmath
 import numpy as np
-from scipy import special
+from pairs import GAMMA, NORMAL, VARIED
 from scipy.optimize import brentq
 from scipy.optimize.elementwise import find_root
 
 import infogap as ig
 
-PRIOR = 0.8
-ROUNDS = 26
+DEMANDS = 100_000
+ROUNDS, VARIED_ROUNDS = 26, 6
+WRONG = 1e-9  # a relative error in a threshold
 
 
-def normal_pair(gap):
-    def parts(t):
-        densities = (np.exp(-(z**2) / 2) for z in (t, t - gap))
-        return special.ndtr(-t) / 2, special.ndtr(t - gap) / 2, *densities
+def with_scipy(classes, pair, demands):
+    """Eq. 8 between the limiting and Bayes thresholds, the second found near the best point of a grid."""
+    (first, second), prior = classes, pair.prior
 
-    return ("normal(0, 1)", f"normal({gap}, 1)"), parts
-
-
-def gamma_pair(gap):
-    def density(shape, t):
-        return np.exp(special.xlogy(shape - 1, t) - t - special.gammaln(shape))
-
-    def parts(t):
-        shape = 3.5 + gap
-        return special.gammaincc(2, t) / 2, special.gammainc(shape, t) / 2, density(2, t), density(shape, t)
-
-    return ("gamma(2, 1)", f"gamma({3.5 + gap}, 1)"), parts
-
-
-def with_scipy(parts, demands):
     def stationarity(t, demand):
-        a, b, u, v = parts(t)
-        return v * (a - demand) + u * (b - demand)
+        return second.pdf(t) * (first.sf(t) / 2 - demand) + first.pdf(t) * (second.cdf(t) / 2 - demand)
 
-    limiting = brentq(lambda t: parts(t)[0] - parts(t)[1], 0.1, 20, xtol=1e-15)
-    bayes = brentq(lambda t: PRIOR * parts(t)[2] - (1 - PRIOR) * parts(t)[3], 0.1, 20, xtol=1e-15)
-    return find_root(stationarity, (limiting, bayes), args=(demands,)).x
+    def slope(t):
+        return prior * first.pdf(t) - (1 - prior) * second.pdf(t)
+
+    with np.errstate(all="ignore"):
+        grid = np.linspace(*pair.axis, 200)
+        best = np.argmin(prior * first.sf(grid) + (1 - prior) * second.cdf(grid))
+        low, high = grid.take([best - 1, best + 1], mode="clip")
+        bayes = brentq(slope, low, high, xtol=1e-15) if slope(low) * slope(high) < 0 else grid[best]
+        limiting = brentq(lambda t: first.sf(t) - second.cdf(t), *pair.axis, xtol=1e-15)
+        return find_root(stationarity, sorted((limiting, bayes)), args=(demands,)).x
 
 
-def tradeoff_demands(classes, count):
-    problem = ig.Problem(*classes, PRIOR)
+def problem_of(classes, pair):
+    return ig.Problem(classes[0].text, classes[1].text, pair.prior)
+
+
+def with_infogap(classes, pair, demand, digits=None):
+    return problem_of(classes, pair).robust(demand, digits).threshold
+
+
+def tradeoff_demands(classes, pair, count):
+    problem = problem_of(classes, pair)
     return np.random.default_rng(0).uniform(problem.bayes().error, problem.limiting().error, count)
 
 
 def timed(function, *arguments):
-    start = time.perf_counter()
+    start = time.process_time()
     result = function(*arguments)
-    return time.perf_counter() - start, result
+    return time.process_time() - start, result
 
 
-def with_infogap(classes, demand, digits=None):
-    return ig.Problem(*classes, PRIOR).robust(demand, digits).threshold
-
-
-def many_demands(name, pair):
-    """Each round is a new problem; the first, which compiles the families, is reported apart."""
+def many_demands(name, pair, rounds, checked):
+    """The first round, which compiles the families, is reported apart."""
     ours, theirs = [], []
-    for round_ in range(ROUNDS):
-        classes, parts = pair(2 + round_ / 256)
-        demands = tradeoff_demands(classes, 100_000)
-        seconds, found = timed(with_infogap, classes, demands)
+    for round_ in range(rounds):
+        classes = pair.classes(round_ / 256)
+        # From a problem a hair away, so that nothing of the timed one is in a cache.
+        demands = tradeoff_demands(pair.classes(round_ / 256 + 2**-30), pair, DEMANDS)
+        seconds, found = timed(with_infogap, classes, pair, demands)
         ours.append(seconds)
-        seconds, peer = timed(with_scipy, parts, demands)
+        seconds, peer = timed(with_scipy, classes, pair, demands)
         theirs.append(seconds)
-    truth = np.array([float(with_infogap(classes, demand.hex(), 20)) for demand in demands[:200]])
-    errors = [np.max(np.abs(values[:200] / truth - 1)) for values in (found, peer)]
+    problem = problem_of(classes, pair)
+    truth = np.array([float(problem.robust(demand.hex(), 20).threshold) for demand in demands[:checked]])
+    errors = [np.abs(values[:checked] / truth - 1) for values in (found, peer)]
     mine, other = np.median(ours[1:]), np.median(theirs[1:])
+    wrong = np.count_nonzero(~(errors[1] < WRONG))
+    verdict = f"wrong on {wrong} of {checked}" if wrong else f"{other / mine:.1f} times slower"
     print(
-        f"100,000 demands, {name}: infogap {mine * 1e3:.1f} ms (first {ours[0] * 1e3:.0f} ms), "
-        f"find_root {other * 1e3:.0f} ms, {other / mine:.1f} times faster; "
-        f"worst relative error of 200: {errors[0]:.1e} and {errors[1]:.1e}"
+        f"{name}: infogap {mine * 1e3:.1f} ms (first {ours[0] * 1e3:.0f} ms), "
+        f"find_root {other * 1e3:.0f} ms, {verdict}; "
+        f"worst relative error of {checked}: {errors[0].max():.1e} and {errors[1].max():.1e}",
+        flush=True,
     )
 
 
@@ -94,8 +97,8 @@ def many_digits():
     ours, theirs = [], []
     for round_ in range(ROUNDS):
         gap = 2 + round_ / 256
-        classes, _ = normal_pair(gap)
-        seconds, found = timed(with_infogap, classes, "0.07", 1000)
+        classes = NORMAL.classes(round_ / 256)
+        seconds, found = timed(with_infogap, classes, NORMAL, "0.07", 1000)
         ours.append(seconds)
         seconds, peer = timed(with_mpmath, gap, float(found))
         theirs.append(seconds)
@@ -108,12 +111,12 @@ def many_digits():
 
 
 def growth():
-    classes, _ = normal_pair(2)
+    classes = NORMAL.classes(0)
     for count in (10**5, 10**6, 10**7):
-        demands = tradeoff_demands(classes, count)
-        seconds, _ = timed(with_infogap, classes, demands)
+        demands = tradeoff_demands(classes, NORMAL, count)
+        seconds, _ = timed(with_infogap, classes, NORMAL, demands)
         tracemalloc.start()
-        with_infogap(classes, demands)
+        with_infogap(classes, NORMAL, demands)
         peak = tracemalloc.get_traced_memory()[1] + demands.nbytes
         tracemalloc.stop()
         print(
@@ -123,7 +126,9 @@ def growth():
 
 
 if __name__ == "__main__":
-    many_demands("normal pair", normal_pair)
-    many_demands("gamma pair", gamma_pair)
+    many_demands("normal pair", NORMAL, ROUNDS, 200)
+    many_demands("gamma pair", GAMMA, ROUNDS, 200)
+    for name, pair in VARIED.items():
+        many_demands(name, pair, VARIED_ROUNDS, 40)
     many_digits()
     growth()

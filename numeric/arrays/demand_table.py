@@ -1,11 +1,11 @@
 """The root of Eq. 8 along one arc of the operating curve, for many demands.
 
-c(θ) has a double root at θl, so θ is smooth in the depth s = √log(c_top/c), and the tables are uniform in
-s. A coarse table and one Newton step give full accuracy, with a bracketing solver behind them. For large
-arrays those answers fill a fine table, which is used wherever it reproduces them between its nodes.
+c(θ) has a double root at θl, so θ is smooth in the depth s = √log(c_top/c). An `InverseFit` in s gives full
+accuracy, with a bracketing solver behind it. For large arrays the fit fills a uniform table of quintics,
+which is used wherever it reproduces the fit.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -15,17 +15,17 @@ from infogap.derive.notation import a, b, eps_c
 from infogap.derive.paper import formulas
 from infogap.numeric.arrays.float64 import FLOAT64, Array
 from infogap.numeric.arrays.float_special import TINY
+from infogap.numeric.arrays.inverse_fit import InverseFit, condition, polynomials_at
 from infogap.numeric.arrays.operating_curve import Arc
 
-_COARSE, _FINE = 512, 2048  # steps
-_ROUGHNESS = 1e-6  # of a fourth difference against a first, past which a coarse cubic is not trusted
-_RESIDUAL = 3e-7  # in coarse steps, past which one Newton step is not enough
-_AGREEMENT = 2.0**-49  # asked of the fine table, times the condition number
+_STEPS, _BRACKETS = 1024, 128
+_AGREEMENT = 2.0**-51  # asked of the quintics, times the condition number
 _STEADY = 2.0**-42
 
-# The cubic through the values at -1, 0, 1 and 2, by rising power; and its value one step past four nodes.
-_CUBIC = np.linalg.inv(np.vander([-1.0, 0.0, 1.0, 2.0], increasing=True))
-_ONE_MORE = np.array([4.0, -6.0, 4.0, -1.0])
+# The quintic through the values at -2 to 3, by rising power; and its value one step before six nodes.
+_QUINTIC = np.linalg.inv(np.vander(np.arange(-2.0, 4), increasing=True))
+_ONE_MORE = np.array([6.0, -15.0, 20.0, -15.0, 6.0, -1.0])
+_MISS = np.concatenate([[24, 8], np.full(_STEPS - 4, 5), [8, 24]])[:, None] / 1024  # per sixth difference
 
 
 def worst_odds(first: Array | float, second: Array | float, demands: Array) -> Array:
@@ -33,93 +33,83 @@ def worst_odds(first: Array | float, second: Array | float, demands: Array) -> A
     return bound(formulas.odds_at_demand(), (a, b, eps_c), FLOAT64)(first, second, demands)[0]
 
 
+def _depth(top: float, demands: Array) -> Array:
+    depth = top / demands
+    return np.sqrt(np.log(np.maximum(depth, 1, out=depth), out=depth), out=depth)
+
+
 class DemandTable:
-    """`curve` maps thresholds to (c(θ), ε1, ε2). Answers are nan where float64 cannot find them."""
+    """`curve` maps thresholds to c(θ), ε1, ε2 and the odds of Q(θ). Answers are nan where float64 fails."""
 
-    def __init__(self, arc: Arc, curve: Callable[[Array], tuple[Array, Array, Array]]) -> None:
+    def __init__(self, arc: Arc, curve: Callable[[Array], tuple[Array, ...]], greatest: float) -> None:
         self._arc, self._curve = arc, curve
-        spans_magnitudes = arc.near * arc.far > 0 and not 1 / 8 < arc.near / arc.far < 8
-        self._nodes = (np.geomspace if spans_magnitudes else np.linspace)(arc.near, arc.far, _COARSE + 1)
-        self._deepest, self._coarse = self._tabulate()
+        bottom, top = max(arc.band[0], TINY), arc.band[1]
+        # Away from θl the root is simple, and a depth that starts at 0 would only put a bend in θ.
+        self._top = top if arc.is_from_limiting else top * min(top / bottom, 2)
+        start, self._shallowest, deepest = _depth(self._top, np.array([top, min(top, greatest), bottom]))
+        self._step = (deepest - self._shallowest) / _STEPS
+        self._fit = InverseFit(self._sample, (arc.near, arc.far), (start, deepest))
 
-    def solve(self, demands: Array) -> tuple[Array, Array]:
+    def solve(self, demands: Array, *, are_many: bool) -> tuple[Array, Array]:
         """The threshold, and the odds of the worst prior, for each demand."""
-        if demands.size <= 2 * _FINE:
-            return self._by_newton(demands)
-        index, t = _locate(self._depth(demands) * (_FINE / self._deepest), _FINE)
-        threshold, odds = (
-            _horner([row.take(index, mode="wrap") for row in cubics], t) for cubics in self._fine
-        )
-        np.exp(odds, out=odds)
-        if (failed := np.isnan(threshold)).any():
-            threshold[failed], odds[failed] = self._by_newton(demands[failed])
+        depths = _depth(self._top, demands)
+        rows = self._from_quintics(depths) if are_many and self._step > 0 else self._fit(depths)
+        threshold, odds = rows[:, 0], np.exp(rows[:, 1])
+        if np.isnan(odds.min()):
+            failed = np.flatnonzero(np.isnan(odds))
+            rows = self._fit(depths[failed])
+            threshold[failed], odds[failed] = rows[:, 0], np.exp(rows[:, 1])
+            if (failed := failed[np.isnan(rows[:, 1])]).size:
+                threshold[failed], odds[failed] = self._by_bracketing(demands[failed])
         return threshold, odds
 
-    def _by_newton(self, demands: Array) -> tuple[Array, Array]:
-        depth, step = self._depth(demands), self._deepest / _COARSE
-        index, t = _locate(depth / step, _COARSE)
-        c0, c1, c2, c3 = (row.take(index) for row in self._coarse)
-        threshold = c0 + t * (c1 + t * (c2 + t * c3))
-        reached, first, second = self._curve(threshold)
-        shortfall = (reached - demands) / (demands * depth * (2 * step))
-        threshold += shortfall * (c1 + t * (2 * c2 + 3 * t * c3))
-        # The odds are stationary at the root, so the errors from before the Newton step are good enough.
-        odds = worst_odds(first, second, demands)
-        if (failed := ~(np.abs(shortfall) < _RESIDUAL)).any():
-            threshold[failed], odds[failed] = self._by_bracketing(demands[failed])
-        return threshold, odds
+    def _sample(self, thresholds: Array) -> tuple[Array, Array]:
+        demands, _, _, odds = self._curve(thresholds)
+        return _depth(self._top, demands), np.log(odds)
 
-    def _depth(self, demands: Array) -> Array:
-        depth = self._arc.band[1] / demands
-        return np.sqrt(np.log(np.maximum(depth, 1, out=depth), out=depth), out=depth)
-
-    def _profile(self, nodes: Array) -> tuple[Array, Array]:
-        """The nodes that float64 can evaluate, and their depths, which never fall."""
-        inner = self._depth(self._curve(nodes[1:])[0])
-        usable = np.isfinite(inner)
-        return np.append(nodes[0], nodes[1:][usable]), np.maximum.accumulate(np.append(0, inner[usable]))
-
-    def _tabulate(self) -> tuple[float, Array]:
-        nodes, depths = self._profile(self._nodes)
-        wanted = np.linspace(0, depths[-1], _COARSE + 1)
-        table = np.interp(wanted, depths, nodes)
-        rates = np.gradient(table, wanted[1], edge_order=2)[1:]
-        for _ in range(2):
-            table[1:] += rates * (wanted[1:] - self._depth(self._curve(table[1:])[0]))
-            table = np.clip(table, self._nodes.min(), self._nodes.max())
-        cubics = _cubics(table)
-        wobble = np.abs(np.pad(np.diff(table, 4), (1, 2), "edge"))
-        cubics[:, ~(wobble <= _ROUGHNESS * np.abs(np.diff(table)))] = np.nan
-        return depths[-1], cubics
+    def _from_quintics(self, depths: Array) -> Array:
+        position = (depths - self._shallowest if self._shallowest else depths) * (1 / self._step)
+        index, t = position.astype(np.intp), np.empty((len(depths), 2))
+        position -= index
+        t[:, 0] = t[:, 1] = position
+        return polynomials_at(self._quintics, index, t)
 
     @cached_property
-    def _fine(self) -> list[Array]:
-        depths = np.linspace(0, self._deepest, 2 * _FINE + 1)
-        tables, agrees = [], np.ones(_FINE, dtype=bool)
-        thresholds, odds = self._by_newton(self._arc.band[1] * np.exp(-(depths[1:] ** 2)))
-        for values, floor in ((thresholds, 0), (np.log(odds), 1)):  # the log is the smoother
-            nodes, midway = np.append(np.nan, values[1::2]), values[::2]
-            cubics = _cubics(nodes)
-            sensitivity = np.abs(cubics[1]) / (2 * depths[1::2] * depths[2])  # d(value)/d(log c)
-            miss = np.abs(_horner(list(cubics.copy()), np.full(_FINE, 0.5)) - midway)
-            agrees &= miss <= _AGREEMENT * (floor + np.abs(midway) + sensitivity)
-            tables.append(cubics)
-        # One midpoint can agree by luck, at an inflection of the error; three in a row do not.
-        padded = np.pad(agrees, 1, "edge")
-        tables[0][:, ~(padded[:-2] & agrees & padded[2:])] = np.nan
-        return tables
+    def _quintics(self) -> Array:
+        """By power, step and quantity. Each passes through six nodes; the last is nan, for all beyond."""
+        depths = self._shallowest + np.arange(_STEPS + 1) * self._step
+        nodes = self._fit(depths)
+        padded = nodes
+        for _ in range(2):
+            ends = [end[0] + _ONE_MORE @ (end - end[0]) for end in (padded[:6], padded[:-7:-1])]
+            padded = np.concatenate([ends[:1], padded, ends[1:]])
+        offsets = np.array([padded[shift : shift + _STEPS] for shift in range(6)]) - nodes[:-1]
+        quintics = np.full((6, _STEPS + 1, 2), np.nan)
+        quintics[:, :-1] = (_QUINTIC @ offsets.reshape(6, -1)).reshape(offsets.shape)
+        quintics[0, :-1] = nodes[:-1]
+        sixth = np.abs(np.diff(nodes, 6, axis=0)).take(np.arange(-3, _STEPS - 2), axis=0, mode="clip")
+        allowed = _AGREEMENT * condition(nodes[:-1], quintics[1, :-1] / self._step, depths[1:])
+        agrees = _MISS * np.maximum(sixth[:-1], sixth[1:]) <= allowed
+        quintics[0, :-1][~(agrees[:, 0] & agrees[:, 1])] = np.nan
+        return quintics
 
     @cached_property
     def _brackets(self) -> tuple[Array, Array]:
+        """Thresholds that float64 can evaluate, and their depths, which never fall."""
         near, far = self._arc.near, self._arc.far
         closing_in = (far - near) * 2.0 ** -np.arange(10, 1000 if near * far == 0 or abs(far) > 1e15 else 54)
-        nodes = np.unique(np.concatenate([self._nodes, near + closing_in, far - closing_in]))
-        return self._profile(nodes if near < far else nodes[::-1])
+        spans_magnitudes = near * far > 0 and not 1 / 8 < near / far < 8
+        spread = (np.geomspace if spans_magnitudes else np.linspace)(near, far, _BRACKETS + 1)
+        nodes = np.unique(np.concatenate([spread, near + closing_in, far - closing_in]))
+        nodes = nodes if near < far else nodes[::-1]
+        inner = _depth(self._arc.band[1], self._curve(nodes[1:])[0])
+        usable = np.isfinite(inner)
+        return np.append(nodes[0], nodes[1:][usable]), np.maximum.accumulate(np.append(0, inner[usable]))
 
     def _by_bracketing(self, demands: Array) -> tuple[Array, Array]:
         from scipy.optimize.elementwise import find_root
 
-        (nodes, depths), depth = self._brackets, self._depth(demands)
+        (nodes, depths), depth = self._brackets, _depth(self._arc.band[1], demands)
         index = np.searchsorted(depths, depth)
         ends = nodes.take([np.maximum(index - 2, index > 1), index + 1], mode="clip")
         found = find_root(
@@ -137,35 +127,9 @@ class DemandTable:
         # order around a stationary point, and to first order where the root is pinned.
         step = np.spacing(np.abs(threshold))
         sides = np.where(pinned, [before, after], [threshold - step, threshold + step])
-        (a0, b0), (a1, b1), errors = (self._curve(points)[1:] for points in (*sides, threshold))
+        (a0, b0), (a1, b1), errors = (self._curve(points)[1:3] for points in (*sides, threshold))
         odds = worst_odds(*errors, demands)
         first_order = worst_odds(a0, b1, demands) - worst_odds(a1, b0, demands)
         second_order = worst_odds(a0, b0, demands) + worst_odds(a1, b1, demands) - 2 * odds
         is_steady = np.abs(np.where(pinned, first_order, second_order)) <= _STEADY * odds * (1 + 1 / depth)
         return threshold, np.where(is_steady, odds, np.nan)
-
-
-def _cubics(table: Array) -> Array:
-    """Four rows of coefficients, with a column for each step of the table."""
-    padded = np.concatenate([[_ONE_MORE @ table[:4]], table, [_ONE_MORE @ table[:-5:-1]]])
-    steps = len(table) - 1
-    cubics = _CUBIC @ np.array([padded[shift : shift + steps] - table[:-1] for shift in range(4)])
-    cubics[0] = table[:-1]
-    return cubics
-
-
-def _locate(position: Array, steps: int) -> tuple[Array, Array]:
-    """The step that holds each position, and the place within it: nan past the end of the table."""
-    index = np.fmin(position, steps - 1).astype(np.intp)
-    t = position - index
-    t[t > 1.001] = np.nan
-    return index, t  # type: ignore[return-value]
-
-
-def _horner(coefficients: Sequence[Array], t: Array) -> Array:
-    """Overwrites the last coefficient."""
-    *lower, value = coefficients
-    for coefficient in reversed(lower):
-        value *= t
-        value += coefficient
-    return value

@@ -7,11 +7,11 @@ goes to the certified solver, one value at a time.
 import math
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
-from sympy import Expr
+from sympy import Expr, cancel
 
 from infogap.core.balls.compiler import bound
 from infogap.core.balls.constants import nearest_float
@@ -32,9 +32,11 @@ from infogap.numeric.arrays.operating_curve import Arc, Band, Corner, OperatingC
 from infogap.numeric.laws.log_density import log_formula
 from infogap.numeric.thresholds.solver import ThresholdSolver
 
-_CHUNK = 16_000  # keeps the temporaries in cache, and memory flat
+_CHUNK = 7_168  # keeps the temporaries in cache, and memory flat
+_MANY = 4_096  # demands in a chunk, which repay a uniform table
 _ROUNDING = 2.0**-48
 _LEAST_LOG = -1e4  # two log densities below this cancel too much to give their ratio
+_MOST_LOG = 690
 _NEAR_TIE = 2.0**-44
 _NEAR_DISTANCE = 2.0**-30  # a distance may have cancelled
 
@@ -127,9 +129,10 @@ class FloatSolver:
         linear[chosen] = self._distance(odds[chosen] * second, second)
         return linear
 
-    def _fill(self, rows: list[Any], demands: Array, doubts: dict[str, None]) -> None:
+    def _fill(self, rows: list[Any], given: Array, doubts: dict[str, None]) -> None:
         """Write one chunk's thresholds, robustness, worst priors, and the index of each regime."""
         curve = self._curve
+        demands = given if curve.unit == 1 else given / curve.unit
         least, greatest = (_widened(error, error) for error in (curve.bayes_error, curve.limiting_error))
         span = demands.min(), demands.max()
         if least[1] < span[0] and span[1] < greatest[0]:
@@ -144,7 +147,7 @@ class FloatSolver:
             _put(rows, infeasible, (np.nan, 0, np.nan, REGIMES.index(INFEASIBLE)))
             _put(rows, guaranteed, (curve.limiting_threshold, np.inf, np.nan, REGIMES.index(GUARANTEED)))
         if unsure.any():
-            hard, where = np.unique(demands[unsure], return_inverse=True)
+            hard, where = np.unique(given[unsure], return_inverse=True)
             _put(rows, unsure, np.array([self._certified(demand, doubts) for demand in hard]).T[:, where])
 
     def _most_robust(self, demands: Array, span: Band) -> tuple[Sequence[Any], Any]:
@@ -157,7 +160,8 @@ class FloatSolver:
         for band in (*self._curve.unsure, (0, self._underflow)):
             if (inside := _within(demands, span, band)) is not None:
                 unsure[inside] = True
-        unsure |= self._is_subnormal
+        if self._is_subnormal:
+            unsure[:] = True
         return best, unsure | ~((best[1] > 0) & (best[2] >= 0) & (best[2] <= 1))
 
     def _greatest(self, maxima: Sequence[LocalMaximum], demands: Array) -> tuple[Sequence[Any], Any]:
@@ -182,17 +186,18 @@ class FloatSolver:
         return best, unsure
 
     def _prefers(self, demand: float, challenger: float, holder: float) -> bool:
-        winner = self._certified(demand, {})[0]
+        winner = self._certified(demand * self._curve.unit, {})[0]
         return bool(winner == challenger or abs(winner - challenger) < abs(winner - holder))
 
     def _local_maxima(self, demands: Array, span: Band) -> Iterator[LocalMaximum]:
         parts: list[Arc | Corner] = [*self._curve.corners, *self._curve.arcs]
+        are_many = demands.size > _MANY
         for part in parts:
             if (chosen := _within(demands, span, part.band)) is None:
                 continue
             own = demands[chosen]
             if isinstance(part, Arc):
-                yield chosen, self._answer(part.branch, *self._table(part).solve(own))
+                yield chosen, self._answer(part.branch, *self._table(part).solve(own, are_many=are_many))
             else:
                 yield chosen, self._answer(part.branch, part.threshold, worst_odds(*part.errors, own))
 
@@ -205,11 +210,11 @@ class FloatSolver:
 
     def _table(self, arc: Arc) -> DemandTable:
         if arc not in self._tables:
-            self._tables[arc] = DemandTable(arc, partial(self._along, arc))
+            self._tables[arc] = DemandTable(arc, partial(self._along, arc), self._curve.limiting_error)
         return self._tables[arc]
 
-    def _along(self, arc: Arc, thresholds: Array) -> tuple[Array, Array, Array]:
-        """c(θ), ε1 and ε2 at thresholds on an arc."""
+    def _along(self, arc: Arc, thresholds: Array) -> tuple[Array, ...]:
+        """c(θ), ε1, ε2 and the odds of Q(θ) at thresholds on an arc, with errors in the curve's unit."""
         (law1, law2), (weight1, weight2), (segment1, segment2) = self._laws, self._weights, arc.segments
         first = weight1 * _quantity(law1, segment1, "sf", thresholds)
         second = weight2 * _quantity(law2, segment2, "cdf", thresholds)
@@ -222,12 +227,16 @@ class FloatSolver:
                 for law, segment in zip(self._laws, arc.segments, strict=True)
             )
             gap = np.where(np.maximum(log1, log2) > _LEAST_LOG, log2 - log1, np.nan)
-            ratio[tiny] = np.exp(np.minimum(gap, 690)) * (weight2 / weight1)
-        return (
-            bound(formulas.curve_demand(), (a, b, u, v), FLOAT64)(first, second, 1, ratio)[0],
-            first,
-            second,
-        )
+            ratio[tiny] = np.exp(np.minimum(gap, _MOST_LOG)) * (weight2 / weight1)
+        demands = bound(formulas.curve_demand(), (a, b, u, v), FLOAT64)(first, second, 1, ratio)[0]
+        odds = bound(_curve_odds(), (u, v), FLOAT64)(1, ratio)[0]
+        if (unit := self._curve.unit) != 1:
+            lost = ~(demands > self._underflow)
+            demands, first, second = demands / unit, first / unit, second / unit
+            if lost.any():
+                demands[lost], first[lost], second[lost] = np.array(arc.in_balls(thresholds[lost].tolist())).T
+        in_range = (ratio > TINY * (weight2 / weight1)) & (ratio < weight2 / weight1 / TINY)
+        return demands, first, second, np.where(in_range, odds, np.nan)
 
     def _certified(self, demand: float, doubts: dict[str, None]) -> list[float]:
         found = self._solver.robust(exact(float(demand), "the demand"), FLOAT_DIGITS)
@@ -237,6 +246,11 @@ class FloatSolver:
             *(math.nan if value is None else float(value) for value in values),
             REGIMES.index(found.regime),
         ]
+
+
+@cache
+def _curve_odds() -> Expr:
+    return cancel(formulas.curve_prior() / (1 - formulas.curve_prior()))
 
 
 def _quantity(law: FloatLaw, segment: int, name: str, points: Array) -> Array:

@@ -5,27 +5,33 @@ corner). Balls find these parts, so float64 chooses among the same candidates as
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial, reduce
+from itertools import islice
 
 from flint import arb
 
+from infogap.core.balls.compiler import bound
 from infogap.core.balls.constants import ball, rational
 from infogap.core.balls.precision import FIRST_BITS, rising, working
+from infogap.core.balls.real import BALLS
 from infogap.core.calculus.search import middle, search
+from infogap.derive.notation import P, a, b, eps_c, w
+from infogap.derive.paper import formulas
 from infogap.derive.paper.formulas import Branch
 from infogap.errors import Undecided
 from infogap.numeric.thresholds.cells import Cell, root_in
-from infogap.numeric.thresholds.goals import Fragility
+from infogap.numeric.thresholds.goals import Errors, Fragility
 from infogap.numeric.thresholds.landscape import Landscape
 from infogap.numeric.thresholds.optima import representative
 from infogap.numeric.thresholds.points import InnerPoint, Point
 
-_MAX_SPLITS = 600
+_MAX_SPLITS, _MAX_RIVALS = 600, 200
 _NARROW = 1e-7  # a band of demands this narrow, relatively, is left to the certified search
 _LARGEST = 1e300
+_SMALL_UNIT = 2.0**-512
 
 Band = tuple[float, float]  # the least and the greatest demand
 
@@ -38,7 +44,9 @@ class Arc:
     band: Band
     near: float
     far: float
+    is_from_limiting: bool  # whether `near` is θl
     segments: tuple[int, int]  # of the two classes
+    in_balls: Callable[[list[float]], list[list[float]]]  # c(θ), ε1 and ε2 at each threshold
 
 
 @dataclass(frozen=True)
@@ -51,6 +59,9 @@ class Corner:
 
 @dataclass
 class OperatingCurve:
+    """Its errors and demands are multiples of `unit`, which keeps those of far classes from underflowing."""
+
+    unit: float
     bayes_error: float
     limiting_error: float
     limiting_threshold: float
@@ -77,8 +88,35 @@ def _sharp(value: arb) -> float:
     return float(value)
 
 
-def _span(demand: arb) -> Band:
-    return (float(demand.lower()), float(demand.upper())) if demand.is_finite() else (0.0, math.inf)
+class _Rivals:
+    """Thresholds seen on one side of θl. The α̂ of each is a line in the demand, and the optimum is above all."""
+
+    def __init__(self, errors: Errors, branch: Branch, least: arb, greatest: arb) -> None:
+        self._errors, self._branch, self._least, self._greatest = errors, branch, least, greatest
+        self._robustness = bound(formulas.linear_robustness(branch), (a, b, eps_c, P, w), BALLS)
+        self._constants = ball(errors.setting.prior), ball(errors.setting.width)
+        self._lines: dict[Point, tuple[arb, arb] | None] = {}
+
+    def _line(self, a_at: Point, b_at: Point) -> tuple[arb, arb] | None:
+        """α̂ at a demand of 0, and its slope."""
+        first, second = self._errors.at(a_at, b_at)
+        if not (first < second if self._branch is Branch.PAPER else first > second):
+            return None
+        start, end = (self._robustness(first, second, c, *self._constants)[0] for c in (0, self._greatest))
+        return start, (end - start) / self._greatest
+
+    def see(self, *points: Point) -> None:
+        self._lines |= {point: self._line(point, point) for point in points if point not in self._lines}
+
+    def beat(self, low: Point, high: Point, demands: tuple[arb, arb] | None = None) -> bool:
+        """Whether one is more robust than all from `low` to `high`, at the demands of interest between two."""
+        if (best := self._line(high, low)) is None:  # ε1 falls and ε2 rises
+            return False
+        least, greatest = demands or (self._least, self._greatest)
+        ends = least.max(self._least).max(-best[0] / best[1]).lower(), greatest.min(self._greatest).upper()
+        first, last = (best[0] + best[1] * end for end in ends)
+        lines = filter(None, islice(reversed(self._lines.values()), _MAX_RIVALS))
+        return any(start + rate * ends[0] > first and start + rate * ends[1] > last for start, rate in lines)
 
 
 class _Tracer:
@@ -89,35 +127,66 @@ class _Tracer:
             self.errors.nominal(place, place) for place in (self.bayes, self.limiting)
         )
         prior, (weight1, weight2) = landscape.setting.prior, landscape.setting.weights
-        self._band = cache(self._demands_in)
+        self._demands = cache(self._demands_in)
         self.level = ball(prior * weight1 / ((1 - prior) * weight2)).log()  # L at a root of Eq. 17
+        self.unit = _SMALL_UNIT if self.greatest < _SMALL_UNIT else 1.0
+
+    def _sharp(self, error: arb) -> float:
+        return _sharp(error / self.unit)
+
+    def _span(self, demand: arb) -> Band:
+        demand = demand / self.unit
+        return (float(demand.lower()), float(demand.upper())) if demand.is_finite() else (0.0, math.inf)
 
     def trace(self) -> OperatingCurve:
-        curve = OperatingCurve(_sharp(self.least), _sharp(self.greatest), float(self.limiting.ball()))
+        least, greatest = self._sharp(self.least), self._sharp(self.greatest)
+        curve = OperatingCurve(self.unit, least, greatest, float(self.limiting.ball()))
         if not self.least < self.greatest or curve.limiting_error == 0:
             return curve
         for branch, cells in self.landscape.sides.items():
-            curve.corners += self._corners(branch, cells)
-            for cell in self._rising_cells(cells, curve.unsure):
+            rivals = _Rivals(self.errors, branch, self.least, self.greatest)
+            for cell in self._rising_cells(branch, cells, rivals, curve.unsure):
                 curve.arcs += self._arc(branch, cell)
+            curve.corners += self._corners(branch, cells, rivals)
         return curve
+
+    def _is_past_bayes(self, branch: Branch, point: Point) -> bool:
+        """Whether θb lies between θl and it. Then θb has no greater nominal error, and a smaller gap."""
+        places = (self.limiting, self.bayes, point)[:: 1 if branch is Branch.PAPER else -1]
+        return bool(places[0].ball() < places[1].ball() < places[2].ball())
 
     def _demand_at(self, cell: Cell, end: Point) -> arb:
         return self.errors.curve_demand(cell.log_ratio(end), end, end)
 
-    def _rising_cells(self, roots: list[Cell], unsure: list[Band]) -> list[Cell]:
-        """The longest cells on which L is proved to rise, leaving out what meets no demand of interest."""
+    def _rising_cells(
+        self, branch: Branch, roots: list[Cell], rivals: _Rivals, unsure: list[Band]
+    ) -> list[Cell]:
+        """The longest cells on which L is proved to rise, leaving out what is best for no demand."""
+        outward = branch is Branch.PAPER
 
         def is_rising(cell: Cell) -> bool | None:
+            if self._is_past_bayes(branch, cell.low if outward else cell.high):
+                return False
             if self.errors.nominal(cell.high, cell.low) > self.greatest:
                 return False
-            if cell.survey.trend is None and self._band(cell):
-                return None
-            return cell.survey.trend == 1
+            if not cell.is_surveyed:  # a survey that reaches an edge is dear
+                rivals.see(cell.low, cell.high)
+                if rivals.beat(cell.low, cell.high):
+                    return False
+            lower, upper, trend = cell.survey
+            if trend is not None:
+                return trend == 1
+            if lower > self.level if outward else upper < self.level:
+                return False  # the worst prior is past the nominal one, so α̂ is negative
+            rivals.see(cell.low, cell.high)
+            demands = self._demands(cell)
+            is_bounded = all(demand.is_finite() for demand in demands)
+            span = (reduce(arb.min, demands), reduce(arb.max, demands)) if is_bounded else None
+            return None if self._band(cell) and not rivals.beat(cell.low, cell.high, span) else False
 
         def halves(cell: Cell) -> Sequence[Cell]:
             low, high = self._band(cell) or (0, 0)
-            is_narrow = high - low < _NARROW * min(high, float(self.greatest - self.least))
+            is_narrow = high - low < _NARROW * min(high, float((self.greatest - self.least) / self.unit))
             return () if is_narrow else cell.halves()
 
         leaves = sorted(search(roots, is_rising, halves, splits=_MAX_SPLITS))
@@ -128,14 +197,18 @@ class _Tracer:
             joined.append(Cell(cell.ratio, joined.pop().low, cell.high, 1) if continues else cell)
         return joined
 
-    def _demands_in(self, cell: Cell) -> Band | None:
-        """The demands of interest that may be stationary in a cell."""
+    def _demands_in(self, cell: Cell) -> list[arb]:
+        """Every demand that is stationary in a cell lies among these."""
         corners = ((cell.low, cell.high), (cell.high, cell.low))
-        demands = [self.errors.curve_demand(value, *at) for value in cell.survey[:2] for at in corners]
+        return [self.errors.curve_demand(value, *at) for value in cell.survey[:2] for at in corners]
+
+    def _band(self, cell: Cell) -> Band | None:
+        """The demands of interest that may be stationary in a cell."""
+        demands = self._demands(cell)
         if all(demand < self.least for demand in demands) or all(d > self.greatest for d in demands):
             return None
-        lows, highs = zip(*map(_span, demands), strict=True)
-        return min(lows), min(max(highs), float(self.greatest))
+        lows, highs = zip(*map(self._span, demands), strict=True)
+        return min(lows), min(max(highs), float(self.greatest / self.unit))
 
     def _arc(self, branch: Branch, cell: Cell) -> list[Arc]:
         near, far = (cell.low, cell.high) if branch is Branch.PAPER else (cell.high, cell.low)
@@ -151,12 +224,28 @@ class _Tracer:
             bottom = self.least
         if bottom > self.greatest:
             return []
-        band = (_span(bottom)[0], _sharp(top))
+        band = (self._span(bottom)[0], self._sharp(top))
         segments = tuple(
             law.segments.find(cell.ratio.low) for law in (self.landscape.class1, self.landscape.class2)
         )
         end = self._finite_end(cell, near, far, bottom)
-        return [Arc(branch, band, float(near.ball()), end, (segments[0], segments[1]))]
+        is_from_limiting, along = near in self.landscape.balance, partial(self._along, cell)
+        return [
+            Arc(branch, band, float(near.ball()), end, is_from_limiting, (segments[0], segments[1]), along)
+        ]
+
+    def _along(self, cell: Cell, thresholds: list[float]) -> list[list[float]]:
+        def at(threshold: float) -> list[float]:
+            place = InnerPoint(arb(threshold), cell.ratio.low)
+            for bits in rising(96, 0):
+                with working(bits):
+                    demand = self.errors.curve_demand(cell.ratio.at(place), place, place)
+                    if demand.rel_accuracy_bits() > 56:
+                        return [float(value / self.unit) for value in (demand, *self.errors.at(place, place))]
+            return [math.nan] * 3
+
+        with self.landscape.searching():
+            return list(map(at, thresholds))
 
     def _finite_end(self, cell: Cell, near: Point, far: Point, bottom: arb) -> float:
         """The far end, or a point so far out that c(θ) has stopped changing in float64."""
@@ -170,18 +259,20 @@ class _Tracer:
                 return float(place.ball())
         return direction * _LARGEST
 
-    def _corners(self, branch: Branch, cells: list[Cell]) -> Iterator[Corner]:
+    def _corners(self, branch: Branch, cells: list[Cell], rivals: _Rivals) -> Iterator[Corner]:
         """An edge is a local maximum for the demands between c(θ) just beyond it and just before it."""
         outward = branch is Branch.PAPER
         live = [cell for cell in (cells if outward else cells[::-1]) if not cell.ratio.is_empty]
         for before, beyond in zip(live, [*live[1:], None], strict=True):
             edge = before.high if outward else before.low
-            if self.errors.nominal(edge, edge) > self.greatest:
+            if self.errors.nominal(edge, edge) > self.greatest or self._is_past_bayes(branch, edge):
+                continue
+            if rivals.beat(edge, edge):
                 continue
             other = edge if beyond is None else beyond.low if outward else beyond.high
             top = self._demand_at(before, edge)
             bottom = arb(0) if beyond is None else self._demand_at(beyond, other)
-            band = (_span(bottom)[0], _span(top)[1])
+            band = (self._span(bottom)[0], self._span(top)[1])
             if band[0] < band[1]:
-                first, second = map(_sharp, self.errors.at(edge, edge))
+                first, second = map(self._sharp, self.errors.at(edge, edge))
                 yield Corner(branch, band, float(representative(edge, other).ball()), (first, second))

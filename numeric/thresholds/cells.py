@@ -60,6 +60,10 @@ class Cell:
         self._ends: dict[tuple[int, int], arb] = {}
 
     @property
+    def is_surveyed(self) -> bool:
+        return self._survey is not None
+
+    @property
     def survey(self) -> Survey:
         if self._survey is None or (self._survey.trend is None and self._surveyed_at < ctx.prec):
             constant = self.ratio.is_constant

@@ -1,6 +1,7 @@
 """A root between two points, enclosed to any precision."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from flint import arb, ctx
@@ -21,8 +22,8 @@ E = TypeVar("E", bound=Enclosed)
 class Bracket(Generic[E]):
     """Two ends between which a continuous function changes sign once.
 
-    Signs alone keep the bracket, so it is rigorous. It shrinks by quadratic interval refinement: a secant
-    guess is tried in an ever narrower window, which doubles the bits each time that it holds.
+    Signs alone keep the bracket, so it is rigorous. Inverse quadratic interpolation chooses where to probe,
+    each time at only the precision that the next guesses need, and bisection takes over where that stalls.
     `end_at` makes an end of an exact ball.
     """
 
@@ -31,7 +32,8 @@ class Bracket(Generic[E]):
     ) -> None:
         self.ends = list(ends)
         self._function, self._end_at, self._direction = function, end_at, 1 if rises else -1
-        self._values = [arb.nan(), arb.nan()]
+        self._seen: list[tuple[arb, arb]] = []  # the latest points and their values, newest first
+        self._moves = [arb.pos_inf()] * 2  # how far the last two guesses were from the point before
         self._bits = 0  # the precision to which it has been refined
         self._streak = 0  # bisections in a row that moved the same end; negative for the low one
         self._hull = arb.nan()
@@ -43,44 +45,41 @@ class Bracket(Generic[E]):
         return self._hull
 
     def _refine(self) -> None:
-        bits, gain = ctx.prec, max(3, self._bits - 16)
-        near_zero = arb(2) ** -bits
-        for _ in range(4 * bits):
+        bits = ctx.prec
+        if self._bits:  # the values so far have too few digits to aim with
+            self._seen, self._moves = [], [arb.pos_inf()] * 2
+            for end in [end for end in self.ends if end.ball().is_finite() and end.ball().is_exact()]:
+                self._value(end, min(bits, 4 * self._bits))
+        for _ in range(6 * bits):
             low, high = (end.ball() for end in self.ends)
-            width, size = (high - low).mid(), min(abs(low), abs(high)).mid()
-            if low < 0 < high:
-                room = _log2(width / near_zero)
-            else:
-                room = bits - 12 + _log2(width / size) if size > 0 else bits
-            if room < 2:
+            size = arb(2) ** -12 if low < 0 < high else min(abs(low), abs(high)).mid()
+            tolerance = size * arb(2) ** (12 - bits)
+            if (high - low).mid() < 4 * tolerance:
                 return
-            step = min(gain, room)
-            # The values found now must be good enough to aim the next window.
-            enough = 1 << (bits - room + 3 * step + 48).bit_length()
-            guess = self._secant()
-            if step >= 3 and self._try_window(guess, width / 2 ** (step + 1), min(bits, enough)):
-                # How far the guess now moves measures the curvature, and so what the next window can risk.
-                straightness = _log2(width / abs(self._secant() - guess).upper())
-                known = min(value.rel_accuracy_bits() for value in self._values)
-                gain = min(max(2 * step, step + straightness - 3), known - 3)
-                continue
-            gain = max(3, step // 2)
-            if step < 6 and not self._bisect(low, high):
+            if not (self._interpolate(low, high) or self._bisect(low, high)):
                 return
 
-    def _secant(self) -> arb:
-        """Where the chord between the ends crosses zero; of no use until both have finite values."""
-        (low, high), (below, above) = (end.ball() for end in self.ends), (v.mid() for v in self._values)
-        return (low + (high - low) * below / (below - above)).mid()
-
-    def _try_window(self, guess: arb, radius: arb, bits: int) -> bool:
-        if not all(value.is_finite() for value in (guess, radius, *self._values)):
+    def _interpolate(self, low: arb, high: arb) -> bool:
+        """Probe a guess, or close in on it if it is good enough. False if that gained too little."""
+        if len(self._seen) < 2:
             return False
-        for side in (-1, 1):
-            point = (guess + side * radius).mid()
-            if self.ends[0].ball() < point < self.ends[1].ball() and self._probe(point, bits) != side:
-                return False
-        return True
+        guess, error, slope = _inverse_interpolation(self._seen)
+        bits, move = ctx.prec, abs(guess - self._seen[0][0]).mid()
+        size = abs(guess) if not low < 0 < high else abs(guess).max(arb(2) ** -12)
+        radius = (size * arb(2) ** (12 - bits)).mid()
+        if not (low - radius < guess < high + radius and 2 * move < self._moves[1]):
+            self._moves = [arb.pos_inf()] * 2
+            return False
+        self._moves = [move, self._moves[0]]
+        if not error < radius and low < guess < high:
+            # A value serves three more guesses, the last of which needs thrice the bits of this one.
+            if self._probe(guess, min(bits, _round_up(3 * _log2(size / error) + 48))):
+                return True
+            noise = self._seen[0][1].rad() / abs(slope) if self._seen[0][0] == guess else arb.nan()
+            radius = radius.max(4 * noise).mid()
+        points = [(guess + side * radius).mid() for side in (-1, 1)]
+        sides = [self._probe(at, bits) for at in points if self.ends[0].ball() < at < self.ends[1].ball()]
+        return any(sides)
 
     def _bisect(self, low: arb, high: arb) -> bool:
         point = middle(low, high)
@@ -93,8 +92,7 @@ class Bracket(Generic[E]):
         if side := self._probe(point, min(ctx.prec, 128)):
             self._streak = self._streak + side if self._streak * side > 0 else side
             if abs(self._streak) == 8 and self.ends[side < 0].ball().is_finite():
-                # That end may never move, and then a secant needs the value there.
-                self._values[side < 0] = self._function(self.ends[side < 0]) * self._direction
+                self._value(self.ends[side < 0], ctx.prec)  # that end may never move, and a guess needs it
             return True
         # The point may be the root itself, to working precision, so move in from both sides.
         others = (middle(low, point), middle(point, high))
@@ -104,12 +102,41 @@ class Bracket(Generic[E]):
         """Which side of the root a point is on. It becomes that end of the bracket."""
         end = self._end_at(point)
         for precision in dict.fromkeys((bits, ctx.prec)):
-            with working(precision):
-                value = self._function(end) * self._direction
-            if side := sign_of(value):
-                self.ends[side > 0], self._values[side > 0] = end, value
+            if side := sign_of(self._value(end, precision)):
+                self.ends[side > 0] = end
                 return side
         return None
+
+    def _value(self, end: E, bits: int) -> arb:
+        with working(bits) if bits != ctx.prec else nullcontext():
+            value = self._function(end) * self._direction
+        if value.is_finite():
+            point = end.ball().mid()
+            self._seen = [(point, value), *(seen for seen in self._seen if seen[0] != point)][:3]
+        return value
+
+
+def _inverse_interpolation(seen: list[tuple[arb, arb]]) -> tuple[arb, arb, arb]:
+    """Where the function is 0, an estimate of the error in that, and its slope. From two or three values."""
+    (x0, y0), (x1, y1), *older = seen
+    rate = (x1 - x0) / (y1 - y0)
+    secant = x0 - y0 * rate
+    if not older:
+        return secant.mid(), (abs(y0 * y1 * rate * rate) / (abs(x0) + abs(x1)) + secant.rad()).mid(), 1 / rate
+    ((x2, y2),) = older
+    correction = ((x2 - x1) / (y2 - y1) - rate) / (y2 - y0) * y0 * y1
+    guess = secant + correction
+    if not guess.is_finite():
+        return _inverse_interpolation(seen[:2])
+    share = abs(correction * y2 / (y0 * y1 * rate))  # by which the next term should be smaller again
+    error = abs(correction) * (share if share < 1 else 1) + guess.rad()
+    return guess.mid(), error.upper(), 1 / rate
+
+
+def _round_up(bits: int) -> int:
+    """To one of few precisions, since callers keep constants for each."""
+    step = 1 << max(7, bits.bit_length() - 2)
+    return max(1, -(-bits // step)) * step
 
 
 def _log2(positive: arb) -> int:
