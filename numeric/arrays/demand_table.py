@@ -54,7 +54,8 @@ class DemandTable:
         """The threshold, and the odds of the worst prior, for each demand."""
         depths = _depth(self._top, demands)
         rows = self._from_quintics(depths) if are_many and self._step > 0 else self._fit(depths)
-        threshold, odds = rows[:, 0], np.exp(rows[:, 1])
+        threshold, odds = rows[:, 0], rows[:, 1].copy()  # only a contiguous exponential is vectorised
+        np.exp(odds, out=odds)
         if np.isnan(odds.min()):
             failed = np.flatnonzero(np.isnan(odds))
             rows = self._fit(depths[failed])

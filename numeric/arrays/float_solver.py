@@ -71,7 +71,7 @@ class FloatSolver:
                 self._fill([row[part] for row in (*rows, codes)], flat[part], doubts)
         threshold, robustness, worst_prior = (row.reshape(demands.shape)[()] for row in rows)
         return Robust(
-            regime=np.array(REGIMES, dtype=object).take(codes).reshape(demands.shape)[()],
+            regime=_regimes(codes).reshape(demands.shape)[()],
             threshold=threshold,
             robustness=robustness,
             worst_prior=worst_prior,
@@ -251,6 +251,15 @@ class FloatSolver:
 @cache
 def _curve_odds() -> Expr:
     return cancel(formulas.curve_prior() / (1 - formulas.curve_prior()))
+
+
+def _regimes(codes: Any) -> Any:
+    """Filling is many times faster than looking each name up."""
+    names = np.empty(codes.size, dtype=object)
+    names.fill(TRADEOFF)
+    for regime in (INFEASIBLE, GUARANTEED):
+        names[codes == REGIMES.index(regime)] = regime
+    return names
 
 
 def _quantity(law: FloatLaw, segment: int, name: str, points: Array) -> Array:

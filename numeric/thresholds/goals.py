@@ -23,7 +23,7 @@ from infogap.numeric.thresholds.sign_pattern import Combination
 def log_gap(first: arb, second: arb) -> arb:
     """A number with the sign of first − second, and nearly linear in θ even deep in the tails."""
     if first > 0 and second > 0:
-        return first.log() - second.log()
+        return (first / second).log()
     sign = sign_of(first - second)
     return arb.nan() if sign is None else arb.pos_inf() * sign if sign else arb(0)
 
@@ -32,6 +32,10 @@ def shares_of(log_ratio: arb) -> tuple[arb, arb]:
     """p1/(p1 + p2) and p2/(p1 + p2)."""
     if is_infinite(log_ratio):
         return (arb(0), arb(1)) if log_ratio > 0 else (arb(1), arb(0))
+    if log_ratio.rad() < 2**-20 and abs(log_ratio) < 2**20:  # then one exponential serves both
+        ratio = log_ratio.exp()
+        first = 1 / (1 + ratio)
+        return first, ratio * first
     return BALLS["Expit"](-log_ratio), BALLS["Expit"](log_ratio)
 
 
@@ -52,7 +56,8 @@ class Errors:
         self._constants = setting.prior, setting.width, *setting.weights
         self._constant_balls = cache(lambda bits: tuple(map(ball, self._constants)))
         self.balanced: Point | None = None  # a place at which ε1 = ε2 is known to hold
-        self._nominal = formulas.error()
+        self._nominal = bound(formulas.error(), (a, b, P), BALLS)
+        self._curve_demand = bound(formulas.curve_demand(), (a, b, u, v), BALLS)
 
     def at(self, a_at: Point, b_at: Point) -> tuple[arb, arb]:
         *_, first, second = self._constant_balls(ctx.prec)
@@ -62,7 +67,7 @@ class Errors:
         return errors
 
     def nominal(self, a_at: Point, b_at: Point) -> arb:
-        return bound(self._nominal, (a, b, P), BALLS)(*self.at(a_at, b_at), ball(self.setting.prior))[0]
+        return self._nominal(*self.at(a_at, b_at), self._constant_balls(ctx.prec)[0])[0]
 
     def evaluate(self, formula: Expr, demand: Expr, a_at: Point, b_at: Point) -> arb:
         return self._evaluate(formula, demand, *self.at(a_at, b_at))
@@ -89,9 +94,8 @@ class Errors:
     def curve_demand(self, log_ratio: arb, a_at: Point, b_at: Point) -> arb:
         """c(θ), where log(p2/p1) has the given value."""
         first, second = shares_of(log_ratio)
-        weight1, weight2 = map(ball, self.setting.weights)
-        compiled = bound(formulas.curve_demand(), (a, b, u, v), BALLS)
-        return compiled(*self.at(a_at, b_at), weight1 * first, weight2 * second)[0]
+        *_, weight1, weight2 = self._constant_balls(ctx.prec)
+        return self._curve_demand(*self.at(a_at, b_at), weight1 * first, weight2 * second)[0]
 
     def anchored(self, formula: Expr, demand: Expr, place: Point) -> tuple[Expr, arb]:
         """A formula's exact value with each tail rounded to 0 or 1, and a ball for the rest of it.

@@ -2,14 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 from flint import arb, ctx
 from sympy import Expr
 
 from infogap.core.balls.constants import ball, simplest_in
 from infogap.core.calculus.roots import Bracket
+from infogap.derive.laws.family import Piece
 from infogap.numeric.laws.ball_law import BallLaw
+
+Anchors = dict[tuple[BallLaw, str, int], tuple[arb, arb]]  # by law, tail and precision: a point and its tail
 
 
 class Point(ABC):
@@ -79,11 +82,15 @@ class Cut(ExactPoint):
 
 
 class InnerPoint(Point):
-    """A ball inside the segment that starts at the edge `after`, with no atom between the two."""
+    """A ball inside the segment that starts at the edge `after`, with no atom between the two.
 
-    def __init__(self, point: arb, after: Expr) -> None:
+    Points that close in on one root share their `anchors`, since a short step from a known tail is cheap.
+    """
+
+    def __init__(self, point: arb, after: Expr, anchors: Anchors | None = None) -> None:
         super().__init__()
         self.point, self.after = point, after
+        self._anchors = {} if anchors is None else anchors
         self._single: dict[tuple[BallLaw, str, int], arb] = {}
 
     def ball(self) -> arb:
@@ -100,9 +107,26 @@ class InnerPoint(Point):
             return super().tail(law, name)
         key = (law, name, ctx.prec)
         if key not in self._single:
-            formula = getattr(law.segments.piece(law.segments.find(self.after)), name)
-            (self._single[key],) = law.evaluate((formula,), self.ball())
+            self._single[key] = self._tail(law, name)
         return self._single[key]
+
+    def _tail(self, law: BallLaw, name: str) -> arb:
+        key, point, piece = (law, name, ctx.prec), self.ball(), _piece_after(law, self.after)
+        if key in self._anchors:
+            start, known = self._anchors[key]
+            if 2 * (between := start.union(point)).rel_accuracy_bits() > ctx.prec:
+                (density,) = law.evaluate((piece.pdf,), between)  # the mean value theorem
+                if density.rad() * between.rad() < known.rad():
+                    return known + density * (point - start if name == "cdf" else start - point)
+        (value,) = law.evaluate((getattr(piece, name),), point)
+        if point.is_exact():
+            self._anchors[key] = point, value
+        return value
+
+
+@lru_cache(maxsize=16)
+def _piece_after(law: BallLaw, edge: Expr) -> Piece:
+    return law.segments.piece(law.segments.find(edge))
 
 
 class Root(InnerPoint):
@@ -116,8 +140,9 @@ class Root(InnerPoint):
         rises: bool,
         after: Expr,
     ) -> None:
-        super().__init__(arb.nan(), after)
-        self._bracket = Bracket(function, ends, lambda point: InnerPoint(point, after), rises=rises)
+        anchors: Anchors = {}
+        super().__init__(arb.nan(), after, anchors)
+        self._bracket = Bracket(function, ends, lambda point: InnerPoint(point, after, anchors), rises=rises)
         self._vanishes_at = cache(vanishes_at)
 
     def ball(self) -> arb:

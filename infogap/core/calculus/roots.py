@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 from flint import arb, ctx
 
 from infogap.core.balls.constants import sign_of
-from infogap.core.balls.precision import working
+from infogap.core.balls.precision import FIRST_BITS, working
 from infogap.core.calculus.search import middle
 
 
@@ -49,7 +49,7 @@ class Bracket(Generic[E]):
         if self._bits:  # the values so far have too few digits to aim with
             self._seen, self._moves = [], [arb.pos_inf()] * 2
             for end in [end for end in self.ends if end.ball().is_finite() and end.ball().is_exact()]:
-                self._value(end, min(bits, 4 * self._bits))
+                self._value(end, _enough(self._bits, bits))
         for _ in range(6 * bits):
             low, high = (end.ball() for end in self.ends)
             size = arb(2) ** -12 if low < 0 < high else min(abs(low), abs(high)).mid()
@@ -72,8 +72,7 @@ class Bracket(Generic[E]):
             return False
         self._moves = [move, self._moves[0]]
         if not error < radius and low < guess < high:
-            # A value serves three more guesses, the last of which needs thrice the bits of this one.
-            if self._probe(guess, min(bits, _round_up(3 * _log2(size / error) + 48))):
+            if self._probe(guess, _enough(_log2(size / error), bits)):
                 return True
             noise = self._seen[0][1].rad() / abs(slope) if self._seen[0][0] == guess else arb.nan()
             radius = radius.max(4 * noise).mid()
@@ -133,10 +132,16 @@ def _inverse_interpolation(seen: list[tuple[arb, arb]]) -> tuple[arb, arb, arb]:
     return guess.mid(), error.upper(), 1 / rate
 
 
-def _round_up(bits: int) -> int:
-    """To one of few precisions, since callers keep constants for each."""
-    step = 1 << max(7, bits.bit_length() - 2)
-    return max(1, -(-bits // step)) * step
+def _enough(known: int, bits: int) -> int:
+    """The precision at which to probe a guess that has `known` of the `bits` right.
+
+    Its value serves three more guesses, and the last needs thrice its bits. The full precision waits until
+    half are right, for from there on all probes are close enough for a function to share work among them.
+    """
+    if 2 * known > bits:
+        return bits
+    rounded = max(FIRST_BITS, 1 << (3 * max(known, 0)).bit_length())  # callers keep constants for each
+    return min(rounded, bits // 2 + 64, bits)
 
 
 def _log2(positive: arb) -> int:
