@@ -1,6 +1,6 @@
 """The root of Eq. 8 along one arc of the operating curve, for many demands.
 
-c(θ) has a double root at θl, so θ is smooth in the depth s = √log(c_top/c). An `InverseFit` in s gives full
+c(θ) has a double root at θl, so θ is smooth in the depth s = √log(c_peak/c). An `InverseFit` in s gives full
 accuracy, with a bracketing solver behind it. For large arrays the fit fills a uniform table of quintics,
 which is used wherever it reproduces the fit.
 """
@@ -38,22 +38,49 @@ def _depth(top: float, demands: Array) -> Array:
     return np.sqrt(np.log(np.maximum(depth, 1, out=depth), out=depth), out=depth)
 
 
+class _Quintics:
+    """A fit on uniform steps, which need no search. Each passes through six nodes, or is nan if it misses."""
+
+    def __init__(self, fit: InverseFit, shallowest: float, deepest: float) -> None:
+        self._shallowest, self._step = shallowest, max((deepest - shallowest) / _STEPS, TINY)
+        depths = self._shallowest + np.arange(_STEPS + 1) * self._step
+        nodes = fit(depths)
+        padded = nodes
+        for _ in range(2):
+            ends = [end[0] + _ONE_MORE @ (end - end[0]) for end in (padded[:6], padded[:-7:-1])]
+            padded = np.concatenate([ends[:1], padded, ends[1:]])
+        offsets = np.array([padded[shift : shift + _STEPS] for shift in range(6)]) - nodes[:-1]
+        quintics = np.full((6, _STEPS + 1, 2), np.nan)  # the last step stands for all beyond
+        quintics[:, :-1] = (_QUINTIC @ offsets.reshape(6, -1)).reshape(offsets.shape)
+        quintics[0, :-1] = nodes[:-1]
+        sixth = np.abs(np.diff(nodes, 6, axis=0)).take(np.arange(-3, _STEPS - 2), axis=0, mode="clip")
+        allowed = _AGREEMENT * condition(nodes[:-1], quintics[1, :-1] / self._step, depths[1:])
+        agrees = _MISS * np.maximum(sixth[:-1], sixth[1:]) <= allowed
+        quintics[0, :-1][~(agrees[:, 0] & agrees[:, 1])] = np.nan
+        self._powers = quintics  # by power, step and quantity
+
+    def __call__(self, depths: Array) -> Array:
+        position = (depths - self._shallowest if self._shallowest else depths) * (1 / self._step)
+        index, t = position.astype(np.intp), np.empty((len(depths), 2))
+        position -= index
+        t[:, 0] = t[:, 1] = position
+        return polynomials_at(self._powers, index, t)
+
+
 class DemandTable:
     """`curve` maps thresholds to c(θ), ε1, ε2 and the odds of Q(θ). Answers are nan where float64 fails."""
 
     def __init__(self, arc: Arc, curve: Callable[[Array], tuple[Array, ...]], greatest: float) -> None:
         self._arc, self._curve = arc, curve
         bottom, top = max(arc.band[0], TINY), arc.band[1]
-        # Away from θl the root is simple, and a depth that starts at 0 would only put a bend in θ.
-        self._top = top if arc.is_from_limiting else top * min(top / bottom, 2)
-        start, self._shallowest, deepest = _depth(self._top, np.array([top, min(top, greatest), bottom]))
-        self._step = (deepest - self._shallowest) / _STEPS
-        self._fit = InverseFit(self._sample, (arc.near, arc.far), (start, deepest))
+        depths = _depth(self._arc.peak, np.array([top, bottom]))
+        self._fit = InverseFit(self._sample, (arc.near, arc.far), (depths[0], depths[1]))
+        self._tabulated = _depth(self._arc.peak, np.array([min(top, greatest), bottom]))
 
     def solve(self, demands: Array, *, are_many: bool) -> tuple[Array, Array]:
         """The threshold, and the odds of the worst prior, for each demand."""
-        depths = _depth(self._top, demands)
-        rows = self._from_quintics(depths) if are_many and self._step > 0 else self._fit(depths)
+        depths = _depth(self._arc.peak, demands)
+        rows = self._quintics(depths) if are_many else self._fit(depths)
         threshold, odds = rows[:, 0], rows[:, 1].copy()  # only a contiguous exponential is vectorised
         np.exp(odds, out=odds)
         if np.isnan(odds.min()):
@@ -64,35 +91,13 @@ class DemandTable:
                 threshold[failed], odds[failed] = self._by_bracketing(demands[failed])
         return threshold, odds
 
+    @cached_property
+    def _quintics(self) -> _Quintics:
+        return _Quintics(self._fit, *self._tabulated)
+
     def _sample(self, thresholds: Array) -> tuple[Array, Array]:
         demands, _, _, odds = self._curve(thresholds)
-        return _depth(self._top, demands), np.log(odds)
-
-    def _from_quintics(self, depths: Array) -> Array:
-        position = (depths - self._shallowest if self._shallowest else depths) * (1 / self._step)
-        index, t = position.astype(np.intp), np.empty((len(depths), 2))
-        position -= index
-        t[:, 0] = t[:, 1] = position
-        return polynomials_at(self._quintics, index, t)
-
-    @cached_property
-    def _quintics(self) -> Array:
-        """By power, step and quantity. Each passes through six nodes; the last is nan, for all beyond."""
-        depths = self._shallowest + np.arange(_STEPS + 1) * self._step
-        nodes = self._fit(depths)
-        padded = nodes
-        for _ in range(2):
-            ends = [end[0] + _ONE_MORE @ (end - end[0]) for end in (padded[:6], padded[:-7:-1])]
-            padded = np.concatenate([ends[:1], padded, ends[1:]])
-        offsets = np.array([padded[shift : shift + _STEPS] for shift in range(6)]) - nodes[:-1]
-        quintics = np.full((6, _STEPS + 1, 2), np.nan)
-        quintics[:, :-1] = (_QUINTIC @ offsets.reshape(6, -1)).reshape(offsets.shape)
-        quintics[0, :-1] = nodes[:-1]
-        sixth = np.abs(np.diff(nodes, 6, axis=0)).take(np.arange(-3, _STEPS - 2), axis=0, mode="clip")
-        allowed = _AGREEMENT * condition(nodes[:-1], quintics[1, :-1] / self._step, depths[1:])
-        agrees = _MISS * np.maximum(sixth[:-1], sixth[1:]) <= allowed
-        quintics[0, :-1][~(agrees[:, 0] & agrees[:, 1])] = np.nan
-        return quintics
+        return _depth(self._arc.peak, demands), np.log(odds)
 
     @cached_property
     def _brackets(self) -> tuple[Array, Array]:

@@ -168,21 +168,27 @@ class FloatSolver:
         best = [np.full(demands.size, -np.inf) for _ in range(3)]
         unsure = np.zeros(demands.size, dtype=bool)
         for chosen, found in maxima:
-            leader = [row[chosen] for row in best]
-            lead = found[1] - leader[1]
-            unsure[chosen] |= np.isnan(lead)
+            index = np.arange(demands.size) if isinstance(chosen, slice) else chosen
+            leader = best[1][chosen]
+            lead = found[1] - leader
+            if np.isnan(lead.min()):
+                unsure[index[np.isnan(lead)]] = True
             better = lead > 0
-            rounding = _NEAR_TIE * np.maximum(leader[1], self._constants[0] / self._constants[1])
+            rounding = _NEAR_TIE * np.maximum(leader, self._constants[0] / self._constants[1])
             if self._distance:
-                rounding = _NEAR_DISTANCE * np.maximum(leader[1], 0)
+                rounding = _NEAR_DISTANCE * np.maximum(leader, 0)
             if (level := np.flatnonzero(np.abs(lead) < rounding)).size:
                 # Two maxima that agree over many demands differ by a far tail, so one wins throughout.
                 own, challengers = demands[chosen], np.broadcast_to(found[0], lead.shape)
                 ends = level[[own[level].argmin(), own[level].argmax()]]
-                wins = {self._prefers(own[end], challengers[end], leader[0][end]) for end in ends}
+                wins = {self._prefers(own[end], challengers[end], best[0][index[end]]) for end in ends}
                 better[level] = True in wins
-                unsure[np.arange(demands.size)[chosen][level]] |= len(wins) > 1
-            _put(best, chosen, [np.where(better, new, old) for new, old in zip(found, leader, strict=True)])
+                unsure[index[level]] |= len(wins) > 1
+            if better.all():
+                _put(best, chosen, found)
+            else:
+                won = np.flatnonzero(better)
+                _put(best, index[won], [row[won] if np.ndim(row) else row for row in found])
         return best, unsure
 
     def _prefers(self, demand: float, challenger: float, holder: float) -> bool:
@@ -191,13 +197,13 @@ class FloatSolver:
 
     def _local_maxima(self, demands: Array, span: Band) -> Iterator[LocalMaximum]:
         parts: list[Arc | Corner] = [*self._curve.corners, *self._curve.arcs]
-        are_many = demands.size > _MANY
         for part in parts:
             if (chosen := _within(demands, span, part.band)) is None:
                 continue
             own = demands[chosen]
             if isinstance(part, Arc):
-                yield chosen, self._answer(part.branch, *self._table(part).solve(own, are_many=are_many))
+                found = self._table(part).solve(own, are_many=demands.size > _MANY)
+                yield chosen, self._answer(part.branch, *found)
             else:
                 yield chosen, self._answer(part.branch, part.threshold, worst_odds(*part.errors, own))
 
@@ -299,14 +305,14 @@ def _widened(low: float, high: float) -> Band:
 
 
 def _within(demands: Array, span: Band, band: Band) -> Any:
-    """Which demands lie in a band: None, a mask, or for all of them a slice, which copies nothing."""
+    """Which demands lie in a band: None, their indices, or for all of them a slice, which copies nothing."""
     low, high = _widened(*band)
     if not demands.size or span[1] < low or span[0] > high:
         return None
     if low <= span[0] and span[1] <= high:
         return slice(None)
-    inside = (demands >= low) & (demands <= high)
-    return inside if inside.any() else None
+    inside = np.flatnonzero((demands >= low) & (demands <= high))
+    return inside if inside.size else None
 
 
 def _put(rows: Sequence[Array], where: Any, values: Any) -> None:

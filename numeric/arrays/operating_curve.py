@@ -9,26 +9,25 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, partial, reduce
-from itertools import islice
+from itertools import pairwise
+from typing import NamedTuple
 
 from flint import arb
 
-from infogap.core.balls.compiler import bound
 from infogap.core.balls.constants import ball, rational
 from infogap.core.balls.precision import FIRST_BITS, rising, working
-from infogap.core.balls.real import BALLS
 from infogap.core.calculus.search import middle, search
-from infogap.derive.notation import P, a, b, eps_c, w
-from infogap.derive.paper import formulas
 from infogap.derive.paper.formulas import Branch
 from infogap.errors import Undecided
+from infogap.numeric.arrays.rivals import Rivals
 from infogap.numeric.thresholds.cells import Cell, root_in
-from infogap.numeric.thresholds.goals import Errors, Fragility
+from infogap.numeric.thresholds.goals import Fragility
 from infogap.numeric.thresholds.landscape import Landscape
 from infogap.numeric.thresholds.optima import representative
 from infogap.numeric.thresholds.points import InnerPoint, Point
 
-_MAX_SPLITS, _MAX_RIVALS = 600, 200
+_MAX_SPLITS = 600
+_HALVINGS = 3  # of a part that has rivals, to find how much of it they leave
 _NARROW = 1e-7  # a band of demands this narrow, relatively, is left to the certified search
 _LARGEST = 1e300
 _SMALL_UNIT = 2.0**-512
@@ -44,7 +43,7 @@ class Arc:
     band: Band
     near: float
     far: float
-    is_from_limiting: bool  # whether `near` is θl
+    peak: float  # about where c(θ) would turn if it went on past `near`; at θl it turns at once
     segments: tuple[int, int]  # of the two classes
     in_balls: Callable[[list[float]], list[list[float]]]  # c(θ), ε1 and ε2 at each threshold
 
@@ -88,35 +87,11 @@ def _sharp(value: arb) -> float:
     return float(value)
 
 
-class _Rivals:
-    """Thresholds seen on one side of θl. The α̂ of each is a line in the demand, and the optimum is above all."""
+class _Station(NamedTuple):
+    """A threshold, and a demand at which it is a local maximum."""
 
-    def __init__(self, errors: Errors, branch: Branch, least: arb, greatest: arb) -> None:
-        self._errors, self._branch, self._least, self._greatest = errors, branch, least, greatest
-        self._robustness = bound(formulas.linear_robustness(branch), (a, b, eps_c, P, w), BALLS)
-        self._constants = ball(errors.setting.prior), ball(errors.setting.width)
-        self._lines: dict[Point, tuple[arb, arb] | None] = {}
-
-    def _line(self, a_at: Point, b_at: Point) -> tuple[arb, arb] | None:
-        """α̂ at a demand of 0, and its slope."""
-        first, second = self._errors.at(a_at, b_at)
-        if not (first < second if self._branch is Branch.PAPER else first > second):
-            return None
-        start, end = (self._robustness(first, second, c, *self._constants)[0] for c in (0, self._greatest))
-        return start, (end - start) / self._greatest
-
-    def see(self, *points: Point) -> None:
-        self._lines |= {point: self._line(point, point) for point in points if point not in self._lines}
-
-    def beat(self, low: Point, high: Point, demands: tuple[arb, arb] | None = None) -> bool:
-        """Whether one is more robust than all from `low` to `high`, at the demands of interest between two."""
-        if (best := self._line(high, low)) is None:  # ε1 falls and ε2 rises
-            return False
-        least, greatest = demands or (self._least, self._greatest)
-        ends = least.max(self._least).max(-best[0] / best[1]).lower(), greatest.min(self._greatest).upper()
-        first, last = (best[0] + best[1] * end for end in ends)
-        lines = filter(None, islice(reversed(self._lines.values()), _MAX_RIVALS))
-        return any(start + rate * ends[0] > first and start + rate * ends[1] > last for start, rate in lines)
+    point: Point
+    demand: arb
 
 
 class _Tracer:
@@ -129,6 +104,7 @@ class _Tracer:
         prior, (weight1, weight2) = landscape.setting.prior, landscape.setting.weights
         self._demands = cache(self._demands_in)
         self.level = ball(prior * weight1 / ((1 - prior) * weight2)).log()  # L at a root of Eq. 17
+        self.rivals = Rivals(self.errors, self.greatest)
         self.unit = _SMALL_UNIT if self.greatest < _SMALL_UNIT else 1.0
 
     def _sharp(self, error: arb) -> float:
@@ -143,24 +119,80 @@ class _Tracer:
         curve = OperatingCurve(self.unit, least, greatest, float(self.limiting.ball()))
         if not self.least < self.greatest or curve.limiting_error == 0:
             return curve
-        for branch, cells in self.landscape.sides.items():
-            rivals = _Rivals(self.errors, branch, self.least, self.greatest)
-            for cell in self._rising_cells(branch, cells, rivals, curve.unsure):
-                curve.arcs += self._arc(branch, cell)
-            curve.corners += self._corners(branch, cells, rivals)
+        arcs: list[tuple[Branch, Cell, list[_Station]]] = []
+        corners: list[tuple[Branch, Point, list[_Station]]] = []
+        home = Branch.PAPER if self.bayes.ball() > self.limiting.ball() else Branch.MIRRORED
+        self.rivals.see(home, self.bayes)
+        for branch in (home, home.other):
+            cells = self.landscape.sides[branch]
+            rising = self._rising_cells(branch, cells, curve.unsure)
+            arcs += [(branch, cell, ends) for cell in rising if (ends := self._ends(branch, cell))]
+            corners += self._corners(branch, cells, rising)
+        if len(arcs) + len(corners) > 1:
+            arcs = [(branch, cell, self._stations(branch, cell, ends)) for branch, cell, ends in arcs]
+            arcs = [(branch, cell, self._unbeaten(branch, stations)) for branch, cell, stations in arcs]
+            corners = [(branch, at, self._unbeaten(branch, stations)) for branch, at, stations in corners]
+        curve.arcs = [self._arc(branch, cell, left[0], left[-1]) for branch, cell, left in arcs if left]
+        for branch, reported, left in corners:
+            if left:
+                first, second = map(self._sharp, self.errors.at(left[0].point, left[0].point))
+                band = self._span(left[-1].demand)[0], self._span(left[0].demand)[1]
+                curve.corners.append(Corner(branch, band, float(reported.ball()), (first, second)))
         return curve
+
+    def _stations(self, branch: Branch, cell: Cell, ends: list[_Station]) -> list[_Station]:
+        """More of them between the ends of an arc. Each becomes a rival to the other parts."""
+        stations = ends[:: 1 if branch is Branch.PAPER else -1]
+        for _ in range(_HALVINGS):
+            for index in range(len(stations) - 1, 0, -1):
+                point = middle(stations[index - 1].point.ball(), stations[index].point.ball())
+                if point is not None and 1 / _LARGEST < abs(point) < _LARGEST:
+                    place = InnerPoint(point, cell.ratio.low)
+                    stations.insert(index, _Station(place, self._demand_within(cell, place)))
+        for station in stations:
+            self.rivals.see(branch, station.point)
+        return stations[:: 1 if branch is Branch.PAPER else -1]
+
+    def _unbeaten(self, branch: Branch, stations: list[_Station]) -> list[_Station]:
+        """Less the stretches at either end that are best for no demand. α̂ is convex, so under each chord."""
+
+        def is_beaten(near: _Station, far: _Station) -> bool:
+            first, last = (self.rivals.see(branch, each.point) for each in (near, far))
+            if far.demand > self.greatest:
+                return True
+            if not (first and last):
+                return False
+            return self.rivals.beat(
+                branch, (near.demand, first.at(near.demand)), (far.demand, last.at(far.demand))
+            )
+
+        kept = [index for index, pair in enumerate(pairwise(stations)) if not is_beaten(*pair)]
+        return stations[kept[0] : kept[-1] + 2] if kept else []
+
+    def _is_beaten(self, branch: Branch, low: Point, high: Point, demands: Sequence[arb] = ()) -> bool:
+        """Whether a rival beats all from `low` to `high`, at the demands of interest among those given."""
+        self.rivals.see(branch, low)
+        self.rivals.see(branch, high)
+        if (best := self.rivals.line(branch, high, low)) is None:  # ε1 falls and ε2 rises
+            return False
+        least, greatest = self.least.max(-best.start / best.rate), self.greatest
+        if demands and all(demand.is_finite() for demand in demands):
+            least, greatest = least.max(reduce(arb.min, demands)), greatest.min(reduce(arb.max, demands))
+        least, greatest = least.lower(), greatest.upper()
+        return self.rivals.beat(branch, (least, best.at(least)), (greatest, best.at(greatest)))
 
     def _is_past_bayes(self, branch: Branch, point: Point) -> bool:
         """Whether θb lies between θl and it. Then θb has no greater nominal error, and a smaller gap."""
         places = (self.limiting, self.bayes, point)[:: 1 if branch is Branch.PAPER else -1]
         return bool(places[0].ball() < places[1].ball() < places[2].ball())
 
+    def _demand_within(self, cell: Cell, place: Point) -> arb:
+        return self.errors.curve_demand(cell.ratio.at(place), place, place)
+
     def _demand_at(self, cell: Cell, end: Point) -> arb:
         return self.errors.curve_demand(cell.log_ratio(end), end, end)
 
-    def _rising_cells(
-        self, branch: Branch, roots: list[Cell], rivals: _Rivals, unsure: list[Band]
-    ) -> list[Cell]:
+    def _rising_cells(self, branch: Branch, roots: list[Cell], unsure: list[Band]) -> list[Cell]:
         """The longest cells on which L is proved to rise, leaving out what is best for no demand."""
         outward = branch is Branch.PAPER
 
@@ -169,20 +201,17 @@ class _Tracer:
                 return False
             if self.errors.nominal(cell.high, cell.low) > self.greatest:
                 return False
-            if not cell.is_surveyed:  # a survey that reaches an edge is dear
-                rivals.see(cell.low, cell.high)
-                if rivals.beat(cell.low, cell.high):
-                    return False
+            if not cell.is_surveyed and self._is_beaten(branch, cell.low, cell.high):
+                return False  # which spares a survey, and those are dear next to an edge
             lower, upper, trend = cell.survey
             if trend is not None:
                 return trend == 1
             if lower > self.level if outward else upper < self.level:
                 return False  # the worst prior is past the nominal one, so α̂ is negative
-            rivals.see(cell.low, cell.high)
-            demands = self._demands(cell)
-            is_bounded = all(demand.is_finite() for demand in demands)
-            span = (reduce(arb.min, demands), reduce(arb.max, demands)) if is_bounded else None
-            return None if self._band(cell) and not rivals.beat(cell.low, cell.high, span) else False
+            is_open = self._band(cell) and not self._is_beaten(
+                branch, cell.low, cell.high, self._demands(cell)
+            )
+            return None if is_open else False
 
         def halves(cell: Cell) -> Sequence[Cell]:
             low, high = self._band(cell) or (0, 0)
@@ -210,7 +239,8 @@ class _Tracer:
         lows, highs = zip(*map(self._span, demands), strict=True)
         return min(lows), min(max(highs), float(self.greatest / self.unit))
 
-    def _arc(self, branch: Branch, cell: Cell) -> list[Arc]:
+    def _ends(self, branch: Branch, cell: Cell) -> list[_Station]:
+        """Of the arc in a rising cell, from near to far; none if it meets no demand of interest."""
         near, far = (cell.low, cell.high) if branch is Branch.PAPER else (cell.high, cell.low)
         top = self._demand_at(cell, near)
         # Along an arc the worst prior moves away from θl's; past the nominal prior, α̂ is negative.
@@ -222,24 +252,35 @@ class _Tracer:
         elif (bottom := self._demand_at(cell, far)) < self.least.mid():
             far = root_in(cell, Fragility(self.errors, rational(self.least), branch), rises=True)
             bottom = self.least
-        if bottom > self.greatest:
-            return []
+        return [] if bottom > self.greatest else [_Station(near, top), _Station(far, bottom)]
+
+    def _arc(self, branch: Branch, cell: Cell, first: _Station, last: _Station) -> Arc:
+        (near, top), (far, bottom) = first, last
         band = (self._span(bottom)[0], self._sharp(top))
         segments = tuple(
             law.segments.find(cell.ratio.low) for law in (self.landscape.class1, self.landscape.class2)
         )
         end = self._finite_end(cell, near, far, bottom)
-        is_from_limiting, along = near in self.landscape.balance, partial(self._along, cell)
-        return [
-            Arc(branch, band, float(near.ball()), end, is_from_limiting, (segments[0], segments[1]), along)
-        ]
+        peak = band[1] if near in self.landscape.balance else self._peak(cell, first, end, band)
+        along = partial(self._along, cell)
+        return Arc(branch, band, float(near.ball()), end, peak, (segments[0], segments[1]), along)
+
+    def _peak(self, cell: Cell, first: _Station, end: float, band: Band) -> float:
+        """The vertex of a parabola through the start of an arc. It need not be exact, nor lie far above."""
+        start = first.point.ball()
+        places = (InnerPoint((start + (end - start) * k / 2**32).mid(), cell.ratio.low) for k in (1, 2))
+        second, third = (self._demand_within(cell, place) for place in places)
+        bend = 2 * second - first.demand - third
+        slope = second - first.demand + bend / 2
+        rise = float(slope * slope / (2 * bend) / self.unit) if bend > 0 else math.inf
+        return band[1] + min(band[1] - band[0], rise)
 
     def _along(self, cell: Cell, thresholds: list[float]) -> list[list[float]]:
         def at(threshold: float) -> list[float]:
             place = InnerPoint(arb(threshold), cell.ratio.low)
             for bits in rising(96, 0):
                 with working(bits):
-                    demand = self.errors.curve_demand(cell.ratio.at(place), place, place)
+                    demand = self._demand_within(cell, place)
                     if demand.rel_accuracy_bits() > 56:
                         return [float(value / self.unit) for value in (demand, *self.errors.at(place, place))]
             return [math.nan] * 3
@@ -255,24 +296,36 @@ class _Tracer:
         point = near.ball() * direction
         while (point := middle(point, arb.pos_inf())) is not None and point < _LARGEST:
             place = InnerPoint(point * direction, cell.ratio.low)
-            if self.errors.curve_demand(cell.ratio.at(place), place, place) < bottom * (1 + 2**-50):
+            if self._demand_within(cell, place) < bottom * (1 + 2**-50):
                 return float(place.ball())
         return direction * _LARGEST
 
-    def _corners(self, branch: Branch, cells: list[Cell], rivals: _Rivals) -> Iterator[Corner]:
+    def _corners(
+        self, branch: Branch, cells: list[Cell], rising: list[Cell]
+    ) -> Iterator[tuple[Branch, Point, list[_Station]]]:
         """An edge is a local maximum for the demands between c(θ) just beyond it and just before it."""
         outward = branch is Branch.PAPER
         live = [cell for cell in (cells if outward else cells[::-1]) if not cell.ratio.is_empty]
+        arc_ends = {cell.high if outward else cell.low for cell in rising}
         for before, beyond in zip(live, [*live[1:], None], strict=True):
             edge = before.high if outward else before.low
             if self.errors.nominal(edge, edge) > self.greatest or self._is_past_bayes(branch, edge):
                 continue
-            if rivals.beat(edge, edge):
+            if self._is_beaten(branch, edge, edge):
                 continue
             other = edge if beyond is None else beyond.low if outward else beyond.high
-            top = self._demand_at(before, edge)
+            # A limit at infinity is dear, and only an arc that runs up to it could be confused with it.
+            is_apart = not edge.ball().is_finite() and edge not in arc_ends
+            top = self.greatest if is_apart else self._demand_at(before, edge)
             bottom = arb(0) if beyond is None else self._demand_at(beyond, other)
-            band = (self._span(bottom)[0], self._span(top)[1])
-            if band[0] < band[1]:
-                first, second = map(self._sharp, self.errors.at(edge, edge))
-                yield Corner(branch, band, float(representative(edge, other).ball()), (first, second))
+            if self._span(bottom)[0] < self._span(top)[1]:
+                top = top.min(self.greatest).upper() if top.is_finite() else self.greatest.upper()
+                bottom = bottom.max(self.least).lower() if bottom.is_finite() else self.least.lower()
+                steps = 2**_HALVINGS
+                demands = [
+                    top,
+                    *((top * (steps - k) + bottom * k).mid() / steps for k in range(1, steps)),
+                    bottom,
+                ]
+                if bottom <= top:
+                    yield branch, representative(edge, other), [_Station(edge, demand) for demand in demands]

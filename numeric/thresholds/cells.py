@@ -23,6 +23,7 @@ from infogap.numeric.thresholds.points import ExactPoint, InnerPoint, Point, Roo
 from infogap.numeric.thresholds.ratio import UNKNOWN, Ratio, Survey
 
 MAX_SPLITS = 2_000
+_STRIDES = 2
 _OUT_OF_REACH = arb(2) ** 2**44
 
 
@@ -205,7 +206,7 @@ def _settle(cell: Cell, goal: Goal) -> list[Run] | None:
     ends = sorted([(low, -1), (high, 1)], key=lambda end: not end[0].ball().is_finite())
     signs_seen = []
     for end, side in ends:
-        sign = _sign_at(cell, end, goal)
+        sign = trend * side if _has_turned(cell, side, trend, goal) else _sign_at(cell, end, goal)
         if sign is not None and (trend == 0 or sign != trend * side):
             return [Run(low, high, sign if trend == 0 else -trend * side)]
         signs_seen.append(sign)
@@ -224,6 +225,21 @@ def root_in(cell: Cell, goal: Goal, *, rises: bool) -> Root:
         rises,
         cell.ratio.low,
     )
+
+
+def _has_turned(cell: Cell, side: int, trend: int, goal: Goal) -> bool:
+    """Whether the slope changes sign short of an infinite end, which spares the limit there."""
+    start, end = (cell.low.ball(), cell.high.ball())[::side]
+    if not trend or end.is_finite():
+        return False
+    point = start * side
+    for _ in range(_STRIDES):
+        if (point := middle(point, arb.pos_inf())) is None or not abs(point) < _OUT_OF_REACH:
+            break
+        place = InnerPoint(point * side, cell.ratio.low)
+        if sign_of(goal.slope(cell.ratio.at(place), place, place)) == trend * side:
+            return True
+    return False
 
 
 def _sign_at(cell: Cell, end: Point, goal: Goal) -> int | None:

@@ -132,6 +132,8 @@ class Ratio:
         remainders = self._taylor(cell, _ORDER + 1, scale)
         if not remainders[1].is_finite():
             return UNKNOWN
+        if trend := sign_of(remainders[1]):
+            return UNKNOWN._replace(trend=trend * (scale or 1))
         centred = self._taylor(cell.mid(), _ORDER, scale)
         lower, upper, _ = UNKNOWN
         for order, remainder in enumerate(remainders):  # every order is valid, and any may be the tightest
