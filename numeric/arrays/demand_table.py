@@ -44,7 +44,7 @@ class _Quintics:
     def __init__(self, fit: InverseFit, shallowest: float, deepest: float) -> None:
         self._shallowest, self._step = shallowest, max((deepest - shallowest) / _STEPS, TINY)
         depths = self._shallowest + np.arange(_STEPS + 1) * self._step
-        nodes = fit(depths)
+        nodes = fit(depths, quorum=3)  # an end may be singular, and no demand so near it
         padded = nodes
         for _ in range(2):
             ends = [end[0] + _ONE_MORE @ (end - end[0]) for end in (padded[:6], padded[:-7:-1])]

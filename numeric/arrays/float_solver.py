@@ -7,11 +7,11 @@ goes to the certified solver, one value at a time.
 import math
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-from sympy import Expr, cancel
+from sympy import Expr
 
 from infogap.core.balls.compiler import bound
 from infogap.core.balls.constants import nearest_float
@@ -28,15 +28,19 @@ from infogap.numeric.arrays.float64 import FLOAT64, Array
 from infogap.numeric.arrays.float_distance import FloatDistance
 from infogap.numeric.arrays.float_law import FloatLaw
 from infogap.numeric.arrays.float_special import TINY
-from infogap.numeric.arrays.operating_curve import Arc, Band, Corner, OperatingCurve, operating_curve
-from infogap.numeric.laws.log_density import log_formula
+from infogap.numeric.arrays.operating_curve import (
+    Arc,
+    Band,
+    Corner,
+    OperatingCurve,
+    curve_odds,
+    operating_curve,
+)
 from infogap.numeric.thresholds.solver import ThresholdSolver
 
 _CHUNK = 7_168  # keeps the temporaries in cache, and memory flat
-_MANY = 4_096  # demands in a chunk, which repay a uniform table
+_MANY = 2_048  # demands in a chunk, which repay a uniform table
 _ROUNDING = 2.0**-48
-_LEAST_LOG = -1e4  # two log densities below this cancel too much to give their ratio
-_MOST_LOG = 690
 _NEAR_TIE = 2.0**-44
 _NEAR_DISTANCE = 2.0**-30  # a distance may have cancelled
 
@@ -227,22 +231,14 @@ class FloatSolver:
         densities = _quantity(law1, segment1, "pdf", thresholds), _quantity(law2, segment2, "pdf", thresholds)
         # Only the ratio of u and v matters, and a product of two small tails would underflow.
         ratio = densities[1] / densities[0] * (weight2 / weight1)
-        if (tiny := np.minimum(*densities) < TINY).any():
-            log1, log2 = (
-                law.raw(log_formula(law.segments.piece(segment)), thresholds[tiny], guarded=False)
-                for law, segment in zip(self._laws, arc.segments, strict=True)
-            )
-            gap = np.where(np.maximum(log1, log2) > _LEAST_LOG, log2 - log1, np.nan)
-            ratio[tiny] = np.exp(np.minimum(gap, _MOST_LOG)) * (weight2 / weight1)
         demands = bound(formulas.curve_demand(), (a, b, u, v), FLOAT64)(first, second, 1, ratio)[0]
-        odds = bound(_curve_odds(), (u, v), FLOAT64)(1, ratio)[0]
-        if (unit := self._curve.unit) != 1:
-            lost = ~(demands > self._underflow)
-            demands, first, second = demands / unit, first / unit, second / unit
-            if lost.any():
-                demands[lost], first[lost], second[lost] = np.array(arc.in_balls(thresholds[lost].tolist())).T
-        in_range = (ratio > TINY * (weight2 / weight1)) & (ratio < weight2 / weight1 / TINY)
-        return demands, first, second, np.where(in_range, odds, np.nan)
+        odds = bound(curve_odds(), (u, v), FLOAT64)(1, ratio)[0]
+        rows = np.array([demands, first, second, odds])
+        rows[:3] /= self._curve.unit
+        is_kept = (demands > self._underflow) & (np.minimum(*densities) > TINY) & np.isfinite(ratio)
+        if not is_kept.all():
+            rows[:, ~is_kept] = np.transpose(arc.in_balls(thresholds[~is_kept].tolist()))
+        return tuple(rows)
 
     def _certified(self, demand: float, doubts: dict[str, None]) -> list[float]:
         found = self._solver.robust(exact(float(demand), "the demand"), FLOAT_DIGITS)
@@ -252,11 +248,6 @@ class FloatSolver:
             *(math.nan if value is None else float(value) for value in values),
             REGIMES.index(found.regime),
         ]
-
-
-@cache
-def _curve_odds() -> Expr:
-    return cancel(formulas.curve_prior() / (1 - formulas.curve_prior()))
 
 
 def _regimes(codes: Any) -> Any:

@@ -63,12 +63,15 @@ class InverseFit:
         self._sample = sample
         self._panels = np.array([(ends, depths, 0, True, np.nan)], _PANEL)
 
-    def __call__(self, depths: Array) -> Array:
-        """A row of θ and the log odds for each depth; nan where no panel fits."""
+    def __call__(self, depths: Array, quorum: int = 1) -> Array:
+        """A row of θ and the log odds for each depth; nan where no panel fits.
+
+        A panel is cut if it holds a `quorum` of the depths.
+        """
         while True:
             panels = self._panels  # another thread may replace them
             index = np.searchsorted(panels["depths"][1:, 0], depths)
-            wanted = panels["is_open"] & (np.bincount(index, minlength=len(panels)) > 0)
+            wanted = panels["is_open"] & (np.bincount(index, minlength=len(panels)) >= quorum)
             if not wanted.any() or len(panels) > _MAX_PANELS:
                 break
             self._panels = self._refined(panels, wanted)

@@ -13,10 +13,15 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from flint import arb
+from sympy import Expr, cancel
 
+from infogap.core.balls.compiler import bound
 from infogap.core.balls.constants import ball, rational
 from infogap.core.balls.precision import FIRST_BITS, rising, working
+from infogap.core.balls.real import BALLS
 from infogap.core.calculus.search import middle, search
+from infogap.derive.notation import u, v
+from infogap.derive.paper import formulas
 from infogap.derive.paper.formulas import Branch
 from infogap.errors import Undecided
 from infogap.numeric.arrays.rivals import Rivals
@@ -25,6 +30,7 @@ from infogap.numeric.thresholds.goals import Fragility
 from infogap.numeric.thresholds.landscape import Landscape
 from infogap.numeric.thresholds.optima import representative
 from infogap.numeric.thresholds.points import InnerPoint, Point
+from infogap.numeric.thresholds.sides import is_even_handed
 
 _MAX_SPLITS = 600
 _HALVINGS = 3  # of a part that has rivals, to find how much of it they leave
@@ -45,7 +51,7 @@ class Arc:
     far: float
     peak: float  # about where c(θ) would turn if it went on past `near`; at θl it turns at once
     segments: tuple[int, int]  # of the two classes
-    in_balls: Callable[[list[float]], list[list[float]]]  # c(θ), ε1 and ε2 at each threshold
+    in_balls: Callable[[list[float]], list[list[float]]]  # c(θ), ε1, ε2 and `curve_odds` at each threshold
 
 
 @dataclass(frozen=True)
@@ -67,6 +73,12 @@ class OperatingCurve:
     arcs: list[Arc] = field(default_factory=list)
     corners: list[Corner] = field(default_factory=list)
     unsure: list[Band] = field(default_factory=list)  # demands that may have an optimum elsewhere
+
+
+@cache
+def curve_odds() -> Expr:
+    """Q(θ)/(1 − Q(θ))."""
+    return cancel(formulas.curve_prior() / (1 - formulas.curve_prior()))
 
 
 def operating_curve(landscape: Landscape) -> OperatingCurve:
@@ -128,6 +140,11 @@ class _Tracer:
             rising = self._rising_cells(branch, cells, curve.unsure)
             arcs += [(branch, cell, ends) for cell in rising if (ends := self._ends(branch, cell))]
             corners += self._corners(branch, cells, rising)
+        sides = {branch for branch, *_ in (*arcs, *corners)}
+        if len(sides) > 1 and is_even_handed(self.landscape) and self.landscape.is_symmetric:
+            # The sides tie at every demand, and an answer gives the lower threshold.
+            arcs = [arc for arc in arcs if arc[0] is Branch.MIRRORED]
+            corners = [corner for corner in corners if corner[0] is Branch.MIRRORED]
         if len(arcs) + len(corners) > 1:
             arcs = [(branch, cell, self._stations(branch, cell, ends)) for branch, cell, ends in arcs]
             arcs = [(branch, cell, self._unbeaten(branch, stations)) for branch, cell, stations in arcs]
@@ -280,10 +297,14 @@ class _Tracer:
             place = InnerPoint(arb(threshold), cell.ratio.low)
             for bits in rising(96, 0):
                 with working(bits):
-                    demand = self._demand_within(cell, place)
-                    if demand.rel_accuracy_bits() > 56:
-                        return [float(value / self.unit) for value in (demand, *self.errors.at(place, place))]
-            return [math.nan] * 3
+                    ratio = (log_ratio := cell.ratio.at(place)).exp()
+                    demand = self.errors.curve_demand(log_ratio, place, place)
+                    if min(demand.rel_accuracy_bits(), ratio.rel_accuracy_bits()) > 56:
+                        first, second = map(ball, self.landscape.setting.weights)
+                        (odds,) = bound(curve_odds(), (u, v), BALLS)(first, second * ratio)
+                        errors = (demand, *self.errors.at(place, place))
+                        return [*(float(error / self.unit) for error in errors), float(odds)]
+            return [math.nan] * 4
 
         with self.landscape.searching():
             return list(map(at, thresholds))

@@ -55,7 +55,7 @@ def _order(landscape: Landscape, left: Minimum, right: Minimum, bits: int) -> in
             first, second = map(_exact_distance, (left, right))
             if first is not None and second is not None and is_zero(first - second):
                 return 0
-            if not extra and _is_even_handed(landscape) and landscape.is_symmetric:
+            if not extra and is_even_handed(landscape) and landscape.is_symmetric:
                 return 0
     return None
 
@@ -76,7 +76,7 @@ def _exact_distance(found: Minimum) -> Expr | None:
     return None if prior is None else exactly_at(errors.setting.distance, {Q: prior})
 
 
-def _is_even_handed(landscape: Landscape) -> bool:
+def is_even_handed(landscape: Landscape) -> bool:
     """Whether the prior and the model treat the two classes alike."""
     setting = landscape.setting
     return setting.prior == sp.S.Half and (

@@ -140,7 +140,9 @@ def _enough(known: int, bits: int) -> int:
     """
     if 2 * known > bits:
         return bits
-    rounded = max(FIRST_BITS, 1 << (3 * max(known, 0)).bit_length())  # callers keep constants for each
+    rounded = FIRST_BITS
+    while rounded < 3 * known:  # in few steps, since callers keep constants for each precision
+        rounded *= 4
     return min(rounded, bits // 2 + 64, bits)
 
 
