@@ -15,7 +15,7 @@ from scipy.optimize.elementwise import find_root
 import infogap as ig
 
 DEMANDS = 100_000
-ROUNDS, VARIED_ROUNDS = 26, 6
+ROUNDS, VARIED_ROUNDS = 26, 10
 WRONG = 1e-9  # a relative error in a threshold
 
 
@@ -82,6 +82,31 @@ def many_demands(name, pair, rounds, checked):
     )
 
 
+def set_up_apart():
+    """What the normal pair costs once it has been set up, which bounds what a faster set-up could give."""
+    classes = NORMAL.classes(0)
+    problem, demands = problem_of(classes, NORMAL), tradeoff_demands(classes, NORMAL, DEMANDS)
+    rounds = [
+        (timed(problem.robust, demands)[0], timed(with_scipy, classes, NORMAL, demands)[0])
+        for _ in range(ROUNDS)
+    ]
+    mine, other = np.median(rounds[1:], axis=0)
+    print(f"normal pair, asked again: infogap {mine * 1e3:.1f} ms, find_root {other / mine:.1f} times slower")
+
+
+def one_demand():
+    pair = VARIED["mixtures of four families"]
+    rounds = [
+        (
+            timed(with_infogap, pair.classes(round_ / 256), pair, [0.164])[0],
+            timed(with_infogap, pair.classes((round_ + 0.5) / 256), pair, 0.164, 17)[0],
+        )
+        for round_ in range(VARIED_ROUNDS)
+    ]
+    floats, certified = np.median(rounds[1:], axis=0)
+    print(f"one demand, four families: float64 {floats * 1e3:.0f} ms, certified {certified * 1e3:.0f} ms")
+
+
 def with_mpmath(gap, start):
     with mpmath.workdps(1000):
         gap, demand = mpmath.mpf(str(gap)), mpmath.mpf("0.07")
@@ -128,7 +153,9 @@ def growth():
 if __name__ == "__main__":
     many_demands("normal pair", NORMAL, ROUNDS, 200)
     many_demands("gamma pair", GAMMA, ROUNDS, 200)
+    set_up_apart()
     for name, pair in VARIED.items():
         many_demands(name, pair, VARIED_ROUNDS, 40)
+    one_demand()
     many_digits()
     growth()

@@ -133,8 +133,8 @@ class DemandTable:
         # order around a stationary point, and to first order where the root is pinned.
         step = np.spacing(np.abs(threshold))
         sides = np.where(pinned, [before, after], [threshold - step, threshold + step])
-        (a0, b0), (a1, b1), errors = (self._curve(points)[1:3] for points in (*sides, threshold))
-        odds = worst_odds(*errors, demands)
+        (a0, b0), (a1, b1), (first, second) = (self._curve(at)[1:3] for at in (*sides, threshold))
+        odds = worst_odds(first, second, demands)
         first_order = worst_odds(a0, b1, demands) - worst_odds(a1, b0, demands)
         second_order = worst_odds(a0, b0, demands) + worst_odds(a1, b1, demands) - 2 * odds
         is_steady = np.abs(np.where(pinned, first_order, second_order)) <= _STEADY * odds * (1 + 1 / depth)

@@ -43,7 +43,7 @@ def condition(values: Array, rates: Array, depths: Array) -> Array:
 
 
 def polynomials_at(powers: Array, index: Any, t: Array) -> Array:
-    """Horner's rule on the chosen pieces. The two quantities lie side by side, so one look-up fetches both."""
+    """Horner's rule on the chosen pieces. The two quantities lie side by side, so one look-up gets both."""
     values, term = powers[-1].take(index, axis=0, mode="clip"), np.empty_like(t)
     for power in powers[-2::-1]:
         values *= t
