@@ -15,7 +15,7 @@ from scipy.optimize.elementwise import find_root
 import infogap as ig
 
 DEMANDS = 100_000
-ROUNDS, VARIED_ROUNDS = 26, 10
+ROUNDS, VARIED_ROUNDS = 26, 6
 WRONG = 1e-9  # a relative error in a threshold
 
 
