@@ -28,13 +28,19 @@ from infogap.numeric.arrays.float64 import FLOAT64, Array
 from infogap.numeric.arrays.float_distance import FloatDistance
 from infogap.numeric.arrays.float_law import FloatLaw
 from infogap.numeric.arrays.float_special import TINY
-from infogap.numeric.arrays.operating_curve import Arc, Band, Corner, OperatingCurve, operating_curve
-from infogap.numeric.laws.log_density import log_formula
+from infogap.numeric.arrays.operating_curve import (
+    Arc,
+    Band,
+    Corner,
+    OperatingCurve,
+    curve_odds,
+    operating_curve,
+)
 from infogap.numeric.thresholds.solver import ThresholdSolver
 
-_CHUNK = 16_000  # keeps the temporaries in cache, and memory flat
+_CHUNK = 7_168  # keeps the temporaries in cache, and memory flat
+_MANY = 2_048  # demands in a chunk, which repay a uniform table
 _ROUNDING = 2.0**-48
-_LEAST_LOG = -1e4  # two log densities below this cancel too much to give their ratio
 _NEAR_TIE = 2.0**-44
 _NEAR_DISTANCE = 2.0**-30  # a distance may have cancelled
 
@@ -69,7 +75,7 @@ class FloatSolver:
                 self._fill([row[part] for row in (*rows, codes)], flat[part], doubts)
         threshold, robustness, worst_prior = (row.reshape(demands.shape)[()] for row in rows)
         return Robust(
-            regime=np.array(REGIMES, dtype=object).take(codes).reshape(demands.shape)[()],
+            regime=_regimes(codes).reshape(demands.shape)[()],
             threshold=threshold,
             robustness=robustness,
             worst_prior=worst_prior,
@@ -127,9 +133,10 @@ class FloatSolver:
         linear[chosen] = self._distance(odds[chosen] * second, second)
         return linear
 
-    def _fill(self, rows: list[Any], demands: Array, doubts: dict[str, None]) -> None:
+    def _fill(self, rows: list[Any], given: Array, doubts: dict[str, None]) -> None:
         """Write one chunk's thresholds, robustness, worst priors, and the index of each regime."""
         curve = self._curve
+        demands = given if curve.unit == 1 else given / curve.unit
         least, greatest = (_widened(error, error) for error in (curve.bayes_error, curve.limiting_error))
         span = demands.min(), demands.max()
         if least[1] < span[0] and span[1] < greatest[0]:
@@ -144,7 +151,7 @@ class FloatSolver:
             _put(rows, infeasible, (np.nan, 0, np.nan, REGIMES.index(INFEASIBLE)))
             _put(rows, guaranteed, (curve.limiting_threshold, np.inf, np.nan, REGIMES.index(GUARANTEED)))
         if unsure.any():
-            hard, where = np.unique(demands[unsure], return_inverse=True)
+            hard, where = np.unique(given[unsure], return_inverse=True)
             _put(rows, unsure, np.array([self._certified(demand, doubts) for demand in hard]).T[:, where])
 
     def _most_robust(self, demands: Array, span: Band) -> tuple[Sequence[Any], Any]:
@@ -157,32 +164,39 @@ class FloatSolver:
         for band in (*self._curve.unsure, (0, self._underflow)):
             if (inside := _within(demands, span, band)) is not None:
                 unsure[inside] = True
-        unsure |= self._is_subnormal
+        if self._is_subnormal:
+            unsure[:] = True
         return best, unsure | ~((best[1] > 0) & (best[2] >= 0) & (best[2] <= 1))
 
     def _greatest(self, maxima: Sequence[LocalMaximum], demands: Array) -> tuple[Sequence[Any], Any]:
         best = [np.full(demands.size, -np.inf) for _ in range(3)]
         unsure = np.zeros(demands.size, dtype=bool)
         for chosen, found in maxima:
-            leader = [row[chosen] for row in best]
-            lead = found[1] - leader[1]
-            unsure[chosen] |= np.isnan(lead)
+            index = np.arange(demands.size) if isinstance(chosen, slice) else chosen
+            leader = best[1][chosen]
+            lead = found[1] - leader
+            if np.isnan(lead.min()):
+                unsure[index[np.isnan(lead)]] = True
             better = lead > 0
-            rounding = _NEAR_TIE * np.maximum(leader[1], self._constants[0] / self._constants[1])
+            rounding = _NEAR_TIE * np.maximum(leader, self._constants[0] / self._constants[1])
             if self._distance:
-                rounding = _NEAR_DISTANCE * np.maximum(leader[1], 0)
+                rounding = _NEAR_DISTANCE * np.maximum(leader, 0)
             if (level := np.flatnonzero(np.abs(lead) < rounding)).size:
                 # Two maxima that agree over many demands differ by a far tail, so one wins throughout.
                 own, challengers = demands[chosen], np.broadcast_to(found[0], lead.shape)
                 ends = level[[own[level].argmin(), own[level].argmax()]]
-                wins = {self._prefers(own[end], challengers[end], leader[0][end]) for end in ends}
+                wins = {self._prefers(own[end], challengers[end], best[0][index[end]]) for end in ends}
                 better[level] = True in wins
-                unsure[np.arange(demands.size)[chosen][level]] |= len(wins) > 1
-            _put(best, chosen, [np.where(better, new, old) for new, old in zip(found, leader, strict=True)])
+                unsure[index[level]] |= len(wins) > 1
+            if better.all():
+                _put(best, chosen, found)
+            else:
+                won = np.flatnonzero(better)
+                _put(best, index[won], [row[won] if np.ndim(row) else row for row in found])
         return best, unsure
 
     def _prefers(self, demand: float, challenger: float, holder: float) -> bool:
-        winner = self._certified(demand, {})[0]
+        winner = self._certified(demand * self._curve.unit, {})[0]
         return bool(winner == challenger or abs(winner - challenger) < abs(winner - holder))
 
     def _local_maxima(self, demands: Array, span: Band) -> Iterator[LocalMaximum]:
@@ -192,7 +206,8 @@ class FloatSolver:
                 continue
             own = demands[chosen]
             if isinstance(part, Arc):
-                yield chosen, self._answer(part.branch, *self._table(part).solve(own))
+                found = self._table(part).solve(own, are_many=demands.size > _MANY)
+                yield chosen, self._answer(part.branch, *found)
             else:
                 yield chosen, self._answer(part.branch, part.threshold, worst_odds(*part.errors, own))
 
@@ -205,29 +220,25 @@ class FloatSolver:
 
     def _table(self, arc: Arc) -> DemandTable:
         if arc not in self._tables:
-            self._tables[arc] = DemandTable(arc, partial(self._along, arc))
+            self._tables[arc] = DemandTable(arc, partial(self._along, arc), self._curve.limiting_error)
         return self._tables[arc]
 
-    def _along(self, arc: Arc, thresholds: Array) -> tuple[Array, Array, Array]:
-        """c(θ), ε1 and ε2 at thresholds on an arc."""
+    def _along(self, arc: Arc, thresholds: Array) -> tuple[Array, ...]:
+        """c(θ), ε1, ε2 and the odds of Q(θ) at thresholds on an arc, with errors in the curve's unit."""
         (law1, law2), (weight1, weight2), (segment1, segment2) = self._laws, self._weights, arc.segments
         first = weight1 * _quantity(law1, segment1, "sf", thresholds)
         second = weight2 * _quantity(law2, segment2, "cdf", thresholds)
         densities = _quantity(law1, segment1, "pdf", thresholds), _quantity(law2, segment2, "pdf", thresholds)
         # Only the ratio of u and v matters, and a product of two small tails would underflow.
         ratio = densities[1] / densities[0] * (weight2 / weight1)
-        if (tiny := np.minimum(*densities) < TINY).any():
-            log1, log2 = (
-                law.raw(log_formula(law.segments.piece(segment)), thresholds[tiny], guarded=False)
-                for law, segment in zip(self._laws, arc.segments, strict=True)
-            )
-            gap = np.where(np.maximum(log1, log2) > _LEAST_LOG, log2 - log1, np.nan)
-            ratio[tiny] = np.exp(np.minimum(gap, 690)) * (weight2 / weight1)
-        return (
-            bound(formulas.curve_demand(), (a, b, u, v), FLOAT64)(first, second, 1, ratio)[0],
-            first,
-            second,
-        )
+        demands = bound(formulas.curve_demand(), (a, b, u, v), FLOAT64)(first, second, 1, ratio)[0]
+        odds = bound(curve_odds(), (u, v), FLOAT64)(1, ratio)[0]
+        rows = np.array([demands, first, second, odds])
+        rows[:3] /= self._curve.unit
+        is_kept = (demands > self._underflow) & (np.minimum(*densities) > TINY) & np.isfinite(ratio)
+        if not is_kept.all():
+            rows[:, ~is_kept] = np.transpose(arc.in_balls(thresholds[~is_kept].tolist()))
+        return tuple(rows)
 
     def _certified(self, demand: float, doubts: dict[str, None]) -> list[float]:
         found = self._solver.robust(exact(float(demand), "the demand"), FLOAT_DIGITS)
@@ -237,6 +248,15 @@ class FloatSolver:
             *(math.nan if value is None else float(value) for value in values),
             REGIMES.index(found.regime),
         ]
+
+
+def _regimes(codes: Any) -> Any:
+    """Filling is many times faster than looking each name up."""
+    names = np.empty(codes.size, dtype=object)
+    names.fill(TRADEOFF)
+    for regime in (INFEASIBLE, GUARANTEED):
+        names[codes == REGIMES.index(regime)] = regime
+    return names
 
 
 def _quantity(law: FloatLaw, segment: int, name: str, points: Array) -> Array:
@@ -276,14 +296,14 @@ def _widened(low: float, high: float) -> Band:
 
 
 def _within(demands: Array, span: Band, band: Band) -> Any:
-    """Which demands lie in a band: None, a mask, or for all of them a slice, which copies nothing."""
+    """Which demands lie in a band: None, their indices, or for all of them a slice, which copies nothing."""
     low, high = _widened(*band)
     if not demands.size or span[1] < low or span[0] > high:
         return None
     if low <= span[0] and span[1] <= high:
         return slice(None)
-    inside = (demands >= low) & (demands <= high)
-    return inside if inside.any() else None
+    inside = np.flatnonzero((demands >= low) & (demands <= high))
+    return inside if inside.size else None
 
 
 def _put(rows: Sequence[Array], where: Any, values: Any) -> None:

@@ -5,27 +5,38 @@ corner). Balls find these parts, so float64 chooses among the same candidates as
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial, reduce
+from itertools import pairwise
+from typing import NamedTuple
 
 from flint import arb
+from sympy import Expr, cancel
 
+from infogap.core.balls.compiler import bound
 from infogap.core.balls.constants import ball, rational
 from infogap.core.balls.precision import FIRST_BITS, rising, working
+from infogap.core.balls.real import BALLS
 from infogap.core.calculus.search import middle, search
+from infogap.derive.notation import u, v
+from infogap.derive.paper import formulas
 from infogap.derive.paper.formulas import Branch
 from infogap.errors import Undecided
+from infogap.numeric.arrays.rivals import Rivals
 from infogap.numeric.thresholds.cells import Cell, root_in
 from infogap.numeric.thresholds.goals import Fragility
 from infogap.numeric.thresholds.landscape import Landscape
 from infogap.numeric.thresholds.optima import representative
 from infogap.numeric.thresholds.points import InnerPoint, Point
+from infogap.numeric.thresholds.sides import is_even_handed
 
 _MAX_SPLITS = 600
+_HALVINGS = 3  # of a part that has rivals, to find how much of it they leave
 _NARROW = 1e-7  # a band of demands this narrow, relatively, is left to the certified search
 _LARGEST = 1e300
+_SMALL_UNIT = 2.0**-512
 
 Band = tuple[float, float]  # the least and the greatest demand
 
@@ -38,7 +49,9 @@ class Arc:
     band: Band
     near: float
     far: float
+    peak: float  # about where c(θ) would turn if it went on past `near`; at θl it turns at once
     segments: tuple[int, int]  # of the two classes
+    in_balls: Callable[[list[float]], list[list[float]]]  # c(θ), ε1, ε2 and `curve_odds` at each threshold
 
 
 @dataclass(frozen=True)
@@ -51,12 +64,21 @@ class Corner:
 
 @dataclass
 class OperatingCurve:
+    """Its errors and demands are multiples of `unit`, which keeps those of far classes from underflowing."""
+
+    unit: float
     bayes_error: float
     limiting_error: float
     limiting_threshold: float
     arcs: list[Arc] = field(default_factory=list)
     corners: list[Corner] = field(default_factory=list)
     unsure: list[Band] = field(default_factory=list)  # demands that may have an optimum elsewhere
+
+
+@cache
+def curve_odds() -> Expr:
+    """Q(θ)/(1 − Q(θ))."""
+    return cancel(formulas.curve_prior() / (1 - formulas.curve_prior()))
 
 
 def operating_curve(landscape: Landscape) -> OperatingCurve:
@@ -77,8 +99,11 @@ def _sharp(value: arb) -> float:
     return float(value)
 
 
-def _span(demand: arb) -> Band:
-    return (float(demand.lower()), float(demand.upper())) if demand.is_finite() else (0.0, math.inf)
+class _Station(NamedTuple):
+    """A threshold, and a demand at which it is a local maximum."""
+
+    point: Point
+    demand: arb
 
 
 class _Tracer:
@@ -89,35 +114,125 @@ class _Tracer:
             self.errors.nominal(place, place) for place in (self.bayes, self.limiting)
         )
         prior, (weight1, weight2) = landscape.setting.prior, landscape.setting.weights
-        self._band = cache(self._demands_in)
+        self._demands = cache(self._demands_in)
         self.level = ball(prior * weight1 / ((1 - prior) * weight2)).log()  # L at a root of Eq. 17
+        self.rivals = Rivals(self.errors, self.greatest)
+        self.unit = _SMALL_UNIT if self.greatest < _SMALL_UNIT else 1.0
+
+    def _sharp(self, error: arb) -> float:
+        return _sharp(error / self.unit)
+
+    def _span(self, demand: arb) -> Band:
+        demand = demand / self.unit
+        return (float(demand.lower()), float(demand.upper())) if demand.is_finite() else (0.0, math.inf)
 
     def trace(self) -> OperatingCurve:
-        curve = OperatingCurve(_sharp(self.least), _sharp(self.greatest), float(self.limiting.ball()))
+        least, greatest = self._sharp(self.least), self._sharp(self.greatest)
+        curve = OperatingCurve(self.unit, least, greatest, float(self.limiting.ball()))
         if not self.least < self.greatest or curve.limiting_error == 0:
             return curve
-        for branch, cells in self.landscape.sides.items():
-            curve.corners += self._corners(branch, cells)
-            for cell in self._rising_cells(cells, curve.unsure):
-                curve.arcs += self._arc(branch, cell)
+        arcs: list[tuple[Branch, Cell, list[_Station]]] = []
+        corners: list[tuple[Branch, Point, list[_Station]]] = []
+        home = Branch.PAPER if self.bayes.ball() > self.limiting.ball() else Branch.MIRRORED
+        self.rivals.see(home, self.bayes)
+        for branch in (home, home.other):
+            cells = self.landscape.sides[branch]
+            rising = self._rising_cells(branch, cells, curve.unsure)
+            arcs += [(branch, cell, ends) for cell in rising if (ends := self._ends(branch, cell))]
+            corners += self._corners(branch, cells, rising)
+        sides = {branch for branch, *_ in (*arcs, *corners)}
+        if len(sides) > 1 and is_even_handed(self.landscape) and self.landscape.is_symmetric:
+            # The sides tie at every demand, and an answer gives the lower threshold.
+            arcs = [arc for arc in arcs if arc[0] is Branch.MIRRORED]
+            corners = [corner for corner in corners if corner[0] is Branch.MIRRORED]
+        if len(arcs) + len(corners) > 1:
+            arcs = [(branch, cell, self._stations(branch, cell, ends)) for branch, cell, ends in arcs]
+            arcs = [(branch, cell, self._unbeaten(branch, stations)) for branch, cell, stations in arcs]
+            corners = [(branch, at, self._unbeaten(branch, stations)) for branch, at, stations in corners]
+        curve.arcs = [self._arc(branch, cell, left[0], left[-1]) for branch, cell, left in arcs if left]
+        for branch, reported, left in corners:
+            if left:
+                first, second = map(self._sharp, self.errors.at(left[0].point, left[0].point))
+                band = self._span(left[-1].demand)[0], self._span(left[0].demand)[1]
+                curve.corners.append(Corner(branch, band, float(reported.ball()), (first, second)))
         return curve
+
+    def _stations(self, branch: Branch, cell: Cell, ends: list[_Station]) -> list[_Station]:
+        """More of them between the ends of an arc. Each becomes a rival to the other parts."""
+        stations = ends[:: 1 if branch is Branch.PAPER else -1]
+        for _ in range(_HALVINGS):
+            for index in range(len(stations) - 1, 0, -1):
+                point = middle(stations[index - 1].point.ball(), stations[index].point.ball())
+                if point is not None and 1 / _LARGEST < abs(point) < _LARGEST:
+                    place = InnerPoint(point, cell.ratio.low)
+                    stations.insert(index, _Station(place, self._demand_within(cell, place)))
+        for station in stations:
+            self.rivals.see(branch, station.point)
+        return stations[:: 1 if branch is Branch.PAPER else -1]
+
+    def _unbeaten(self, branch: Branch, stations: list[_Station]) -> list[_Station]:
+        """Less the stretches at either end that are best for no demand. α̂ is convex, so under each chord."""
+
+        def is_beaten(near: _Station, far: _Station) -> bool:
+            first, last = (self.rivals.see(branch, each.point) for each in (near, far))
+            if far.demand > self.greatest:
+                return True
+            if not (first and last):
+                return False
+            return self.rivals.beat(
+                branch, (near.demand, first.at(near.demand)), (far.demand, last.at(far.demand))
+            )
+
+        kept = [index for index, pair in enumerate(pairwise(stations)) if not is_beaten(*pair)]
+        return stations[kept[0] : kept[-1] + 2] if kept else []
+
+    def _is_beaten(self, branch: Branch, low: Point, high: Point, demands: Sequence[arb] = ()) -> bool:
+        """Whether a rival beats all from `low` to `high`, at the demands of interest among those given."""
+        self.rivals.see(branch, low)
+        self.rivals.see(branch, high)
+        if (best := self.rivals.line(branch, high, low)) is None:  # ε1 falls and ε2 rises
+            return False
+        least, greatest = self.least.max(-best.start / best.rate), self.greatest
+        if demands and all(demand.is_finite() for demand in demands):
+            least, greatest = least.max(reduce(arb.min, demands)), greatest.min(reduce(arb.max, demands))
+        least, greatest = least.lower(), greatest.upper()
+        return self.rivals.beat(branch, (least, best.at(least)), (greatest, best.at(greatest)))
+
+    def _is_past_bayes(self, branch: Branch, point: Point) -> bool:
+        """Whether θb lies between θl and it. Then θb has no greater nominal error, and a smaller gap."""
+        places = (self.limiting, self.bayes, point)[:: 1 if branch is Branch.PAPER else -1]
+        return bool(places[0].ball() < places[1].ball() < places[2].ball())
+
+    def _demand_within(self, cell: Cell, place: Point) -> arb:
+        return self.errors.curve_demand(cell.ratio.at(place), place, place)
 
     def _demand_at(self, cell: Cell, end: Point) -> arb:
         return self.errors.curve_demand(cell.log_ratio(end), end, end)
 
-    def _rising_cells(self, roots: list[Cell], unsure: list[Band]) -> list[Cell]:
-        """The longest cells on which L is proved to rise, leaving out what meets no demand of interest."""
+    def _rising_cells(self, branch: Branch, roots: list[Cell], unsure: list[Band]) -> list[Cell]:
+        """The longest cells on which L is proved to rise, leaving out what is best for no demand."""
+        outward = branch is Branch.PAPER
 
         def is_rising(cell: Cell) -> bool | None:
+            if self._is_past_bayes(branch, cell.low if outward else cell.high):
+                return False
             if self.errors.nominal(cell.high, cell.low) > self.greatest:
                 return False
-            if cell.survey.trend is None and self._band(cell):
-                return None
-            return cell.survey.trend == 1
+            if not cell.is_surveyed and self._is_beaten(branch, cell.low, cell.high):
+                return False  # which spares a survey, and those are dear next to an edge
+            lower, upper, trend = cell.survey
+            if trend is not None:
+                return trend == 1
+            if lower > self.level if outward else upper < self.level:
+                return False  # the worst prior is past the nominal one, so α̂ is negative
+            is_open = self._band(cell) and not self._is_beaten(
+                branch, cell.low, cell.high, self._demands(cell)
+            )
+            return None if is_open else False
 
         def halves(cell: Cell) -> Sequence[Cell]:
             low, high = self._band(cell) or (0, 0)
-            is_narrow = high - low < _NARROW * min(high, float(self.greatest - self.least))
+            is_narrow = high - low < _NARROW * min(high, float((self.greatest - self.least) / self.unit))
             return () if is_narrow else cell.halves()
 
         leaves = sorted(search(roots, is_rising, halves, splits=_MAX_SPLITS))
@@ -128,16 +243,21 @@ class _Tracer:
             joined.append(Cell(cell.ratio, joined.pop().low, cell.high, 1) if continues else cell)
         return joined
 
-    def _demands_in(self, cell: Cell) -> Band | None:
-        """The demands of interest that may be stationary in a cell."""
+    def _demands_in(self, cell: Cell) -> list[arb]:
+        """Every demand that is stationary in a cell lies among these."""
         corners = ((cell.low, cell.high), (cell.high, cell.low))
-        demands = [self.errors.curve_demand(value, *at) for value in cell.survey[:2] for at in corners]
+        return [self.errors.curve_demand(value, *at) for value in cell.survey[:2] for at in corners]
+
+    def _band(self, cell: Cell) -> Band | None:
+        """The demands of interest that may be stationary in a cell."""
+        demands = self._demands(cell)
         if all(demand < self.least for demand in demands) or all(d > self.greatest for d in demands):
             return None
-        lows, highs = zip(*map(_span, demands), strict=True)
-        return min(lows), min(max(highs), float(self.greatest))
+        lows, highs = zip(*map(self._span, demands), strict=True)
+        return min(lows), min(max(highs), float(self.greatest / self.unit))
 
-    def _arc(self, branch: Branch, cell: Cell) -> list[Arc]:
+    def _ends(self, branch: Branch, cell: Cell) -> list[_Station]:
+        """Of the arc in a rising cell, from near to far; none if it meets no demand of interest."""
         near, far = (cell.low, cell.high) if branch is Branch.PAPER else (cell.high, cell.low)
         top = self._demand_at(cell, near)
         # Along an arc the worst prior moves away from θl's; past the nominal prior, α̂ is negative.
@@ -149,14 +269,45 @@ class _Tracer:
         elif (bottom := self._demand_at(cell, far)) < self.least.mid():
             far = root_in(cell, Fragility(self.errors, rational(self.least), branch), rises=True)
             bottom = self.least
-        if bottom > self.greatest:
-            return []
-        band = (_span(bottom)[0], _sharp(top))
+        return [] if bottom > self.greatest else [_Station(near, top), _Station(far, bottom)]
+
+    def _arc(self, branch: Branch, cell: Cell, first: _Station, last: _Station) -> Arc:
+        (near, top), (far, bottom) = first, last
+        band = (self._span(bottom)[0], self._sharp(top))
         segments = tuple(
             law.segments.find(cell.ratio.low) for law in (self.landscape.class1, self.landscape.class2)
         )
         end = self._finite_end(cell, near, far, bottom)
-        return [Arc(branch, band, float(near.ball()), end, (segments[0], segments[1]))]
+        peak = band[1] if near in self.landscape.balance else self._peak(cell, first, end, band)
+        along = partial(self._along, cell)
+        return Arc(branch, band, float(near.ball()), end, peak, (segments[0], segments[1]), along)
+
+    def _peak(self, cell: Cell, first: _Station, end: float, band: Band) -> float:
+        """The vertex of a parabola through the start of an arc. It need not be exact, nor lie far above."""
+        start = first.point.ball()
+        places = (InnerPoint((start + (end - start) * k / 2**32).mid(), cell.ratio.low) for k in (1, 2))
+        second, third = (self._demand_within(cell, place) for place in places)
+        bend = 2 * second - first.demand - third
+        slope = second - first.demand + bend / 2
+        rise = float(slope * slope / (2 * bend) / self.unit) if bend > 0 else math.inf
+        return band[1] + min(band[1] - band[0], rise)
+
+    def _along(self, cell: Cell, thresholds: list[float]) -> list[list[float]]:
+        def at(threshold: float) -> list[float]:
+            place = InnerPoint(arb(threshold), cell.ratio.low)
+            for bits in rising(96, 0):
+                with working(bits):
+                    ratio = (log_ratio := cell.ratio.at(place)).exp()
+                    demand = self.errors.curve_demand(log_ratio, place, place)
+                    if min(demand.rel_accuracy_bits(), ratio.rel_accuracy_bits()) > 56:
+                        first, second = map(ball, self.landscape.setting.weights)
+                        (odds,) = bound(curve_odds(), (u, v), BALLS)(first, second * ratio)
+                        errors = (demand, *self.errors.at(place, place))
+                        return [*(float(error / self.unit) for error in errors), float(odds)]
+            return [math.nan] * 4
+
+        with self.landscape.searching():
+            return list(map(at, thresholds))
 
     def _finite_end(self, cell: Cell, near: Point, far: Point, bottom: arb) -> float:
         """The far end, or a point so far out that c(θ) has stopped changing in float64."""
@@ -166,22 +317,36 @@ class _Tracer:
         point = near.ball() * direction
         while (point := middle(point, arb.pos_inf())) is not None and point < _LARGEST:
             place = InnerPoint(point * direction, cell.ratio.low)
-            if self.errors.curve_demand(cell.ratio.at(place), place, place) < bottom * (1 + 2**-50):
+            if self._demand_within(cell, place) < bottom * (1 + 2**-50):
                 return float(place.ball())
         return direction * _LARGEST
 
-    def _corners(self, branch: Branch, cells: list[Cell]) -> Iterator[Corner]:
+    def _corners(
+        self, branch: Branch, cells: list[Cell], rising: list[Cell]
+    ) -> Iterator[tuple[Branch, Point, list[_Station]]]:
         """An edge is a local maximum for the demands between c(θ) just beyond it and just before it."""
         outward = branch is Branch.PAPER
         live = [cell for cell in (cells if outward else cells[::-1]) if not cell.ratio.is_empty]
+        arc_ends = {cell.high if outward else cell.low for cell in rising}
         for before, beyond in zip(live, [*live[1:], None], strict=True):
             edge = before.high if outward else before.low
-            if self.errors.nominal(edge, edge) > self.greatest:
+            if self.errors.nominal(edge, edge) > self.greatest or self._is_past_bayes(branch, edge):
+                continue
+            if self._is_beaten(branch, edge, edge):
                 continue
             other = edge if beyond is None else beyond.low if outward else beyond.high
-            top = self._demand_at(before, edge)
+            # A limit at infinity is dear, and only an arc that runs up to it could be confused with it.
+            is_apart = not edge.ball().is_finite() and edge not in arc_ends
+            top = self.greatest if is_apart else self._demand_at(before, edge)
             bottom = arb(0) if beyond is None else self._demand_at(beyond, other)
-            band = (_span(bottom)[0], _span(top)[1])
-            if band[0] < band[1]:
-                first, second = map(_sharp, self.errors.at(edge, edge))
-                yield Corner(branch, band, float(representative(edge, other).ball()), (first, second))
+            if self._span(bottom)[0] < self._span(top)[1]:
+                top = top.min(self.greatest).upper() if top.is_finite() else self.greatest.upper()
+                bottom = bottom.max(self.least).lower() if bottom.is_finite() else self.least.lower()
+                steps = 2**_HALVINGS
+                demands = [
+                    top,
+                    *((top * (steps - k) + bottom * k).mid() / steps for k in range(1, steps)),
+                    bottom,
+                ]
+                if bottom <= top:
+                    yield branch, representative(edge, other), [_Station(edge, demand) for demand in demands]
