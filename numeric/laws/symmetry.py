@@ -7,7 +7,7 @@ from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.constants import Constant
 from infogap.core.balls.exact import exactly_at
 from infogap.core.balls.signs import compare, sign
-from infogap.core.language.atoms import unfold
+from infogap.core.language.atoms import Between, unfold
 from infogap.derive.notation import x
 from infogap.numeric.laws.ball_law import BallLaw
 
@@ -16,8 +16,14 @@ distance = sp.Dummy("distance", positive=True)
 
 def density_from(law: BallLaw, segment: int, start: Expr, side: int) -> Expr:
     """At x = start + side·distance, with each linear part collected, so that its constants cancel."""
-    formula = unfold(law.segments.piece(segment).pdf, only_elementary=True)
+    density = law.segments.piece(segment).pdf
     rule = {**law.segments.values, x: start + side * distance}
+    # Written out, the mass that a truncation keeps would cancel in a far tail.
+    masses = {mass: sp.Dummy() for mass in density.atoms(Between) if not mass.has(x)}
+    formula = unfold(density.xreplace(masses), only_elementary=True)
+    rule |= {
+        name: Between(*(law.exactly(tail, start) for tail in mass.args)) for mass, name in masses.items()
+    }
     for line in formula.atoms(sp.Add):
         if line.has(x) and line.is_polynomial(x) and not (slope := line.diff(x)).has(x):
             there = law.exactly(line, start)

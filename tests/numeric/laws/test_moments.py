@@ -89,6 +89,15 @@ def test_zeros_are_exact_and_absent_moments_are_absent(law, truth):
     assert certified(law) == pytest.approx(truth, rel=1e-11, abs=0, nan_ok=True)
 
 
+def test_a_truncation_far_out_in_a_tail():
+    mean, variance, *_ = certified("truncated(normal(0, 1), 1000, inf)")
+    with mp.workdps(50):
+        hazard = mp.npdf(1000) / mp.ncdf(-1000)
+        assert (mean, variance) == pytest.approx(
+            (float(hazard), float(1 - hazard * (hazard - 1000))), rel=1e-14
+        )
+
+
 def test_past_the_digits_of_quadrature():
     law = ig.distribution("gumbel(0, 1)")
     with mp.workdps(510):
