@@ -56,7 +56,7 @@ class Bracket(Generic[E]):
                 return
             step = min(gain, room)
             # The values found now must be good enough to aim the next window.
-            enough = 1 << (bits - room + 3 * step + 48).bit_length()
+            enough = 1 << (max(0, bits - room) + 3 * step + 48).bit_length()
             guess = self._secant()
             if step >= 3 and self._try_window(guess, width / 2 ** (step + 1), min(bits, enough)):
                 # How far the guess now moves measures the curvature, and so what the next window can risk.
