@@ -41,6 +41,9 @@ class ErrorAtPrior(Cost):
 
 def least_worst(landscape: Landscape, low: Expr, high: Expr) -> Minimum | None:
     """None for θl. Below it the highest prior is the worst, and above it the lowest."""
+    if compare(low, high) == 0:  # its ties may reach across θl
+        goal = ErrorAtPrior(landscape.errors, low)
+        return minimum([(goal, slope_runs(landscape.cells, goal))])
     searches = []
     for branch, prior, futile in ((Branch.MIRRORED, high, sp.S.One), (Branch.PAPER, low, sp.S.Zero)):
         goal = ErrorAtPrior(landscape.errors, prior)
