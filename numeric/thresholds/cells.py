@@ -16,7 +16,7 @@ from sympy import Expr
 
 from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.constants import sign_of
-from infogap.core.balls.precision import FIRST_BITS, working
+from infogap.core.balls.precision import FIRST_BITS, rising, working
 from infogap.core.calculus.search import middle, search
 from infogap.numeric.laws.ball_law import BallLaw
 from infogap.numeric.thresholds.points import ExactPoint, InnerPoint, Point, Root
@@ -224,13 +224,15 @@ def root_in(cell: Cell, goal: Goal, *, rises: bool) -> Root:
 
 def _sign_at(cell: Cell, end: Point, goal: Goal) -> int | None:
     sign = sign_of(goal.slope(cell.log_ratio(end), end, end))
-    if (
-        sign is None
-        and end.exact is not None
-        and not end.is_before
-        and _is_stationary(cell.ratio, end.exact, goal)
-    ):
+    if sign is not None or end.exact is None:
+        return sign
+    if not end.is_before and _is_stationary(cell.ratio, end.exact, goal):
         return 0
+    for bits in rising(2 * ctx.prec, 4_096):  # a root hugs this end, and no splitting would part them
+        with working(bits):
+            slope = goal.slope(cell.log_ratio(end), end, end)
+        if (sign := sign_of(slope)) is not None or not slope.is_finite():
+            break
     return sign
 
 

@@ -96,7 +96,9 @@ class Ratio:
                 asymptotic_form = (
                     self._asymptotic_form(edge, side, distance) if distance.is_finite() else UNKNOWN
                 )
-                found = found if asymptotic_form is UNKNOWN else asymptotic_form
+                if asymptotic_form is not UNKNOWN:  # either may have the tighter bounds
+                    lower, upper, trend = asymptotic_form
+                    found = Survey(max(found.lower, lower), min(found.upper, upper), trend)
         return self._plain_form(s, t) if found is UNKNOWN else found
 
     def exact_turn(self, cell: arb) -> tuple[Expr, int] | None:

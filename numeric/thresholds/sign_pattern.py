@@ -62,7 +62,8 @@ def sign_pattern(coefficients: Sequence[Expr], laws: Sequence[BallLaw]) -> SignP
     """Where Σ coefficients[j]·p_j(x) is negative, zero and positive."""
     goal, doubts = Combination(coefficients, laws), set[str]()
     with working(FIRST_BITS), recording(doubts):
-        runs = slope_runs(cells_between([ExactPoint(edge) for edge in common_edges(laws)], *goal.sides), goal)
+        cells = cells_between([ExactPoint(edge) for edge in common_edges(laws)], *goal.sides)
+        runs = slope_runs(cells, goal, FIRST_BITS + _shared_bits(laws))
         cuts: list[Point] = [runs[0].low]
         signs: list[int] = []
         for run in runs:
@@ -74,6 +75,14 @@ def sign_pattern(coefficients: Sequence[Expr], laws: Sequence[BallLaw]) -> SignP
                 cuts.append(run.high)
                 signs.append(run.sign)
     return SignPattern((*cuts[: len(signs) or 1], runs[-1].high), tuple(signs or [0]), tuple(sorted(doubts)))
+
+
+def _shared_bits(laws: Sequence[BallLaw]) -> int:
+    """How many bits two nearly equal parameters have in common. As many cancel in a far tail."""
+    values = {abs(value) for law in laws for value in law.segments.values.values() if value.is_Rational}
+    gaps = ((high - low) / high for low, high in pairwise(sorted(values)))
+    shared = max((gap.q.bit_length() - gap.p.bit_length() for gap in gaps), default=0)
+    return shared if shared > FIRST_BITS // 2 else 0
 
 
 def likelihood_ratio_rises(class1: BallLaw, class2: BallLaw) -> bool | None:
