@@ -6,7 +6,7 @@ The names here, and those of `infogap.plots`, are the public interface. Other mo
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from infogap.errors import InfogapError, InputError, Undecided
+from infogap.errors import InfogapError, InputError, OutOfTime, Undecided
 from infogap.version import __version__ as __version__
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ __all__ = [
     "Distribution",
     "InfogapError",
     "InputError",
+    "OutOfTime",
     "Problem",
     "Undecided",
     "Value",

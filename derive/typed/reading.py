@@ -59,6 +59,8 @@ def _shape(kind: str, formula: Expr, low: Expr, high: Expr, seconds: float) -> t
         if kind == "cdf":
             raise OutOfTime("the time ran out before the cdf was checked") from None
         found = None
+    except worker.Died:
+        found = None
     if found is not None:
         return found
     if kind == "cdf":

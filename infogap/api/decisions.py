@@ -13,11 +13,13 @@ from sympy import Expr, ImmutableMatrix
 from infogap.api.arguments import Let, Numbers, Source
 from infogap.api.classes import as_gaussians, classes_of
 from infogap.api.distributions import written_out
+from infogap.api.guarding import Seconds, timed
 from infogap.api.situation import Situation
 from infogap.core.balls.constants import nearest_float
 from infogap.core.balls.precision import FLOAT_DIGITS
 from infogap.core.balls.signs import compare
 from infogap.core.balls.values import Value
+from infogap.core.effort import undecided_if_sympy_fails
 from infogap.core.reading import Number, exact
 from infogap.derive.laws.law import Law
 from infogap.derive.paper.classes import listed, probabilities
@@ -53,8 +55,10 @@ class DecisionProblem:
     `loss` or `utility` has a row per true class and a column per action; the default is the 0-1 loss.
     `reject` adds a last action at that cost, and `reject_below` rejects where no posterior reaches it.
     Methods return floats; with `digits` they return `Value`s. Python counts classes and actions from 0.
+    After `timeout` seconds a method raises `OutOfTime`.
     """
 
+    @undecided_if_sympy_fails()
     def __init__(
         self,
         classes: Sequence[Source],
@@ -77,28 +81,37 @@ class DecisionProblem:
         return self._posed.stakes.actions
 
     @overload
-    def bayes(self, digits: None = None) -> Decision[float]: ...
+    def bayes(self, digits: None = None, *, timeout: Seconds = None) -> Decision[float]: ...
     @overload
-    def bayes(self, digits: int) -> Decision[Value]: ...
+    def bayes(self, digits: int, *, timeout: Seconds = None) -> Decision[Value]: ...
+    @timed
     def bayes(self, digits: int | None = None) -> Decision[Any]:
         """The rule of least nominal risk."""
         return in_digits(self._posed.decider.bayes, digits)
 
     @overload
-    def minimax(self, intervals: Numbers | None = None, digits: None = None) -> Decision[float]: ...
+    def minimax(
+        self, intervals: Numbers | None = None, digits: None = None, *, timeout: Seconds = None
+    ) -> Decision[float]: ...
     @overload
-    def minimax(self, intervals: Numbers | None, digits: int) -> Decision[Value]: ...
+    def minimax(
+        self, intervals: Numbers | None, digits: int, *, timeout: Seconds = None
+    ) -> Decision[Value]: ...
     @overload
-    def minimax(self, intervals: Numbers | None = None, *, digits: int) -> Decision[Value]: ...
+    def minimax(
+        self, intervals: Numbers | None = None, *, digits: int, timeout: Seconds = None
+    ) -> Decision[Value]: ...
+    @timed
     def minimax(self, intervals: Numbers | None = None, digits: int | None = None) -> Decision[Any]:
         """The rule of least worst risk: over all priors, or those within a (low, high) for each class."""
         bounds = read_intervals(intervals, len(self._posed.classes))
         return in_digits(lambda n: self._posed.decider.minimax(bounds, n), digits)
 
     @overload
-    def robust(self, demand: Number, digits: None = None) -> Decision[float]: ...
+    def robust(self, demand: Number, digits: None = None, *, timeout: Seconds = None) -> Decision[float]: ...
     @overload
-    def robust(self, demand: Number, digits: int) -> Decision[Value]: ...
+    def robust(self, demand: Number, digits: int, *, timeout: Seconds = None) -> Decision[Value]: ...
+    @timed
     def robust(self, demand: Number, digits: int | None = None) -> Decision[Any]:
         """The rule that keeps the risk within `demand` for the widest range of priors."""
         return in_digits(lambda n: self._posed.decider.robust(exact(demand, "the demand"), n), digits)
@@ -110,10 +123,18 @@ class DecisionProblem:
         cuts: Numbers | None = None,
         demand: Number | None = None,
         digits: None = None,
+        *,
+        timeout: Seconds = None,
     ) -> Decision[float]: ...
     @overload
     def assess(
-        self, actions: Numbers | None, cuts: Numbers | None, demand: Number | None, digits: int
+        self,
+        actions: Numbers | None,
+        cuts: Numbers | None,
+        demand: Number | None,
+        digits: int,
+        *,
+        timeout: Seconds = None,
     ) -> Decision[Value]: ...
     @overload
     def assess(
@@ -123,7 +144,9 @@ class DecisionProblem:
         demand: Number | None = None,
         *,
         digits: int,
+        timeout: Seconds = None,
     ) -> Decision[Value]: ...
+    @timed
     def assess(
         self,
         actions: Numbers | None = None,
@@ -143,18 +166,23 @@ class DecisionProblem:
         return in_digits(lambda n: self._posed.decider.assess(rule, n, wanted), digits)
 
     @overload
-    def posteriors(self, points: Number | Numbers, digits: None = None) -> Array: ...
+    def posteriors(
+        self, points: Number | Numbers, digits: None = None, *, timeout: Seconds = None
+    ) -> Array: ...
     @overload
-    def posteriors(self, points: Number | Numbers, digits: int) -> tuple[Value, ...]: ...
+    def posteriors(
+        self, points: Number | Numbers, digits: int, *, timeout: Seconds = None
+    ) -> tuple[Value, ...]: ...
+    @timed
     def posteriors(self, points: Number | Numbers, digits: int | None = None) -> Any:
         """P(class | x), with the classes in the last axis. With `digits`, at one exact point."""
         if digits is None:
             return self._posed.densities.posteriors(points)
         return self._posed.densities.at(points, digits).posteriors
 
-    def decide(self, points: Number | Numbers) -> NDArray[np.intp]:
+    def decide(self, points: Number | Numbers, *, timeout: Seconds = None) -> NDArray[np.intp]:
         """The index of the Bayes action at each point, in float64."""
-        beliefs = self.posteriors(points)
+        beliefs = self.posteriors(points, timeout=timeout)
         if np.isnan(beliefs).any():
             raise InputError("there is no decision at a nan, or where the density is 0 or infinite")
         return least_risk_actions(
@@ -162,11 +190,18 @@ class DecisionProblem:
         )
 
     @overload
-    def error_reject(self, thresholds: Numbers, digits: None = None) -> ErrorRejectCurve[Array]: ...
+    def error_reject(
+        self, thresholds: Numbers, digits: None = None, *, timeout: Seconds = None
+    ) -> ErrorRejectCurve[Array]: ...
     @overload
-    def error_reject(self, thresholds: Number, digits: None = None) -> ErrorRejectCurve[float]: ...
+    def error_reject(
+        self, thresholds: Number, digits: None = None, *, timeout: Seconds = None
+    ) -> ErrorRejectCurve[float]: ...
     @overload
-    def error_reject(self, thresholds: Number, digits: int) -> ErrorRejectCurve[Value]: ...
+    def error_reject(
+        self, thresholds: Number, digits: int, *, timeout: Seconds = None
+    ) -> ErrorRejectCurve[Value]: ...
+    @timed
     def error_reject(self, thresholds: Number | Numbers, digits: int | None = None) -> ErrorRejectCurve[Any]:
         """The error-reject curve of the 0-1 loss at posterior thresholds; with `digits`, at one."""
         priors = self._posed.stakes.priors
@@ -190,6 +225,7 @@ class DecisionProblem:
             threshold=given[()], error=error[()], rejected=rejected[()], doubts=tuple(doubts)
         )
 
+    @undecided_if_sympy_fails()
     def error_reject_formula(self, timeout: float = 60.0) -> ErrorReject | None:
         """The curve of two classes in closed form, in the posterior threshold t; None if none is found."""
         from infogap.api.error_reject import from_bayes_threshold, from_distance
@@ -201,6 +237,7 @@ class DecisionProblem:
             return from_bayes_threshold(classes, self._posed.stakes.priors, timeout)
         return None
 
+    @undecided_if_sympy_fails()
     def discriminant(self, first: int = 0, second: int = 1) -> Discriminant:
         """The log posterior odds of one Gaussian class to another. Their parameters may be symbols."""
         gaussians, count = as_gaussians(self._posed.classes), len(self._posed.classes)
@@ -245,6 +282,7 @@ def situation(problem: DecisionProblem) -> Situation:
     return problem._posed
 
 
+@undecided_if_sympy_fails()
 def decide(
     posteriors: Numbers,
     loss: Numbers | None = None,
@@ -273,6 +311,7 @@ def decide(
     return least_risk_actions(rows, matrix, factors, threshold)
 
 
+@undecided_if_sympy_fails()
 def correct_posteriors(posteriors: Numbers, old_priors: Numbers, new_priors: Numbers) -> Array:
     """The posteriors of a classifier that learnt under `old_priors`, as they are under `new_priors`."""
     rows = posterior_rows(posteriors)
@@ -288,4 +327,8 @@ def _correction(old_priors: Any, new_priors: Any, count: int) -> Any:
     )
     if sp.S.Zero in old:
         raise InputError("every old prior must be positive")
-    return np.array([nearest_float(after / before) for before, after in zip(old, new, strict=True)])
+    factors = [after / before for before, after in zip(old, new, strict=True)]
+    floats = np.array([nearest_float(factor) for factor in factors])
+    if any(factor != 0 and not 1e-300 < size < 1e300 for factor, size in zip(factors, floats, strict=True)):
+        raise InputError("a new prior over its old one is beyond the range of float64")
+    return floats

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any, overload
 from infogap.api.arguments import Let, Numbers, Source
 from infogap.api.distributions import written_out
 from infogap.api.formulation import RULES, Formulation, read_classes
+from infogap.api.guarding import Seconds, timed
 from infogap.core.balls.values import Value
+from infogap.core.effort import undecided_if_sympy_fails
 from infogap.core.language.printing import shown
 from infogap.core.reading import Number, exact, underflows
 from infogap.derive.models.infogap import read_model
@@ -30,6 +32,7 @@ class Problem:
 
     Methods compute in float64, with broadcasting. With `digits` they take exact scalars and return
     certified `Value`s. A prior or weights of None stay symbolic, for `closed_forms` and `lambdify`.
+    After `timeout` seconds a method raises `OutOfTime`.
 
     `rule` may also be "reversed", with class 2 below the threshold, or "regions", for any decision regions.
     `reject` adds a third action at that cost. With either of the last two, answers have `regions` in place of
@@ -40,6 +43,7 @@ class Problem:
     `let` defines families of one's own, as for `distribution`.
     """
 
+    @undecided_if_sympy_fails()
     def __init__(
         self,
         class1: Source,
@@ -72,17 +76,19 @@ class Problem:
         self._posed = Formulation(setting, rule, costs, symbols)
 
     @overload
-    def bayes(self, digits: None = None) -> Solution[float]: ...
+    def bayes(self, digits: None = None, *, timeout: Seconds = None) -> Solution[float]: ...
     @overload
-    def bayes(self, digits: int) -> Solution[Value]: ...
+    def bayes(self, digits: int, *, timeout: Seconds = None) -> Solution[Value]: ...
+    @timed
     def bayes(self, digits: int | None = None) -> Solution[Any]:
         """The threshold of least nominal error."""
         return in_digits(self._posed.solver.bayes, digits)
 
     @overload
-    def limiting(self, digits: None = None) -> Solution[float]: ...
+    def limiting(self, digits: None = None, *, timeout: Seconds = None) -> Solution[float]: ...
     @overload
-    def limiting(self, digits: int) -> Solution[Value]: ...
+    def limiting(self, digits: int, *, timeout: Seconds = None) -> Solution[Value]: ...
+    @timed
     def limiting(self, digits: int | None = None) -> Solution[Any]:
         """The threshold at which the two weighted errors are equal, so that the prior does not matter.
 
@@ -91,22 +97,32 @@ class Problem:
         return in_digits(self._posed.priorless_solver.limiting, digits)
 
     @overload
-    def minimax(self, interval: Numbers = ..., digits: None = None) -> Solution[float]: ...
+    def minimax(
+        self, interval: Numbers = ..., digits: None = None, *, timeout: Seconds = None
+    ) -> Solution[float]: ...
     @overload
-    def minimax(self, interval: Numbers, digits: int) -> Solution[Value]: ...
+    def minimax(self, interval: Numbers, digits: int, *, timeout: Seconds = None) -> Solution[Value]: ...
     @overload
-    def minimax(self, interval: Numbers = ..., *, digits: int) -> Solution[Value]: ...
+    def minimax(
+        self, interval: Numbers = ..., *, digits: int, timeout: Seconds = None
+    ) -> Solution[Value]: ...
+    @timed
     def minimax(self, interval: Numbers = (0, 1), digits: int | None = None) -> Solution[Any]:
         """The threshold of least worst error for priors of class 1 within an interval: Γ-minimax."""
         ends = read_intervals(interval, 2)[0]
         return in_digits(lambda n: self._posed.priorless_solver.minimax(ends, n), digits)
 
     @overload
-    def robust(self, demand: Numbers, digits: None = None) -> "Robust[Array, Array, NDArray[np.object_]]": ...
+    def robust(
+        self, demand: Numbers, digits: None = None, *, timeout: Seconds = None
+    ) -> "Robust[Array, Array, NDArray[np.object_]]": ...
     @overload
-    def robust(self, demand: Number, digits: None = None) -> Robust[float, float, str]: ...
+    def robust(
+        self, demand: Number, digits: None = None, *, timeout: Seconds = None
+    ) -> Robust[float, float, str]: ...
     @overload
-    def robust(self, demand: Number, digits: int) -> ExactRobust: ...
+    def robust(self, demand: Number, digits: int, *, timeout: Seconds = None) -> ExactRobust: ...
+    @timed
     def robust(self, demand: Number | Numbers, digits: int | None = None) -> Robust[Any, Any, Any]:
         """The threshold that keeps the error within `demand` for the widest range of priors."""
         if digits is None and not underflows(demand, "the demand"):
@@ -114,13 +130,22 @@ class Problem:
         return in_digits(lambda n: self._posed.solver.robust(exact(demand, "the demand"), n), digits)
 
     @overload
-    def robustness(self, demand: Numbers, threshold: Number | Numbers, digits: None = None) -> "Array": ...
+    def robustness(
+        self, demand: Numbers, threshold: Number | Numbers, digits: None = None, *, timeout: Seconds = None
+    ) -> "Array": ...
     @overload
-    def robustness(self, demand: Number, threshold: Numbers, digits: None = None) -> "Array": ...
+    def robustness(
+        self, demand: Number, threshold: Numbers, digits: None = None, *, timeout: Seconds = None
+    ) -> "Array": ...
     @overload
-    def robustness(self, demand: Number, threshold: Number, digits: None = None) -> float: ...
+    def robustness(
+        self, demand: Number, threshold: Number, digits: None = None, *, timeout: Seconds = None
+    ) -> float: ...
     @overload
-    def robustness(self, demand: Number, threshold: Number, digits: int) -> Value: ...
+    def robustness(
+        self, demand: Number, threshold: Number, digits: int, *, timeout: Seconds = None
+    ) -> Value: ...
+    @timed
     def robustness(
         self, demand: Number | Numbers, threshold: Number | Numbers, digits: int | None = None
     ) -> Any:
@@ -131,11 +156,16 @@ class Problem:
         return self._posed.solver.robustness(exact(demand, "the demand"), point, digits).robustness
 
     @overload
-    def opportune(self, windfall: Numbers, digits: None = None) -> "Opportune[Array, Array]": ...
+    def opportune(
+        self, windfall: Numbers, digits: None = None, *, timeout: Seconds = None
+    ) -> "Opportune[Array, Array]": ...
     @overload
-    def opportune(self, windfall: Number, digits: None = None) -> Opportune[float, float]: ...
+    def opportune(
+        self, windfall: Number, digits: None = None, *, timeout: Seconds = None
+    ) -> Opportune[float, float]: ...
     @overload
-    def opportune(self, windfall: Number, digits: int) -> ExactOpportune: ...
+    def opportune(self, windfall: Number, digits: int, *, timeout: Seconds = None) -> ExactOpportune: ...
+    @timed
     def opportune(self, windfall: Number | Numbers, digits: int | None = None) -> Opportune[Any, Any]:
         """The threshold whose error falls to `windfall` with the least change in the prior."""
         if digits is None:
@@ -146,14 +176,21 @@ class Problem:
 
     @overload
     def opportuneness(
-        self, windfall: Numbers, threshold: Number | Numbers, digits: None = None
+        self, windfall: Numbers, threshold: Number | Numbers, digits: None = None, *, timeout: Seconds = None
     ) -> "Array": ...
     @overload
-    def opportuneness(self, windfall: Number, threshold: Numbers, digits: None = None) -> "Array": ...
+    def opportuneness(
+        self, windfall: Number, threshold: Numbers, digits: None = None, *, timeout: Seconds = None
+    ) -> "Array": ...
     @overload
-    def opportuneness(self, windfall: Number, threshold: Number, digits: None = None) -> float: ...
+    def opportuneness(
+        self, windfall: Number, threshold: Number, digits: None = None, *, timeout: Seconds = None
+    ) -> float: ...
     @overload
-    def opportuneness(self, windfall: Number, threshold: Number, digits: int) -> Value: ...
+    def opportuneness(
+        self, windfall: Number, threshold: Number, digits: int, *, timeout: Seconds = None
+    ) -> Value: ...
+    @timed
     def opportuneness(
         self, windfall: Number | Numbers, threshold: Number | Numbers, digits: int | None = None
     ) -> Any:
@@ -163,6 +200,7 @@ class Problem:
         point = exact(threshold, "the threshold", infinite=True)
         return self._posed.solver.opportune(exact(windfall, "the windfall"), point, digits).opportuneness
 
+    @undecided_if_sympy_fails()
     def closed_forms(
         self, timeout: float = 60.0, *, series: int | None = None, approximate: Number | None = None
     ) -> "ClosedForms":
@@ -176,6 +214,7 @@ class Problem:
             self._posed.smooth_setting, timeout, self._posed.symbols, series=series, approximate=approximate
         )
 
+    @undecided_if_sympy_fails()
     def lambdify(self, name: str, backend: str = "numpy") -> Callable[..., Any]:
         """A derived formula as a function for "numpy", "mpmath" or "arb"."""
         from infogap.api.closed_forms import lambdify

@@ -1,5 +1,6 @@
 """Giving up on one attempt at algebra without losing the worker, and with it all that was found before."""
 
+import _thread
 import signal
 import sys
 import threading
@@ -13,7 +14,8 @@ from infogap.errors import InfogapError, Undecided
 
 T = TypeVar("T")
 
-_LIBRARIES = ("sympy", "mpmath")
+_LIBRARIES = ("sympy", "mpmath", "flint")
+_TICK = 0.05  # seconds between looks at an attempt
 
 
 class Fork(Exception):
@@ -37,10 +39,28 @@ _armed = False
 def arm() -> None:
     """Let `attempt` interrupt. Only a worker may call this, since it takes over a signal."""
     global _armed
-    if hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread():
+    if _armed or threading.current_thread() is not threading.main_thread():
+        return
+    if hasattr(signal, "setitimer"):
         signal.signal(signal.SIGPROF, _interrupt)
-        sys.unraisablehook = _unless_spent
-        _armed = True
+    else:
+        signal.signal(signal.SIGINT, _interrupt)
+        threading.Thread(target=_tick, daemon=True).start()
+    sys.unraisablehook = _unless_spent
+    _armed = True
+
+
+def _tick() -> None:
+    """In place of the timer, where there is none."""
+    while True:
+        time.sleep(_TICK)
+        if _ends:
+            _thread.interrupt_main()
+
+
+def _set_timer(seconds: float) -> None:
+    if hasattr(signal, "setitimer"):
+        signal.setitimer(signal.ITIMER_PROF, seconds, seconds)
 
 
 def _unless_spent(event: Any) -> None:
@@ -65,12 +85,12 @@ def attempt(seconds: float, function: Callable[..., T], *arguments: Any) -> T | 
             if _armed:
                 _ends.append(min([end, *_ends]))
                 if not depth:
-                    signal.setitimer(signal.ITIMER_PROF, 0.05, 0.05)
+                    _set_timer(_TICK)
             return function(*arguments)
         finally:
             del _ends[depth:]
             if _armed and not depth:
-                signal.setitimer(signal.ITIMER_PROF, 0)
+                _set_timer(0)
     except _Spent:
         del _ends[depth:]
         _interrupt()  # an enclosing attempt may be spent too
@@ -81,13 +101,15 @@ def attempt(seconds: float, function: Callable[..., T], *arguments: Any) -> T | 
 
 
 def gave_up(failure: Exception) -> bool:
-    """sympy and mpmath give up with every kind of exception. One that arises in our own code is a fault."""
+    """The libraries give up with every kind of exception. One that arises in our own code is a fault."""
     if isinstance(failure, Fork | InfogapError):
         return False
-    # Either library also fails inside code that it generates, or inside the standard library.
+    # A library also fails inside code that it generates, or inside the standard library.
     modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(failure.__traceback__))
     packages = [name for module in modules if (name := module.partition(".")[0]) in ("infogap", *_LIBRARIES)]
-    return isinstance(failure, GivingUp | RecursionError) or (bool(packages) and packages[-1] in _LIBRARIES)
+    return isinstance(failure, GivingUp | RecursionError | MemoryError) or (
+        bool(packages) and packages[-1] in _LIBRARIES
+    )
 
 
 @contextmanager

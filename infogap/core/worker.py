@@ -21,8 +21,10 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
 from importlib import import_module
+from numbers import Real
 from typing import IO, Any, TypeVar
 
+from infogap.core.clock import check_clock
 from infogap.core.effort import undecided_if_sympy_fails
 from infogap.errors import InputError, OutOfTime, Undecided
 
@@ -43,9 +45,13 @@ _serve()
 _deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
 
 
+class Died(Undecided):
+    """The worker ended without a reply."""
+
+
 def check_timeout(seconds: float | None) -> None:
-    if seconds is not None and not seconds > 0:
-        raise InputError(f"the timeout must be a positive number of seconds, not {seconds}")
+    if seconds is not None and not (isinstance(seconds, Real) and float(seconds) > 0):
+        raise InputError(f"the timeout must be a positive number of seconds, not {seconds!r}")
 
 
 @contextmanager
@@ -73,6 +79,7 @@ def call(function: Callable[..., T], *arguments: Any, seconds: float = math.inf)
     """
     budget = min(seconds, seconds_left())
     if budget <= 0:
+        check_clock()
         raise OutOfTime("the time ran out")
     request = _packed((function, arguments))
     worker = _idle_worker()
@@ -80,6 +87,7 @@ def call(function: Callable[..., T], *arguments: Any, seconds: float = math.inf)
         reply = worker.ask(request, budget)
     except BaseException:
         worker.kill()
+        check_clock()
         raise
     _idle.append(worker)
     with undecided_if_sympy_fails():
@@ -161,7 +169,7 @@ class _Worker:
         except queue.Empty:
             raise OutOfTime(f"no result within {seconds:.3g} s") from None
         if reply is None:
-            raise Undecided("the worker process died, perhaps out of memory")
+            raise Died("the worker process died, perhaps out of memory")
         return reply
 
     def kill(self) -> None:

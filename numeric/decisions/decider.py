@@ -12,7 +12,7 @@ from sympy import Expr
 
 from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.constants import ball
-from infogap.core.balls.precision import FIRST_BITS, bits_for, recording, working
+from infogap.core.balls.precision import SPARE_BITS, FIRST_BITS, bits_for, recording, working
 from infogap.core.balls.values import Value, rounded, to_digits
 from infogap.core.language.printing import shown
 from infogap.derive.paper.decisions import overall_risk
@@ -133,12 +133,9 @@ class Decider:
             marks[:] = starmap(self.space.marks, pairwise(rule.places if rule else ()))
             found = found if rule is None else self._numbers(rule, found)
             zeros.clear()
+            enough = patience + min(2 * max(map(_leading_zeros, found.values()), default=0), SPARE_BITS // 2)
             for key, number in found.items():
-                if (
-                    ctx.prec > patience
-                    and number.contains(0)
-                    and 0 < number.rad() < arb(2) ** -(ctx.prec // 3)
-                ):
+                if ctx.prec > enough and number.contains(0) and 0 < number.rad() < arb(2) ** -(ctx.prec // 3):
                     zeros[key], found[key] = (2 * abs(number)).upper().str(1, radius=False), arb(0)
             return found
 
@@ -237,3 +234,8 @@ def _reading(
         return found.rule, {(name,): found.value, **priors}, found.caveat
 
     return read
+
+
+def _leading_zeros(number: arb) -> int:
+    """In bits. Beside a number so small, one that looks like 0 may only be as small."""
+    return int(min(-float(number.log_base(2).mid()), SPARE_BITS)) if 0 < number < 1 else 0

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,7 +14,7 @@ from sympy import Expr, ImmutableMatrix
 
 from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.constants import is_infinite, nearest_float
-from infogap.core.balls.precision import FIRST_BITS, recording, working
+from infogap.core.balls.precision import FIRST_BITS, FLOAT_DIGITS, recording, working
 from infogap.core.balls.signs import compare
 from infogap.core.balls.values import Value, to_digits
 from infogap.core.language.printing import shown
@@ -35,6 +36,7 @@ from infogap.numeric.laws.atomic_law import AtomicLaw
 from infogap.numeric.laws.ball_law import BallLaw
 
 _SMALLEST_DENSITY = 1e-280  # below it, a rival that underflowed might still matter
+_SMALLEST_JOINT = 1e-290
 
 
 @dataclass(frozen=True)
@@ -70,9 +72,17 @@ class Densities(ABC):
 
     def posteriors(self, given: Any) -> Array:
         """nan where no class has any density."""
-        joint = self.floats(given) * [nearest_float(prior) for prior in self.stakes.priors]
+        table, priors = self.floats(given), [nearest_float(prior) for prior in self.stakes.priors]
         with np.errstate(all="ignore"):
-            return joint / joint.sum(axis=-1, keepdims=True)
+            joint, largest = table * priors, table.max(axis=-1)
+            shares = joint / joint.sum(axis=-1, keepdims=True)
+            # A tiny prior can leave the lead to a density, or a prior, that underflowed.
+            is_lost = (joint.max(axis=-1) < _SMALLEST_JOINT * np.maximum(largest, 1)) & (largest > 0)
+        points = float_array(given, "the points")
+        for index in map(tuple, np.argwhere(is_lost)):
+            with suppress(InputError):
+                shares[index] = list(map(float, self.at(points[index].tolist(), FLOAT_DIGITS).posteriors))
+        return shares
 
     def at(self, given: Any, digits: int) -> Posteriors:
         point, loss = self.read(given), self.stakes.loss
@@ -217,7 +227,7 @@ class GaussianDensities(Densities):
 
     def read(self, given: Any) -> ImmutableMatrix:
         coordinates, size = (
-            [given] if isinstance(given, str) else listed(given, "a point"),
+            [given] if isinstance(given, str | float) else listed(given, "a point"),
             self._classes[0].mean.rows,
         )
         if len(coordinates) != size:

@@ -1,4 +1,4 @@
-"""A staged as an ordinary Python function, for numpy, mpmath or Arb."""
+"""A staged formula as an ordinary Python function, for numpy, mpmath or Arb."""
 
 import threading
 from collections.abc import Callable, Mapping
@@ -17,6 +17,7 @@ from infogap.core.balls.constants import as_mpf, ball
 from infogap.core.balls.exact import holds
 from infogap.core.balls.precision import callers_bits, recording, rising, working
 from infogap.core.calculus.quadrature import INTEGRATING
+from infogap.core.effort import undecided_if_sympy_fails
 from infogap.core.language.printing import plain_text
 from infogap.core.reading import exact
 from infogap.derive.notation import alpha, eps_c, theta
@@ -47,7 +48,7 @@ def function_of(staged: StagedFormula, name: str, backend: str) -> Callable[...,
     def function(*arguments: Any, **keywords: Any) -> Any:
         given = signature.bind(*arguments, **keywords).arguments
         doubts: set[str] = set()
-        with recording(doubts):
+        with undecided_if_sympy_fails(), recording(doubts):
             value = compute(staged, {symbol: given[symbol.name] for symbol in staged.arguments})
         if doubts and backend == "arb":  # a ball promises an enclosure; the other numbers promise nothing
             raise Undecided(f"no rigorous enclosure was found: {'; '.join(sorted(doubts))}")

@@ -23,6 +23,7 @@ from infogap.errors import Undecided
 CONSTANT_SPARE_BITS = 2 * SPARE_BITS  # a constant is cheap to evaluate again
 _ROUGH_BITS, _HARMLESS_LOSS = 64, 8
 _CODE_DIGITS = 21
+_VAST = (sp.exp, sp.sinh, sp.cosh)  # real wherever their argument is, but perhaps too large for a ball
 _MAX_BITS = 200_000  # of a number that exact algebra may form
 _MAX_ROOT = 12  # the greatest order of an irrational root that sympy may simplify
 # Past these first arguments, sympy writes out a huge factorial or a long polynomial.
@@ -128,11 +129,10 @@ def vetted(value: Expr) -> Expr:
         truth = narrow_ball(value, _ROUGH_BITS)
     except (Unsupported, Undecided):
         return value
-    if not truth.is_finite():
+    if not truth.is_finite() and not (value.func in _VAST and narrow_ball(value.args[0], 2).is_finite()):
         return value
-    # Of the sine of a vast number balls know nothing, and sympy would ask for as many bits as it has.
-    is_lost = truth.contains(0) and truth.rad() > 0.5
-    if not is_lost and all(_is_evaluated_well(value, truth, digits) for digits in (2, 15)):
+    # Of the sine or the exponential of a vast number balls know little, and sympy would ask for all its bits.
+    if not truth.contains(0) and all(_is_evaluated_well(value, truth, digits) for digits in (2, 15)):
         return value
     return Constant(value.func, *value.args)
 

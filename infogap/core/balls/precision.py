@@ -9,6 +9,7 @@ from numbers import Integral
 
 from flint import arb, ctx
 
+from infogap.core.clock import check_clock
 from infogap.errors import InputError, Undecided
 
 MAX_DIGITS = 10_000
@@ -22,22 +23,33 @@ _lock = threading.RLock()  # Arb has one precision for the whole process
 _doubts: ContextVar[set[str] | None] = ContextVar("doubts", default=None)
 
 
+def _acquire() -> None:
+    """All work on balls passes here, so this is where a call is stopped: also while it waits for another."""
+    check_clock()
+    while not _lock.acquire(timeout=0.05):
+        check_clock()
+
+
 @contextmanager
 def working(bits: int) -> Iterator[None]:
     """Compute at `bits`, alone, and put the caller's precision back afterwards."""
-    with _lock:
-        before = ctx.prec, ctx.cap
+    _acquire()
+    before = ctx.prec, ctx.cap
+    try:
         ctx.prec, ctx.cap = bits, max(ctx.cap, _SERIES_TERMS)
-        try:
-            yield
-        finally:
-            ctx.prec, ctx.cap = before
+        yield
+    finally:
+        ctx.prec, ctx.cap = before
+        _lock.release()
 
 
 def callers_bits() -> int:
     """The precision that the caller has set, and not what another thread holds for the moment."""
-    with _lock:
+    _acquire()
+    try:
         return int(ctx.prec)
+    finally:
+        _lock.release()
 
 
 def bits_for(digits: int) -> int:

@@ -21,6 +21,7 @@ from infogap.core.balls.enclosing import is_narrow
 from infogap.core.balls.precision import doubt, working
 from infogap.core.calculus.integrand import Integrand, edge_in_words
 from infogap.core.calculus.search import search
+from infogap.core.clock import check_clock
 from infogap.errors import Undecided
 
 _STEPS = 30  # improvements in one integral, for each bit of precision
@@ -140,6 +141,7 @@ class Panels:
 
     def _opens(self, panel: Panel) -> bool:
         """Settle a panel or split it, and say whether it has halves. They may lie outside the integral."""
+        check_clock()
         if not panel.halves and not panel.degree and not self._settle(panel):
             panel.halves = self._halves(panel)
         return bool(panel.halves)

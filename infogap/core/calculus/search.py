@@ -7,6 +7,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from flint import arb
 
+from infogap.core.clock import check_clock
+
 FAR = 16  # unbounded intervals are first cut beyond this, where asymptotic expansions start to hold
 _OFF_CENTRE = arb(0.49307)  # an exact float; a simple fraction would land on the simple roots
 
@@ -42,6 +44,7 @@ def search(
 
     store(cells, ())
     while waiting:
+        check_clock()
         _, _, position, cell = heapq.heappop(waiting)
         finding = settle(cell)
         if finding is None and splits > 0 and (parts := split(cell)):
