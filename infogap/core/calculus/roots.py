@@ -55,6 +55,8 @@ class Bracket(Generic[E]):
             if room < 2:
                 return
             step = min(gain, room)
+            if low * high > 0 and width > size * 2**64:  # a window would take off few of its magnitudes
+                step = 0
             # The values found now must be good enough to aim the next window.
             enough = 1 << (max(0, bits - room) + 3 * step + 48).bit_length()
             guess = self._secant()
