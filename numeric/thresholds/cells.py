@@ -24,6 +24,7 @@ from infogap.numeric.thresholds.ratio import UNKNOWN, Ratio, Survey
 
 MAX_SPLITS = 2_000
 _OUT_OF_REACH = arb(2) ** 2**44
+_VAST = arb(2) ** 64
 
 
 class Stretch(Protocol):
@@ -223,7 +224,10 @@ def root_in(cell: Cell, goal: Goal, *, rises: bool) -> Root:
 
 
 def _sign_at(cell: Cell, end: Point, goal: Goal) -> int | None:
-    sign = sign_of(goal.slope(cell.log_ratio(end), end, end))
+    if (level := cell.log_ratio(end)).is_nan() and _VAST < abs(end.ball()) < _VAST**32:
+        with working(ctx.prec + 2 * int(float(abs(end.ball()).log_base(2)))):  # exp(x) needs every bit of x
+            level = cell.log_ratio(end)
+    sign = sign_of(goal.slope(level, end, end))
     if sign is not None or end.exact is None:
         return sign
     if not end.is_before and _is_stationary(cell.ratio, end.exact, goal):

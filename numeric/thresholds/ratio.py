@@ -26,6 +26,7 @@ from infogap.numeric.thresholds.points import Point
 
 _ORDER = 5  # of the Taylor forms; a high order lets nearly equal classes cancel over wide cells
 _BLOWN_UP = arb(2) ** 100
+_PATIENCE = 16  # cells on which a Taylor form finds no trend
 
 
 class Survey(NamedTuple):
@@ -46,6 +47,8 @@ class Ratio:
         self.low, self.high = low, high
         self._first, self._second = (_log_density(law, low) for law in (class1, class2))
         self.is_empty = self._first is None and self._second is None  # neither class has mass here
+        self._origin = next((end for end in (low, high) if FAR < abs(ball(end)) < arb.pos_inf()), sp.S.Zero)
+        self._misses, self._hopeless = 0, {1: arb(0), -1: arb(0)}
         self._one_sided = None
         if self._first is None or self._second is None:
             self._one_sided = sp.oo if self._first is None else -sp.oo
@@ -89,16 +92,20 @@ class Ratio:
         found = self._taylor_form(s, t) if s.is_finite() and t.is_finite() else UNKNOWN
         # Double exponentials defeat Taylor forms long before infinity, so asymptotics must cover such a cell.
         blown_up = found.trend is None and _BLOWN_UP < found.upper - found.lower < arb.pos_inf()
+        self._misses += found.trend is None
         for edge, end, side, inner in ((self.low, low, 1, t), (self.high, high, -1, s)):
             unbounded, touches = edge in (sp.oo, -sp.oo), found is UNKNOWN and self._is_edge(end)
-            distance = -side * inner if unbounded else t - s
-            if (unbounded and blown_up) or (touches and self._is_worth_expanding(edge, distance)):
-                asymptotic_form = (
-                    self._asymptotic_form(edge, side, distance) if distance.is_finite() else UNKNOWN
-                )
-                if asymptotic_form is not UNKNOWN:  # either may have the tighter bounds
-                    lower, upper, trend = asymptotic_form
-                    found = Survey(max(found.lower, lower), min(found.upper, upper), trend)
+            distance = -side * (inner - ball(self._origin)) if unbounded else t - s
+            # In other units a tail does not start at FAR, so a long search tries from ever further out.
+            is_long = found.trend is None and self._misses > _PATIENCE and distance > self._hopeless[side]
+            if (unbounded and (blown_up or is_long)) or (
+                touches and self._is_worth_expanding(edge, distance)
+            ):
+                far = self._asymptotic_form(edge, side, distance) if distance.is_finite() else UNKNOWN
+                if far.trend or far.lower > found.lower or far.upper < found.upper:
+                    found = Survey(max(found.lower, far.lower), min(found.upper, far.upper), far.trend)
+                elif is_long and unbounded and distance.is_finite():
+                    self._hopeless[side] = 2 * distance.upper()
         return self._plain_form(s, t) if found is UNKNOWN else found
 
     def exact_turn(self, cell: arb) -> tuple[Expr, int] | None:
@@ -151,10 +158,12 @@ class Ratio:
 
     def _asymptotic_form(self, edge: Expr, side: int, distance: arb) -> Survey:
         with suppress(NoExpansion):
-            if trend := sign_of(self._expansion(approach(edge, side, distance), derivative=True).factor):
+            if trend := sign_of(
+                self._expansion(approach(edge, side, distance, self._origin), derivative=True).factor
+            ):
                 return UNKNOWN._replace(trend=trend)
         with suppress(NoExpansion):
-            return Survey(*self._expansion(approach(edge, side, distance)).bounds(), None)
+            return Survey(*self._expansion(approach(edge, side, distance, self._origin)).bounds(), None)
         return UNKNOWN
 
     def _limit(self, edge: Expr) -> Coefficient:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 import sympy as sp
@@ -62,8 +63,7 @@ def sign_pattern(coefficients: Sequence[Expr], laws: Sequence[BallLaw]) -> SignP
     """Where Σ coefficients[j]·p_j(x) is negative, zero and positive."""
     goal, doubts = Combination(coefficients, laws), set[str]()
     with working(FIRST_BITS), recording(doubts):
-        cells = cells_between([ExactPoint(edge) for edge in common_edges(laws)], *goal.sides)
-        runs = slope_runs(cells, goal, FIRST_BITS + _shared_bits(laws))
+        runs = slope_runs(_cells(tuple(laws), *goal.sides), goal, FIRST_BITS + _shared_bits(laws))
         cuts: list[Point] = [runs[0].low]
         signs: list[int] = []
         for run in runs:
@@ -75,6 +75,12 @@ def sign_pattern(coefficients: Sequence[Expr], laws: Sequence[BallLaw]) -> SignP
                 cuts.append(run.high)
                 signs.append(run.sign)
     return SignPattern((*cuts[: len(signs) or 1], runs[-1].high), tuple(signs or [0]), tuple(sorted(doubts)))
+
+
+@lru_cache(maxsize=8)
+def _cells(laws: tuple[BallLaw, ...], negative: BallLaw | None, positive: BallLaw | None) -> list[Cell]:
+    """What is learnt of two classes serves every ratio of their coefficients."""
+    return cells_between([ExactPoint(edge) for edge in common_edges(laws)], negative, positive)
 
 
 def _shared_bits(laws: Sequence[BallLaw]) -> int:

@@ -139,7 +139,10 @@ class Expansion:
         if not small.terms:
             return self.constant(_taylor(function, 0, centre, *parameters))
         values = Coefficient(centre.ball + small._relative_to(ONE, small.terms))
-        result = self.constant(_taylor(function, ORDER.get(), values, *parameters))
+        remainder = _taylor(function, ORDER.get(), values, *parameters)
+        if centre.exact is None and not remainder.ball.is_finite():  # too rough for more than its range
+            return self.constant(_taylor(function, 0, values, *parameters))
+        result = self.constant(remainder)
         for order in reversed(range(ORDER.get())):
             result = result * small + self.constant(_taylor(function, order, centre, *parameters))
         return result
@@ -204,10 +207,11 @@ def _taylor(function: Expr, order: int, *arguments: Coefficient) -> Coefficient:
     return Coefficient(value, None if None in exact.values() else exactly_at(formula, exact))
 
 
-def approach(edge: Expr, side: int, distance: arb | None = None) -> Expansion:
+def approach(edge: Expr, side: int, distance: arb | None = None, origin: Expr = sp.S.Zero) -> Expansion:
     """x in terms of t, from `distance` on to an infinite edge, or within `distance` of a finite one.
 
     `side` is 1 for x above the edge and -1 for x below it. For a limit, leave the distance out.
+    Towards an infinite edge it is measured from `origin`.
     """
     infinite = edge in (sp.oo, -sp.oo)
     if distance is None:
@@ -218,4 +222,6 @@ def approach(edge: Expr, side: int, distance: arb | None = None) -> Expansion:
     if not infinite:
         return Expansion([(ONE, exactly(edge)), (over(ONE, monomials.T), exactly(side))], start)
     unit = sp.S.One if start >= 16 else rational(start / 32)  # the monomials are ordered only from t = 16
-    return Expansion([(monomials.T, exactly(-side * unit))], (start / ball(unit)).lower())
+    return Expansion(
+        [(monomials.T, exactly(-side * unit)), (ONE, exactly(origin))], (start / ball(unit)).lower()
+    )
