@@ -8,6 +8,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import FrameType
 from typing import Any, TypeVar
 
 from infogap.errors import InfogapError, Undecided
@@ -105,11 +106,17 @@ def gave_up(failure: Exception) -> bool:
     if isinstance(failure, Fork | InfogapError):
         return False
     # A library also fails inside code that it generates, or inside the standard library.
-    modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(failure.__traceback__))
+    modules = (_module(frame) for frame, _ in traceback.walk_tb(failure.__traceback__))
     packages = [name for module in modules if (name := module.partition(".")[0]) in ("infogap", *_LIBRARIES)]
     return isinstance(failure, GivingUp | RecursionError | MemoryError) or (
         bool(packages) and packages[-1] in _LIBRARIES
     )
+
+
+def _module(frame: FrameType) -> str:
+    """Compiled code has no globals, but its functions have full names."""
+    is_compiled = frame.f_code.co_filename.endswith(".pyx")
+    return frame.f_code.co_name if is_compiled else frame.f_globals.get("__name__", "")
 
 
 @contextmanager

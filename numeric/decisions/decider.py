@@ -12,7 +12,7 @@ from sympy import Expr
 
 from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.constants import ball
-from infogap.core.balls.precision import SPARE_BITS, FIRST_BITS, bits_for, recording, working
+from infogap.core.balls.precision import FIRST_BITS, SPARE_BITS, bits_for, recording, working
 from infogap.core.balls.values import Value, rounded, to_digits
 from infogap.core.language.printing import shown
 from infogap.derive.paper.decisions import overall_risk

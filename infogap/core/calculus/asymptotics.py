@@ -127,8 +127,14 @@ def _landau(order: Expansion, z: Expansion) -> Expansion:
     """The density is the Laplace transform of t^−t·sin(π·t)/π, which lies between t − 3t² and 1.45·t."""
     if z.growth <= 0:
         return z.compose(LandauP(PARAMETERS[0], Z), exactly(_fixed(order)))
+    if _fixed(order) == 1 and z.bounds()[1] <= -2:
+        # With s = exp(−z − 1) it is the mean of s·g·exp(−s·g) over 0 < φ < π (Zolotarev), where
+        # g = exp(1 − φ·cot φ)·φ/sin φ. Now g − 1 ≥ φ²/2, and g − 1 ≤ 0.71·φ² up to φ = 1, so that
+        # Laplace's estimate errs by under a half.
+        estimate = sp.exp(-(x + 1) / 2) * sp.exp(-sp.exp(-x - 1)) / sp.sqrt(2 * sp.pi)
+        return expand(estimate, z, exactly) * z.constant(Coefficient(arb(1, 0.5)))
     if not (_fixed(order) == 1 and z.bounds()[0] >= 15):
-        raise NoExpansion("only the heavy tail of Landau's density has an expansion")
+        raise NoExpansion("only the far tails of Landau's density have an expansion")
     return z.power(exactly(-2)) * z.constant(Coefficient(arb(1, 0.5)))
 
 

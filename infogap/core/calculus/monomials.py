@@ -61,6 +61,12 @@ def ceiling(monomial: Monomial, start: arb) -> arb:
     rate = ball(exponent)
     if lead is None:
         return (rate * start.log().log().log()).exp().upper()
+    if [term for term, _ in rest] == [term for term, _ in lead] == [LOG_T] and rate < 0 < ball(rest[0][1]):
+        # t^k·exp(rate·t^p) has one peak. The bound below would need a start that depends on the units of t.
+        k, p = ball(rest[0][1]), ball(lead[0][1])
+        log_t = start.log().max((-k / (rate * p)).log() / p)
+        bound = (k * log_t + rate * (p * log_t).exp()).upper().exp()
+        return bound.upper() if bound.is_finite() else arb.pos_inf()
     for term, other in rest:
         if compare(other, sp.S.Zero) > 0:
             # log s ≤ s/e stands in for the one term that is no monomial.
