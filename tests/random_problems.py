@@ -318,8 +318,8 @@ def within(seconds):
 def _outcome(case, seconds):
     with within(seconds):
         problem, found = answers(case)
-        with mp.workdps(50):
-            related = relate(case, problem, *found)
+    with within(seconds), mp.workdps(50):
+        related = relate(case, problem, *found)
     try:
         with mp.workdps(50), within(4 * seconds):
             check(case, *found)
@@ -338,7 +338,7 @@ def outcome(seed, seconds):
     except (Late, Exception) as failure:
         places = (frame.name for frame in traceback.extract_tb((failure.__cause__ or failure).__traceback__))
         cause = f"{failure!r} in {' > '.join(list(places)[2:22])}"
-        if isinstance(failure, Late | ig.OutOfTime):
+        if isinstance(failure.__cause__ or failure, Late) or isinstance(failure, ig.OutOfTime):
             return "late", cause
         # A library's exception that was only renamed on its way out still counts as a crash.
         return "uncertified" if isinstance(

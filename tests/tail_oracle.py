@@ -40,7 +40,7 @@ class Stretch:
         return self.low + length * share, length * share / (1 + exp(u))
 
     def _height(self, u):
-        with mp.workdps(22 + int(min(abs(u), 400) / 2)):  # so that x stays apart from the cut
+        with mp.workdps(28 + int(min(abs(u), 400) / 2)):  # so that x stays apart from the cut
             point, slope = self._place(mpf(u))
             return self.density(point) * slope
 
