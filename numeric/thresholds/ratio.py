@@ -113,9 +113,10 @@ class Ratio:
         point = simplest_in(cell) if cell.rad() < 2**-16 else None
         if point is None or sign_of(self._taylor(ball(point), 2, 0)[1]):
             return None
-        bend = sign_of(self._taylor(cell, 3, 0)[2])
+        if not (bend := sign_of(self._taylor(cell, 3, 0)[2])):  # the point may even lie outside the segment
+            return None
         first, second = (side.exact_derivative(point) for side in self._pair)
-        return (point, bend) if bend and is_zero(second - first) else None
+        return (point, bend) if is_zero(second - first) else None
 
     def _is_worth_expanding(self, edge: Expr, distance: arb) -> bool:
         if edge in (sp.oo, -sp.oo):
