@@ -245,7 +245,9 @@ def check(case, bayes, limiting, demand, robust):
         radius = mpf(str(robust.robustness)) * _mpf(case.width)
         priors = max(0, prior - radius), min(1, prior + radius)
         point = check_least(case, robust, mpf(demand), priors, "robust")
-        check_turn(case, point, mpf(str(robust.worst_prior)))
+        worst = mpf(str(robust.worst_prior))
+        require(abs(abs(worst - prior) - radius) < 1e-28, "the worst prior is not at the horizon")
+        check_turn(case, point, worst)
 
 
 def answers(case, demand=None):

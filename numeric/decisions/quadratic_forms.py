@@ -11,6 +11,8 @@ from dataclasses import dataclass
 
 from flint import acb, arb, ctx
 
+from infogap.core.balls.humps import integral
+
 _GUARD_BITS = 20
 # Within 45° of the vertical, so that a normal term still decays.
 _DIRECTIONS = (acb(0, 1), acb(0.75, 1), acb(-0.75, 1))
@@ -54,7 +56,7 @@ class QuadraticForm:
             integrand = self._integrand(here, drift)
             ahead = [(here + step * direction).mid() for direction in _DIRECTIONS]
             there = min(ahead, key=lambda s: abs(integrand(s)).mid())
-            total += acb.integral(integrand, here, there, abs_tol=tolerance, rel_tol=goal)
+            total += integral(integrand, here, there, abs_tol=tolerance, rel_tol=goal)
             here, step = there, 2 * step
             rest = self._remainder(here, drift)
             if rest < tolerance or not total.is_finite():

@@ -54,3 +54,12 @@ def test_long_exponents_do_not_stop_a_typed_density():
 )
 def test_a_far_tail_is_ruled_out(classes):
     assert ig.Problem(*classes, 0.28, (5, 1)).bayes(10).certified
+
+
+def test_tiny_units_do_not_lead_outside_a_support():
+    def boundaries(unit):
+        second = f"0.1*crystal_ball(0.8, 3.8, 0.2*{unit}, 0.26*{unit}) + 0.9*normal({unit}, {unit})"
+        found = ig.Problem(f"gamma(2.5, {unit})", second, 0.5, rule="regions").bayes()
+        return [region.high / unit for region in found.regions]
+
+    assert boundaries(1e-30) == pytest.approx(boundaries(1), rel=1e-12)

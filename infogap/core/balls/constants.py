@@ -93,8 +93,14 @@ class Constant(Sealed):
 
     __slots__ = ()
 
+    def _ball(self, bits: int) -> arb:
+        try:
+            return narrow_ball(self, bits)
+        except Unsupported:  # it is not real
+            return arb.nan()
+
     def _eval_evalf(self, bits: int) -> Expr | None:
-        enclosure = narrow_ball(self, bits + 8)
+        enclosure = self._ball(bits + 8)
         if enclosure.rel_accuracy_bits() < bits:
             return None
         return sp.Float._new(as_mpf(enclosure), bits)
@@ -112,7 +118,7 @@ class Constant(Sealed):
         return self._has_sign(-1)
 
     def _has_sign(self, wanted: int) -> bool | None:
-        found = sign_of(narrow_ball(self, 2))
+        found = sign_of(self._ball(2))
         return None if found is None else found == wanted
 
 

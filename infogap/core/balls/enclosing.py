@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from flint import arb, ctx
 
 from infogap.core.balls.precision import working
+from infogap.core.clock import check_clock
 from infogap.errors import Undecided
 
 T = TypeVar("T")
@@ -90,6 +91,7 @@ def remembered(function: Callable[..., T]) -> Callable[..., T]:
 
 def afford(terms: float, what: str) -> None:
     """Refuse a sum that is past the limit, before it starts."""
+    check_clock()
     if terms * (1 + (ctx.prec / 2500) ** 1.6) > MAX_TERMS:
         raise Undecided(
             f"{what} needs too long a sum for these parameters at {ctx.prec:,} bits; "

@@ -11,6 +11,7 @@ from typing import Any
 from flint import acb, arb, ctx
 
 from infogap.core.balls.enclosing import afford, within
+from infogap.core.clock import check_clock
 
 _MOST_PANELS = 200  # on each side of the hump, each twice as wide as the last
 
@@ -38,7 +39,7 @@ def outwards(
     for side in (-1, 1):
         start, stop = arb(0), (8 * side * width).mid()
         for _ in range(_MOST_PANELS):
-            total += side * _panel(integrand, start, stop, tolerance)
+            total += side * integral(integrand, start, stop, abs_tol=tolerance).real
             if (rest := beyond(stop)) < tolerance or not total.is_finite():
                 break
             start, stop = stop, 2 * stop
@@ -46,19 +47,24 @@ def outwards(
     return total
 
 
-def _panel(integrand: Callable[[acb, bool], acb], start: arb, stop: arb, tolerance: arb) -> arb:
-    """An exception, such as that of a deadline, cannot pass through Arb. It is held until Arb returns."""
+def integral(
+    integrand: Callable[[acb, bool], acb], start: arb | acb, stop: arb | acb, **tolerances: arb
+) -> acb:
+    """Arb's own. An exception, such as a timeout, cannot pass through Arb, so it is held until the end."""
     held: list[BaseException] = []
 
     def guarded(d: acb, is_bound: bool) -> acb:
         try:
-            return acb(0) if held else integrand(d, is_bound)
+            if held:
+                return acb(0)
+            check_clock()
+            return integrand(d, is_bound)
         except BaseException as error:
             held.append(error)
             return acb(0)
 
     try:
-        value = acb.integral(guarded, start, stop, abs_tol=tolerance).real
+        value = acb.integral(guarded, start, stop, **tolerances)
     except SystemError as error:  # a signal came just outside the guard
         while isinstance(error, SystemError) and error.__cause__ is not None:
             error = error.__cause__  # type: ignore[assignment]
