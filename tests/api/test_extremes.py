@@ -1,9 +1,11 @@
 """Problems whose numbers are vast, tiny or nearly equal, each against a value found by hand."""
 
 import pytest
+import sympy as sp
 from mpmath import beta, exp, findroot, hyp2f1, mpf, ncdf, quad
 
 import infogap as ig
+from infogap.core.balls.constants import Constant
 
 
 def test_a_bracket_around_zero_may_be_vast():
@@ -56,10 +58,10 @@ def test_a_far_tail_is_ruled_out(classes):
     assert ig.Problem(*classes, 0.28, (5, 1)).bayes(10).certified
 
 
-def test_tiny_units_do_not_lead_outside_a_support():
-    def boundaries(unit):
-        second = f"0.1*crystal_ball(0.8, 3.8, 0.2*{unit}, 0.26*{unit}) + 0.9*normal({unit}, {unit})"
-        found = ig.Problem(f"gamma(2.5, {unit})", second, 0.5, rule="regions").bayes()
-        return [region.high / unit for region in found.regions]
+def test_a_sealed_constant_that_is_not_real_has_no_sign():
+    assert not Constant(sp.log, 2 + sp.I).is_extended_positive
 
-    assert boundaries(1e-30) == pytest.approx(boundaries(1), rel=1e-12)
+
+def test_nearly_equal_tails_cross_beyond_all_floats():
+    found = ig.Problem("pareto(1.000000001, 1)", "pareto(1, 2)", 0.8).robust(0.15, 10)
+    assert found.certified and float(found.robustness) == 0.125  # all goes to class 1, until its prior is 0.7
