@@ -104,6 +104,11 @@ class _Packer(pickle.Pickler):
         kind: Callable[..., Any] = type(value)
         if getattr(kind, "is_Relational", False) is True:
             return partial(kind, evaluate=False), value.args
+        # It would also cancel x·(1/x), and with it the need for x ≠ 0.
+        if getattr(kind, "is_Mul", False) is True:
+            bases = {factor.base if factor.is_Pow else factor for factor in value.args}
+            if len(bases) < len(value.args):
+                return partial(kind, evaluate=False), value.args
         return NotImplemented
 
 
