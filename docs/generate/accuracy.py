@@ -163,6 +163,27 @@ come from balls. A point goes to Arb, at some tens of microseconds or more, when
 bits, when a factor that underflowed or overflowed changes the result, or when a tail is below 1e-290 and
 has no logarithmic form. scipy's incomplete gamma function is replaced near 0 and for shapes below 2 or
 above 1e5, where it loses digits.
+
+## Random problems
+
+`python benchmarks/campaign.py --count 1144` draws seeded problems from every family, from mixtures, counts
+and typed densities, in units from 1e-100 to 1e100, up to 1e9 units from 0, with priors down to 1e-30. It asks
+for the Bayes, limiting and most robust thresholds to 30 digits. These counts are from one run on one core of
+a shared machine; this page's generator does not repeat it.
+
+| Problems | Right | Wrong | Crashed | Uncertified | Late |
+|--:|--:|--:|--:|--:|--:|
+| 1,144 | 1,128 | 0 | 0 | 2 | 14 |
+
+- The oracle integrates textbook densities from mpmath, to 1e-10 in each tail. A threshold must have the
+  error that it claims, and none on a grid through both classes may have less. Below 1e-10 that says little.
+- Without atoms, the error must also turn at the Bayes and robust thresholds, with the densities compared
+  to 20 digits, or 9 if one is typed. That is skipped for a threshold or a prior that is too extreme.
+- Each problem is solved again shifted, scaled or with its classes swapped, and its errors must agree to 28
+  digits; or in float64, and its robustness and threshold must agree to 7.
+- Late means over 5 s of processor time for either of the two, not counting the reading of a formula in the
+  worker. Of the 14, 13 have a `landau`, `generalised_hyperbolic`, `normal_inverse_gaussian`, `noncentral_t`
+  or `tukey_lambda` class, whose tails are slow. In both uncertified ones, a far tail of a count stays open.
 """
 
 
