@@ -16,7 +16,7 @@ from sympy import Expr
 
 from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.constants import sign_of
-from infogap.core.balls.precision import FIRST_BITS, working
+from infogap.core.balls.precision import FIRST_BITS, rising, working
 from infogap.core.calculus.search import middle, search
 from infogap.numeric.laws.ball_law import BallLaw
 from infogap.numeric.thresholds.points import ExactPoint, InnerPoint, Point, Root
@@ -25,6 +25,7 @@ from infogap.numeric.thresholds.ratio import UNKNOWN, Ratio, Survey
 MAX_SPLITS = 2_000
 _STRIDES = 2
 _OUT_OF_REACH = arb(2) ** 2**44
+_VAST = arb(2) ** 64
 
 
 class Stretch(Protocol):
@@ -243,14 +244,19 @@ def _has_turned(cell: Cell, side: int, trend: int, goal: Goal) -> bool:
 
 
 def _sign_at(cell: Cell, end: Point, goal: Goal) -> int | None:
-    sign = sign_of(goal.slope(cell.log_ratio(end), end, end))
-    if (
-        sign is None
-        and end.exact is not None
-        and not end.is_before
-        and _is_stationary(cell.ratio, end.exact, goal)
-    ):
+    if (level := cell.log_ratio(end)).is_nan() and _VAST < abs(end.ball()) < _VAST**32:
+        with working(ctx.prec + 2 * int(float(abs(end.ball()).log_base(2)))):  # exp(x) needs every bit of x
+            level = cell.log_ratio(end)
+    sign = sign_of(goal.slope(level, end, end))
+    if sign is not None or end.exact is None:
+        return sign
+    if not end.is_before and _is_stationary(cell.ratio, end.exact, goal):
         return 0
+    for bits in rising(2 * ctx.prec, 4_096):  # a root hugs this end, and no splitting would part them
+        with working(bits):
+            slope = goal.slope(cell.log_ratio(end), end, end)
+        if (sign := sign_of(slope)) is not None or not slope.is_finite():
+            break
     return sign
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 import sympy as sp
@@ -62,7 +63,7 @@ def sign_pattern(coefficients: Sequence[Expr], laws: Sequence[BallLaw]) -> SignP
     """Where Σ coefficients[j]·p_j(x) is negative, zero and positive."""
     goal, doubts = Combination(coefficients, laws), set[str]()
     with working(FIRST_BITS), recording(doubts):
-        runs = slope_runs(cells_between([ExactPoint(edge) for edge in common_edges(laws)], *goal.sides), goal)
+        runs = slope_runs(_cells(tuple(laws), *goal.sides), goal, FIRST_BITS + _shared_bits(laws))
         cuts: list[Point] = [runs[0].low]
         signs: list[int] = []
         for run in runs:
@@ -74,6 +75,20 @@ def sign_pattern(coefficients: Sequence[Expr], laws: Sequence[BallLaw]) -> SignP
                 cuts.append(run.high)
                 signs.append(run.sign)
     return SignPattern((*cuts[: len(signs) or 1], runs[-1].high), tuple(signs or [0]), tuple(sorted(doubts)))
+
+
+@lru_cache(maxsize=8)
+def _cells(laws: tuple[BallLaw, ...], negative: BallLaw | None, positive: BallLaw | None) -> list[Cell]:
+    """What is learnt of two classes serves every ratio of their coefficients."""
+    return cells_between([ExactPoint(edge) for edge in common_edges(laws)], negative, positive)
+
+
+def _shared_bits(laws: Sequence[BallLaw]) -> int:
+    """How many bits two nearly equal parameters have in common. As many cancel in a far tail."""
+    values = {abs(value) for law in laws for value in law.segments.values.values() if value.is_Rational}
+    gaps = ((high - low) / high for low, high in pairwise(sorted(values)))
+    shared = max((gap.q.bit_length() - gap.p.bit_length() for gap in gaps), default=0)
+    return shared if shared > FIRST_BITS // 2 else 0
 
 
 def likelihood_ratio_rises(class1: BallLaw, class2: BallLaw) -> bool | None:
