@@ -87,7 +87,7 @@ def test_no_threshold_on_a_grid_beats_the_answer():
 
 @pytest.mark.parametrize("tail", ["cdf", "sf"])
 def test_a_step_from_a_known_tail_encloses_the_tail(tail):
-    law = ig.Problem("gamma(2.5, 1)", "normal(2, 1)", 0.5)._posed.solver.landscape.class1
+    law = ig.Problem("gamma(2.5, 1)", "normal(2, 1)", 0.5)._posed._bare_solver.landscape.class1
     edge, anchors = law.support[0], {}
     with working(512):
         start, point = arb(3), (3 + arb(2) ** -260).mid()
