@@ -108,7 +108,7 @@ class _Packer(pickle.Pickler):
             from sympy import Integral
 
             if not value.free_symbols or value.has(Integral):
-                return partial(type(value), evaluate=False), value.args
+                return partial(value.func, evaluate=False), value.args
         return NotImplemented
 
 
