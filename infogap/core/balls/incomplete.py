@@ -26,6 +26,7 @@ from infogap.errors import Undecided
 
 _LN2 = math.log(2)
 _MODEST = 100  # up to this shape, Arb's own functions are quick
+_VAST = 2.0**32  # a z this far past the shape needs few terms here, and Arb would be slow and loose
 _QUADRATURE_BITS = 800  # and up to this precision, so is the quadrature that its Q falls back on
 _LONG = 100  # terms for each bit, from which a series costs more than the integral of a flank
 _QUICKER = 10  # Arb sums a series at least this many times faster than a loop here would
@@ -66,7 +67,8 @@ def _gamma_tails(shape: arb, z: arb) -> tuple[arb, arb]:
             smaller = _by_flank(
                 partial(_gamma_flank, is_below), (shape, 1 - 2 * is_below), (z, 2 * is_below - 1)
             )
-        if smaller.is_nan() and (a <= _MODEST or (not is_below and ctx.prec <= _QUADRATURE_BITS)):
+        is_quick = a <= _MODEST or (not is_below and ctx.prec <= _QUADRATURE_BITS)
+        if smaller.is_nan() and is_quick and size(z) < _VAST * (1 + a):
             smaller = (z.gamma_lower if is_below else z.gamma_upper)(shape, regularized=1)
         if not _is_sharp(smaller, shape, z):
             smaller = _gamma_below(shape, z) if is_below else _gamma_above(shape, z)
