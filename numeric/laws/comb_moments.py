@@ -1,18 +1,23 @@
 """What a comb of atoms adds to the mean of a power of X."""
 
+from decimal import Decimal
 from functools import lru_cache
+from operator import mul
 from typing import cast
 
 import sympy as sp
-from flint import arb
+from flint import arb, fmpq
 from sympy import Expr
 
 from infogap.core.balls.constants import ball
 from infogap.core.balls.opaque import Opaque
 from infogap.core.balls.signs import sign
+from infogap.core.language.numbers import exact_number
 from infogap.derive.closed.moments import moved
+from infogap.derive.laws.family import ORDERS
+from infogap.derive.laws.points import Points
 from infogap.errors import Undecided
-from infogap.numeric.laws.ladders import MAX_SUMMED, CountLadder, Index
+from infogap.numeric.laws.ladders import MAX_SUMMED, CountLadder, Index, PointLadder
 from infogap.numeric.laws.strands import Comb
 
 _MAX_EXACT = 200  # masses of a count that are summed as formulas, so that a moment of 0 is seen to be so
@@ -42,7 +47,25 @@ def comb_moment(comb: Comb, order: int) -> Expr:
         if sum(stop - start + 1 for start, stop in lost) < comb.last - comb.first:
             whole = moved([ladder.law.moment(k) for k in range(order + 1)], *comb.line)
             return comb.weight * whole - sp.Add(*(_sum(comb, *teeth, order) for teeth in lost))
+    if isinstance(ladder, PointLadder) and comb.line is not None and ladder.law.values.dtype != object:
+        return comb.weight * moved(
+            _power_sums(ladder.law, *comb.rungs(comb.first, comb.last))[: order + 1], *comb.line
+        )
     return _sum(comb, comb.first, comb.last, order)
+
+
+@lru_cache(maxsize=4)
+def _power_sums(law: Points, first: int, last: int) -> list[Expr]:
+    """Of mass·value^k for a range of floats, from k = 0. Without sympy, since they may be millions."""
+    values = [
+        fmpq(*Decimal(repr(value)).as_integer_ratio()) for value in law.values[first : last + 1].tolist()
+    ]
+    terms = (law.below[first + 1 : last + 2] - law.below[first : last + 1]).tolist()
+    sums = [sum(terms)]
+    for _ in ORDERS:
+        terms = list(map(mul, terms, values))
+        sums.append(sum(terms))
+    return [exact_number(total) / int(law.below[-1]) for total in sums]
 
 
 def _sum(comb: Comb, first: Index, last: Index, order: int) -> Expr:

@@ -26,8 +26,8 @@ from infogap.errors import Undecided
 
 _LN2 = math.log(2)
 _MODEST = 100  # up to this shape, Arb's own functions are quick
-_VAST = 2.0**32  # a z this far past the shape needs few terms here, and Arb would be slow and loose
 _QUADRATURE_BITS = 800  # and up to this precision, so is the quadrature that its Q falls back on
+_VAST = 2.0**32  # a z this far past the shape needs few terms here, and Arb would be slow and loose
 _LONG = 100  # terms for each bit, from which a series costs more than the integral of a flank
 _QUICKER = 10  # Arb sums a series at least this many times faster than a loop here would
 

@@ -89,6 +89,13 @@ def test_zeros_are_exact_and_absent_moments_are_absent(law, truth):
     assert certified(law) == pytest.approx(truth, rel=1e-11, abs=0, nan_ok=True)
 
 
+def test_a_sample_has_the_moments_of_its_decimals():
+    values = [0.1, 0.1, -2.5, 7e-3, 1e6]
+    assert ig.points(values).moments(30) == ig.distribution(
+        "points([-2.5, 0.007, 0.1, 1e6], [0.2, 0.2, 0.4, 0.2])"
+    ).moments(30)
+
+
 def test_a_truncation_far_out_in_a_tail():
     mean, variance, *_ = certified("truncated(normal(0, 1), 1000, inf)")
     with mp.workdps(50):
