@@ -166,14 +166,14 @@ above 1e5, where it loses digits.
 
 ## Random problems
 
-`python benchmarks/campaign.py --count 1144` draws seeded problems from every family, from mixtures, counts
-and typed densities, in units from 1e-100 to 1e100, up to 1e9 units from 0, with priors down to 1e-30. It asks
-for the Bayes, limiting and most robust thresholds to 30 digits. These counts are from one run on one core of
-a shared machine; this page's generator does not repeat it.
+`python benchmarks/campaign.py --seed 2000 --count 5000` draws seeded problems from every family, from
+mixtures, counts and typed densities, in units from 1e-100 to 1e100, up to 1e9 units from 0, with priors down
+to 1e-30. It asks for the Bayes, limiting and most robust thresholds to 30 digits. These counts are from one
+run, in batches of 500, on seeds that no tuning had seen; this page's generator does not repeat it.
 
 | Problems | Right | Wrong | Crashed | Uncertified | Late |
 |--:|--:|--:|--:|--:|--:|
-| 1,144 | 1,128 | 0 | 0 | 2 | 14 |
+| 5,000 | 4,911 | 2 | 2 | 26 | 59 |
 
 - The oracle integrates textbook densities from mpmath, to 1e-10 in each tail. A threshold must have the
   error that it claims, and none on a grid through both classes may have less. Below 1e-10 that says little.
@@ -182,8 +182,12 @@ a shared machine; this page's generator does not repeat it.
 - Each problem is solved again shifted, scaled or with its classes swapped, and its errors must agree to 28
   digits; or in float64, and its robustness and threshold must agree to 7.
 - Late means over 5 s of processor time for either of the two, not counting the reading of a formula in the
-  worker. Of the 14, 13 have a `landau`, `generalised_hyperbolic`, `normal_inverse_gaussian`, `noncentral_t`
-  or `tukey_lambda` class, whose tails are slow. In both uncertified ones, a far tail of a count stays open.
+  worker. Of the 59, 38 have a `landau`, `generalised_hyperbolic`, `normal_inverse_gaussian`, `noncentral_t`
+  or `tukey_lambda` class, whose tails are slow.
+- No certified answer was wrong. Both wrong ones are a float64 robustness, off by 7e-7 and 4e-6, for classes
+  1e9 units from 0 whose locations float64 cannot hold. Pass `digits` for such classes.
+- Both crashes are an exception from Arb's integrator, in a tail of `landau` or `noncentral_t`, which reaches
+  the caller as `Undecided`.
 """
 
 
