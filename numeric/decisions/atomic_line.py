@@ -21,7 +21,7 @@ from infogap.numeric.decisions.rules import Mixed, Zoned, order
 from infogap.numeric.thresholds.cells import Cell, Run, slope_runs
 from infogap.numeric.thresholds.points import Cut, Point
 from infogap.numeric.thresholds.ratio import Ratio
-from infogap.numeric.thresholds.sign_pattern import Combination, SignPattern, span
+from infogap.numeric.thresholds.sign_pattern import Combination, SignPattern, joined
 from infogap.numeric.thresholds.teeth import Teeth, are_aligned, log_ratio, survey
 from infogap.numeric.thresholds.terrain import Span, Terrain
 
@@ -141,16 +141,8 @@ class AtomicLine(Line):
                     f"the regions are not settled after {MAX_SPLITS:,} splits among the atoms; "
                     "one threshold has no such limit"
                 )
-            cuts: list[Point] = [self.edges[0]]
-            found: list[int] = []
-            for run in (run for leaf in leaves for run in leaf.finding or ()):
-                if run.sign is None:
-                    doubts.add(f"which class is likelier is undecided {span(run)}")
-                if found and run.sign in (None, found[-1]):
-                    cuts[-1] = run.high
-                elif run.sign is not None:
-                    cuts.append(run.high)
-                    found.append(run.sign)
+            runs = (run for leaf in leaves for run in leaf.finding or ())
+            cuts, found = joined(self.edges[0], runs, doubts)
             inner = (cut.reported() for cut in cuts[1:-1])
             return SignPattern((cuts[0], *inner, self.edges[1]), tuple(found or [0]), tuple(sorted(doubts)))
 

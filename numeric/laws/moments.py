@@ -60,6 +60,8 @@ class _Moments:
         self._law = law
         self._combs = law.atoms.combs if law.atoms else []
         self._smooth, self._share = (law.atoms.smooth, law.atoms.share) if law.atoms else (law, sp.S.One)
+        shares = self._smooth.law.shares if self._smooth else []
+        self._parts = [(weight, BallLaw(part)) for weight, part in shares]
         self._closed: dict[int, list[Expr]] = {}
 
     def balls(self, orders: dict[str, int], *, is_closed: bool) -> dict[str, arb]:
@@ -134,18 +136,13 @@ class _Moments:
     @cached_property
     def _stretches(self) -> list[tuple[Expr, Expr, int, Expr, Expr]]:
         """Each is a weight, a start and a side; the density at each distance; and how far that runs."""
-        assert self._smooth is not None
-        return [
-            (weight, *stretch)
-            for weight, part in self._smooth.law.shares
-            for stretch in _halves(BallLaw(part))
-        ]
+        return [(weight, *stretch) for weight, part in self._parts for stretch in _halves(part)]
 
     def _diverging(self, order: int) -> set[int]:
         """The ends, as −1 and 1, at which the mean of |X|^order is shown to diverge."""
         sides = {diverging_side(comb, order) for comb in self._combs} - {0}
-        for _, part in self._smooth.law.shares if self._smooth else ():
-            sides |= {side for side in (-1, 1) if _diverges(BallLaw(part), side, order)}
+        for _, part in self._parts:
+            sides |= {side for side in (-1, 1) if _diverges(part, side, order)}
         return sides
 
 

@@ -12,7 +12,7 @@ from infogap.core.balls.constants import ball
 from infogap.core.balls.exact import exactly_at, extreme
 from infogap.core.balls.signs import compare, sign
 from infogap.core.calculus.asymptotics import expand
-from infogap.core.calculus.expansions import Coefficient, NoExpansion, approach
+from infogap.core.calculus.expansions import NoExpansion, approach, exactly
 from infogap.core.language.expressions import MAX_BITS
 from infogap.core.language.printing import shown, written
 from infogap.derive.laws.lattice import Count
@@ -225,13 +225,9 @@ _count_ladder = lru_cache(maxsize=64)(CountLadder)
 
 def _limit(formula: Expr, end: Expr) -> Expr:
     try:
-        found = expand(formula, approach(end, -1 if end is sp.oo else 1), _coefficient).limit().exact
+        found = expand(formula, approach(end, -1 if end is sp.oo else 1), exactly).limit().exact
     except NoExpansion:
         found = None
     if found is None:
         raise Undecided(f"cannot find the limit of {written(formula)} at {shown(end)}")
     return found
-
-
-def _coefficient(constant: Expr) -> Coefficient:
-    return Coefficient(ball(constant), constant)

@@ -17,7 +17,7 @@ from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.constants import ball, sign_of
 from infogap.core.balls.exact import exactly_at
 from infogap.core.calculus.asymptotics import expand
-from infogap.core.calculus.expansions import Coefficient, NoExpansion, approach
+from infogap.core.calculus.expansions import NoExpansion, approach, exactly
 from infogap.core.calculus.search import FAR
 from infogap.core.language.logarithms import log_of
 from infogap.derive.notation import x
@@ -84,7 +84,7 @@ def _sign_beyond(formula: Expr, start: Expr) -> int | None:
     if not ball(start) >= FAR:
         return None
     try:
-        found = expand(formula, approach(sp.oo, -1, ball(start)), lambda part: Coefficient(ball(part), part))
+        found = expand(formula, approach(sp.oo, -1, ball(start)), exactly)
     except NoExpansion:
         return None
     return sign_of(found.factor) or None

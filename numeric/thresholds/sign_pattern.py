@@ -1,6 +1,6 @@
 """The certified sign of a linear combination of densities, which is what draws every Bayes region."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -64,16 +64,7 @@ def sign_pattern(coefficients: Sequence[Expr], laws: Sequence[BallLaw]) -> SignP
     goal, doubts = Combination(coefficients, laws), set[str]()
     with working(FIRST_BITS), recording(doubts):
         runs = slope_runs(_cells(tuple(laws), *goal.sides), goal, FIRST_BITS + _shared_bits(laws))
-        cuts: list[Point] = [runs[0].low]
-        signs: list[int] = []
-        for run in runs:
-            if run.sign is None:
-                doubts.add(f"which class is likelier is undecided {span(run)}")
-            if signs and run.sign in (None, signs[-1]):
-                cuts[-1] = run.high
-            elif run.sign is not None:
-                cuts.append(run.high)
-                signs.append(run.sign)
+        cuts, signs = joined(runs[0].low, runs, doubts)
     return SignPattern((*cuts[: len(signs) or 1], runs[-1].high), tuple(signs or [0]), tuple(sorted(doubts)))
 
 
@@ -123,3 +114,18 @@ def _jump(left: Cell, right: Cell) -> int | None:
         return 1 if step > 0 else -1
     before, after = (cell.ratio.exact_densities(right.ratio.low) for cell in (left, right))
     return 0 if before and after and is_zero(before[0] * after[1] - before[1] * after[0]) else None
+
+
+def joined(start: Point, runs: Iterable[Run], doubts: set[str]) -> tuple[list[Point], list[int]]:
+    """The cuts from `start` on, and the sign between each two. An undecided run is a doubt."""
+    cuts = [start]
+    signs: list[int] = []
+    for run in runs:
+        if run.sign is None:
+            doubts.add(f"which class is likelier is undecided {span(run)}")
+        if signs and run.sign in (None, signs[-1]):
+            cuts[-1] = run.high
+        elif run.sign is not None:
+            cuts.append(run.high)
+            signs.append(run.sign)
+    return cuts, signs

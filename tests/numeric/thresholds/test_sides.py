@@ -96,7 +96,10 @@ def test_windfalls_outside_the_range():
     assert found.threshold == pytest.approx([math.nan, math.inf, problem.bayes().threshold], nan_ok=True)
     assert found.opportuneness == pytest.approx([math.inf, 0.25, 0])
     assert found.best_prior == pytest.approx([math.nan, 1, 0.8], nan_ok=True)
-    assert str(problem.opportune(-1, 6)).startswith("No threshold reaches the windfall at any horizon.")
+    assert str(problem.opportune(-1, 6)) == (
+        "No threshold reaches the windfall at any horizon. "
+        "Errors and demands weight a mistake by 0.5 in class 1 and 0.5 in class 2."
+    )
     assert problem.opportuneness(0.001, 1.5, 6) == math.inf
 
 
