@@ -7,7 +7,7 @@ goes to the certified solver, one value at a time.
 import math
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,25 +17,18 @@ from infogap.core.balls.compiler import bound
 from infogap.core.balls.constants import nearest_float
 from infogap.core.balls.precision import FLOAT_DIGITS
 from infogap.core.reading import exact
-from infogap.derive.notation import P1, P, a, b, eps_c, u, v, w
+from infogap.derive.notation import P1, P, a, b, eps_c, w
 from infogap.derive.paper import distances, formulas
 from infogap.derive.paper.formulas import Branch
 from infogap.errors import InputError
 from infogap.numeric.answers import GUARANTEED, IN_FLOAT64, INFEASIBLE, REGIMES, TRADEOFF, Robust
+from infogap.numeric.arrays.arcs import Arc, Band, FloatArc, underflow
 from infogap.numeric.arrays.conversion import float_array
-from infogap.numeric.arrays.demand_table import DemandTable, worst_odds
+from infogap.numeric.arrays.demand_table import DemandTable
 from infogap.numeric.arrays.float64 import FLOAT64, Array
 from infogap.numeric.arrays.float_distance import FloatDistance
 from infogap.numeric.arrays.float_law import FloatLaw
-from infogap.numeric.arrays.float_special import TINY
-from infogap.numeric.arrays.operating_curve import (
-    Arc,
-    Band,
-    Corner,
-    OperatingCurve,
-    curve_odds,
-    operating_curve,
-)
+from infogap.numeric.arrays.operating_curve import Corner, OperatingCurve, operating_curve
 from infogap.numeric.thresholds.solver import ThresholdSolver
 
 _CHUNK = 7_168  # keeps the temporaries in cache, and memory flat
@@ -48,13 +41,18 @@ _NEAR_DISTANCE = 2.0**-30  # a distance may have cancelled
 LocalMaximum = tuple[Any, Sequence[Any]]
 
 
+def worst_odds(first: Array | float, second: Array | float, demands: Array) -> Array:
+    """Q/(1 − Q) for the prior Q at which two errors reach the demand. Both Q and 1 − Q can be had from it."""
+    return bound(formulas.odds_at_demand(), (a, b, eps_c), FLOAT64)(first, second, demands)[0]
+
+
 class FloatSolver:
     def __init__(self, solver: ThresholdSolver) -> None:
         self._solver, setting = solver, solver.landscape.setting
         self._reported = int(setting.is_exchanged)  # the class whose worst prior is wanted
         self._laws = FloatLaw(solver.landscape.class1), FloatLaw(solver.landscape.class2)
         self._weights = tuple(map(nearest_float, setting.weights))
-        self._underflow = max(1, *self._weights) * 1e-305  # a smaller error may be a tail that underflowed
+        self._underflow = underflow(self._weights)
         # A prior near 1 loses its digits as a float, so the formulas take the rarer class for their first.
         priors = nearest_float(setting.prior), nearest_float(1 - setting.prior)
         self._rarer = int(priors[1] < priors[0])
@@ -181,7 +179,7 @@ class FloatSolver:
             rounding = _NEAR_TIE * np.maximum(leader, self._constants[0] / self._constants[1])
             if self._distance:
                 rounding = _NEAR_DISTANCE * np.maximum(leader, 0)
-            if (level := np.flatnonzero(np.abs(lead) < rounding)).size:
+            if (level := np.flatnonzero((np.abs(lead) < rounding) & (found[0] != best[0][chosen]))).size:
                 # Two maxima that agree over many demands differ by a far tail, so one wins throughout.
                 own, challengers = demands[chosen], np.broadcast_to(found[0], lead.shape)
                 ends = level[[own[level].argmin(), own[level].argmax()]]
@@ -220,25 +218,9 @@ class FloatSolver:
 
     def _table(self, arc: Arc) -> DemandTable:
         if arc not in self._tables:
-            self._tables[arc] = DemandTable(arc, partial(self._along, arc), self._curve.limiting_error)
+            curve = FloatArc(arc, self._solver.landscape, self._laws, self._weights)
+            self._tables[arc] = DemandTable(curve, self._curve.limiting_error)
         return self._tables[arc]
-
-    def _along(self, arc: Arc, thresholds: Array) -> tuple[Array, ...]:
-        """c(θ), ε1, ε2 and the odds of Q(θ) at thresholds on an arc, with errors in the curve's unit."""
-        (law1, law2), (weight1, weight2), (segment1, segment2) = self._laws, self._weights, arc.segments
-        first = weight1 * _quantity(law1, segment1, "sf", thresholds)
-        second = weight2 * _quantity(law2, segment2, "cdf", thresholds)
-        densities = _quantity(law1, segment1, "pdf", thresholds), _quantity(law2, segment2, "pdf", thresholds)
-        # Only the ratio of u and v matters, and a product of two small tails would underflow.
-        ratio = densities[1] / densities[0] * (weight2 / weight1)
-        demands = bound(formulas.curve_demand(), (a, b, u, v), FLOAT64)(first, second, 1, ratio)[0]
-        odds = bound(curve_odds(), (u, v), FLOAT64)(1, ratio)[0]
-        rows = np.array([demands, first, second, odds])
-        rows[:3] /= self._curve.unit
-        is_kept = (demands > self._underflow) & (np.minimum(*densities) > TINY) & np.isfinite(ratio)
-        if not is_kept.all():
-            rows[:, ~is_kept] = np.transpose(arc.in_balls(thresholds[~is_kept].tolist()))
-        return tuple(rows)
 
     def _certified(self, demand: float, doubts: dict[str, None]) -> list[float]:
         found = self._solver.robust(exact(float(demand), "the demand"), FLOAT_DIGITS)
@@ -257,14 +239,6 @@ def _regimes(codes: Any) -> Any:
     for regime in (INFEASIBLE, GUARANTEED):
         names[codes == REGIMES.index(regime)] = regime
     return names
-
-
-def _quantity(law: FloatLaw, segment: int, name: str, points: Array) -> Array:
-    values = law.raw(getattr(law.segments.piece(segment), name), points)
-    if (failed := ~np.isfinite(values)).any():
-        values = values.copy()
-        values[failed] = law.evaluate(name, points[failed])
-    return values
 
 
 def _numbers(given: Any, what: str) -> Array:

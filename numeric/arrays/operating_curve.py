@@ -5,25 +5,21 @@ corner). Balls find these parts, so float64 chooses among the same candidates as
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, partial, reduce
+from functools import cache, reduce
 from itertools import pairwise
 from typing import NamedTuple
 
 from flint import arb
-from sympy import Expr, cancel
 
-from infogap.core.balls.compiler import bound
 from infogap.core.balls.constants import ball, rational
-from infogap.core.balls.precision import FIRST_BITS, rising, working
-from infogap.core.balls.real import BALLS
+from infogap.core.balls.precision import FIRST_BITS, refined, rising, working
 from infogap.core.calculus.search import middle, search
-from infogap.derive.notation import u, v
-from infogap.derive.paper import formulas
 from infogap.derive.paper.formulas import Branch
 from infogap.errors import Undecided
+from infogap.numeric.arrays.arcs import Arc, Band
 from infogap.numeric.arrays.rivals import Rivals
 from infogap.numeric.thresholds.cells import Cell, root_in
 from infogap.numeric.thresholds.goals import Fragility
@@ -36,22 +32,9 @@ _MAX_SPLITS = 600
 _HALVINGS = 3  # of a part that has rivals, to find how much of it they leave
 _NARROW = 1e-7  # a band of demands this narrow, relatively, is left to the certified search
 _LARGEST = 1e300
+_SHARP_BITS = 60  # of a ball that stands for a float
+_LENGTH_BITS = 1_024  # that the two ends of an arc may share
 _SMALL_UNIT = 2.0**-512
-
-Band = tuple[float, float]  # the least and the greatest demand
-
-
-@dataclass(frozen=True)
-class Arc:
-    """c(θ) falls strictly from `near`, the end towards θl, to `far`."""
-
-    branch: Branch
-    band: Band
-    near: float
-    far: float
-    peak: float  # about where c(θ) would turn if it went on past `near`; at θl it turns at once
-    segments: tuple[int, int]  # of the two classes
-    in_balls: Callable[[list[float]], list[list[float]]]  # c(θ), ε1, ε2 and `curve_odds` at each threshold
 
 
 @dataclass(frozen=True)
@@ -75,12 +58,6 @@ class OperatingCurve:
     unsure: list[Band] = field(default_factory=list)  # demands that may have an optimum elsewhere
 
 
-@cache
-def curve_odds() -> Expr:
-    """Q(θ)/(1 − Q(θ))."""
-    return cancel(formulas.curve_prior() / (1 - formulas.curve_prior()))
-
-
 def operating_curve(landscape: Landscape) -> OperatingCurve:
     with landscape.searching():
         for bits in rising(FIRST_BITS):
@@ -94,7 +71,7 @@ class _Blurred(Exception):
 
 
 def _sharp(value: arb) -> float:
-    if not (value.rel_accuracy_bits() > 60 or abs(value) < arb(2) ** -1100):
+    if not (value.rel_accuracy_bits() > _SHARP_BITS or abs(value) < arb(2) ** -1100):
         raise _Blurred
     return float(value)
 
@@ -137,7 +114,7 @@ class _Tracer:
         self.rivals.see(home, self.bayes)
         for branch in (home, home.other):
             cells = self.landscape.sides[branch]
-            rising = self._rising_cells(branch, cells, curve.unsure)
+            rising = self._rising_cells(branch, cells, curve)
             arcs += [(branch, cell, ends) for cell in rising if (ends := self._ends(branch, cell))]
             corners += self._corners(branch, cells, rising)
         sides = {branch for branch, *_ in (*arcs, *corners)}
@@ -152,10 +129,24 @@ class _Tracer:
         curve.arcs = [self._arc(branch, cell, left[0], left[-1]) for branch, cell, left in arcs if left]
         for branch, reported, left in corners:
             if left:
-                first, second = map(self._sharp, self.errors.at(left[0].point, left[0].point))
                 band = self._span(left[-1].demand)[0], self._span(left[0].demand)[1]
-                curve.corners.append(Corner(branch, band, float(reported.ball()), (first, second)))
+                curve.corners.append(self._corner(branch, band, reported, left[0].point))
         return curve
+
+    def _corner(self, branch: Branch, band: Band, reported: Point, point: Point) -> Corner:
+        first, second = map(self._sharp, self.errors.at(point, point))
+        return Corner(branch, band, float(reported.ball()), (first, second))
+
+    def _stand_in(self, cell: Cell) -> Point | None:
+        """An end that float64 cannot tell from the rest of its cell, nor from the best that is there."""
+        if cell.low.ball().union(cell.high.ball()).rel_accuracy_bits() <= _SHARP_BITS:
+            return None
+        best = self.errors.at(cell.high, cell.low)
+        for end in (cell.low, cell.high):
+            hulls = map(arb.union, self.errors.at(end, end), best)
+            if all(hull.rel_accuracy_bits() > _SHARP_BITS for hull in hulls):
+                return end
+        return None
 
     def _stations(self, branch: Branch, cell: Cell, ends: list[_Station]) -> list[_Station]:
         """More of them between the ends of an arc. Each becomes a rival to the other parts."""
@@ -209,8 +200,11 @@ class _Tracer:
     def _demand_at(self, cell: Cell, end: Point) -> arb:
         return self.errors.curve_demand(cell.log_ratio(end), end, end)
 
-    def _rising_cells(self, branch: Branch, roots: list[Cell], unsure: list[Band]) -> list[Cell]:
-        """The longest cells on which L is proved to rise, leaving out what is best for no demand."""
+    def _rising_cells(self, branch: Branch, roots: list[Cell], curve: OperatingCurve) -> list[Cell]:
+        """The longest cells on which L is proved to rise, leaving out what is best for no demand.
+
+        What stays undecided is entered in the curve.
+        """
         outward = branch is Branch.PAPER
 
         def is_rising(cell: Cell) -> bool | None:
@@ -233,10 +227,14 @@ class _Tracer:
         def halves(cell: Cell) -> Sequence[Cell]:
             low, high = self._band(cell) or (0, 0)
             is_narrow = high - low < _NARROW * min(high, float((self.greatest - self.least) / self.unit))
-            return () if is_narrow else cell.halves()
+            return () if is_narrow or self._stand_in(cell) else cell.halves()
 
         leaves = sorted(search(roots, is_rising, halves, splits=_MAX_SPLITS))
-        unsure += filter(None, (self._band(cell) for _, cell, rises in leaves if rises is None))
+        for cell in (cell for _, cell, rises in leaves if rises is None):
+            if (band := self._band(cell)) and (end := self._stand_in(cell)):
+                curve.corners.append(self._corner(branch, band, end, end))
+            elif band:
+                curve.unsure.append(band)
         joined: list[Cell] = []
         for cell in (cell for _, cell, rises in leaves if rises):
             continues = joined and joined[-1].high is cell.low and joined[-1].ratio is cell.ratio
@@ -274,52 +272,33 @@ class _Tracer:
     def _arc(self, branch: Branch, cell: Cell, first: _Station, last: _Station) -> Arc:
         (near, top), (far, bottom) = first, last
         band = (self._span(bottom)[0], self._sharp(top))
-        segments = tuple(
-            law.segments.find(cell.ratio.low) for law in (self.landscape.class1, self.landscape.class2)
-        )
         end = self._finite_end(cell, near, far, bottom)
-        peak = band[1] if near in self.landscape.balance else self._peak(cell, first, end, band)
-        along = partial(self._along, cell)
-        return Arc(branch, band, float(near.ball()), end, peak, (segments[0], segments[1]), along)
+        places = float(near.ball()), float(end.ball())
+        length = float(refined(lambda: end.ball() - near.ball(), _SHARP_BITS, _LENGTH_BITS))
+        peak = band[1] if near in self.landscape.balance else self._peak(cell, first, length, band)
+        return Arc(branch, band, *places, length, peak, self.unit, (near, end), cell.ratio)
 
-    def _peak(self, cell: Cell, first: _Station, end: float, band: Band) -> float:
+    def _peak(self, cell: Cell, first: _Station, length: float, band: Band) -> float:
         """The vertex of a parabola through the start of an arc. It need not be exact, nor lie far above."""
         start = first.point.ball()
-        places = (InnerPoint((start + (end - start) * k / 2**32).mid(), cell.ratio.low) for k in (1, 2))
+        places = (InnerPoint((start + arb(length) * k / 2**32).mid(), cell.ratio.low) for k in (1, 2))
         second, third = (self._demand_within(cell, place) for place in places)
         bend = 2 * second - first.demand - third
         slope = second - first.demand + bend / 2
         rise = float(slope * slope / (2 * bend) / self.unit) if bend > 0 else math.inf
         return band[1] + min(band[1] - band[0], rise)
 
-    def _along(self, cell: Cell, thresholds: list[float]) -> list[list[float]]:
-        def at(threshold: float) -> list[float]:
-            place = InnerPoint(arb(threshold), cell.ratio.low)
-            for bits in rising(96, 0):
-                with working(bits):
-                    ratio = (log_ratio := cell.ratio.at(place)).exp()
-                    demand = self.errors.curve_demand(log_ratio, place, place)
-                    if min(demand.rel_accuracy_bits(), ratio.rel_accuracy_bits()) > 56:
-                        first, second = map(ball, self.landscape.setting.weights)
-                        (odds,) = bound(curve_odds(), (u, v), BALLS)(first, second * ratio)
-                        errors = (demand, *self.errors.at(place, place))
-                        return [*(float(error / self.unit) for error in errors), float(odds)]
-            return [math.nan] * 4
-
-        with self.landscape.searching():
-            return list(map(at, thresholds))
-
-    def _finite_end(self, cell: Cell, near: Point, far: Point, bottom: arb) -> float:
+    def _finite_end(self, cell: Cell, near: Point, far: Point, bottom: arb) -> Point:
         """The far end, or a point so far out that c(θ) has stopped changing in float64."""
         if abs(far.ball()) < _LARGEST:
-            return float(far.ball())
+            return far
         direction = 1 if far.ball() > 0 else -1
         point = near.ball() * direction
         while (point := middle(point, arb.pos_inf())) is not None and point < _LARGEST:
             place = InnerPoint(point * direction, cell.ratio.low)
             if self._demand_within(cell, place) < bottom * (1 + 2**-50):
-                return float(place.ball())
-        return direction * _LARGEST
+                return place
+        return InnerPoint(arb(direction * _LARGEST), cell.ratio.low)
 
     def _corners(
         self, branch: Branch, cells: list[Cell], rising: list[Cell]

@@ -12,10 +12,9 @@ from sympy import Expr
 from infogap.core.reading import exact
 from infogap.numeric.answers import TRADEOFF, Robust, in_digits
 from infogap.numeric.arrays.conversion import float_array
-from infogap.numeric.arrays.demand_table import worst_odds
 from infogap.numeric.arrays.float64 import Array
 from infogap.numeric.arrays.float_atoms import meant
-from infogap.numeric.arrays.float_solver import FloatSolver
+from infogap.numeric.arrays.float_solver import FloatSolver, worst_odds
 from infogap.numeric.arrays.one_by_one import OneByOne
 
 _AGREEMENT = 1e-11  # between float64 and the certified solver, at both ends of a range that float64 fills

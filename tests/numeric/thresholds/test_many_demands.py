@@ -8,7 +8,7 @@ from flint import arb
 
 import infogap as ig
 from infogap.core.balls.precision import working
-from infogap.numeric.arrays.demand_table import DemandTable
+from infogap.numeric.arrays.arcs import FloatArc
 from infogap.numeric.arrays.float_solver import FloatSolver
 from infogap.numeric.thresholds.points import InnerPoint
 from infogap.numeric.thresholds.ratio import Ratio
@@ -30,6 +30,10 @@ PROBLEMS = {
     "sides that a distance compares": (*INTERLEAVED, 0.52, (0.5, 0.5), "odds"),
     "sides that tie": (*INTERLEAVED, 0.5),
     "two arcs on one side": ("0.999*normal(0, 1) + 0.001*normal(1.3, 1e-4)", "normal(2, 1)", 0.8),
+    "locations that float64 cannot hold": ("normal(1e9 + 0.1, 1)", "normal(1e9 + 2.3, 1)", 0.8),
+    "optima that share one float": ("exponential(1)", "shifted(gamma(1.05, 1), 6)", 0.2),
+    "an arc 1e-195 from an edge": ("uniform_sum(3)", "gumbel_min(-0.36, 0.496)", 0.81, (5, 4)),
+    "an edge with no expansion": ("gumbel(0, 1)", "kappa4(109/32, 159/512)", 0.5, (1, 3)),
 }
 
 
@@ -47,8 +51,8 @@ def calls(monkeypatch):
         monkeypatch.setattr(owner, name, counted)
 
     count(FloatSolver, "_certified")
-    count(DemandTable, "_by_bracketing")
-    count(DemandTable, "_sample")
+    count(FloatArc, "in_floats")
+    count(FloatArc, "_at")
     count(Ratio, "survey")
     return counts
 
@@ -59,8 +63,8 @@ def test_float64_agrees_with_the_certified_path_at_little_cost(name, calls):
     least, greatest = problem.bayes().error, problem.limiting().error
     demands = least + (greatest - least) * np.linspace(0, 1, 5_002)[1:-1]
     many = problem.robust(demands)
-    assert calls["_certified"] + calls["_by_bracketing"] < 5
-    assert calls["survey"] < 150 and calls["_sample"] < 4_000
+    assert calls["_certified"] < 5
+    assert calls["survey"] < 150 and calls["in_floats"] < 4_000 and calls["_at"] < 4_000
 
     chosen = [0, 700, 1_900, 3_100, 4_300, 4_999]
     few = problem.robust(demands[chosen])
