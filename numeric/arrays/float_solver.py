@@ -31,7 +31,7 @@ from infogap.numeric.arrays.float_law import FloatLaw
 from infogap.numeric.arrays.operating_curve import Corner, OperatingCurve, operating_curve
 from infogap.numeric.thresholds.solver import ThresholdSolver
 
-_CHUNK = 7_168  # keeps the temporaries in cache, and memory flat
+_CHUNK = 14_336  # keeps the temporaries in cache, and memory flat
 _MANY = 2_048  # demands in a chunk, which repay a uniform table
 _ROUNDING = 2.0**-48
 _NEAR_TIE = 2.0**-44

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from flint import arb
 
-from infogap.core.balls.constants import ball, rational
+from infogap.core.balls.constants import rational
 from infogap.core.balls.precision import FIRST_BITS, refined, rising, working
 from infogap.core.calculus.search import middle, search
 from infogap.derive.paper.formulas import Branch
@@ -90,9 +90,7 @@ class _Tracer:
         self.least, self.greatest = (
             self.errors.nominal(place, place) for place in (self.bayes, self.limiting)
         )
-        prior, (weight1, weight2) = landscape.setting.prior, landscape.setting.weights
         self._demands = cache(self._demands_in)
-        self.level = ball(prior * weight1 / ((1 - prior) * weight2)).log()  # L at a root of Eq. 17
         self.rivals = Rivals(self.errors, self.greatest)
         self.unit = _SMALL_UNIT if self.greatest < _SMALL_UNIT else 1.0
 
@@ -217,7 +215,7 @@ class _Tracer:
             lower, upper, trend = cell.survey
             if trend is not None:
                 return trend == 1
-            if lower > self.level if outward else upper < self.level:
+            if self.errors.past_nominal(branch, lower if outward else upper):
                 return False  # the worst prior is past the nominal one, so α̂ is negative
             is_open = self._band(cell) and not self._is_beaten(
                 branch, cell.low, cell.high, self._demands(cell)
@@ -259,8 +257,7 @@ class _Tracer:
         near, far = (cell.low, cell.high) if branch is Branch.PAPER else (cell.high, cell.low)
         top = self._demand_at(cell, near)
         # Along an arc the worst prior moves away from θl's; past the nominal prior, α̂ is negative.
-        past_nominal = cell.log_ratio(near) - self.level
-        if top < self.least or (past_nominal > 0 if branch is Branch.PAPER else past_nominal < 0):
+        if top < self.least or self.errors.past_nominal(branch, cell.log_ratio(near)):
             return []
         if cell.low.ball() < self.bayes.ball() < cell.high.ball():
             far, bottom = self.bayes, self.least

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import sympy as sp
@@ -124,7 +124,8 @@ class BallLaw:
         """One of this law's formulas as x approaches an edge."""
 
         def constant(part: Expr) -> Coefficient:
-            return Coefficient(self.evaluate((part,), arb(0))[0], exactly_at(part, self.segments.values))
+            exact = partial(exactly_at, part, self.segments.values)
+            return Coefficient.formed(self.evaluate((part,), arb(0))[0], exact)
 
         return expand(formula, variable, constant)
 

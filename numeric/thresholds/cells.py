@@ -133,6 +133,10 @@ class Goal(ABC):
         """With ε1 taken at one place and ε2 at another. By default nothing is ruled out."""
         return arb(0)
 
+    def rules_out(self, cell: Cell) -> bool:
+        """Whether the cost is infinite all over a cell on which L rises."""
+        return False
+
 
 @dataclass(frozen=True)
 class Run:
@@ -203,6 +207,8 @@ def _settle(cell: Cell, goal: Goal) -> list[Run] | None:
         corners = [(value, *places) for value in (lower, upper) for places in ((low, high), (high, low))]
         signs = {sign_of(goal.slope(*corner)) for corner in corners}
         return [Run(low, high, signs.pop())] if signs in ({1}, {-1}) else None
+    if trend == 1 and goal.rules_out(cell):
+        return []
     # The end that is cheaper to evaluate may settle the cell by itself.
     ends = sorted([(low, -1), (high, 1)], key=lambda end: not end[0].ball().is_finite())
     signs_seen = []

@@ -15,7 +15,7 @@ from infogap.derive.paper import formulas
 from infogap.derive.paper.formulas import Branch
 from infogap.derive.paper.setting import Setting
 from infogap.numeric.laws.ball_law import BallLaw
-from infogap.numeric.thresholds.cells import Goal
+from infogap.numeric.thresholds.cells import Cell, Goal
 from infogap.numeric.thresholds.points import Point
 from infogap.numeric.thresholds.sign_pattern import Combination
 
@@ -68,6 +68,12 @@ class Errors:
 
     def nominal(self, a_at: Point, b_at: Point) -> arb:
         return self._nominal(*self.at(a_at, b_at), self._constant_balls(ctx.prec)[0])[0]
+
+    def past_nominal(self, branch: Branch, log_ratio: arb) -> bool:
+        """Whether the nominal error rises away from θl, where log(p2/p1) has the given value."""
+        prior, (first, second) = self.setting.prior, self.setting.weights
+        level = (ball(prior) * ball(first) / (ball(1 - prior) * ball(second))).log()  # at a root of Eq. 17
+        return bool(log_ratio > level if branch is Branch.PAPER else log_ratio < level)
 
     def evaluate(self, formula: Expr, demand: Expr, a_at: Point, b_at: Point) -> arb:
         return self._evaluate(formula, demand, *self.at(a_at, b_at))
@@ -183,6 +189,12 @@ class Fragility(Cost):
             return arb.pos_inf()
         return self.errors.evaluate(self.formula, self.demand, a_at, b_at)
 
+    def rules_out(self, cell: Cell) -> bool:
+        """The nominal error is too large at the end towards θl, and only grows from there."""
+        near = cell.low if self.branch is Branch.PAPER else cell.high
+        is_infeasible = self.errors.nominal(near, near) > ball(self.demand)
+        return is_infeasible and self.errors.past_nominal(self.branch, cell.log_ratio(near))
+
 
 class Remoteness(Fragility):
     """β̂ on one side of θl, for a windfall below the Bayes error: −α̂, continued past the nominal prior."""
@@ -192,3 +204,6 @@ class Remoteness(Fragility):
         if smaller > ball(self.demand):
             return arb.pos_inf()
         return self.errors.evaluate(self.formula, self.demand, a_at, b_at)
+
+    def rules_out(self, cell: Cell) -> bool:
+        return False

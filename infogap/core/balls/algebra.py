@@ -8,7 +8,17 @@ import sympy as sp
 from sympy import Expr
 
 from infogap.core.balls.constants import guarded_call, vetted
-from infogap.core.language.atoms import COMPLEMENTS, Atom, BetaI, GammaP, GammaQ, Kummer, gamma, unfold
+from infogap.core.language.atoms import (
+    COMPLEMENTS,
+    Atom,
+    BetaI,
+    GammaP,
+    GammaQ,
+    Kummer,
+    Sealed,
+    gamma,
+    unfold,
+)
 from infogap.core.language.expressions import bits_in
 from infogap.core.language.functions import PLAINER
 from infogap.core.language.rewriting import is_unchanged, transformed
@@ -25,7 +35,7 @@ def is_zero(constant: Expr) -> bool:
     """True if algebra shows the constant to be 0. False means only that it could not."""
     if constant.is_Number or constant.has(sp.nan, sp.zoo, sp.oo, -sp.oo):
         return bool(constant == 0)
-    constant = transformed(constant, _canonical, {})
+    constant = transformed(constant, _canonical, {node: _opened(node) for node in constant.atoms(Sealed)})
     if constant.is_Number or sp.count_ops(constant) > _MAX_OPERATIONS:
         return bool(constant == 0)
     if any(bits_in(logarithm) > _MAX_LOG_BITS for logarithm in constant.atoms(sp.log)):
@@ -42,6 +52,23 @@ def simplifies_to_zero(constant: Expr) -> bool:
     """A last resort for short constants, such as sin(1)² + cos(1)² − 1."""
     is_short = sp.count_ops(constant) <= _SMALL_OPERATIONS and bits_in(constant) <= _SMALL_BITS
     return is_short and not constant.has(sp.Integral) and sp.simplify(unfold(constant)) == 0
+
+
+def _opened(sealed: Sealed) -> Expr:
+    """The fraction that a sealed power is, if its roots undo those in its base. Otherwise it stays sealed."""
+    power = sealed.definition()
+    if sealed.function not in (sp.exp, sp.Pow) or bits_in(power) > _MAX_LOG_BITS or power.has(sp.Add):
+        return sealed
+    *base, exponent = sealed.arguments
+    if base and not base[0].is_positive:
+        return sealed
+    logarithm = sp.expand_log(sp.Mul(exponent, *map(sp.log, base)), factor=False)
+    logarithm, bases = _with_symbolic_logarithms(logarithm)
+    powers = sp.expand_mul(logarithm, deep=False).as_coefficients_dict()
+    numbers = {sp.log(name): number for name, number in bases.items()}
+    if not all(term in numbers and power.is_Integer for term, power in powers.items()):
+        return sealed
+    return sp.Mul(*(guarded_call(sp.Pow, numbers[term], power) for term, power in powers.items()))
 
 
 def _canonical(node: Any, parts: list[Any]) -> Any:

@@ -4,11 +4,10 @@ An expansion is a short sum of monomials in t. Each coefficient is an exact cons
 can cancel, or else a ball that holds the values of a bounded function, which is how remainders are carried.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
-from functools import cache, reduce
+from functools import cache, cached_property, reduce
 
 import sympy as sp
 from flint import arb
@@ -43,22 +42,44 @@ class NoExpansion(Undecided):
     """The formula has no expansion that holds from this start; it may have one from a later start."""
 
 
-@dataclass(frozen=True)
 class Coefficient:
-    ball: arb
-    exact: Expr | None = None
+    """A ball, and its exact value if it has one. That is slow to form, so it waits until it is needed."""
+
+    def __init__(self, ball: arb, exact: Expr | None = None) -> None:
+        self.ball, self.known = ball, exact
+        self.recipe: tuple[Callable[..., Expr], Sequence[Coefficient]] | None = None
+
+    @staticmethod
+    def formed(value: arb, form: Callable[..., Expr], *parts: "Coefficient") -> "Coefficient":
+        """One whose exact value is `form` of those of the parts."""
+        result = Coefficient(value)
+        for part in parts:
+            if part.known is None and part.recipe is None:
+                return result
+        result.recipe = form, parts
+        return result
+
+    @property
+    def exact(self) -> Expr | None:
+        waiting = [self]  # recipes may nest deeper than Python's stack
+        while waiting:
+            if (last := waiting.pop()).recipe:
+                form, parts = last.recipe
+                if missing := [part for part in parts if part.recipe]:
+                    waiting += [last, *missing]
+                else:
+                    last.known, last.recipe = form(*(part.known for part in parts)), None
+        return self.known
 
     def __add__(self, other: "Coefficient") -> "Coefficient":
-        known = self.exact is not None and other.exact is not None
-        return Coefficient(self.ball + other.ball, sp.Add(self.exact, other.exact) if known else None)
+        return self.formed(self.ball + other.ball, sp.Add, self, other)
 
     def __mul__(self, other: "Coefficient") -> "Coefficient":
-        known = self.exact is not None and other.exact is not None
-        return Coefficient(self.ball * other.ball, sp.Mul(self.exact, other.exact) if known else None)
+        return self.formed(self.ball * other.ball, sp.Mul, self, other)
 
     def vanishes(self) -> bool:
-        return self.ball.is_zero() or (
-            self.ball.contains(0) and self.exact is not None and is_zero(self.exact)
+        return self.ball.contains(0) and (
+            self.ball.is_zero() or (self.exact is not None and is_zero(self.exact))
         )
 
 
@@ -75,10 +96,11 @@ class Expansion:
     def __init__(self, terms: Iterable[Term], start: arb) -> None:
         merged: dict[Monomial, Coefficient] = {}
         for monomial, coefficient in terms:
-            merged[monomial] = merged[monomial] + coefficient if monomial in merged else coefficient
-        ordered = sorted(
-            (t for t in merged.items() if not t[1].vanishes()), key=lambda t: fastest_first(t[0])
-        )
+            earlier = merged.get(monomial)
+            merged[monomial] = earlier + coefficient if earlier else coefficient
+        ordered = [term for term in merged.items() if not term[1].vanishes()]
+        if len(ordered) > 1:
+            ordered.sort(key=lambda term: fastest_first(term[0]))
         if not all(coefficient.ball.is_finite() for _, coefficient in ordered):
             raise NoExpansion("a coefficient is unbounded")
         kept = 2 * ORDER.get() + 2
@@ -110,7 +132,7 @@ class Expansion:
     def growth(self) -> int:
         return growth(self.terms[0][0]) if self.terms else -1
 
-    @property
+    @cached_property
     def factor(self) -> arb:
         """The values of the expansion divided by its leading monomial. It has the expansion's sign."""
         return self._relative_to(self.terms[0][0], self.terms) if self.terms else arb(0)
@@ -140,7 +162,7 @@ class Expansion:
             return self.constant(_taylor(function, 0, centre, *parameters))
         values = Coefficient(centre.ball + small._relative_to(ONE, small.terms))
         remainder = _taylor(function, ORDER.get(), values, *parameters)
-        if centre.exact is None and not remainder.ball.is_finite():  # too rough for more than its range
+        if not remainder.ball.is_finite() and centre.exact is None:  # too rough for more than its range
             return self.constant(_taylor(function, 0, values, *parameters))
         result = self.constant(remainder)
         for order in reversed(range(ORDER.get())):
@@ -177,12 +199,12 @@ class Expansion:
     def exp(self) -> "Expansion":
         large = [term for term in self.terms if growth(term[0]) > 0]
         if all(coefficient.exact is not None for _, coefficient in large):
-            monomial = tuple((term, coefficient.exact) for term, coefficient in large)
+            monomial = Monomial((term, coefficient.exact) for term, coefficient in large)
             rest = Expansion(self.terms[len(large) :], self.start)
             return Expansion([(monomial, exactly(1))], self.start) * rest.compose(sp.exp(Z))
         if not self.factor < 0:
             raise NoExpansion("an exponent is known too roughly")
-        envelope = ((large[0][0], rational(self.factor.upper())),)
+        envelope = Monomial([(large[0][0], rational(self.factor.upper()))])
         return Expansion([(envelope, Coefficient(arb(0.5, 0.5)))], self.start)
 
     def __abs__(self) -> "Expansion":
@@ -203,8 +225,9 @@ def _taylor(function: Expr, order: int, *arguments: Coefficient) -> Coefficient:
         (value,) = compile_formulas((formula,), names).bind(BALLS)(*(given.ball for given in arguments))
     except Unsupported:
         raise NoExpansion(f"{function} is not smooth") from None
-    exact = {name: given.exact for name, given in zip(names, arguments, strict=True)}
-    return Coefficient(value, None if None in exact.values() else exactly_at(formula, exact))
+    return Coefficient.formed(
+        value, lambda *exact: exactly_at(formula, dict(zip(names, exact, strict=True))), *arguments
+    )
 
 
 def approach(edge: Expr, side: int, distance: arb | None = None, origin: Expr = sp.S.Zero) -> Expansion:

@@ -4,7 +4,7 @@ A monomial is exp(Σ cᵢ·mᵢ), stored as its pairs (mᵢ, cᵢ): each mᵢ te
 first, and each cᵢ is exact. The recursion ends at log log log t.
 """
 
-from functools import cmp_to_key, lru_cache
+from functools import cached_property, cmp_to_key, lru_cache
 
 import sympy as sp
 from flint import arb
@@ -13,12 +13,22 @@ from sympy import Expr
 from infogap.core.balls.constants import ball
 from infogap.core.balls.signs import compare
 
-Monomial = tuple[tuple["Monomial | None", Expr], ...]
 
-ONE: Monomial = ()
-LOG_LOG_T: Monomial = ((None, sp.S.One),)  # None stands for log log log t
-LOG_T: Monomial = ((LOG_LOG_T, sp.S.One),)
-T: Monomial = ((LOG_T, sp.S.One),)
+class Monomial(tuple[tuple["Monomial | None", Expr], ...]):
+    """It keeps its hash, for sympy's numbers are slow to give theirs."""
+
+    @cached_property
+    def _hash(self) -> int:
+        return super().__hash__()
+
+    def __hash__(self) -> int:
+        return self._hash
+
+
+ONE = Monomial()
+LOG_LOG_T = Monomial([(None, sp.S.One)])  # None stands for log log log t
+LOG_T = Monomial([(LOG_LOG_T, sp.S.One)])
+T = Monomial([(LOG_T, sp.S.One)])
 
 
 @lru_cache(maxsize=8192)
@@ -27,13 +37,14 @@ def times(first: Monomial, second: Monomial) -> Monomial:
     for term, exponent in second:
         exponents[term] = exponents.get(term, 0) + exponent
     kept = [(term, exponent) for term, exponent in exponents.items() if compare(exponent, sp.S.Zero)]
-    return tuple(sorted(kept, key=lambda pair: fastest_first(pair[0])))
+    return Monomial(sorted(kept, key=lambda pair: fastest_first(pair[0])))
 
 
 def raised(monomial: Monomial, power: Expr) -> Monomial:
-    return tuple((term, exponent * power) for term, exponent in monomial) if power != 0 else ONE
+    return Monomial((term, exponent * power) for term, exponent in monomial) if power != 0 else ONE
 
 
+@lru_cache(maxsize=8192)
 def over(first: Monomial, second: Monomial) -> Monomial:
     return times(first, raised(second, sp.S.NegativeOne))
 

@@ -125,7 +125,7 @@ def _inverse_interpolation(seen: list[tuple[arb, arb]]) -> tuple[arb, arb, arb]:
     ((x2, y2),) = older
     correction = ((x2 - x1) / (y2 - y1) - rate) / (y2 - y0) * y0 * y1
     guess = secant + correction
-    if not guess.is_finite():
+    if not guess.is_finite() or correction.contains(0):  # the oldest value may have had too few digits
         return _inverse_interpolation(seen[:2])
     share = abs(correction * y2 / (y0 * y1 * rate))  # by which the next term should be smaller again
     error = abs(correction) * (share if share < 1 else 1) + guess.rad()

@@ -13,7 +13,7 @@ from flint import arb, arb_series
 import infogap as ig
 from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.compiler import compile_formulas
-from infogap.core.balls.constants import nearest_float
+from infogap.core.balls.constants import guarded_call, nearest_float
 from infogap.core.balls.exact import exactly_at
 from infogap.core.balls.precision import doubt
 from infogap.core.balls.series import SERIES, taylor_coefficients
@@ -102,6 +102,7 @@ def test_assumptions_take_constants_from_balls():
         sp.Rational(0.1) * sp.log(6) - sp.Rational(0.1) * (sp.log(4) + sp.log(sp.Rational(3, 2))),
         sp.exp(-((1 + sp.log(2)) ** 2) / 2) - sp.exp(-((sp.log(2) - 1) ** 2) / 2) / 4,
         (1 + sp.sqrt(2)) ** 2 - 3 - 2 * sp.sqrt(2),
+        guarded_call(sp.exp, sp.log(sp.Rational(109, 32) ** sp.Rational(-159, 512)) * 512 / 159) * 109 - 32,
     ],
 )
 def test_exact_zeros(constant):
