@@ -101,6 +101,9 @@ class _Tracer:
         demand = demand / self.unit
         return (float(demand.lower()), float(demand.upper())) if demand.is_finite() else (0.0, math.inf)
 
+    def _between(self, stations: list[_Station]) -> Band:
+        return self._span(stations[-1].demand)[0], self._span(stations[0].demand)[1]
+
     def trace(self) -> OperatingCurve:
         least, greatest = self._sharp(self.least), self._sharp(self.greatest)
         curve = OperatingCurve(self.unit, least, greatest, float(self.limiting.ball()))
@@ -124,25 +127,34 @@ class _Tracer:
             arcs = [(branch, cell, self._stations(branch, cell, ends)) for branch, cell, ends in arcs]
             arcs = [(branch, cell, self._unbeaten(branch, stations)) for branch, cell, stations in arcs]
             corners = [(branch, at, self._unbeaten(branch, stations)) for branch, at, stations in corners]
-        curve.arcs = [self._arc(branch, cell, left[0], left[-1]) for branch, cell, left in arcs if left]
+        for branch, cell, left in arcs:
+            ends = [station.point for station in left[:1] + left[-1:]]
+            if left and (end := self._stand_in(*ends[:: 1 if branch is Branch.PAPER else -1])):
+                curve.corners.append(self._corner(branch, self._between(left), end, end))
+            elif left:
+                curve.arcs.append(self._arc(branch, cell, left[0], left[-1]))
         for branch, reported, left in corners:
             if left:
-                band = self._span(left[-1].demand)[0], self._span(left[0].demand)[1]
-                curve.corners.append(self._corner(branch, band, reported, left[0].point))
+                curve.corners.append(self._corner(branch, self._between(left), reported, left[0].point))
         return curve
 
     def _corner(self, branch: Branch, band: Band, reported: Point, point: Point) -> Corner:
-        first, second = map(self._sharp, self.errors.at(point, point))
+        if not all(map(self._is_settled, errors := self.errors.at(point, point))):
+            raise _Blurred
+        first, second = (float(error / self.unit) for error in errors)
         return Corner(branch, band, float(reported.ball()), (first, second))
 
-    def _stand_in(self, cell: Cell) -> Point | None:
-        """An end that float64 cannot tell from the rest of its cell, nor from the best that is there."""
-        if cell.low.ball().union(cell.high.ball()).rel_accuracy_bits() <= _SHARP_BITS:
+    def _is_settled(self, error: arb) -> bool:
+        """To float64 by itself, or else beside any demand."""
+        return error.rel_accuracy_bits() > _SHARP_BITS or bool(abs(error) * 2**_SHARP_BITS < self.least)
+
+    def _stand_in(self, low: Point, high: Point) -> Point | None:
+        """An end that float64 cannot tell from all between the two, nor from the best that is there."""
+        if low.ball().union(high.ball()).rel_accuracy_bits() <= _SHARP_BITS:
             return None
-        best = self.errors.at(cell.high, cell.low)
-        for end in (cell.low, cell.high):
-            hulls = map(arb.union, self.errors.at(end, end), best)
-            if all(hull.rel_accuracy_bits() > _SHARP_BITS for hull in hulls):
+        best = self.errors.at(high, low)
+        for end in (low, high):
+            if all(map(self._is_settled, map(arb.union, self.errors.at(end, end), best))):
                 return end
         return None
 
@@ -225,11 +237,11 @@ class _Tracer:
         def halves(cell: Cell) -> Sequence[Cell]:
             low, high = self._band(cell) or (0, 0)
             is_narrow = high - low < _NARROW * min(high, float((self.greatest - self.least) / self.unit))
-            return () if is_narrow or self._stand_in(cell) else cell.halves()
+            return () if is_narrow or self._stand_in(cell.low, cell.high) else cell.halves()
 
         leaves = sorted(search(roots, is_rising, halves, splits=_MAX_SPLITS))
         for cell in (cell for _, cell, rises in leaves if rises is None):
-            if (band := self._band(cell)) and (end := self._stand_in(cell)):
+            if (band := self._band(cell)) and (end := self._stand_in(cell.low, cell.high)):
                 curve.corners.append(self._corner(branch, band, end, end))
             elif band:
                 curve.unsure.append(band)
