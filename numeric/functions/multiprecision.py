@@ -49,8 +49,8 @@ def _log_add_exp(mp: MPContext, first: Any, second: Any) -> Any:
     return high if low == -mp.inf else high + mp.log1p(mp.exp(low - high))
 
 
-def _choose(*cases: Callable[[], Any]) -> Any:
-    return next(value() for test, value in zip(cases[::2], cases[1::2], strict=True) if test())
+def _choose(mp: MPContext, *cases: Callable[[], Any]) -> Any:
+    return next((value() for test, value in zip(cases[::2], cases[1::2], strict=True) if test()), mp.nan)
 
 
 def multiprecision(mp: MPContext) -> Backend:
@@ -75,7 +75,7 @@ def multiprecision(mp: MPContext) -> Backend:
         "negate": not_,
         "both": lambda *truths: all(truths),
         "either": lambda *truths: any(truths),
-        "choose": _choose,
+        "choose": partial(_choose, mp),
         "Abs": abs,
         "Min": min,
         "Max": max,
