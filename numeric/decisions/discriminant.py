@@ -10,7 +10,10 @@ from sympy import Expr
 
 from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.constants import ball, nearest_float
+from infogap.core.balls.signs import sign
 from infogap.core.balls.values import to_digits
+from infogap.core.language.expressions import bits_in
+from infogap.core.language.printing import LATEX
 from infogap.derive.paper.classes import Gaussian
 from infogap.derive.paper.discriminants import Quadric, quadratic_discriminant
 from infogap.errors import InputError
@@ -47,7 +50,8 @@ class Discriminant:
 
     @property
     def is_linear(self) -> bool:
-        return bool((self._classes[0].covariance - self._classes[1].covariance).expand().is_zero_matrix)
+        gap = self._classes[0].covariance - self._classes[1].covariance
+        return all(entry.expand() == 0 if entry.free_symbols else sign(entry) == 0 for entry in gap)
 
     @cached_property
     def variables(self) -> tuple[sp.Symbol, ...]:
@@ -77,8 +81,8 @@ class Discriminant:
     @property
     def is_short(self) -> bool:
         """Whether the exact formula is fit to print; its fractions can have thousands of digits."""
-        numbers = (number for part in self._quadric for number in part.atoms(sp.Rational))
-        return bool(self._symbols) or all(max(abs(n.p), n.q).bit_length() < _SHORT_BITS for n in numbers)
+        numbers = (*self.quadratic, *self.linear, self.constant)
+        return bool(self._symbols) or max(map(bits_in, numbers)) < _SHORT_BITS
 
     def coefficients(self, digits: int) -> dict[str, Any]:
         """`quadratic`, `linear` and `constant` to `digits` digits; None if there are symbols."""
@@ -110,7 +114,7 @@ class Discriminant:
         return f"Discriminant({self.expression if self.is_short else self.kind})"
 
     def _repr_latex_(self) -> str | None:
-        return rf"$\Delta(x) = {sp.latex(self.expression)}$" if self.is_short else None
+        return rf"$\Delta(x) = {LATEX(self.expression)}$" if self.is_short else None
 
     @cached_property
     def _quadric(self) -> Quadric:

@@ -9,14 +9,17 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import sympy as sp
 from flint import acb_poly, arb, arb_poly, ctx, fmpq_mat, fmpz_poly
 from sympy import Expr, ImmutableMatrix, Poly
 
+from infogap.core import worker
 from infogap.core.balls.constants import ball
 from infogap.core.balls.precision import rising, working
 from infogap.core.balls.signs import compare
+from infogap.core.language.numbers import exact_number
 from infogap.derive.paper.classes import Gaussian
 from infogap.errors import InputError, Undecided
 from infogap.numeric.decisions.outcomes import rational_matrix
@@ -24,7 +27,7 @@ from infogap.numeric.decisions.rules import balls
 
 MAX_IRRATIONAL_DIMENSION = 6
 
-_z = sp.Dummy("z")
+_z = sp.Symbol("z")  # a Dummy would be another one in the worker
 
 
 @dataclass(frozen=True)
@@ -50,48 +53,70 @@ def check_positive_definite(covariance: ImmutableMatrix, whose: str) -> None:
         raise InputError(f"the covariance of {whose} is not positive definite")
 
 
+class _Group(NamedTuple):
+    """Each root of `factor` is a z of this `multiplicity`, at which Σ m² is `above`/`below`."""
+
+    factor: Poly  # it has no repeated root
+    multiplicity: int
+    above: Poly
+    below: Poly
+
+
+class _Spectrum(NamedTuple):
+    groups: list[_Group]
+    invariants: object  # two pairs of classes that share them differ only by a change of coordinates
+    volume: Expr  # Π (1 + z)
+    spread: Expr  # Σ m²/z
+
+
+def _diagonal_spectrum(base: ImmutableMatrix, gap: ImmutableMatrix, offset: ImmutableMatrix) -> _Spectrum:
+    excesses = (excess if compare(excess, sp.S.Zero) else sp.S.Zero for excess in gap.diagonal())
+    axes = list(zip(base.diagonal(), excesses, offset, strict=True))
+    return _Spectrum(
+        [
+            _Group(Poly(_z - excess / variance, _z), 1, Poly(shift**2, _z), Poly(variance, _z))
+            for variance, excess, shift in axes
+        ],
+        Counter((excess / variance, shift**2 / variance) for variance, excess, shift in axes),
+        sp.Mul(*(1 + excess / variance for variance, excess, _ in axes)),
+        sp.Add(*(shift**2 / excess for _, excess, shift in axes if excess != 0)),
+    )
+
+
+def _factored_spectrum(base: ImmutableMatrix, gap: ImmutableMatrix, offset: ImmutableMatrix) -> _Spectrum:
+    plain, bordered = _determinant(gap, base), _determinant(gap + offset * offset.T, base)
+    plain, bordered = plain.to_field().unify(bordered.to_field())
+    common = plain.gcd(bordered)
+    above, below = (plain - bordered).quo(common), plain.quo(common)
+    zero, z = (Poly(value, _z, domain=plain.domain) for value in (0, _z))
+    groups = []
+    for factor, count in plain.sqf_list()[1]:
+        level = factor.gcd(z)
+        for part in (level, factor.quo(level)):
+            shifted = part.gcd(below)
+            groups.append(_Group(shifted, count, above, below.diff()))
+            groups.append(_Group(part.quo(shifted), count, zero, z + 1))
+    return _Spectrum(
+        [group for group in groups if group.factor.degree() > 0],
+        (plain.monic(), bordered.monic()),
+        plain.eval(-1) / plain.LC() * (-1) ** base.rows,
+        -above.eval(0) / below.eval(0) if below.eval(0) != 0 else sp.nan,
+    )
+
+
 class Pencil:
     def __init__(self, class1: Gaussian, class2: Gaussian) -> None:
         self._classes, self.dimension = (class1, class2), class1.mean.rows
-        base, gap, offset = (
-            class1.covariance,
-            class2.covariance - class1.covariance,
-            class2.mean - class1.mean,
-        )
-        # Each group is a polynomial without repeated roots, their multiplicity, and m² as a ratio at them.
-        self._groups: list[tuple[Poly, int, Poly, Poly]] = []
+        base, gap = class1.covariance, class2.covariance - class1.covariance
+        offset = class2.mean - class1.mean
         if base.is_diagonal() and gap.is_diagonal():
-            excesses = (excess if compare(excess, sp.S.Zero) else sp.S.Zero for excess in gap.diagonal())
-            axes = list(zip(base.diagonal(), excesses, offset, strict=True))
-            for variance, excess, shift in axes:
-                parts = (_z - excess / variance, shift**2, variance)
-                factor, above, below = (Poly(part, _z) for part in parts)
-                self._groups.append((factor, 1, above, below))
-            self._invariants: object = Counter(
-                (excess / variance, shift**2 / variance) for variance, excess, shift in axes
-            )
-            self._volume = sp.Mul(*(1 + excess / variance for variance, excess, _ in axes))  # Π (1 + z)
-            self._spread = sp.Add(*(shift**2 / excess for _, excess, shift in axes if excess != 0))  # Σ m²/z
-        else:
-            self._factorise(_determinant(gap, base), _determinant(gap + offset * offset.T, base))
-
-    def _factorise(self, plain: Poly, bordered: Poly) -> None:
-        plain, bordered = plain.to_field().unify(bordered.to_field())
-        self._invariants = plain.monic(), bordered.monic()
-        common = plain.gcd(bordered)
-        above, below = (plain - bordered).quo(common), plain.quo(common)
-        self._volume = plain.eval(-1) / plain.LC() * (-1) ** self.dimension
-        self._spread = -above.eval(0) / below.eval(0) if below.eval(0) != 0 else sp.nan
-        zero, z = (Poly(value, _z, domain=plain.domain) for value in (0, _z))
-        for factor, count in plain.sqf_list()[1]:
-            level = factor.gcd(z)
-            for part in (level, factor.quo(level)):
-                shifted = part.gcd(below)
-                self._groups += [
-                    (shifted, count, above, below.diff()),
-                    (part.quo(shifted), count, zero, z + 1),
-                ]
-        self._groups = [group for group in self._groups if group[0].degree() > 0]
+            spectrum = _diagonal_spectrum(base, gap, offset)
+        elif all(entry.is_Rational for matrix in (base, gap, offset) for entry in matrix):
+            spectrum = _factored_spectrum(base, gap, offset)
+        else:  # the degree of the number field doubles with each new square root
+            _limit_irrational(gap)
+            spectrum = worker.call(_factored_spectrum, base, gap, offset)
+        self._groups, self._invariants, self._volume, self._spread = spectrum
 
     @cached_property
     def inertia(self) -> tuple[int, int]:
@@ -107,7 +132,7 @@ class Pencil:
     @cached_property
     def level_shift(self) -> Expr:
         """Σ m² over the directions of equal variance; the squared Mahalanobis distance if that is all."""
-        groups = (group for group in self._groups if _is_level(group[0]))
+        groups = (group for group in self._groups if _is_level(group.factor))
         return sp.Add(*(above.eval(0) / below.eval(0) for _, _, above, below in groups))
 
     @cached_property
@@ -146,11 +171,10 @@ def _determinant(gap: ImmutableMatrix, base: ImmutableMatrix) -> Poly:
     """det(gap − z·base). Interpolation keeps the numbers far smaller than an inverse would."""
     left, right, size = rational_matrix(gap.tolist()), rational_matrix(base.tolist()), gap.rows + 1
     if left is None or right is None:
-        _limit_irrational(gap)
         return Poly(sp.expand((gap - _z * base).det(method="berkowitz")), _z, extension=True)
     powers = fmpq_mat([[k**j for j in reversed(range(size))] for k in range(size)])
     numbers = powers.solve(fmpq_mat([[(left - right * k).det()] for k in range(size)])).entries()
-    return Poly([sp.Rational(int(number.p), int(number.q)) for number in numbers], _z)
+    return Poly(list(map(exact_number, numbers)), _z)
 
 
 def _roots(factor: Poly) -> list[arb]:

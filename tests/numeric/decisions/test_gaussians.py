@@ -9,6 +9,8 @@ from scipy import stats
 
 from infogap import Problem
 from infogap.api.decisions import DecisionProblem
+from infogap.core.worker import deadline
+from infogap.errors import OutOfTime
 
 mp = mpmath.mp.clone()
 mp.dps = 35
@@ -157,3 +159,17 @@ def test_a_distant_class_does_not_blur_the_choice_between_near_ones():
     problem = DecisionProblem([f"mvnormal([{mean}, 0], [[1, 0], [0, 1]])" for mean in (1e9, 0, 1)])
     assert problem.posteriors([[2, 0]])[0, 2] == pytest.approx(1 / (1 + np.exp(-1.5)), rel=1e-14)
     assert problem.decide([2, 0]) == 2
+
+
+def test_covariances_that_are_equal_but_written_differently_give_a_linear_discriminant():
+    found = DecisionProblem(["mvnormal([0], [[sin(1)^2 + cos(1)^2]])", "mvnormal([1], [[1]])"]).discriminant()
+    assert found.is_linear and found.kind == "point"
+
+
+def test_the_algebra_of_many_square_roots_can_be_stopped():
+    def correlated(*radicands):
+        p, q, r = (f"sqrt({radicand})/9" for radicand in radicands)
+        return f"mvnormal([0, 0, {p}], [[2, {p}, {q}], [{p}, 2, {r}], [{q}, {r}, 2]])"
+
+    with pytest.raises(OutOfTime), deadline(1):
+        DecisionProblem([correlated(2, 3, 5), correlated(7, 11, 13)]).bayes(digits=5)
