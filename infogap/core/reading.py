@@ -15,9 +15,9 @@ from infogap.core.balls.signs import sign
 from infogap.core.balls.values import Value
 from infogap.core.language.atoms import Atom
 from infogap.core.language.expressions import build
-from infogap.core.language.logic import rebuilt
+from infogap.core.language.logic import with_parts
 from infogap.core.language.numbers import exact_floats, exact_number
-from infogap.core.language.rewriting import is_unchanged, transformed
+from infogap.core.language.rewriting import transformed
 from infogap.core.language.syntax import Node, parse
 from infogap.errors import InputError
 
@@ -36,7 +36,7 @@ def vet(formula: Any) -> Any:
 
 
 def _vetted_node(node: Any, parts: list[Any]) -> Any:
-    node = node if is_unchanged(node, parts) else rebuilt(node, parts)
+    node = with_parts(node, parts)
     if not (isinstance(node, Expr) and node.is_number):
         return node
     safe = vetted(node)

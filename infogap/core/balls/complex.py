@@ -10,6 +10,7 @@ from typing import Any
 from flint import acb, arb
 
 from infogap.core.balls.compiler import Backend
+from infogap.core.balls.enclosing import tight_exp
 from infogap.core.balls.real import BALLS
 
 _NOT_ANALYTIC = acb(arb.nan(), arb.nan())
@@ -29,11 +30,6 @@ def _cut_along_imaginaries(function: Callable[[acb], acb]) -> Callable[[acb], ac
     return lambda z: function(z) if abs(z.imag) < 1 or not z.real.contains(0) else _NOT_ANALYTIC
 
 
-def tight_exp(z: arb) -> arb:
-    """Arb rounds the ends of a wide argument to 30 bits, which is far too coarse for a large one."""
-    return z.lower().exp().union(z.upper().exp()) if z.rad() > 0.01 and z.is_finite() else z.exp()
-
-
 def _integer_power(base: acb, exponent: int) -> acb:
     if exponent == 1:
         return base
@@ -47,7 +43,7 @@ def _bessel_i(order: Any, z: Any) -> acb:
     entire = isinstance(order, arb) and order.is_integer()
     if isinstance(order, arb) and order >= 0 and (entire or z.real > 0):
         own = z.bessel_i(order) if z.abs_upper() + order < 100 else _NOT_ANALYTIC  # past that it is slow
-        return _within(BALLS["besseli"](order, z.abs_upper()), own)
+        return _bounded(BALLS["besseli"](order, z.abs_upper()), own)
     return _cut_along_reals(acb.bessel_i, lambda real: entire or real > 0)(order, z)
 
 
@@ -55,24 +51,24 @@ def _bessel_k(order: Any, z: Any) -> acb:
     """Arb's own is slow on a box, and far too wide; |K(z)| is at most K(Re z)."""
     if not (isinstance(order, arb) and z.real > 0):
         return _NOT_ANALYTIC
-    return _within(BALLS["besselk"](order, z.real.lower()), _NOT_ANALYTIC)
+    return _bounded(BALLS["besselk"](order, z.real.lower()))
 
 
 def _kummer(p: Any, q: Any, z: Any) -> acb:
     """Its series has positive coefficients."""
     if not (isinstance(p, arb) and isinstance(q, arb) and p > 0 and q > 0 and z.is_finite()):
         return _NOT_ANALYTIC
-    return _within(BALLS["Kummer"](p, q, z.abs_upper()), _NOT_ANALYTIC)
+    return _bounded(BALLS["Kummer"](p, q, z.abs_upper()))
 
 
 def _asinh(z: acb) -> acb:
     """By the mean value theorem, since Arb's own is nan on all but a small box."""
     centre, least = z.mid(), ((z - 1j).abs_lower() * (z + 1j).abs_lower()).sqrt()
-    return centre.asinh() + _within((z - centre).abs_upper() / least, _NOT_ANALYTIC)
+    return centre.asinh() + _bounded((z - centre).abs_upper() / least)
 
 
-def _within(modulus: arb, other: acb) -> acb:
-    """The tighter of a bound on the modulus and another enclosure."""
+def _bounded(modulus: arb, other: acb = _NOT_ANALYTIC) -> acb:
+    """The box that a bound on the modulus gives, or another enclosure if that is tighter."""
     size = arb(0, modulus.abs_upper())
     return other if other.is_finite() and other.abs_upper() < modulus else acb(size, size)
 

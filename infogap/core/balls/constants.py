@@ -78,7 +78,7 @@ def simplest_in(enclosure: arb) -> Expr | None:
     if not arb(2) ** -4000 < abs(enclosure) < arb(2) ** 4000:
         return None
     rest, (p, q, p0, q0) = enclosure.mid().fmpq(), (1, 0, 0, 1)
-    while True:
+    while True:  # q grows exponentially, and the continued fraction of the midpoint ends
         whole = rest.floor()
         p, q, p0, q0 = whole * p + p0, whole * q + q0, p, q
         if enclosure.rad() * q * q * 2**16 > 1:
@@ -159,20 +159,17 @@ def guarded_call(function: Any, *arguments: Expr) -> Expr:
     if all(argument.is_number for argument in arguments):
         return Constant(function, *arguments)
     if function is sp.Pow and (factor := abs(arguments[0].as_coeff_Mul()[0])) != 1:
-        return Constant(sp.Pow, factor, arguments[1]) * guarded_call(
-            sp.Pow, arguments[0] / factor, arguments[1]
-        )
+        base, exponent = arguments
+        return Constant(sp.Pow, factor, exponent) * guarded_call(sp.Pow, base / factor, exponent)
     return function(*arguments, evaluate=False)
 
 
 def _is_costly(function: Any, arguments: tuple[Expr, ...]) -> bool:
     if function is sp.Pow:
         base, exponent = arguments
-        if (
-            base in (0, 1)
-            or not base.atoms(sp.Rational)
-            or (exponent.is_Rational and _is_exact_power(*arguments))
-        ):
+        if base in (0, 1) or not base.atoms(sp.Rational):
+            return False
+        if exponent.is_Rational and _is_exact_power(base, exponent):
             return False
         return not all(_is_small(part, base) for part in _rational_parts(exponent))
     if function is sp.exp:  # sympy turns exp(k·log(r)) into r^k
@@ -191,8 +188,8 @@ def _is_small(exponent: Expr, base: Expr) -> bool:
 
 
 def _is_exact_power(base: Expr, exponent: Expr) -> bool:
-    if not (
-        base.is_Rational and base > 0 and _is_small(sp.S(exponent.p), base) and exponent.q <= bits_in(base)
-    ):
+    if not (base.is_Rational and base > 0):
+        return False
+    if not _is_small(sp.S(exponent.p), base) or exponent.q > bits_in(base):
         return False
     return all(sp.integer_nthroot(part, exponent.q)[1] for part in (base.p, base.q))

@@ -1,7 +1,7 @@
 """What the special functions on balls share: tight enclosures of monotone functions, and a limit on work."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager
 from functools import reduce, wraps
 from itertools import product
@@ -39,6 +39,17 @@ def size(ball: arb) -> float:
     return math.copysign(min(max(abs(value), 1e-300), 1e150), value)
 
 
+def binary_exponent(point: arb) -> int:
+    """floor(log2 |midpoint|), for a finite midpoint other than 0."""
+    mantissa, exponent = point.mid().man_exp()
+    return int(mantissa).bit_length() + int(exponent) - 1
+
+
+def fingerprint(ball: arb) -> Hashable:
+    """A key for a cache, since balls themselves are equal only if they are exact."""
+    return (ball.mid().man_exp(), ball.rad().man_exp()) if ball.is_finite() else str(ball)
+
+
 def within(bound: arb) -> arb:
     """The ball of all numbers no larger than `bound` in size."""
     return arb(0, bound.abs_upper()) if bound.is_finite() else arb.nan()
@@ -53,6 +64,11 @@ def monotone(function: Callable[[arb], arb], z: arb) -> arb:
     if not z.is_finite():
         return function(z)
     return function(z.lower()).union(function(z.upper()))
+
+
+def tight_exp(z: arb) -> arb:
+    """Arb rounds the ends of a wide argument to 30 bits, which is far too coarse for a large one."""
+    return z.lower().exp().union(z.upper().exp()) if z.rad() > 0.01 and z.is_finite() else z.exp()
 
 
 def at_corners(function: Callable[..., arb], *balls: arb) -> arb:
@@ -80,7 +96,7 @@ def remembered(function: Callable[..., T]) -> Callable[..., T]:
     def recall(*balls: arb) -> T:
         if not all(ball.is_finite() for ball in balls):
             return function(*balls)
-        key = (ctx.prec, *((ball.mid().man_exp(), ball.rad().man_exp()) for ball in balls))
+        key = (ctx.prec, *map(fingerprint, balls))
         if (result := latest.get(key)) is None:
             latest.clear()
             result = latest[key] = function(*balls)

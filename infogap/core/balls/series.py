@@ -61,10 +61,6 @@ def _tight_power(base: arb, exponent: int) -> arb:
     return power(base.lower(), exponent).union(power(base.upper(), exponent))
 
 
-def _log(series: Any) -> Any:
-    return series.log()
-
-
 def _log_add_exp(first: Any, second: Any) -> arb_series:
     if coefficient(first, 0).mid() < coefficient(second, 0).mid():
         first, second = second, first
@@ -72,13 +68,11 @@ def _log_add_exp(first: Any, second: Any) -> arb_series:
 
 
 def _absolute(series: arb_series) -> arb_series:
-    return (
-        series
-        if series[0] > 0
-        else -series
-        if series[0] < 0
-        else arb_series([arb.nan()] * series.prec, prec=series.prec)
-    )
+    if series[0] > 0:
+        return series
+    if series[0] < 0:
+        return -series
+    return arb_series([arb.nan()] * series.prec, prec=series.prec)
 
 
 @cache
@@ -196,7 +190,7 @@ _DIRECT: dict[str, Callable[..., Any]] = {
     "gamma": arb_series.gamma,
     "loggamma": arb_series.lgamma,
     "total": lambda *terms: sum(terms),
-    "power": lambda base, exponent: (exponent * _log(base)).exp(),
+    "power": lambda base, exponent: (exponent * base.log()).exp(),
     "integer_power": _integer_power,
     "Abs": _absolute,
     "LogAddExp": _log_add_exp,

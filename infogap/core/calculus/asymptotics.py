@@ -1,6 +1,7 @@
 """The expansion of a formula, from a rule for each function that says where its remainder lies."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache, partial, reduce
 from itertools import accumulate
 
@@ -9,7 +10,9 @@ from flint import arb
 from sympy import Expr
 
 from infogap.core.balls import bessel
+from infogap.core.balls.compiler import Unsupported
 from infogap.core.balls.constants import ball
+from infogap.core.balls.precision import FIRST_BITS, working
 from infogap.core.balls.signs import compare
 from infogap.core.calculus.expansions import (
     ORDER,
@@ -18,6 +21,7 @@ from infogap.core.calculus.expansions import (
     Expansion,
     NoExpansion,
     Z,
+    approach,
     exactly,
 )
 from infogap.core.effort import undecided_if_sympy_fails
@@ -25,8 +29,9 @@ from infogap.core.language.atoms import Atom, GammaP, GammaQ, LogAddExp, LogPhi,
 from infogap.core.language.functions import PLAINER
 from infogap.core.language.logic import x
 from infogap.core.language.tails import LandauP, TukeyCdf
+from infogap.errors import Undecided
 
-_A_PART = arb(0.5, 0.5)
+_ZERO_TO_ONE = arb(0.5, 0.5)
 _MAX_TERMS = 12
 
 
@@ -62,8 +67,15 @@ def expand(formula: Expr, variable: Expansion, constant: Callable[[Expr], Coeffi
         return expansion(formula)
 
 
+def exact_limit(formula: Expr, edge: Expr, side: int) -> Expr | None:
+    """Of a formula in x alone, from above the edge if `side` is 1; None if its expansion does not give it."""
+    with suppress(Undecided, Unsupported), working(FIRST_BITS):
+        return expand(formula, approach(edge, side), exactly).limit().exact
+    return None
+
+
 def log_add_exp(first: Expansion, second: Expansion) -> Expansion:
-    gap = second + -first
+    gap = second - first
     if gap.growth > 0 and gap.terms[0][1].ball > 0:
         first, gap = second, -gap
     return first + (first.constant(1) + gap.exp()).log()
@@ -77,24 +89,24 @@ def _log_phi(z: Expansion) -> Expansion:
     if z.growth <= 0 or z.factor > 0:
         return _phi(z).log()
     # Mills' ratio: for y > 0, Φ(−y)·y/φ(y) = 1 − 1/y² + 3/y⁴ − …, which errs by a part of its next term.
-    inverse, series = _reciprocal(z * z), z.constant(Coefficient(_A_PART))
+    inverse, series = _reciprocal(z * z), z.constant(Coefficient(_ZERO_TO_ONE))
     for k in range(ORDER.get() - 1, 0, -1):
         series = z.constant(1) + inverse * series * z.constant(1 - 2 * k)
-    return z * z * z.constant(-sp.S.Half) + -(-z).log() + z.constant(-sp.log(2 * sp.pi) / 2) + series.log()
+    return z * z * z.constant(-sp.S.Half) - (-z).log() + z.constant(-sp.log(2 * sp.pi) / 2) + series.log()
 
 
 def _phi(z: Expansion) -> Expansion:
     if z.growth <= 0:
         return z.compose(Phi(Z))
     tail = _log_phi(-abs(z)).exp()
-    return tail if z.factor < 0 else z.constant(1) + -tail
+    return tail if z.factor < 0 else z.constant(1) - tail
 
 
 def _atan(z: Expansion) -> Expansion:
     if z.growth <= 0:
         return z.compose(sp.atan(Z))
     inverse = _reciprocal(z)
-    return z.constant(sp.pi / 2 if z.factor > 0 else -sp.pi / 2) + -inverse.compose(sp.atan(Z))
+    return z.constant(sp.pi / 2 if z.factor > 0 else -sp.pi / 2) - inverse.compose(sp.atan(Z))
 
 
 def _asinh(z: Expansion) -> Expansion:
@@ -105,35 +117,35 @@ def _asinh(z: Expansion) -> Expansion:
 
 def _tukey_cdf(shape: Expansion, z: Expansion) -> Expansion:
     """A tail p has p^shape = shape·z + (1 − p)^shape. Each pass through that sharpens a rough bound on p."""
-    power, one = _fixed(shape), z.constant(1)
+    power, one = _constant_value(shape), z.constant(1)
     gap = one + shape * z
-    if z.factor > 0 and (z.growth > 0 or (one + -(shape * z)).growth < 0):
-        return one + -_tukey_cdf(shape, -z)
+    if z.factor > 0 and (z.growth > 0 or (one - shape * z).growth < 0):
+        return one - _tukey_cdf(shape, -z)
     if not (z.factor < 0 and (gap.growth < 0 or (gap.growth > 0 and ball(power) < 0))):
         return z.compose(TukeyCdf(PARAMETERS[0], Z), exactly(power))
     if power == 1:
         return gap * z.constant(sp.S.Half)
-    up, down, part = exactly(power), exactly(1 / power), z.constant(Coefficient(_A_PART))
+    up, down, part = exactly(power), exactly(1 / power), z.constant(Coefficient(_ZERO_TO_ONE))
     if compare(power, sp.S.One) > 0:
-        tail = one + -(one + -gap + gap.power(up) * part).power(down)
-        return one + -(one + -gap + tail.power(up)).power(down)
+        tail = one - (one - gap + gap.power(up) * part).power(down)
+        return one - (one - gap + tail.power(up)).power(down)
     tail = gap.power(down) * part if gap.growth < 0 else part * z.constant(sp.S.Half)
     for _ in range(2):
-        tail = (shape * z + (one + -tail).power(up)).power(down)
+        tail = (shape * z + (one - tail).power(up)).power(down)
     return tail
 
 
 def _landau(order: Expansion, z: Expansion) -> Expansion:
     """The density is the Laplace transform of t^−t·sin(π·t)/π, which lies between t − 3t² and 1.45·t."""
     if z.growth <= 0:
-        return z.compose(LandauP(PARAMETERS[0], Z), exactly(_fixed(order)))
-    if _fixed(order) == 1 and z.bounds()[1] <= -2:
+        return z.compose(LandauP(PARAMETERS[0], Z), exactly(_constant_value(order)))
+    if _constant_value(order) == 1 and z.bounds()[1] <= -2:
         # With s = exp(−z − 1) it is the mean of s·g·exp(−s·g) over 0 < φ < π (Zolotarev), where
         # g = exp(1 − φ·cot φ)·φ/sin φ. Now g − 1 ≥ φ²/2, and g − 1 ≤ 0.71·φ² up to φ = 1, so that
         # Laplace's estimate errs by under a half.
         estimate = sp.exp(-(x + 1) / 2) * sp.exp(-sp.exp(-x - 1)) / sp.sqrt(2 * sp.pi)
         return expand(estimate, z, exactly) * z.constant(Coefficient(arb(1, 0.5)))
-    if not (_fixed(order) == 1 and z.bounds()[0] >= 15):
+    if not (_constant_value(order) == 1 and z.bounds()[0] >= 15):
         raise NoExpansion("only the far tails of Landau's density have an expansion")
     return z.power(exactly(-2)) * z.constant(Coefficient(arb(1, 0.5)))
 
@@ -150,7 +162,7 @@ def _log_gamma(z: Expansion, derivative: int = 0) -> Expansion:
     if z.growth == 0:
         return z.compose(function)
     if z.growth < 0:  # Γ(z) = Γ(z + 1)/z
-        return (z + z.constant(1)).compose(function) + -expand(sp.log(x).diff(x, derivative), z, exactly)
+        return (z + z.constant(1)).compose(function) - expand(sp.log(x).diff(x, derivative), z, exactly)
     # Stirling's series, and each of its derivatives, errs by a part of the first term that is left out.
     *terms, last = (
         sp.bernoulli(2 * k) / (2 * k * (2 * k - 1) * x ** (2 * k - 1)) for k in range(1, ORDER.get())
@@ -159,19 +171,19 @@ def _log_gamma(z: Expansion, derivative: int = 0) -> Expansion:
     return _enveloping(z, [sp.expand_mul(part.diff(x, derivative)) for part in (series, last)])
 
 
-def _enveloping(z: Expansion, terms: Sequence[Expr], share: arb = _A_PART) -> Expansion:
-    """A series in x, of whose last term only a share counts."""
+def _enveloping(z: Expansion, terms: Sequence[Expr], share: arb = _ZERO_TO_ONE) -> Expansion:
+    """An enveloping series in x: its remainder is `share` times the last term, which it replaces."""
     head, rest = (expand(part, z, exactly) for part in (sp.Add(*terms[:-1]), terms[-1]))
     return head + rest * z.constant(Coefficient(share))
 
 
-def _fixed(parameter: Expansion) -> Expr:
+def _constant_value(parameter: Expansion) -> Expr:
     if (value := parameter.limit().exact) is None or any(monomial for monomial, _ in parameter.terms):
         raise NoExpansion("the order or the shape of a function varies")
     return value
 
 
-def _count(least: Expr) -> int:
+def _term_count(least: Expr) -> int:
     """Of the terms of a series whose remainder is known only once there are `least` of them."""
     if not ball(least) < _MAX_TERMS:
         raise NoExpansion("the order or the shape of a function is too large")
@@ -179,18 +191,18 @@ def _count(least: Expr) -> int:
 
 
 def _incomplete_gamma(shape: Expansion, z: Expansion, *, is_upper: bool) -> Expansion:
-    a, kind = _fixed(shape), sp.uppergamma if is_upper else sp.lowergamma
+    a, kind = _constant_value(shape), sp.uppergamma if is_upper else sp.lowergamma
     if z.growth == 0:
         return z.compose(kind(PARAMETERS[0], Z), exactly(a))
     if not (z.factor > 0 and ball(a) > 0):
         raise NoExpansion("an argument of an incomplete gamma function is not positive")
     if z.growth > 0:  # DLMF 8.11(i)
-        terms = [sp.ff(a - 1, k) / x**k for k in range(_count(a) + 1)]
+        terms = [sp.ff(a - 1, k) / x**k for k in range(_term_count(a) + 1)]
         found = z.power(exactly(a - 1)) * (-z).exp() * _enveloping(z, terms)
     else:  # Taylor's theorem for exp(−t), under the integral
         terms = [(-x) ** k / (sp.factorial(k) * (a + k)) for k in range(ORDER.get() + 1)]
         found = z.power(exactly(a)) * _enveloping(z, terms)
-    return found if is_upper == (z.growth > 0) else z.constant(sp.gamma(a)) + -found
+    return found if is_upper == (z.growth > 0) else z.constant(sp.gamma(a)) - found
 
 
 def _hankel(side: int, nu: Expr, z: Expansion) -> Expansion:
@@ -209,7 +221,7 @@ def _is_past_order(nu: Expr, z: Expansion) -> bool:
 
 
 def _bessel_k(order: Expansion, z: Expansion) -> Expansion:
-    nu = abs(_fixed(order))
+    nu = abs(_constant_value(order))
     if z.growth == 0:
         return z.compose(sp.besselk(PARAMETERS[0], Z), exactly(nu))
     if not z.factor > 0:
@@ -224,9 +236,9 @@ def _bessel_k(order: Expansion, z: Expansion) -> Expansion:
     if nu == 0:  # K_0(z) + log z rises with z, so it lies between its values at the two ends
         _, top = z.bounds()
         ends = ball(sp.log(2)) - arb.const_euler(), bessel.bessel_k(arb(0), top) + top.log()
-        return z.constant(Coefficient(arb.union(*ends))) + -z.log()
+        return z.constant(Coefficient(arb.union(*ends))) - z.log()
     if compare(nu, sp.S.One) < 0:  # DLMF 10.27.4
-        difference = _bessel_i(z.constant(-nu), z) + -_bessel_i(z.constant(nu), z)
+        difference = _bessel_i(z.constant(-nu), z) - _bessel_i(z.constant(nu), z)
         return difference * z.constant(sp.pi / 2 / sp.sin(sp.pi * nu))
     # Taylor's theorem for exp(−z²/4t) in DLMF 10.32.10. For ν = 1 only 1 − exp(−w) ≤ w^(7/8) is integrable.
     powers = [k for k in range(ORDER.get() + 1) if compare(nu, sp.S(k)) > 0]
@@ -252,19 +264,17 @@ def _lambert_w(z: Expansion, *branch: Expansion) -> Expansion:
 
 def _asin(z: Expansion) -> Expansion:
     if z.growth == 0 and z.limit().exact in (1, -1):  # where it has a branch point
-        return _atan(z * (z.constant(1) + -(z * z)).power(exactly(-sp.S.Half)))
+        return _atan(z * (z.constant(1) - z * z).power(exactly(-sp.S.Half)))
     return z.compose(sp.asin(Z))
 
 
 def _bessel_i(order: Expansion, z: Expansion) -> Expansion:
-    nu = exactly(value := _fixed(order))
+    nu = exactly(value := _constant_value(order))
     if compare(value, -sp.S.One) <= 0:  # DLMF 10.27.2
         mirrored = _bessel_i(-order, z)
-        return (
-            mirrored
-            if value.is_integer
-            else mirrored + _bessel_k(order, z) * z.constant(-2 * sp.sin(sp.pi * value) / sp.pi)
-        )
+        if value.is_integer:
+            return mirrored
+        return mirrored + _bessel_k(order, z) * z.constant(-2 * sp.sin(sp.pi * value) / sp.pi)
     if z.growth == 0:
         return z.compose(sp.besseli(PARAMETERS[0], Z), nu)
     if value.is_integer and z.factor < 0:
@@ -299,21 +309,21 @@ _RULES: dict[type, Callable[..., Expansion]] = {
     sp.cos: _oscillating(sp.cos),
     sp.asin: _asin,
     sp.asinh: _asinh,
-    sp.acos: lambda z: z.constant(sp.pi / 2) + -_asin(z),
+    sp.acos: lambda z: z.constant(sp.pi / 2) - _asin(z),
     sp.besseli: _bessel_i,
     sp.besselk: _bessel_k,
     sp.lowergamma: partial(_incomplete_gamma, is_upper=False),
     sp.uppergamma: partial(_incomplete_gamma, is_upper=True),
     GammaP: lambda shape, z: (
-        _incomplete_gamma(shape, z, is_upper=False) * z.constant(1 / gamma(_fixed(shape)))
+        _incomplete_gamma(shape, z, is_upper=False) * z.constant(1 / gamma(_constant_value(shape)))
     ),
     GammaQ: lambda shape, z: (
-        _incomplete_gamma(shape, z, is_upper=True) * z.constant(1 / gamma(_fixed(shape)))
+        _incomplete_gamma(shape, z, is_upper=True) * z.constant(1 / gamma(_constant_value(shape)))
     ),
     sp.LambertW: _lambert_w,
     sp.gamma: lambda z: _log_gamma(z).exp() if z.growth else z.compose(sp.gamma(Z)),
     sp.loggamma: _log_gamma,
-    sp.polygamma: lambda order, z: _log_gamma(z, order.limit().exact + 1),
+    sp.polygamma: lambda order, z: _log_gamma(z, _constant_value(order) + 1),
     Phi: _phi,
     LandauP: _landau,
     LogPhi: _log_phi,

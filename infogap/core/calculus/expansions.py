@@ -15,17 +15,19 @@ from flint import arb
 from sympy import Expr
 
 from infogap.core.balls.algebra import is_zero
-from infogap.core.balls.compiler import Unsupported, compile_formulas
+from infogap.core.balls.compiler import Backend, Unsupported, compile_formulas
 from infogap.core.balls.constants import ball, rational
 from infogap.core.balls.exact import exactly_at
 from infogap.core.balls.real import BALLS
 from infogap.core.calculus import monomials
 from infogap.core.calculus.monomials import ONE, Monomial, ceiling, fastest_first, growth, over, times
+from infogap.core.calculus.search import FAR
 from infogap.errors import Undecided
 
 ORDER = ContextVar("order", default=3)  # of each Taylor polynomial and asymptotic series
 _MAX_PRODUCT = 8  # a higher power is not multiplied out
 _VERY_FAR = arb(2) ** 2**24
+ORDERS_TO_TRY = (3, 6)  # by those who need leading terms to cancel
 Z, *PARAMETERS = sp.symbols("z p:4", real=True)
 
 
@@ -62,8 +64,8 @@ class Coefficient:
         )
 
 
-def exactly(value: Expr | int) -> Coefficient:
-    return Coefficient(ball(sp.S(value)), sp.S(value))
+def exactly(value: Expr | int, backend: Backend = BALLS) -> Coefficient:
+    return Coefficient(ball(sp.S(value), backend), sp.S(value))
 
 
 Term = tuple[Monomial, Coefficient]
@@ -105,6 +107,9 @@ class Expansion:
 
     def __neg__(self) -> "Expansion":
         return self * self.constant(-1)
+
+    def __sub__(self, other: "Expansion") -> "Expansion":
+        return self + -other
 
     @property
     def growth(self) -> int:
@@ -170,9 +175,8 @@ class Expansion:
         if power.is_Integer and self.factor < 0:
             return (-self).power(exponent) * self.constant((-1) ** (power % 2))
         lead, rest = self._leading()
-        return Expansion([(monomials.raised(lead, power), exactly(1))], self.start) * rest.compose(
-            Z ** PARAMETERS[0], exponent
-        )
+        scale = Expansion([(monomials.raised(lead, power), exactly(1))], self.start)
+        return scale * rest.compose(Z ** PARAMETERS[0], exponent)
 
     def exp(self) -> "Expansion":
         large = [term for term in self.terms if growth(term[0]) > 0]
@@ -217,11 +221,11 @@ def approach(edge: Expr, side: int, distance: arb | None = None, origin: Expr = 
     if distance is None:
         distance = _VERY_FAR if infinite else 1 / _VERY_FAR
     start = (distance if infinite else 1 / distance).lower()
-    if not (distance > 0 and start > arb(2) ** -4000 and (infinite or start >= 16)):
+    if not (distance > 0 and start > arb(2) ** -4000 and (infinite or start >= FAR)):
         raise NoExpansion("too far from the edge")
     if not infinite:
         return Expansion([(ONE, exactly(edge)), (over(ONE, monomials.T), exactly(side))], start)
-    unit = sp.S.One if start >= 16 else rational(start / 32)  # the monomials are ordered only from t = 16
+    unit = sp.S.One if start >= FAR else rational(start / (2 * FAR))  # `ceiling` holds only from there on
     return Expansion(
         [(monomials.T, exactly(-side * unit)), (ONE, exactly(origin))], (start / ball(unit)).lower()
     )

@@ -8,8 +8,9 @@ from flint import acb, arb
 from sympy import Expr
 
 from infogap.core.balls.compiler import Program, compile_formulas
-from infogap.core.balls.complex import ANALYTIC, COMPLEX_BALLS, tight_exp
+from infogap.core.balls.complex import ANALYTIC, COMPLEX_BALLS
 from infogap.core.balls.constants import ball, rational
+from infogap.core.balls.enclosing import tight_exp
 from infogap.core.balls.exact import exactly_at
 from infogap.core.balls.real import BALLS
 from infogap.core.calculus.asymptotics import expand
@@ -115,7 +116,7 @@ class Integrand:
         """
         try:
             expansion = self.expansion(edge, side, distance)
-            terms = [c.ball * _onwards(monomial, expansion.start) for monomial, c in expansion.terms]
+            terms = [c.ball * _tail_integral(monomial, expansion.start) for monomial, c in expansion.terms]
         except Undecided:
             return arb.nan()
         return sum((term.union(arb(0)) if any_part else term for term in terms), arb(0))
@@ -125,7 +126,7 @@ def edge_in_words(edge: Expr) -> str:
     return "a singular point" if edge == 0 else "infinity"
 
 
-def _onwards(monomial: Monomial, start: arb) -> arb:
+def _tail_integral(monomial: Monomial, start: arb) -> arb:
     """The integral of a monomial over [start, ∞): exactly for t^p·log(t)^q, and otherwise a bound."""
     exponents = dict(monomial)
     if exponents.keys() <= {LOG_T, LOG_LOG_T}:

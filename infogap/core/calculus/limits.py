@@ -5,16 +5,12 @@ Expm1(z), Φ(z) near ∞ leaves −Φ(−z), and so on. Every rule is an identit
 """
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import NamedTuple, Protocol
 
 import sympy as sp
 from sympy import Expr, S
 
-from infogap.core.balls.compiler import Unsupported
-from infogap.core.balls.precision import FIRST_BITS, working
-from infogap.core.calculus.asymptotics import expand
-from infogap.core.calculus.expansions import approach, exactly
+from infogap.core.calculus.asymptotics import exact_limit
 from infogap.core.effort import Fork, GivingUp, attempt
 from infogap.core.language.atoms import (
     COMPLEMENTS,
@@ -32,9 +28,9 @@ from infogap.core.language.atoms import (
     unfold,
 )
 from infogap.core.language.logic import x
-from infogap.errors import Undecided
 
 INFINITIES = (sp.oo, -sp.oo)
+_MAX_FACTORED_DEGREE = 24
 
 _FROM_THE_MEDIAN: dict[type, Callable[[Expr], Expr]] = {
     Phi: lambda z: sp.erf(z / sp.sqrt(2)) / 2,
@@ -161,7 +157,7 @@ class Approach:
     def _factored(self, node: Expr, found: Near) -> Near:
         """A rational function shows the order of its zero once it is factored."""
         degrees = [abs(power.exp) for power in node.atoms(sp.Pow) if power.base.has(x)]
-        if not node.is_rational_function(x) or not node.diff(x).has(x) or sum(degrees) > 24:
+        if not node.is_rational_function(x) or not node.diff(x).has(x) or sum(degrees) > _MAX_FACTORED_DEGREE:
             return found
         if node.is_Mul and found.limit == 0:
             return found
@@ -254,14 +250,14 @@ class Approach:
 
     def _as_a_whole(self, node: Expr) -> Near:
         """sympy's series of Bessel functions are slow and often missing, so there our own come first."""
-        ways = (self._by_sympy, self._by_expansion)[:: -1 if node.has(sp.besseli, sp.besselk) else 1]
+        ways = [self._by_sympy, self._by_expansion]
+        if node.has(sp.besseli, sp.besselk):
+            ways.reverse()
         return next((near for way in ways if (near := way(node)).limit is not sp.nan), _unbounded(sp.nan))
 
     def _by_expansion(self, node: Expr) -> Near:
-        limit = None
-        if node.free_symbols == {x} and self.point.is_number:
-            with suppress(Undecided, Unsupported), working(FIRST_BITS):
-                limit = expand(node, approach(self.point, self.side), exactly).limit().exact
+        is_numeric = node.free_symbols == {x} and self.point.is_number
+        limit = exact_limit(node, self.point, self.side) if is_numeric else None
         if limit is None or limit in INFINITIES:
             return _unbounded(sp.nan if limit is None else limit)
         return Near(limit, _difference(node, limit))

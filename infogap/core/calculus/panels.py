@@ -17,19 +17,18 @@ from typing import NamedTuple
 import sympy as sp
 from flint import acb, arb
 
-from infogap.core.balls.enclosing import is_narrow
+from infogap.core.balls.enclosing import binary_exponent, is_narrow
 from infogap.core.balls.precision import doubt, working
 from infogap.core.calculus.integrand import Integrand, edge_in_words
-from infogap.core.calculus.search import search
+from infogap.core.calculus.search import FAR, search
 from infogap.core.clock import check_clock
 from infogap.errors import Undecided
 
 _STEPS = 30  # improvements in one integral, for each bit of precision
-_PATIENCE = 10  # of those, before estimates may stand in for bounds
+_RIGOROUS_STEPS = 10  # of those, before estimates may stand in for bounds
 _SAMPLES = 6
 _ELLIPSES = (2.5, 4, 8, 32, 1024, 2.0**24)  # each is the sum of the semi-axes, in half widths
-_NEAR = 16  # expansions start beyond this, or within its reciprocal
-_SEARCHED = 2**64  # an end with no expansion is extrapolated only from here on
+_REMOTE = 2**64  # an end with no expansion is extrapolated only from here on
 _UNKNOWN = arb.pos_inf()
 _ZERO = arb(0)
 
@@ -52,10 +51,8 @@ class Panel:
         self.value = arb.nan()
         self.slack = _UNKNOWN  # how much of the radius more work can remove
         self.degree = 0  # of the rule that settled it, if one has
-        self.modulus, self.margin = (
-            _UNKNOWN,
-            _ZERO,
-        )  # a bound, on the ellipse that reaches so far past each end
+        self.modulus = _UNKNOWN  # a bound on the integrand, over a Bernstein ellipse
+        self.margin = _ZERO  # how far that ellipse reaches past each end
         self.halves: tuple[Panel, ...] = ()
         self.seen = False  # whether it has had its first enclosure
         self.doubt = ""
@@ -86,12 +83,12 @@ class Panels:
     def __init__(self, integrand: Integrand, bits: int) -> None:
         self.integrand, self.bits = integrand, bits
         self._epsilon = arb(2) ** -bits
-        self._hurried = False  # whether the integral in hand has taken so long that estimates may serve
+        self._may_estimate = False  # once the integral in hand has used up its rigorous steps
         self._sides = Panel(arb.neg_inf(), _ZERO), Panel(_ZERO, arb.pos_inf())
         self._recent: deque[Known] = deque(maxlen=4)
 
     def between(self, low: arb, high: arb) -> arb:
-        self._hurried = False
+        self._may_estimate = False
         if any(not limit.is_finite() and not limit.is_exact() for limit in (low, high)):
             return arb.nan()
         if low.mid() > high.mid():
@@ -170,7 +167,7 @@ class Panels:
                 return True
             panel = lineage[-1]
             if not panel.halves and not panel.slack.is_zero():  # another integral may have settled it since
-                self._hurried = next(steps) > _PATIENCE * self.bits
+                self._may_estimate = next(steps) > _RIGOROUS_STEPS * self.bits
                 self._improve(panel)
             for ancestor in reversed(lineage):
                 if ancestor.halves:
@@ -202,7 +199,7 @@ class Panels:
     def _improve(self, panel: Panel) -> None:
         if not panel.seen:
             self._enclose(panel)
-        elif not (self._hurried and self._estimate(panel)) and not self._settle(panel):
+        elif not (self._may_estimate and self._estimate(panel)) and not self._settle(panel):
             panel.halves = self._halves(panel)
             for half in panel.halves:
                 self._enclose(half)
@@ -219,11 +216,11 @@ class Panels:
             mirrored = self._middle(-high, -low)
             return None if mirrored is None else -mirrored
         if not high.is_finite():
-            return arb(1) if low.is_zero() else (low * low).max(arb(_NEAR)).mid()
+            return arb(1) if low.is_zero() else (low * low).max(arb(FAR)).mid()
         if low.is_zero():
-            return (high * high).min(high / _NEAR).mid()
+            return (high * high).min(high / FAR).mid()
         if high > 4 * low:
-            return arb(2) ** ((_magnitude(low) + _magnitude(high)) // 2)
+            return arb(2) ** ((binary_exponent(low) + binary_exponent(high)) // 2)
         return ((low + high) / 2).mid() if high - low > high * self._epsilon else None
 
     def _enclose(self, panel: Panel) -> None:
@@ -254,16 +251,16 @@ class Panels:
     def _enclose_end(self, panel: Panel) -> None:
         sign = 1 if panel.high > 0 else -1
         near, far = sorted((abs(panel.low), abs(panel.high)))
-        if near.is_zero() and far * _NEAR <= 1:
-            edge, side, distance, remote = sp.S.Zero, sign, far, far * _SEARCHED <= 1
-        elif not far.is_finite() and near >= _NEAR:
-            edge, side, distance, remote = sign * sp.oo, -sign, near, near >= _SEARCHED
+        if near.is_zero() and far * FAR <= 1:
+            edge, side, distance, remote = sp.S.Zero, sign, far, far * _REMOTE <= 1
+        elif not far.is_finite() and near >= FAR:
+            edge, side, distance, remote = sign * sp.oo, -sign, near, near >= _REMOTE
         else:
             # A wide ball cannot divide by an exponential, but the whole tail beyond bounds a far panel.
-            if near >= _NEAR and far - near >= _NEAR:
+            if near >= FAR and far - near >= FAR:
                 panel.value = self.integrand.remainder(sign * sp.oo, -sign, near, any_part=True)
             return
-        if abs(_magnitude(distance)) > 2**20:
+        if abs(binary_exponent(distance)) > 2**20:
             raise Undecided(f"the integral of the density may diverge near {edge_in_words(edge)}")
         if self.integrand.has_expansion(edge, side):
             panel.value = self.integrand.remainder(edge, side, distance)
@@ -308,7 +305,7 @@ class Panels:
         if not scale.is_finite():
             degree, scale, modulus, size = self._plan(self._ellipses(centre, half, height), height, most)
         if not scale.is_finite():
-            guessing = self._hurried or not self.integrand.extends
+            guessing = self._may_estimate or not self.integrand.extends
             return guessing and self._settle_by_comparison(panel, centre, half, most // 4 * 2)
         value = self._rule(centre, half, degree) + arb(0, half * scale / size ** (2 * degree))
         if value.is_finite():
@@ -343,7 +340,7 @@ class Panels:
         error = (coarse - fine).abs_upper()
         # A range far above the mean may be a peak that lies between the nodes.
         peaked = 2 * half * abs(self.integrand(panel.low.union(panel.high))) > 64 * abs(fine)
-        if (peaked and not self._hurried) or not error <= abs(fine) * self._epsilon + 4 * fine.rad():
+        if (peaked and not self._may_estimate) or not error <= abs(fine) * self._epsilon + 4 * fine.rad():
             return False
         panel.value, panel.slack, panel.degree = fine + arb(0, error), _ZERO, degree
         panel.doubt = "the error of quadrature is estimated from two rules, not bounded"
@@ -358,8 +355,3 @@ def _is_compact(low: arb, high: arb) -> bool:
     """Whether one rule is worth trying."""
     near, far = sorted((abs(low), abs(high)))
     return far.is_finite() and (near.is_zero() or far <= 4 * near)
-
-
-def _magnitude(point: arb) -> int:
-    mantissa, exponent = point.man_exp()
-    return int(mantissa).bit_length() + int(exponent) - 1

@@ -13,6 +13,7 @@ from flint import arb, arb_series, ctx
 from sympy import Expr, Symbol
 
 from infogap.core.balls.compiler import Backend, Program, Unsupported
+from infogap.core.balls.enclosing import fingerprint
 from infogap.core.balls.precision import bits_for, working
 from infogap.core.balls.real import BALLS
 from infogap.core.balls.series import SERIES
@@ -54,10 +55,7 @@ def panels_of(integrand: Program, parameters: Sequence[arb]) -> Panels:
         raise Undecided(f"this needs quadrature, which is limited to about {MAX_DIGITS} digits")
     bits = -(-ctx.prec // 32) * 32  # so that nearby precisions share their panels
     known = tuple((_exact.get() or {}).get(symbol) for symbol in integrand.parameters)
-    fingerprints = (
-        (value.mid().man_exp(), value.rad().man_exp()) if value.is_finite() else None for value in parameters
-    )
-    key = (integrand, bits, known, *fingerprints)
+    key = (integrand, bits, known, *map(fingerprint, parameters))
     with working(bits + GUARD_BITS):
         panels = _panels.pop(key, None) or Panels(Integrand(integrand, parameters, known), bits)
         _panels[key] = panels

@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 from flint import arb, ctx
 
 from infogap.core.balls.constants import sign_of
+from infogap.core.balls.enclosing import binary_exponent
 from infogap.core.balls.precision import FIRST_BITS, working
 from infogap.core.calculus.search import middle
 
@@ -49,7 +50,7 @@ class Bracket(Generic[E]):
         if self._bits:  # the values so far have too few digits to aim with
             self._seen, self._moves = [], [arb.pos_inf()] * 2
             for end in [end for end in self.ends if end.ball().is_finite() and end.ball().is_exact()]:
-                self._value(end, _enough(self._bits, bits))
+                self._value(end, _probe_bits(self._bits, bits))
         for _ in range(6 * bits):
             low, high = (end.ball() for end in self.ends)
             size = arb(2) ** -12 if low < 0 < high else min(abs(low), abs(high)).mid()
@@ -72,7 +73,7 @@ class Bracket(Generic[E]):
             return False
         self._moves = [move, self._moves[0]]
         if not error < radius and low < guess < high:
-            if self._probe(guess, _enough(_log2(size / error), bits)):
+            if self._probe(guess, _probe_bits(_log2(size / error), bits)):
                 return True
             noise = self._seen[0][1].rad() / abs(slope) if self._seen[0][0] == guess else arb.nan()
             radius = radius.max(4 * noise).mid()
@@ -88,7 +89,7 @@ class Bracket(Generic[E]):
             kept = low if self._streak > 0 else high
             stride = (kept + (point - kept) / 2 ** abs(self._streak)).mid()
             point = stride if low < stride < high else point
-        if side := self._probe(point, min(ctx.prec, 128)):
+        if side := self._probe(point, min(ctx.prec, FIRST_BITS)):
             self._streak = self._streak + side if self._streak * side > 0 else side
             if abs(self._streak) == 8 and self.ends[side < 0].ball().is_finite():
                 self._value(self.ends[side < 0], ctx.prec)  # that end may never move, and a guess needs it
@@ -132,7 +133,7 @@ def _inverse_interpolation(seen: list[tuple[arb, arb]]) -> tuple[arb, arb, arb]:
     return guess.mid(), error.upper(), 1 / rate
 
 
-def _enough(known: int, bits: int) -> int:
+def _probe_bits(known: int, bits: int) -> int:
     """The precision at which to probe a guess that has `known` of the `bits` right.
 
     Its value serves three more guesses, and the last needs thrice its bits. The full precision waits until
@@ -150,8 +151,7 @@ def _log2(positive: arb) -> int:
     """Roughly, and no larger in size than the working precision."""
     if not positive.is_finite():
         return ctx.prec
-    mantissa, exponent = positive.mid().man_exp()
-    return int(max(-ctx.prec, min(ctx.prec, mantissa.bit_length() + exponent)))
+    return max(-ctx.prec, min(ctx.prec, binary_exponent(positive) + 1))
 
 
 class _Fixed(NamedTuple):

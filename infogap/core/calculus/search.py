@@ -9,7 +9,7 @@ from flint import arb
 
 from infogap.core.clock import check_clock
 
-FAR = 16  # unbounded intervals are first cut beyond this, where asymptotic expansions start to hold
+FAR = 16  # above e^e, so that log log log t > 0: expansions hold from here, and unbounded cells are cut here
 _OFF_CENTRE = arb(0.49307)  # an exact float; a simple fraction would land on the simple roots
 
 C = TypeVar("C")

@@ -40,6 +40,10 @@ def _incomplete_gamma(shape: Expr, z: Expr) -> list[Boolean]:
     return [rising(0, shape), ordered(0, z)]
 
 
+def _incomplete_beta(p: Expr, q: Expr, z: Expr, rest: Expr) -> list[Boolean]:
+    return [*_positive(p, q), ordered(0, z), ordered(0, rest)]
+
+
 def _upper_gamma(shape: Expr, z: Expr) -> list[Boolean]:
     return _positive(z) if shape.is_nonpositive else _incomplete_gamma(shape, z)
 
@@ -85,9 +89,7 @@ _TABLE: dict[type, Traits] = {
     sp.uppergamma: Traits(_upper_gamma, low=0, trend=-1),
     GammaP: Traits(_incomplete_gamma, 0, 1, trend=1),
     GammaQ: Traits(_incomplete_gamma, 0, 1, trend=-1),
-    BetaI: Traits(
-        lambda p, q, z, rest: [*_positive(p, q), ordered(0, z), ordered(0, rest)], 0, 1, None, 1, 2
-    ),
+    BetaI: Traits(_incomplete_beta, 0, 1, trend=1, index=2),
     sp.besseli: Traits(lambda order, z: [] if order.is_integer else _positive(z)),
     **dict.fromkeys((sp.besselk, sp.expint), Traits(lambda order, z: _positive(z), low=0, trend=-1)),
     sp.Ei: Traits(lambda z: [unequal(z, 0)]),

@@ -7,7 +7,7 @@ from sympy.printing.latex import greek_letters_set
 
 _CAPITALS = {"Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Phi", "Psi", "Omega"}
 _GREEK = (greek_letters_set - {"omicron"}) | _CAPITALS
-_SIGNS = {
+SIGNS = {
     "α̂": r"\hat\alpha",
     "ε": r"\varepsilon",
     "∂": r"\partial",
@@ -15,13 +15,11 @@ _SIGNS = {
     "≤": r"\le",
     "≥": r"\ge",
     "≠": r"\ne",
-    "·": r"\cdot",
     "−": "-",
-    "½": r"\tfrac12",
-    **{sign: sign for sign in "<>|"},
 }
+_IN_TEXT = {**SIGNS, "·": r"\cdot", "½": r"\tfrac12", **{sign: sign for sign in "<>|"}}
 _ESCAPES = {
-    **{sign: f"${command}$" for sign, command in _SIGNS.items()},
+    **{sign: f"${command}$" for sign, command in _IN_TEXT.items()},
     **{character: "\\" + character for character in "#$%&_{}"},
     **{"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "[": "{[}", "]": "{]}"},
     **{"“": "``", "”": "''", "…": r"\dots{}"},

@@ -167,11 +167,9 @@ def abbreviation(name: str, parameters: tuple[Symbol, ...], body: Basic, text: s
 @lru_cache(maxsize=1 << 14)
 def abbreviations_in(node: Basic) -> frozenset[str]:
     found = frozenset().union(*map(abbreviations_in, node.args))
-    return (
-        found | {type(node).__name__} | abbreviations_in(node.body)
-        if isinstance(node, Abbreviation)
-        else found
-    )
+    if isinstance(node, Abbreviation):
+        return found | {type(node).__name__} | abbreviations_in(node.body)
+    return found
 
 
 def equal(left: Any, right: Any) -> Boolean:
@@ -258,7 +256,10 @@ def fresh(wanted: Symbol, taken: Any) -> Symbol:
 
 
 def substitute(node: Basic, meanings: Meanings) -> Any:
-    """Replace free symbols and functions all at once, capturing no variable and deciding no statement."""
+    """Replace free symbols and functions all at once, capturing no variable and deciding no statement.
+
+    The meanings change under each binder, so this works from the root down, which `transformed` cannot.
+    """
     pairs = ((name, sp.S(meanings[name])) for name in names(node) & meanings.keys())
     changes = frozenset(pair for pair in pairs if pair[0] != pair[1])
     return _substituted(node, changes) if changes else node
@@ -312,6 +313,11 @@ def rebuilt(node: Basic, parts: list[Any]) -> Basic:
     if node.is_Relational or isinstance(node, sp.Abs | sp.Max | sp.Min):
         return node.func(*parts, evaluate=False)
     return node.func(*parts)
+
+
+def with_parts(node: Basic, parts: list[Any]) -> Basic:
+    """As `rebuilt`, but the node itself if the parts are its own."""
+    return node if is_unchanged(node, parts) else rebuilt(node, parts)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -371,13 +377,26 @@ def negation_normal(statement: Any, *, negated: bool = False) -> Boolean:
 
 
 def replaced(node: Any, rule: Mapping[Any, Any]) -> Any:
-    """With other terms for some of its terms, and no statement decided on the way."""
-    return transformed(
-        node, lambda old, parts: old if is_unchanged(old, parts) else rebuilt(old, parts), rule
-    )
+    """With other terms for some of its terms, deciding no statement. For bound variables, `substitute`."""
+    return transformed(node, with_parts, rule)
 
 
 ORDERS = (sp.Lt, sp.Le, sp.Gt, sp.Ge)
+
+
+def is_strict(test: Boolean) -> bool:
+    return isinstance(test, sp.Lt | sp.Gt)
+
+
+def as_difference(total: Expr) -> tuple[Expr, Expr]:
+    """(p, n) with total = p − n, and no minus sign in either."""
+    negative = sp.Add(*(term for term in sp.Add.make_args(total) if term.could_extract_minus_sign()))
+    return total - negative, -negative
+
+
+def untyped(statement: Boolean) -> Boolean:
+    """Without the record of the operations as they were typed."""
+    return statement.args[0] if isinstance(statement, Typed) else statement
 
 
 def above_zero(term: Expr, strict: bool) -> Boolean:

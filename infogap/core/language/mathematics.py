@@ -7,28 +7,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from infogap.core.language.latex import SIGNS
+
 _SIGNS = {
-    **{"α̂": r"\hat\alpha", "α": r"\alpha", "ε": r"\varepsilon", "θ": r"\theta", "λ": r"\lambda", "μ": r"\mu"},
-    **{
-        "ρ": r"\rho",
-        "δ": r"\delta",
-        "Γ": r"\Gamma",
-        "Δ": r"\Delta",
-        "Σ": r"\Sigma",
-        "∂": r"\partial",
-        "∞": r"\infty",
-    },
-    **{"≤": r"\le", "≥": r"\ge", "≠": r"\ne", "∈": r"\in", "−": "-", "·": r"\,", "½": r"\frac{1}{2}"},
-    **{
-        "∫": r"\int",
-        "²": "^2",
-        "*": "^*",
-        "∗": "^*",
-        "ᵀ": r"^{\top}",
-        "⁻¹": "^{-1}",
-        "max": r"\max",
-        "min": r"\min",
-    },
+    **SIGNS,
+    **{"α": r"\alpha", "θ": r"\theta", "λ": r"\lambda", "μ": r"\mu", "ρ": r"\rho", "δ": r"\delta"},
+    **{"Γ": r"\Gamma", "Δ": r"\Delta", "Σ": r"\Sigma"},
+    **{"∈": r"\in", "·": r"\,", "½": r"\frac{1}{2}", "∫": r"\int", "max": r"\max", "min": r"\min"},
+    **{"²": "^2", "*": "^*", "∗": "^*", "ᵀ": r"^{\top}", "⁻¹": "^{-1}"},
 }
 # A letter with its subscript. Only these pairs of Latin letters are not words.
 _NAME = r"(α̂|[αεθλμρδΓΔΣ])(\d|rs|[bcjlx])?|([A-Za-z])(\d|(?<=[dpqrwGPQ])j)?(?![A-Za-z])"
@@ -70,7 +56,8 @@ def _formulas(sentence: str) -> Iterator[tuple[int, int]]:
         is_formula = (
             bool(bare) and not _TOKEN.sub("", bare) and before != "Appendix" and not _WORDS.fullmatch(bare)
         )
-        run += [word] * is_formula
+        if is_formula:
+            run.append(word)
         before = word[0]
         whole = sentence[run[0].start() : run[-1].end()] if run else ""
         is_open = whole.count("(") + whole.count("[") > whole.count(")") + whole.count("]")
@@ -88,4 +75,8 @@ def _trimmed(sentence: str, run: list[re.Match[str]]) -> tuple[int, int]:
         run = run[:-1]
     start, whole = run[0].start(), sentence[run[0].start() : run[-1].end()].rstrip(".,;:")
     surplus = whole.count("(") - whole.count(")")
-    return start + (surplus > 0 and whole[0] == "("), start + len(whole) - (surplus < 0 and whole[-1] == ")")
+    if surplus > 0 and whole[0] == "(":
+        return start + 1, start + len(whole)
+    if surplus < 0 and whole[-1] == ")":
+        return start, start + len(whole) - 1
+    return start, start + len(whole)

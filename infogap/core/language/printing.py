@@ -63,18 +63,15 @@ class Printer(sp.printing.printer.Printer):
 
     def _as_ordered_terms(self, total: Expr, order: Any = None) -> list[Expr]:
         terms = super()._as_ordered_terms(total, order)
-        return (
-            sorted(terms, key=lambda t: t.could_extract_minus_sign())
-            if self.notation.positive_first
-            else terms
-        )
+        if not self.notation.positive_first:
+            return terms
+        return sorted(terms, key=lambda term: term.could_extract_minus_sign())
 
 
 @lru_cache(maxsize=32)
 def _printer(notation: Notation, is_sorted: bool) -> Printer:
-    return type("Printer", (Printer, LatexPrinter if notation.is_latex else StrPrinter), {})(
-        notation, is_sorted
-    )
+    kind = type("Printer", (Printer, LatexPrinter if notation.is_latex else StrPrinter), {})
+    return kind(notation, is_sorted)
 
 
 def fill(template: str, *parts: str) -> str:

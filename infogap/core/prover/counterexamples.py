@@ -21,6 +21,7 @@ from infogap.core.language.logic import Both, Index, conjuncts, expanded, is_ind
 from infogap.core.prover.hypotheses import Hypotheses
 from infogap.core.prover.identities import definitions
 from infogap.core.prover.margins import TRIAL_BITS, Trial, margin
+from infogap.core.prover.proof import FULL_EFFORT
 from infogap.core.prover.smt import Transcript, solve
 from infogap.errors import Undecided
 
@@ -30,7 +31,12 @@ _MAX_SOLVED_SIZE = 12  # operations; `solve` can run for ever on more
 
 
 def find_point(
-    statements: Sequence[Boolean], transcript: Transcript, name: str, *, effort: int = 5, likely: bool = False
+    statements: Sequence[Boolean],
+    transcript: Transcript,
+    name: str,
+    *,
+    effort: int = FULL_EFFORT,
+    likely: bool = False,
 ) -> Values | None:
     """Values at which all the statements certainly hold. Below the full `effort`, fewer points are tried."""
     reply = solve(statements, effort=effort, likely=likely)
@@ -45,7 +51,9 @@ def find_point(
         return {symbol: reply.model.get(symbol, sp.S.Zero) for symbol in symbols}
     near = {symbol: reply.model.get(symbol, sp.S.One) for symbol in symbols}
     points = _samples(symbols, list(conjuncts(whole)), near)
-    return first_confirmed(whole, chain(points, _boundary_points(whole, near) if effort == 5 else ()))
+    if effort == FULL_EFFORT:
+        points = chain(points, _boundary_points(whole, near))
+    return first_confirmed(whole, points)
 
 
 def first_confirmed(statement: Boolean, points: Iterable[Values]) -> Values | None:

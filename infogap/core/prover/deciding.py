@@ -114,7 +114,8 @@ class _Attempt:
         goal, known = negation_normal(expanded(part)), Hypotheses().plus(*map(expanded, self.background))
         prover, margins = Prover(known, self.budget), None
         rounds = [(depth, prover.splits) for depth in range(self.budget.depth + 1) if self.budget.solver]
-        for depth, prover.splits in [*rounds, (0, self.budget.splits)]:
+        for depth, splits in [*rounds, (0, self.budget.splits)]:
+            prover.splits = splits
             if (steps := prover.statement(goal, known, depth)) is not None:
                 last = steps[-1] if steps else Inference(part, Z3 if part.free_symbols else ENCLOSURES)
                 if isinstance(goal, ORDERS):  # the last step is the goal, which reads best as it was typed

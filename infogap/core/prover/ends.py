@@ -4,7 +4,6 @@ sympy's `limit` is only a guess. Here each step is continuity, arithmetic with �
 """
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 
@@ -12,10 +11,10 @@ import sympy as sp
 from sympy import Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
-from infogap.core.balls.constants import ball, guarded_call
-from infogap.core.balls.precision import FIRST_BITS, working
-from infogap.core.calculus.asymptotics import expand
-from infogap.core.calculus.expansions import Coefficient, approach, to_order
+from infogap.core.balls.constants import guarded_call
+from infogap.core.calculus.asymptotics import exact_limit
+from infogap.core.calculus.expansions import ORDERS_TO_TRY, to_order
+from infogap.core.calculus.limits import INFINITIES
 from infogap.core.language.atoms import GammaP, GammaQ, unfold
 from infogap.core.language.functions import traits
 from infogap.core.language.logic import If, above_zero, between, negation_normal, replaced, x
@@ -24,9 +23,7 @@ from infogap.core.prover.domains import needs
 from infogap.core.prover.goals import Search, all_of
 from infogap.core.prover.hypotheses import Hypotheses
 from infogap.core.prover.proof import Steps
-from infogap.errors import Undecided
 
-_INFINITIES = (sp.oo, -sp.oo)
 _DEPTH = 3  # of comparisons of growth, one inside another
 _AT_INFINITY: dict[type, Callable[[Expr], Expr]] = {
     sp.lowergamma: sp.gamma,
@@ -59,7 +56,7 @@ class _Limit:
     def _by_parts(self, node: Expr, depth: int) -> Expr | None:
         if isinstance(node, sp.Integral):  # the variable is in its ends alone
             ends = [self.of(end, depth) for end in node.limits[0][1:]]
-            if ends[0] is None or ends[1] is None or sp.Tuple(*ends).has(*_INFINITIES):
+            if ends[0] is None or ends[1] is None or sp.Tuple(*ends).has(*INFINITIES):
                 return None
             whole = sp.Integral(node.function, (node.limits[0][0], *ends))
             closed = between(ends[0], node.limits[0][0], ends[1], strictly=False)
@@ -72,7 +69,7 @@ class _Limit:
         limits = [part for part in parts if part is not None]
         if len(limits) < len(parts):
             return None
-        infinite = [limit for limit in limits if limit in _INFINITIES]
+        infinite = [limit for limit in limits if limit in INFINITIES]
         if node.is_Add:
             return sp.Add(*(infinite or limits))
         if node.is_Mul:
@@ -85,7 +82,7 @@ class _Limit:
             return _AT_INFINITY[node.func](limits[0])
         if infinite:  # a monotone function has a limit, which sympy has in its tables
             value = unfold(node.func(*limits)).doit() if traits(node).trend and len(limits) == 1 else sp.nan
-            return value if value in _INFINITIES or not value.has(*_INFINITIES) else None
+            return value if value in INFINITIES or not value.has(*INFINITIES) else None
         if node.func not in (sp.sign, sp.Piecewise) and all(map(self.proves, traits(node).domain(*limits))):
             return guarded_call(node.func, *limits)
         return None
@@ -102,14 +99,14 @@ class _Limit:
         if node.is_Add:  # as a multiple of its largest term
             for term, limit in limits.items():
                 shares = (sp.powsimp(part / term) for part in node.args)
-                if limit in _INFINITIES and (rest := self.of(sp.Add(*shares), depth - 1)) is not None:
+                if limit in INFINITIES and (rest := self.of(sp.Add(*shares), depth - 1)) is not None:
                     return limit * self._sign(rest)
             return None
         # It tends to 0 if the logarithm of its size tends to −∞. The bounded factors may be left out of that.
         sizes = [
             self._log_of_size(factor)
             for factor, limit in limits.items()
-            if limit in _INFINITIES or (limit == 0 and isinstance(factor, sp.exp | sp.Pow | Symbol))
+            if limit in INFINITIES or (limit == 0 and isinstance(factor, sp.exp | sp.Pow | Symbol))
         ]
         return sp.S.Zero if self.of(sp.Add(*sizes), depth - 1) == -sp.oo else None
 
@@ -117,7 +114,7 @@ class _Limit:
         base, power = factor.as_base_exp()
         if base == sp.E:
             return power
-        side = self._sign(limit) if (limit := self.of(base, 0)) in _INFINITIES else self.sign_on_the_way(base)
+        side = self._sign(limit) if (limit := self.of(base, 0)) in INFINITIES else self.sign_on_the_way(base)
         return power * sp.log((side or sp.nan) * base)
 
     def _grouped(self, node: Expr) -> Sequence[Expr]:
@@ -136,7 +133,7 @@ class _Limit:
         return base if base == -sp.oo and node.exp.is_odd else sp.oo * (self.sign_on_the_way(node) or sp.nan)
 
     def _sign(self, value: Expr) -> Expr:
-        if value in _INFINITIES:
+        if value in INFINITIES:
             return sp.sign(value)
         return next((sp.S(side) for side in (1, -1) if self.proves(above_zero(side * value, True))), sp.nan)
 
@@ -144,13 +141,10 @@ class _Limit:
         if node.free_symbols != {self.variable} or self.end.free_symbols:
             return None
         formula = replaced(node, {self.variable: x})
-        for order in (3, 6):
-            with suppress(Undecided), working(FIRST_BITS), to_order(order):
-                found = expand(
-                    formula, approach(self.end, self.side), lambda c: Coefficient(ball(c), c)
-                ).limit()
-                if found.exact is not None:
-                    return found.exact
+        for order in ORDERS_TO_TRY:
+            with to_order(order):
+                if (found := exact_limit(formula, self.end, self.side)) is not None:
+                    return found
         return None
 
 

@@ -30,6 +30,7 @@ from infogap.core.prover.normal_forms import (
     reduced,
     require,
 )
+from infogap.core.prover.propositions import iff, propagated, simplified, with_comparisons
 
 _LEMMA_DEPTH = 3
 _MAX_SHOWN = 16  # terms of a factor that Z3 may look into
@@ -62,17 +63,17 @@ class FactorSigns:
             name = sp.Gt(_name((test if is_plain else test.negated).canonical), 0, evaluate=False)
             return name if is_plain else Untrue(name)
 
-        return self.knowing(*(_mapped(test, rebuild) for test in tests))
+        return self.knowing(*(with_comparisons(test, rebuild) for test in tests))
 
     def knowing(self, *statements: Boolean) -> "FactorSigns":
-        more = FactorSigns(_propagated(*self.known, *statements), self.equal, self.moving)
+        more = FactorSigns(propagated(*self.known, *statements), self.equal, self.moving)
         more._signs = {form: side for form, side in self._signs.items() if side}
         return more
 
     def holds(self, claim: Boolean) -> bool:
         """True if the claim is proved to be defined and true."""
         try:
-            return self._follows(_mapped(claim, self._compared))
+            return self._follows(with_comparisons(claim, self._compared))
         except GivingUp:
             return False
 
@@ -143,13 +144,13 @@ class FactorSigns:
         """Lemmas are costly, so those of the goal and its neighbours come first."""
         if goal == sp.true:
             return True
-        statements = _propagated(*self.known, Untrue(goal))
+        statements = propagated(*self.known, Untrue(goal))
         if _is_absurd(statements, frozenset(filter(_is_linear, _factors_in(Both(*statements))))):
             return True
         related = [each for each in statements if _factors_in(each) & _factors_in(goal)]
         asked = set()
         for source in ([goal], related, statements):
-            claims = _propagated(*statements, *_lemmas_of(source))
+            claims = propagated(*statements, *_lemmas_of(source))
             if claims not in asked and _is_absurd_in_detail(claims, goal.free_symbols, self.moving):
                 return True
             asked.add(claims)
@@ -157,7 +158,7 @@ class FactorSigns:
 
 
 def same_sign(first: Expr, second: Expr) -> Boolean:
-    return Both(*map(_iff, _sides(first), _sides(second)))
+    return Both(*map(iff, _sides(first), _sides(second)))
 
 
 def _gamma(z: Expr) -> Expr:
@@ -175,15 +176,11 @@ def _sides(form: Expr) -> tuple[Boolean, Boolean]:
         down = sp.Lt(base, 0, evaluate=False) if side is None else S(side < 0)
         up, down = (up, down) if power.is_odd else (Either(up, down), sp.false)
         above, below = (Either(Both(above, s), Both(below, t)) for s, t in ((up, down), (down, up)))
-    return _given(above, True, {}), _given(below, True, {})
+    return simplified(above), simplified(below)
 
 
 def _nonzero(form: Expr) -> Boolean:
-    return _given(Either(*_sides(form)), True, {})
-
-
-def _iff(first: Boolean, second: Boolean) -> Boolean:
-    return Both(Either(Untrue(first), second), Either(first, Untrue(second)))
+    return simplified(Either(*_sides(form)))
 
 
 def _lemmas_of(statements: Sequence[Boolean]) -> list[Boolean]:
@@ -200,7 +197,7 @@ def _lemma(base: Expr) -> Boolean:
         found += _sign_rules(base)
     # Another lemma may have brought in this factor, under a premise that keeps its divisors from 0.
     divisors = (_nonzero(power.base) for power in sp.ordered(base.atoms(sp.Pow)) if power.exp.is_negative)
-    return _given(Either(Untrue(Both(*divisors)), Both(*found)), True, {})
+    return simplified(Either(Untrue(Both(*divisors)), Both(*found)))
 
 
 def _sign_rules(base: Expr) -> Iterator[Boolean]:
@@ -213,7 +210,7 @@ def _sign_rules(base: Expr) -> Iterator[Boolean]:
         forms = (rational + twin, rational - twin, sp.expand(rational * twin))
         even, odd, norm = (_sides(reduced(form.xreplace(meanings))) for form in forms)
         for own, first, second in zip(_sides(base), even, odd, strict=True):
-            yield _iff(own, Either(Both(first, norm[0]), Both(second, norm[1]), Both(first, second)))
+            yield iff(own, Either(Both(first, norm[0]), Both(second, norm[1]), Both(first, second)))
     is_binomial = base.has(sp.exp) and base.is_Add and len(base.args) == 2
     if is_binomial and evident_sign(ratio := reduced(-base.args[0] / base.args[1])) == 1:
         yield same_sign(base, reduced(-base.args[1] * logarithm(ratio)))
@@ -240,56 +237,16 @@ def _is_absurd_in_detail(claims: Sequence[Boolean], symbols: set[Expr], moving: 
     fixed = {f for f in small if not f.has(*moving)}
     bounds = Assumptions(*(c for c in claims if len(own := _factors_in(c)) == 1 and own <= fixed & linear))
     signs = (_sides(f)[side < 0] for f in sorted(fixed - linear, key=_rank) if (side := bounds.sign(f)))
-    claims = _propagated(*claims, *signs)
+    claims = propagated(*claims, *signs)
     near = linear.union(f for f in small if f.free_symbols <= symbols)
     return any(_is_absurd(claims, shown) for shown in (linear, near, small))
 
 
-def _propagated(*statements: Boolean) -> tuple[Boolean, ...]:
-    """Their conjuncts, with each known sign put into the others. That keeps Z3's problems short."""
-    truths: dict[Boolean, bool] = {}
-    count = -1
-    while count < len(truths):
-        whole, count = _given(Both(*statements), True, truths), len(truths)
-        statements = whole.args if isinstance(whole, Both) else (whole,)
-        for part in statements:  # one that clashes with an earlier one becomes false in the next round
-            if part.is_Relational and truths.setdefault(part, True) and part.rel_op in "<>":
-                truths.setdefault(part.reversed.func(*part.args, evaluate=False), False)
-            elif isinstance(part, Untrue):
-                truths.setdefault(part.args[0], False)
-    return *(test if truth else Untrue(test) for test, truth in truths.items()), *statements
-
-
-def _given(statement: Any, wanted: bool, truths: Mapping[Boolean, bool]) -> Boolean:
-    """The statement, or its negation, without the parts that are settled."""
-    if isinstance(statement, Untrue):
-        return _given(statement.args[0], not wanted, truths)
-    if not isinstance(statement, Both | Either):
-        truth = truths.get(statement) if statement.is_Relational else bool(statement)
-        return S(truth == wanted) if truth is not None else statement if wanted else Untrue(statement)
-    kind, decisive = (Both, sp.false) if isinstance(statement, Both) == wanted else (Either, sp.true)
-    parts: dict[Boolean, None] = {}
-    for part in statement.args:
-        if (part := _given(part, wanted, truths)) is decisive:
-            return decisive
-        parts |= dict.fromkeys(part.args if isinstance(part, kind) or not part.args else [part])
-    return kind(*parts) if len(parts) > 1 else next(iter(parts), ~decisive)
-
-
-def _mapped(statement: Any, rebuild: Callable[[Any], Boolean]) -> Boolean:
-    """With each comparison rebuilt, and connectives that sympy does not simplify."""
-    if statement.is_Relational:
-        return rebuild(statement)
-    kind = {sp.And: Both, sp.Or: Either, sp.Not: Untrue}.get(statement.func, statement.func)
-    if kind not in (Both, Either, Untrue):
-        require(statement in (sp.true, sp.false))
-        return statement
-    return kind(*(_mapped(part, rebuild) for part in statement.args))
-
-
 @lru_cache(maxsize=1 << 14)
 def _hiding(statement: Boolean, hidden: frozenset[Expr]) -> Boolean:
-    return _mapped(statement, lambda t: t.func(_name(t.lhs), 0, evaluate=False) if t.lhs in hidden else t)
+    return with_comparisons(
+        statement, lambda t: t.func(_name(t.lhs), 0, evaluate=False) if t.lhs in hidden else t
+    )
 
 
 @lru_cache(maxsize=1 << 14)

@@ -15,7 +15,15 @@ from sympy.logic.boolalg import Boolean
 from infogap.core.balls.exact import holds
 from infogap.core.balls.precision import working
 from infogap.core.balls.signs import by_value
-from infogap.core.language.logic import ORDERS, Both, above_zero, conjuncts, negation_normal, replaced
+from infogap.core.language.logic import (
+    ORDERS,
+    Both,
+    above_zero,
+    conjuncts,
+    is_strict,
+    negation_normal,
+    replaced,
+)
 from infogap.core.prover.assumptions import Assumptions
 from infogap.core.prover.margins import TRIAL_BITS, Trial, margin, relative_value, value_at
 
@@ -56,7 +64,7 @@ class Hypotheses:
         """Those that still hold when the variable moves a little."""
 
         def is_open(test: Boolean) -> bool:
-            return isinstance(test, sp.Lt | sp.Gt) and (test.lhs - test.rhs).is_polynomial(variable)
+            return is_strict(test) and (test.lhs - test.rhs).is_polynomial(variable)
 
         return Hypotheses(tuple(each for each in self.given if not each.has(variable) or is_open(each)))
 
@@ -104,7 +112,7 @@ def _plain(test: Boolean) -> list[Boolean]:
     if test == sp.true or (not test.free_symbols and holds(test)):
         return []
     if isinstance(test, ORDERS) and isinstance(test.lts, sp.Abs):
-        return [above_zero(test.gts - side * test.lts.args[0], test.rel_op in "<>") for side in (1, -1)]
+        return [above_zero(test.gts - side * test.lts.args[0], is_strict(test)) for side in (1, -1)]
     return [test]
 
 
@@ -118,7 +126,7 @@ def _bounds(given: tuple[Boolean, ...], variable: Symbol) -> tuple[list[Bound], 
             continue
         if not (rate := gap.diff(variable)).has(variable) and (side := others.sign(rate)):
             value = -replaced(gap, {variable: sp.S.Zero}) / rate
-            found[side].append(Bound(value, test.rel_op in "<>", test))
+            found[side].append(Bound(value, is_strict(test), test))
     for side, bounds in found.items():  # of the constants, only the tightest matters
         constants = [bound for bound in bounds if bound.value.is_number]
         best = max(constants, key=lambda b: (by_value(side * b.value), b.is_strict), default=None)

@@ -1,7 +1,6 @@
 """Identities by sympy simplification. The caller must have shown that both sides are defined."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import islice
 from typing import Any
 
 import sympy as sp
@@ -11,7 +10,7 @@ from sympy.logic.boolalg import Boolean
 
 from infogap.core.language.aggregates import Supremum, Total
 from infogap.core.language.atoms import unfold
-from infogap.core.language.logic import SIGNS, Symmetric, Typed, conjuncts, expanded, names, substitute
+from infogap.core.language.logic import SIGNS, Symmetric, conjuncts, expanded, names, substitute, untyped
 from infogap.core.prover.smt import Transcript
 from infogap.core.reading import vet
 
@@ -26,14 +25,15 @@ def is_identity(
 
     sympy may use the sign of each symbol that follows from the `background`.
     """
-    statement = statement.args[0] if isinstance(statement, Typed) else statement
+    statement = untyped(statement)
     if not isinstance(statement, sp.Eq | sp.Le | sp.Ge) or expanded(statement).has(Supremum):
         return False
 
     def signs_of(symbol: Symbol) -> dict[str, bool]:
         if any(symbol in names(each) for each in background):
-            for assumption, test in islice(SIGNS.items(), 4):
-                if transcript.follows("sign", test(symbol, 0, evaluate=False), background, effort=2):
+            for assumption in ("positive", "negative", "nonnegative", "nonpositive"):
+                test = SIGNS[assumption](symbol, 0, evaluate=False)
+                if transcript.follows("sign", test, background, effort=2):
                     return {assumption: True}
         return {}
 
@@ -46,7 +46,7 @@ def definitions(hypotheses: Sequence[Boolean]) -> dict[Symbol, Expr]:
     """Symbols that equations give in terms of the other symbols."""
     found: dict[Symbol, Expr] = {}
     for hypothesis in hypotheses:
-        equation = hypothesis.args[0] if isinstance(hypothesis, Typed) else hypothesis
+        equation = untyped(hypothesis)
         if not isinstance(equation, sp.Eq):
             continue
         difference = (equation.lhs - equation.rhs).xreplace(found)

@@ -5,7 +5,7 @@ wherever the hypotheses hold. Samples choose what to try and drop false goals ea
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, product
 
 import sympy as sp
@@ -24,7 +24,9 @@ from infogap.core.language.logic import (
     Either,
     If,
     Untrue,
+    as_difference,
     equal,
+    is_strict,
     negation_normal,
     ordered,
     replaced,
@@ -78,7 +80,7 @@ class Prover:
         if self.budget.solver and (settled := _in_one_case(goal, known)) != goal:
             return self.statement(settled, known, depth)
         if isinstance(goal, ORDERS):
-            return self.positive(Inequality(goal.gts - goal.lts, goal.rel_op in "<>", known), depth)
+            return self.positive(Inequality(goal.gts - goal.lts, is_strict(goal), known), depth)
         sides = (Inequality(side * (goal.lhs - goal.rhs), goal.rel_op == "!=", known) for side in (1, -1))
         attempts = (self.positive(each, depth) for each in sides)
         if goal.rel_op == "==":
@@ -105,11 +107,9 @@ class Prover:
 
     def step(self, goal: Inequality, before: Steps | None, method: str, how: str = "") -> Steps | None:
         """The steps `before`, and then the goal, under what it assumes beyond the user's hypotheses."""
-        return (
-            None
-            if before is None
-            else (*before, Inference(self._assuming(goal.known, goal.statement), method, how))
-        )
+        if before is None:
+            return None
+        return (*before, Inference(self._assuming(goal.known, goal.statement), method, how))
 
     def _assuming(self, known: Hypotheses, statement: Boolean) -> Boolean:
         extra = [_readable(each) for each in known.given if each not in self.given.given]
@@ -173,7 +173,8 @@ class Prover:
         return is_new
 
     def _by_definition(self, goal: Inequality, depth: int) -> Steps | None:
-        for variable, value in definitions(goal.known.given).items():
+        if defined_as := definitions(goal.known.given):
+            variable, value = next(iter(defined_as.items()))
             return self.at(goal, variable, value, depth)
         equations = [each for each in goal.known.given if isinstance(each, sp.Eq)]
         for equation, variable in product(equations, goal.variables):
@@ -192,9 +193,9 @@ class Prover:
         return None
 
     def _vanishes(self, formula: Expr, known: Hypotheses) -> bool:
-        if not self.budget.solver or any(
-            abs(relative_value(formula, each)) > 0 for each in known.samples(formula)
-        ):
+        if not self.budget.solver:
+            return False
+        if any(abs(relative_value(formula, each)) > 0 for each in known.samples(formula)):
             return False
         if (key := (formula, known)) not in self._identities:
             self._identities[key] = is_identity(equal(formula, 0), [], known.given, Transcript())
@@ -215,12 +216,12 @@ class Prover:
                 case = goal.but(replaced(goal.formula, {node: value}), known.plus(condition))
                 steps = self.positive(case, depth)
                 # A case that cannot arise needs no proof.
-                yield self._never(case.known, depth) if steps is None else steps
+                yield self._impossible(case.known, depth) if steps is None else steps
                 known = known.plus(Untrue(condition))
 
         return self.step(goal, all_of(attempts()), CALCULUS, f"the cases of {abridged(plain_text(node))}")
 
-    def _never(self, known: Hypotheses, depth: int) -> Steps | None:
+    def _impossible(self, known: Hypotheses, depth: int) -> Steps | None:
         if not known.given or known.samples():
             return None
         *before, last = known.given
@@ -233,13 +234,13 @@ class Prover:
         whole = sp.Mul(number, *(sp.Pow(*power, evaluate=False) for power in powers), evaluate=False)
         steps, side = self.defined(whole, goal.known, like=goal.formula), int(sp.sign(number))
         for base, power in sorted(powers, key=lambda pair: sp.count_ops(pair[0])):
-            is_strict = goal.strict or power < 0
-            if steps is None or (power % 2 == 0 and not is_strict):
+            must_not_vanish = goal.strict or power < 0
+            if steps is None or (power % 2 == 0 and not must_not_vanish):
                 continue
             if power % 2 == 0:
                 found = self.statement(unequal(base, 0), goal.known, depth)
                 steps = None if found is None else steps + found
-            elif (signed := self.sign(base, goal.known, depth, strict=is_strict)) is not None:
+            elif (signed := self.sign(base, goal.known, depth, strict=must_not_vanish)) is not None:
                 steps, side = steps + signed[1], side * signed[0]
             else:
                 return None
@@ -282,11 +283,7 @@ class Prover:
         formula, conditions = (
             replaced(part, {variable: x}) for part in (goal.formula, sp.Tuple(*_gaps(own)))
         )
-        zeros = (
-            each
-            for each in landmarks(goal.formula, variable)
-            if _is_zero_inside(goal, variable, each, low, high)
-        )
+        zeros = _zeros_among(landmarks(goal.formula, variable), goal.formula, low, high)
         points, hows = [low, *distinct(zeros), high], list[str]()
         while low != high and len(hows) < len(points) - 1:
             start, stop = points[len(hows) : len(hows) + 2]
@@ -301,11 +298,7 @@ class Prover:
                     cover.how if len(points) == 2 else f"{cover.how} ({shown(start)} to {shown(stop)})"
                 )
                 continue
-            guesses = (
-                each
-                for each in simple_near(*cover.trouble)
-                if _is_zero_inside(goal, variable, each, start, stop)
-            )
+            guesses = _zeros_among(simple_near(*cover.trouble), goal.formula, start, stop)
             if len(points) > _MAX_ZEROS or (zero := next(guesses, None)) is None:
                 self.suspects.append({variable: cover.trouble[0]})
                 return None
@@ -360,11 +353,13 @@ def _gaps(given: Sequence[Boolean]) -> list[Expr]:
     return [test.gts - test.lts for test in given if isinstance(test, ORDERS)]
 
 
-def _is_zero_inside(goal: Inequality, variable: Symbol, point: Expr, low: Expr, high: Expr) -> bool:
-    """Whether the formula vanishes there, or has no value, which cells could never close in on."""
-    if point.free_symbols or sign(point) is None or not (sign(point - low) == 1 == sign(high - point)):
-        return False
-    return sign(exactly_at(goal.formula, {variable: point})) in (0, None)
+def _zeros_among(points: Iterable[Expr], formula: Expr, low: Expr, high: Expr) -> Iterator[Expr]:
+    """Those between the ends at which the formula vanishes or has no value: cells could never settle them."""
+    (variable,) = formula.free_symbols
+    for point in points:
+        is_inside = sign(point) is not None and sign(point - low) == 1 == sign(high - point)
+        if is_inside and sign(exactly_at(formula, {variable: point})) in (0, None):
+            yield point
 
 
 def _finite_span(variable: Symbol, known: Hypotheses) -> tuple[Expr, Expr]:
@@ -386,5 +381,5 @@ def _readable(test: Boolean) -> Boolean:
     """y − x > 0 as x < y."""
     if not isinstance(test, ORDERS) or test.lts != 0:
         return test
-    lesser = -sp.Add(*(term for term in sp.Add.make_args(test.gts) if term.could_extract_minus_sign()))
-    return (rising if test.rel_op in "<>" else ordered)(lesser, test.gts + lesser)
+    greater, lesser = as_difference(test.gts)
+    return (rising if is_strict(test) else ordered)(lesser, greater)

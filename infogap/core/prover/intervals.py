@@ -79,9 +79,9 @@ class OpenInterval:
         return (-1) ** (half_turns % 2) if all(self.sign(gap, depth=depth) == 1 for gap in gaps) else None
 
     def _sign_of_sum(self, node: Expr, weak: bool, depth: int) -> int | None:
-        if (cuts := self.polynomial_zeros(node)) is not None:
-            signs = {int(sp.sign(node.xreplace({x: point}))) for point in cuts}
-            return signs.pop() if len(signs) == 1 and (weak or len(cuts) == 1) else None
+        if (points := self.polynomial_zeros(node)) is not None:
+            signs = {int(sp.sign(node.xreplace({x: point}))) for point in points}
+            return signs.pop() if len(signs) == 1 and (weak or len(points) == 1) else None
         if node.is_Add and not node.is_polynomial(x):
             common = sp.factor_terms(sp.together(unfold(node, only_elementary=True)))
             if (
@@ -125,7 +125,7 @@ class OpenInterval:
         marked = (polynomial * sp.Poly(sp.Mul(*(x - end for end in ends)), x)).sqf_part()
         brackets = [bracket for bracket, _ in marked.intervals()]
         for i in range(len(brackets) - 1):
-            while brackets[i][1] >= brackets[i + 1][0]:
+            while brackets[i][1] >= brackets[i + 1][0]:  # the roots are distinct, and each pass gains 2 bits
                 for j in (i, i + 1):
                     s, t = brackets[j]
                     brackets[j] = marked.refine_root(s, t, eps=(t - s) / 4) if s < t else (s, t)

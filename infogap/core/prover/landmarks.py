@@ -21,17 +21,13 @@ def landmarks(formula: Expr, variable: Symbol) -> list[Expr]:
     if formula.has(sp.Integral, sp.Piecewise, sp.Abs, sp.Min, sp.Max, sp.sign):
         return found
     slope = formula.diff(variable)
-    for each in (formula, slope):
-        for base in (
-            *(base for base, _ in factors_of(each)[1]),
-            *([sp.powsimp(slope)] if each is slope else []),
-        ):
-            if base.has(variable) and sp.count_ops(base) <= _MAX_SOLVED:
-                found += roots_of(base, variable)
-    waves = (
-        [sp.pi * sp.Rational(k, 4) for k in (1, 2, 4, 6, 8, -2, -4)] if formula.has(sp.sin, sp.cos) else []
-    )
-    return list(dict.fromkeys([*found, *waves]))
+    factors = [base for each in (formula, slope) for base, _ in factors_of(each)[1]]
+    for factor in (*factors, sp.powsimp(slope)):
+        if factor.has(variable) and sp.count_ops(factor) <= _MAX_SOLVED:
+            found += roots_of(factor, variable)
+    if formula.has(sp.sin, sp.cos):
+        found += [sp.pi * sp.Rational(k, 4) for k in (1, 2, 4, 6, 8, -2, -4)]
+    return list(dict.fromkeys(found))
 
 
 def roots_of(factor: Expr, variable: Symbol) -> list[Expr]:

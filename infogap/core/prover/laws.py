@@ -11,11 +11,13 @@ from sympy.logic.boolalg import Boolean
 
 from infogap.core.language.atoms import Phi, unfold
 from infogap.core.language.functions import PLAINER
-from infogap.core.language.logic import Both, If, Iff, equal, rebuilt, rising
-from infogap.core.language.rewriting import is_unchanged, transformed
+from infogap.core.language.logic import Both, If, Iff, equal, rising, with_parts
+from infogap.core.language.rewriting import transformed
 from infogap.core.prover.domains import wherever_defined
 
 _MAX_POWER = 12
+_MAX_OPERATIONS = 30  # of an expanded sine or cosine
+_MAX_SUMMANDS = 6  # of its angle
 _MAX_TERMS = 24  # past this many, the laws would only slow the solver
 
 
@@ -27,13 +29,10 @@ def in_fewer_functions(formula: Expr) -> Expr:
     is_alone = sum(map(formula.has, (sp.erf, sp.erfc, Phi))) < 2
 
     def rebuild(node: Any, parts: list[Any]) -> Any:
-        if (
-            node.func in PLAINER
-            and node.free_symbols
-            and not (is_alone and isinstance(node, sp.erf | sp.erfc))
-        ):
+        is_kept = is_alone and isinstance(node, sp.erf | sp.erfc)
+        if node.func in PLAINER and node.free_symbols and not is_kept:
             return PLAINER[node.func](*parts)
-        return node if is_unchanged(node, parts) else rebuilt(node, parts)
+        return with_parts(node, parts)
 
     return transformed(formula, rebuild, {})
 
@@ -66,21 +65,25 @@ def _laws_of(term: Expr) -> Iterator[Boolean]:
     elif isinstance(term, sp.exp) and (parts := sp.expand_mul(sp.expand_multinomial(z))).is_Add:
         factors = [sp.exp(part, evaluate=False) for part in sp.Add.make_args(parts)]
         yield equal(term, sp.Mul(*factors, evaluate=False))
-    elif isinstance(term, sp.log) and len(powers := _powers_in(z)) + (powers[0][1] != 1) > 1:
+    elif isinstance(term, sp.log) and (len(powers := _powers_in(z)) > 1 or powers[0][1] != 1):
         positive = Both(*(rising(0, base) for base, _ in powers))
         yield If(positive, equal(term, sp.Add(*(power * sp.log(base) for base, power in powers))))
-    elif (
-        isinstance(term, sp.sin | sp.cos)
-        and sp.count_ops(opened := sp.expand_trig(term)) < 30
-        and opened != term
-    ):
-        yield equal(term, opened)
+    elif isinstance(term, sp.sin | sp.cos) and _is_short_angle(z):
+        if (opened := sp.expand_trig(term)) != term and sp.count_ops(opened) < _MAX_OPERATIONS:
+            yield equal(term, opened)
     elif isinstance(term, sp.gamma | sp.loggamma) and z.is_Add and z.as_coeff_Add()[0] >= 1:
         lower = term.func(z - 1)
         yield If(
             rising(1, z),
             equal(term, (z - 1) * lower if isinstance(term, sp.gamma) else lower + sp.log(z - 1)),
         )
+
+
+def _is_short_angle(angle: Expr) -> bool:
+    """sympy writes sin(n·x) as a polynomial of degree n, and doubles the length for each term of a sum."""
+    multiples = (product.as_coeff_Mul()[0] for product in angle.atoms(sp.Mul))
+    is_low = all(abs(multiple) <= _MAX_OPERATIONS for multiple in multiples if multiple.is_Integer)
+    return is_low and len(sp.Add.make_args(angle)) <= _MAX_SUMMANDS
 
 
 def _powers_in(product: Expr) -> list[tuple[Expr, Expr]]:

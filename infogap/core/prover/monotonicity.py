@@ -27,9 +27,9 @@ _MAX_FORMS = 4
 
 def by_calculus(prover: Search, goal: Inequality, depth: int) -> Steps | None:
     def in_variable(variable: Symbol) -> Steps | None:
-        if not _is_differentiable(goal.formula, variable) or not (
-            found := _interior(prover, goal, variable, depth)
-        ):
+        if not _is_differentiable(goal.formula, variable):
+            return None
+        if (found := _interior(prover, goal, variable, depth)) is None:
             return None
         at_ends, inside = found
         forms = islice(_forms(prover, inside, variable, depth), _MAX_FORMS)
@@ -165,15 +165,15 @@ def _by_slope(prover: Search, goal: Inequality, variable: Symbol, side: int, dep
     for end in near or [-side * sp.oo]:
         # The way from that end to any point of the range. It may cross a hypothesis that is not a bound.
         way = way_between(others, variable, *([end], far)[::side])
-        if way.seems_negative(slope) or not (
-            found := _finite_limit(prover, goal.formula, variable, end, side, way)
-        ):
+        if way.seems_negative(slope):
+            continue
+        if (found := _finite_limit(prover, goal.formula, variable, end, side, way)) is None:
             continue
         limit, steps = found
         for is_strict_at_end in (False, True) if goal.strict else (False,):
             parts = (
                 Inequality(limit, is_strict_at_end, others),
-                Inequality(slope, goal.strict > is_strict_at_end, way),
+                Inequality(slope, goal.strict and not is_strict_at_end, way),
             )
             if (proofs := _all_positive(prover, parts, depth)) is not None:
                 direction = "rises" if side > 0 else "falls"

@@ -11,7 +11,7 @@ from sympy.logic.boolalg import Boolean
 from infogap.core.balls.exact import relation
 from infogap.core.calculus.sampling import Sample, mp, spread, value_of
 from infogap.core.effort import Fork, GivingUp
-from infogap.core.language.logic import x
+from infogap.core.language.logic import as_difference, x
 from infogap.core.prover.assumptions import Assumptions
 
 _WITNESSES = 4
@@ -40,7 +40,7 @@ class Parameters(Assumptions):
 
     @property
     def conditions(self) -> tuple[Boolean, ...]:
-        assumed = (sp.Gt(*_sides(fact)) for fact in self.positives)
+        assumed = (sp.Gt(*as_difference(fact)) for fact in self.positives)
         return tuple(test for test in dict.fromkeys([*assumed, *self.claims]) if test != sp.true)
 
     def renamed(self, formula: Expr) -> Expr:
@@ -96,12 +96,6 @@ class Parameters(Assumptions):
 def _drawn(symbol: Symbol, draw: random.Random) -> object:
     size = mp.exp(draw.gauss(0.1, 0.9))
     return size if symbol.is_nonnegative else size * draw.choice((1, -1))
-
-
-def _sides(fact: Expr) -> tuple[Expr, Expr]:
-    """(p, n) with fact = p − n and no minus sign in either."""
-    negative = sp.Add(*(term for term in sp.Add.make_args(fact) if term.could_extract_minus_sign()))
-    return fact - negative, -negative
 
 
 def throughout(test: Relational, low: Expr, high: Expr) -> Boolean:

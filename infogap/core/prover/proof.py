@@ -11,11 +11,14 @@ PROVED, REFUTED, UNDECIDED = "proved", "refuted", "undecided"
 SYMPY, Z3, CALCULUS, ENCLOSURES = METHODS = "sympy simplification", "z3", "calculus", "balls"
 
 
+FULL_EFFORT = 5  # rounds of Z3
+
+
 @dataclass(frozen=True)
 class Budget:
     """How much work each method may do, in counts."""
 
-    solver: int = 5  # rounds of Z3, each with eight times the work of the last; 0 also leaves out algebra
+    solver: int = FULL_EFFORT  # each round has eight times the work of the last; 0 also leaves out algebra
     splits: int = 4_000  # of an interval or a box
     depth: int = 4  # how many times in a row a formula may be differentiated
     goals: int = 1_500  # inequalities that may be tried on the way

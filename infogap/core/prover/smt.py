@@ -11,11 +11,10 @@ import z3
 from sympy import Expr, Symbol
 from sympy.logic.boolalg import Boolean
 
-from infogap.core.language.logic import (
-    Untrue,
-)
+from infogap.core.language.logic import Untrue
 from infogap.core.prover.axioms import rule_of_signs
 from infogap.core.prover.grounding import Grounder, Points
+from infogap.core.prover.proof import FULL_EFFORT
 from infogap.core.prover.translation import Script
 from infogap.core.worker import seconds_left
 from infogap.errors import OutOfTime, Undecided
@@ -24,7 +23,7 @@ Products = Sequence[tuple[Expr, Expr]]
 
 
 # Z3's two engines fail on different problems, so they take turns, with budgets in its own units of work.
-_ATTEMPTS = [(engine, 30_000 * 8**turn) for turn in range(5) for engine in ("qfnra-nlsat", "smt")]
+_ATTEMPTS = [(engine, 30_000 * 8**turn) for turn in range(FULL_EFFORT) for engine in ("qfnra-nlsat", "smt")]
 _LINEAR_BUDGET = 100_000
 _GLANCE_BUDGET, _GLANCE_LENGTH = 30_000, 20_000
 _WORK_PER_SECOND = 30_000  # far below what any machine does
@@ -42,7 +41,7 @@ def solve(
     statements: Sequence[Boolean],
     points: Points | None = None,
     *,
-    effort: int = 5,
+    effort: int = FULL_EFFORT,
     products: Products = (),
     likely: bool = False,
 ) -> Reply:
@@ -95,7 +94,7 @@ class Transcript:
         given: Sequence[Boolean],
         at: Points | None = None,
         *,
-        effort: int = 5,
+        effort: int = FULL_EFFORT,
         products: Products = (),
     ) -> bool:
         """Whether the solver shows that the goal follows."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import sympy as sp
@@ -11,14 +11,14 @@ from flint import arb
 from sympy import Expr, Symbol
 
 from infogap.core.balls.compiler import compile_formulas
-from infogap.core.balls.complex import tight_exp
 from infogap.core.balls.constants import ball, rational
+from infogap.core.balls.enclosing import tight_exp
 from infogap.core.balls.exact import exactly_at
 from infogap.core.balls.precision import working
 from infogap.core.balls.series import polynomial_range, taylor_coefficients
 from infogap.core.balls.signs import sign
 from infogap.core.calculus.asymptotics import expand
-from infogap.core.calculus.expansions import Coefficient, approach, to_order
+from infogap.core.calculus.expansions import ORDERS_TO_TRY, approach, exactly, to_order
 from infogap.core.calculus.quadrature import INTEGRATING, INTEGRATING_SERIES
 from infogap.core.calculus.search import FAR, Leaf, middle, search
 from infogap.core.language.functions import singularities
@@ -28,7 +28,6 @@ from infogap.errors import Undecided
 
 _BITS = 256
 _TERMS = 12  # of a Taylor model
-_ORDERS = (3, 6)  # of the asymptotic expansions that are tried at an end
 _EXPANSIONS = 24  # that are tried at one end, on ever smaller cells
 _MAX_LOG = 2**16  # of a point's size; past it a search that is closing in on 0 or ∞ gives up
 _ENCLOSED, _OUTSIDE = "enclosed", "outside"
@@ -166,16 +165,13 @@ class _Line(_Enclosures):
         if not inner.is_finite() or not (FAR * distance < 1 if outer.is_finite() else distance > FAR):
             return False
         self._expansions[edge] += 1
-        for order in _ORDERS if self._expansions[edge] <= _EXPANSIONS else ():
+        for order in ORDERS_TO_TRY if self._expansions[edge] <= _EXPANSIONS else ():
             with suppress(Undecided), to_order(order):
                 variable = approach(edge, side, distance)
-                if self._is_enough(expand(self._formula, variable, _coefficient).factor):
+                expansion = expand(self._formula, variable, partial(exactly, backend=INTEGRATING))
+                if self._is_enough(expansion.factor):
                     return True
         return False
-
-
-def _coefficient(constant: Expr) -> Coefficient:
-    return Coefficient(ball(constant, INTEGRATING), constant)
 
 
 _Sides = tuple[tuple[arb, arb], ...]

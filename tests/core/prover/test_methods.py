@@ -1,9 +1,13 @@
 """Each method on a statement that needs it, and on a false neighbour that it must leave alone."""
 
 import pytest
+import sympy as sp
 
 import infogap as ig
+from infogap.core.calculus.asymptotics import exact_limit
+from infogap.core.language.logic import x
 from infogap.core.prover.deciding import decide
+from infogap.core.prover.laws import laws_for
 from infogap.core.prover.proof import Budget
 from infogap.core.worker import deadline
 from infogap.proofs.checker.claims import Claim
@@ -72,3 +76,14 @@ def test_what_is_false_at_a_singular_point_is_not_proved(claim):
     false = read_claim(Claim(goal, given))
     with deadline(60):
         assert not decide(false.goal, list(false.hypotheses.values()), Budget(1, 300, 1, refutes=False))
+
+
+def test_a_limit_whose_constants_need_quadrature_is_left_open():
+    t = sp.Dummy(real=True)
+    assert exact_limit(sp.sin(x * sp.Integral(sp.exp(sp.sin(t)), (t, 0, 1))) / x, sp.S.Zero, 1) is None
+    assert exact_limit(sp.sin(2 * x) / x, sp.S.Zero, 1) == 2
+
+
+def test_a_large_multiple_of_an_angle_is_not_expanded():
+    assert laws_for([sp.sin(10**9 * x) > x]) == []
+    assert laws_for([sp.sin(2 * x) > x])
