@@ -89,7 +89,7 @@ class Itinerary:
         found: list[Leg] = []
         leaves = search([(first, last)], self._settle, self._split, splits=_SEARCHES)
         for _, (low, high), settled in sorted(leaves):
-            leg = settled or Leg(self._excuse(low, high), low, high, high.point, low.point)
+            leg = settled or Leg(self._why_unsettled(low, high), low, high, high.point, low.point)
             while found and (joined := self._joined(found[-1], leg)):
                 found.pop()
                 leg = joined
@@ -120,7 +120,7 @@ class Itinerary:
     def _are_close(self, first: Point, second: Point) -> bool:
         return bool(abs(first.ball() - second.ball()) < self.tolerance / 2)
 
-    def _excuse(self, low: Station, high: Station) -> str:
+    def _why_unsettled(self, low: Station, high: Station) -> str:
         if (low.demand, high.demand) in self._unbounded:
             return UNBOUNDED
         is_narrow = ball(high.demand - low.demand) < 4 * self._step(ball(high.demand))
@@ -154,7 +154,8 @@ class Itinerary:
         if high.branch is None or self.landscape.setting.model not in (FRACTIONAL, MINORITY, CONSTANT):
             return False
         # The rival is a maximum of lines, so it stays under a line that is above it at both ends.
-        return any(self._reach(own.point, at.demand) > at.rival for own, at in ((low, high), (high, low)))
+        pairs = (low, high), (high, low)
+        return any(self._scaled_robustness(own.point, at.demand) > at.rival for own, at in pairs)
 
     def _least_error_on(self, branch: Branch) -> arb:
         """Below this demand, no threshold on that side is feasible; inf if none is before θl is."""
@@ -176,7 +177,8 @@ class Itinerary:
         first, second = self.errors.at(point, point)
         return self.errors.nominal(point, point), abs(first - second)
 
-    def _reach(self, point: Point, demand: Rational) -> arb:
+    def _scaled_robustness(self, point: Point, demand: Rational) -> arb:
+        """w·α̂."""
         error, gap = self._line(point)
         return (ball(demand) - error) / gap
 
@@ -251,7 +253,7 @@ class Itinerary:
         assert isinstance(best.goal, Fragility)
         rival = arb(0)
         for other in (minimum([each], bits) for each in searches if each[0] is not best.goal and each[1]):
-            rival = arb.nan() if other.doubts else rival.max(self._reach(other.point, demand))
+            rival = arb.nan() if other.doubts else rival.max(self._scaled_robustness(other.point, demand))
         return Station(demand, best.point, best.goal.branch, rival)
 
 

@@ -14,7 +14,7 @@ from infogap.numeric.decisions.rules import dot
 
 _MAX_STEPS = 40
 _HALVINGS = 4
-_CRAWLS = 2  # steps that do not halve the residual: the sign of a wrong active, or of a kink
+_SLOW_STEPS = 2  # steps that do not halve the residual: the sign of a wrong active set, or of a kink
 _LONGEST_STEP = 2_000
 _GUARD_BITS = 22
 
@@ -34,13 +34,13 @@ class ActiveSet:
         residual = self._residual(free, unknowns) if unknowns else None
         if residual is None:
             return None
-        crawls = 0
+        slow_steps = 0
         for _ in range(_MAX_STEPS):
-            if crawls > _CRAWLS or _size(residual) < arb(2) ** (_GUARD_BITS - ctx.prec):
+            if slow_steps > _SLOW_STEPS or _size(residual) < arb(2) ** (_GUARD_BITS - ctx.prec):
                 break
             if (improved := self._improve(free, unknowns, residual)) is None:
                 break
-            crawls += not 2 * _size(improved[1]) < _size(residual)
+            slow_steps += not 2 * _size(improved[1]) < _size(residual)
             unknowns, residual = improved
         return self._priors(free, unknowns)
 

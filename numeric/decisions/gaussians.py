@@ -79,7 +79,7 @@ class Gaussians(Space):
             )
         lines = priorities[0]
         cuts, actions = [self.span[0]], [best(range(loss.cols), at=sp.S.Zero)]
-        while True:
+        while True:  # each pass moves to a flatter line
             base, slope = lines[actions[-1]]
             crossings = {
                 i: (other - base) / (slope - flatter)

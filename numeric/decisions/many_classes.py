@@ -17,6 +17,7 @@ from flint import arb, ctx, fmpq
 from sympy import Expr
 
 from infogap.core.balls.constants import ball
+from infogap.core.language.numbers import exact_number
 from infogap.core.language.printing import shown
 from infogap.derive.paper.stakes import Interval, read_intervals
 from infogap.errors import InputError, Undecided
@@ -153,7 +154,7 @@ class _Search(ABC):
         if not self.space.is_stepwise:  # or their numerators would grow with every step
             priors = [_rounded(arb(prior)) for prior in priors]
         priors = _within(priors, self.limits())
-        weights = list(map(_sympy, priors))
+        weights = list(map(exact_number, priors))
         rule = self.space.bayes_rule(self.loss, weights, self.stakes.priors if 0 in weights else None)
         exact = rule.exact_risks(self.loss) if self.is_exact else None
         risks = map(_fraction, exact) if exact else map(_rounded, rule.risks(self.loss))
@@ -187,7 +188,7 @@ class _Search(ABC):
         drawn = {key: share for key, share in duals.items() if key in self._rules and share > 0}
         if not drawn:
             return self._planes[0].rule
-        shares = [_sympy(share / sum(drawn.values())) for share in drawn.values()]
+        shares = [exact_number(share / sum(drawn.values())) for share in drawn.values()]
         return Mixed([self._rules[key] for key in drawn], lambda: balls(shares), shares)
 
 
@@ -260,7 +261,3 @@ def _rounded(number: arb) -> fmpq:
 
 def _fraction(constant: Expr) -> fmpq:
     return fmpq(constant.p, constant.q) if constant.is_Rational else _rounded(ball(constant))
-
-
-def _sympy(number: fmpq) -> Expr:
-    return sp.Rational(int(number.p), int(number.q))

@@ -37,6 +37,7 @@ from infogap.numeric.laws.ball_law import BallLaw
 
 _SMALLEST_DENSITY = 1e-280  # below it, a rival that underflowed might still matter
 _SMALLEST_JOINT = 1e-290
+_DISTANT = 16  # a log likelihood ratio
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,6 @@ class Posteriors:
     risks: tuple[Value, ...]  # of each action
     action: str
     doubts: tuple[str, ...]
-
-
-_DISTANT = 16  # a log likelihood ratio
 
 
 class Densities(ABC):
@@ -118,13 +116,28 @@ class Densities(ABC):
         return sp.Add(*map(sp.Mul, weights, self.stakes.priors, self.exactly(point)))
 
 
-class LineDensities(Densities):
-    def __init__(self, space: Line, stakes: Stakes) -> None:
+class _OfOneVariable(Densities):
+    def __init__(self, laws: Sequence[BallLaw], stakes: Stakes) -> None:
         super().__init__(stakes)
-        self._laws = space.laws
+        self._laws = laws
 
     def read(self, given: Any) -> Expr:
         return exact(given, "the point")
+
+    @cached_property
+    def _floats(self) -> list[FloatLaw]:
+        return [FloatLaw(law) for law in self._laws]
+
+    def _shares_at(self, point: Expr, size: float) -> list[float]:
+        """From balls, where the densities underflow. An exponent may be as large as the point's square."""
+        with working(FIRST_BITS + 2 * max(0, int(np.frexp(size)[1]))):
+            densities = self.balls(point)
+            return [float(density / sum(densities)) for density in densities]
+
+
+class LineDensities(_OfOneVariable):
+    def __init__(self, space: Line, stakes: Stakes) -> None:
+        super().__init__(space.laws, stakes)
 
     def exactly(self, point: Expr) -> list[Expr]:
         return [_exact_density(law, point) for law in self._laws]
@@ -137,14 +150,8 @@ class LineDensities(Densities):
         flat = points.ravel()
         table = np.stack([law.evaluate("pdf", flat) for law in self._floats], axis=-1)
         for index in np.flatnonzero((table.max(axis=-1) < _SMALLEST_DENSITY) & np.isfinite(flat)):
-            with working(FIRST_BITS + 2 * max(0, int(np.frexp(flat[index])[1]))):
-                densities = self.balls(sp.Rational(flat[index]))
-                table[index] = [float(density / sum(densities)) for density in densities]
+            table[index] = self._shares_at(sp.Rational(flat[index]), flat[index])
         return table.reshape((*points.shape, len(self._laws)))
-
-    @cached_property
-    def _floats(self) -> list[FloatLaw]:
-        return [FloatLaw(law) for law in self._laws]
 
 
 def _exact_density(law: BallLaw, point: Expr) -> Expr:
@@ -153,16 +160,12 @@ def _exact_density(law: BallLaw, point: Expr) -> Expr:
     return law.exactly(law.segments.piece(segment).pdf, point)
 
 
-class MassesOrDensities(Densities):
+class MassesOrDensities(_OfOneVariable):
     """Where any class has an atom only the masses count, for a density gives a point no chance."""
 
     def __init__(self, laws: Sequence[Law], stakes: Stakes) -> None:
-        super().__init__(stakes)
-        self._laws = [BallLaw(law) for law in laws]
+        super().__init__([BallLaw(law) for law in laws], stakes)
         self._parts = list(map(AtomicLaw.of, self._laws))
-
-    def read(self, given: Any) -> Expr:
-        return exact(given, "the point")
 
     def exactly(self, point: Expr) -> list[Expr]:
         masses = [law.exact_mass(point) for law in self._parts]
@@ -186,14 +189,8 @@ class MassesOrDensities(Densities):
         table = np.stack([law.evaluate("pdf", flat) for law in self._floats], axis=-1)
         table = np.where(hits.any(axis=-1, keepdims=True), table * hits, table)
         for index in np.flatnonzero(~(table.max(axis=-1) >= _SMALLEST_DENSITY) & np.isfinite(flat)):
-            with working(FIRST_BITS + 2 * max(0, int(np.frexp(flat[index])[1]))):
-                densities = self.balls(meant(self._floats, float(flat[index])))
-                table[index] = [float(density / sum(densities)) for density in densities]
+            table[index] = self._shares_at(meant(self._floats, float(flat[index])), flat[index])
         return table[where.ravel()].reshape((*points.shape, len(self._laws)))
-
-    @cached_property
-    def _floats(self) -> list[FloatLaw]:
-        return [FloatLaw(law) for law in self._laws]
 
 
 class OutcomeDensities(Densities):
@@ -226,10 +223,8 @@ class GaussianDensities(Densities):
         self._rivals: dict[int, list[Discriminant]] = {}
 
     def read(self, given: Any) -> ImmutableMatrix:
-        coordinates, size = (
-            [given] if isinstance(given, str | float) else listed(given, "a point"),
-            self._classes[0].mean.rows,
-        )
+        coordinates = [given] if isinstance(given, str | float) else listed(given, "a point")
+        size = self._classes[0].mean.rows
         if len(coordinates) != size:
             raise InputError(f"a point needs {size} coordinates, not {len(coordinates)}")
         return ImmutableMatrix([exact(coordinate, "a coordinate") for coordinate in coordinates])

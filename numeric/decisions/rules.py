@@ -254,19 +254,20 @@ def dot(left: Sequence[arb], right: Sequence[arb]) -> arb:
 def order(left: Point, right: Point) -> int:
     """-1, 0 or 1. Points that neither balls nor algebra can tell apart count as one, with a doubt."""
 
-    def gap() -> Expr | None:
-        ends = left.recognise(), right.recognise()
-        return None if ends[0] is None or ends[1] is None else ends[0] - ends[1]
+    def are_equal() -> bool:
+        first, second = left.recognise(), right.recognise()
+        return first is not None and second is not None and first - second == 0
 
     if isinstance(left, OnSheet) and isinstance(right, OnSheet):
         return left.sheet - right.sheet or order(left.point, right.point)
-    if left is right or (left.exact is not None and right.exact is not None):
-        return 0 if left is right else compare(left.exact, right.exact) or right.is_before - left.is_before
+    if left is right:
+        return 0
+    if left.exact is not None and right.exact is not None:
+        return compare(left.exact, right.exact) or right.is_before - left.is_before
     try:
         with working(FIRST_BITS):
-            return decided_sign(lambda: left.ball() - right.ball(), lambda: gap() == 0, "two cuts coincide")[
-                0
-            ]
+            side, _ = decided_sign(lambda: left.ball() - right.ball(), are_equal, "two cuts coincide")
+            return side
     except Undecided:
         doubt(f"two boundaries near {brief(left)} could not be told apart")
         return 0

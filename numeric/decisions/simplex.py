@@ -7,7 +7,10 @@ from collections.abc import Sequence
 
 from flint import fmpq, fmpq_mat
 
+from infogap.core.clock import check_clock
 from infogap.errors import Undecided
+
+_PIVOTS = 100  # for each constraint
 
 
 class Programme:
@@ -33,7 +36,8 @@ class Programme:
     def solve(self) -> tuple[list[fmpq], dict[int, fmpq]]:
         """The optimal v, and the dual of each active constraint. Both are feasible, with equal objectives."""
         everything, size, stalled = fmpq_mat(self._rows), len(self._basis), False
-        while True:
+        for _ in range(_PIVOTS * len(self._rows)):
+            check_clock()
             active = fmpq_mat([self._rows[i] for i in self._basis])
             point = active.solve(fmpq_mat(size, 1, [self._bounds[i] for i in self._basis]))
             duals = active.transpose().solve(self._costs).entries()
@@ -52,3 +56,4 @@ class Programme:
                 raise Undecided("the linear programme has no solution")
             gain, _, leaving = min(limits)
             self._basis[leaving], stalled = entering, gain == 0
+        raise Undecided("the linear programme was not solved within its budget of pivots")
