@@ -14,7 +14,8 @@ from sympy import Expr, ImmutableMatrix
 
 from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.constants import is_infinite, nearest_float
-from infogap.core.balls.precision import FIRST_BITS, FLOAT_DIGITS, recording, working
+from infogap.core.balls.enclosing import fixes_a_float
+from infogap.core.balls.precision import FIRST_BITS, FLOAT_DIGITS, recording, rising, working
 from infogap.core.balls.signs import compare
 from infogap.core.balls.values import Value, to_digits
 from infogap.core.language.printing import shown
@@ -23,7 +24,7 @@ from infogap.derive.laws.law import Law
 from infogap.derive.paper.classes import Gaussian, listed
 from infogap.derive.paper.discriminants import log_joint
 from infogap.derive.paper.stakes import Stakes
-from infogap.errors import InputError
+from infogap.errors import InputError, Undecided
 from infogap.numeric.arrays.conversion import float_array
 from infogap.numeric.arrays.float64 import Array
 from infogap.numeric.arrays.float_atoms import meant
@@ -130,9 +131,16 @@ class _OfOneVariable(Densities):
 
     def _shares_at(self, point: Expr, size: float) -> list[float]:
         """From balls, where the densities underflow. An exponent may be as large as the point's square."""
-        with working(FIRST_BITS + 2 * max(0, int(np.frexp(size)[1]))):
-            densities = self.balls(point)
-            return [float(density / sum(densities)) for density in densities]
+        for bits in rising(FIRST_BITS + 2 * max(0, int(np.frexp(size)[1]))):
+            with working(bits):
+                densities = self.balls(point)
+                shares = [density / sum(densities) for density in densities]
+            has_none = all(density.is_zero() for density in densities) or any(map(is_infinite, densities))
+            if has_none or all(share.is_finite() and fixes_a_float(share) for share in shares):
+                return list(map(float, shares))
+        if any(density.is_nan() for density in densities):
+            return [np.nan] * len(densities)
+        raise Undecided(f"the posteriors at {shown(point)} are undecided at the cap on precision")
 
 
 class LineDensities(_OfOneVariable):

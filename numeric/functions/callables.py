@@ -14,6 +14,7 @@ from sympy import Expr, Symbol
 
 from infogap.core.balls.compiler import Backend, evaluate
 from infogap.core.balls.constants import as_mpf, ball
+from infogap.core.balls.enclosing import fixes_a_float
 from infogap.core.balls.exact import holds
 from infogap.core.balls.precision import callers_bits, recording, rising, working
 from infogap.core.calculus.quadrature import INTEGRATING
@@ -32,8 +33,7 @@ from infogap.numeric.functions.staging import StagedFormula
 _MAY_BE_INFINITE = (theta, eps_c, alpha)
 _SAFE_FACTOR = 1e-90  # three such factors still make a normal float
 _NEAR = 1e-12
-_FLOAT_BITS = 53
-_UNDERFLOW = arb(2) ** -1075  # anything smaller rounds to the float 0
+_TOO_WIDE = "the value is undecided at the cap on precision; the arguments may lie too near a tie"
 
 _private = threading.local()
 
@@ -83,7 +83,10 @@ def _in_floats(staged: StagedFormula, given: Mapping[Symbol, Any]) -> Any:
     columns = {symbol: np.broadcast_to(array, shape) for symbol, array in values.items()}
     for index in map(tuple, np.argwhere(is_doubtful & ~missing)):
         point = {symbol: _binary(float(column[index])) for symbol, column in columns.items()}
-        result[index] = float(_settled(staged.exactly(point, 60), _FLOAT_BITS, _UNDERFLOW))
+        value = staged.exactly(point, 60)
+        if not (value.is_nan() or fixes_a_float(value)):  # it may be the hull of two cases
+            raise Undecided(_TOO_WIDE)
+        result[index] = float(value)
     return result[()]
 
 
@@ -192,14 +195,10 @@ def _in_mpmath(staged: StagedFormula, given: Mapping[Symbol, Any]) -> Any:
         if before is not None and abs(result - before) <= mp.ldexp(abs(result), -bits - 4):
             return mpmath.mpf(result._mpf_)
         before = result
-    return mpmath.mpf(as_mpf(_settled(staged.exactly(values, bits + 4), bits)))
-
-
-def _settled(value: arb, bits: int, negligible: arb | int = 0) -> arb:
-    """A ball whose midpoint may stand for it. That of the hull of two cases would be neither of them."""
-    if value.is_nan() or value.is_exact() or value.rel_accuracy_bits() >= bits or abs(value) < negligible:
-        return value
-    raise Undecided("the value is undecided at the cap on precision; the arguments may lie too near a tie")
+    value = staged.exactly(values, bits + 4)
+    if not (value.is_nan() or value.is_exact() or value.rel_accuracy_bits() >= bits):
+        raise Undecided(_TOO_WIDE)
+    return mpmath.mpf(as_mpf(value))
 
 
 def _exact_arguments(staged: StagedFormula, given: Mapping[Symbol, Any]) -> dict[Symbol, Expr]:

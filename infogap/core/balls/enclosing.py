@@ -18,6 +18,8 @@ T = TypeVar("T")
 MAX_TERMS = 1_000_000  # of a sum at low precision; longer numbers leave room for fewer
 _NARROW_BITS = 24
 _TOLERATED_LOSS = 16
+_FLOAT_BITS = 53
+_UNDERFLOW = arb(2) ** -1075  # anything smaller rounds to the float 0
 
 
 def extra(bits: float) -> AbstractContextManager[None]:
@@ -31,6 +33,11 @@ def accuracy(ball: arb) -> int:
 
 def is_narrow(ball: arb) -> bool:
     return accuracy(ball) >= _NARROW_BITS
+
+
+def fixes_a_float(ball: arb) -> bool:
+    """Whether its midpoint may stand for it in float64."""
+    return ball.is_exact() or ball.rel_accuracy_bits() >= _FLOAT_BITS or abs(ball) < _UNDERFLOW
 
 
 def size(ball: arb) -> float:

@@ -153,3 +153,10 @@ def test_a_cut_that_cannot_be_told_from_zero_is_not_certified():
     cut = found.regions[0].high
     assert cut == 0 < mpmath.mpf(cut.enclosure[1]) < 1e-100
     assert found.risk.certified and not cut.certified and "only known to within" in found.doubts[0]
+
+
+def test_posteriors_where_a_density_both_underflows_and_cancels():
+    problem = DecisionProblem(["pdf(exp(-x)*(exp(-x/14) - sin(exp(-x/14))), 0, inf)", "exponential(17/14)"])
+    *far, outside = problem.posteriors([660.0, 800.0, -1.0])[:, 0]
+    assert far == pytest.approx([float(problem.posteriors(800, digits=17)[0])] * 2, rel=1e-14)
+    assert np.isnan(outside)
