@@ -95,10 +95,12 @@ def command(
             )
             written = rows.write(output or sys.stdout, "json" if as_json else form, progress)
     except (KeyboardInterrupt, OutOfTime) as stop:
-        if output is None or not output.with_name(output.name + ".partial").exists():
+        from infogap.tables.journal import journal_path
+
+        if output is None or not journal_path(output).exists():
             raise
         cause, status = ("the time ran out", 3) if isinstance(stop, OutOfTime) else ("interrupted", 130)
-        return complain(f"{cause}; the same command will resume from {output}.partial", status)
+        return complain(f"{cause}; the same command will resume from {journal_path(output)}", status)
     if output is not None and not as_json:
         resumed = f", {written.resumed:,} of them from an earlier run" if written.resumed else ""
         console().print(f"Wrote {written.rows:,} rows to {output}{resumed}.", soft_wrap=True)

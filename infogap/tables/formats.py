@@ -1,16 +1,16 @@
-"""A table as CSV, JSON, LaTeX or a pytest file, a row at a time. docs/tables.md defines the format."""
+"""A table as CSV, JSON, LaTeX or a pytest file, as its rows come. docs/tables.md defines the format."""
 
 import csv
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TextIO
 
+from infogap.tables.blocks import Block, rows_of
 from infogap.tables.cases import INPUTS, PROVENANCE, RESULTS, WORDS, is_input, law_text
 from infogap.tables.inputs import EXACT
 from infogap.tables.latex import write_latex
 
-Row = dict[str, Any]
-Writer = Callable[[TextIO, Sequence[str], Mapping[str, Any], Iterable[Row]], None]
+Writer = Callable[[TextIO, Sequence[str], Mapping[str, Any], Iterable[Block]], None]
 
 _TEST_HEAD = '''\
 """Reference values from infogap {version}: {digits} digits, inputs read as {reading}, format {format}.
@@ -67,25 +67,25 @@ def test_against_reference(quantity, inputs, value):
 
 
 def write_csv(
-    file: TextIO, columns: Sequence[str], provenance: Mapping[str, Any], rows: Iterable[Row]
+    file: TextIO, columns: Sequence[str], provenance: Mapping[str, Any], blocks: Iterable[Block]
 ) -> None:
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(columns)
-    is_plain = not {"certified", *provenance} & {*columns}
-    for row in rows:
-        cells = (
-            row if is_plain else {**row, **provenance, "certified": "true" if row["certified"] else "false"}
-        )
-        writer.writerow([cells[name] for name in columns])
+    for block in blocks:
+        shared = {**block.shared, **provenance, "certified": "true" if block.shared["certified"] else "false"}
+        if block.varying.keys() >= {*columns}:  # numerals need no quotes, and the writer is slow to see it
+            file.write("\n".join(map(",".join, block.cells(columns))) + "\n")
+        else:
+            writer.writerows(Block(shared, block.varying).cells(columns))
 
 
 def write_json(
-    file: TextIO, columns: Sequence[str], provenance: Mapping[str, Any], rows: Iterable[Row]
+    file: TextIO, columns: Sequence[str], provenance: Mapping[str, Any], blocks: Iterable[Block]
 ) -> None:
     file.write(
         json.dumps({name: str(provenance[name]) for name in reversed(PROVENANCE)})[:-1] + ', "rows": ['
     )
-    for index, row in enumerate(rows):
+    for index, row in enumerate(rows_of(blocks)):
         file.write(
             ("," if index else "") + "\n" + json.dumps({name: row[name] for name in columns if name in row})
         )
@@ -93,12 +93,12 @@ def write_json(
 
 
 def write_pytest(
-    file: TextIO, columns: Sequence[str], provenance: Mapping[str, Any], rows: Iterable[Row]
+    file: TextIO, columns: Sequence[str], provenance: Mapping[str, Any], blocks: Iterable[Block]
 ) -> None:
     file.write(_TEST_HEAD.format(**provenance))
     tested = [name for name in columns if name in RESULTS and name not in WORDS]
     tested = [name for name in tested if name == "robustness" or "given_threshold" not in columns]
-    for row in rows:
+    for row in rows_of(blocks):
         inputs = {name: row[name] for name in columns if is_input(name, row)}
         failed = row["status"] != "ok"
         if not failed and inputs.keys() - set(INPUTS):

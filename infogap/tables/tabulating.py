@@ -14,31 +14,21 @@ from typing import Any, TextIO
 
 from infogap.api.arguments import Let, Numbers, Source
 from infogap.core.balls.precision import bits_for
-from infogap.core.balls.values import Value
 from infogap.core.reading import Number
-from infogap.core.reading import exact as exact_number
-from infogap.core.worker import seconds_left
 from infogap.derive.definitions import Definitions
 from infogap.derive.laws.family import MOMENTS, QUANTILES
 from infogap.derive.models.infogap import DISTANCE_MODELS, read_model
-from infogap.errors import InfogapError, InputError, OutOfTime, quoted, unknown
+from infogap.errors import InputError, quoted, unknown
 from infogap.files import replacing
 from infogap.tables import cases
-from infogap.tables.cases import ENDS, PROVENANCE, RESERVED, WORDS, YIELDING, Inputs
-from infogap.tables.formats import SUFFIXES, WRITERS, Row
+from infogap.tables.blocks import Block, Row, rows_of
+from infogap.tables.cases import ENDS, PROVENANCE, RESERVED, WORDS, YIELDING
+from infogap.tables.computing import Work, with_numeric_weights
+from infogap.tables.formats import SUFFIXES, WRITERS
 from infogap.tables.grid import Axis
-from infogap.tables.inputs import (
-    EXACT,
-    FLOAT64,
-    law_source,
-    parameter_names,
-    weight_texts,
-    with_values,
-    written,
-)
+from infogap.tables.inputs import EXACT, FLOAT64, law_source, parameter_names, weight_texts
 from infogap.tables.journal import Journal
 from infogap.tables.parallel import Workers, in_order
-from infogap.tables.sweep import TAILS, swept
 from infogap.version import __version__
 
 MAX_ROWS = 10_000_000
@@ -96,7 +86,9 @@ class Table:
     def __iter__(self) -> Iterator[Row]:
         shared = {name: str(value) for name, value in self._provenance.items()}
         columns = self.columns
-        return ({name: row.get(name, shared.get(name)) for name in columns} for row in self._rows(0))
+        return (
+            {name: row.get(name, shared.get(name)) for name in columns} for row in rows_of(self._blocks(0))
+        )
 
     def __repr__(self) -> str:
         results = ", ".join(cases.results_for(self._axes))
@@ -121,7 +113,7 @@ class Table:
         if format not in WRITERS:
             raise unknown("format", format, WRITERS)
         if not isinstance(to, str | os.PathLike):
-            return self._emit(to, format, self._reported(self._rows(0), 0, progress), 0)
+            return self._emit(to, format, self._reported(self._blocks(0), 0, progress), 0)
         return self._save(Path(to), format, progress)
 
     def _save(self, path: Path, format: str, progress: Progress | None) -> Written:
@@ -131,12 +123,12 @@ class Table:
         journal = Journal(path, hashlib.sha256(identity.encode()).hexdigest())
         try:
             done = journal.open()
-            for _ in self._reported(journal.extend(self._rows(done), done), done, progress):
+            for _ in self._reported(journal.extend(self._blocks(done), done), done, progress):
                 pass
         except OSError as error:
             raise InputError(f"cannot write {path}: {error.strerror or error}") from None
         with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-            summary = self._emit(file, format, journal.rows(), done)
+            summary = self._emit(file, format, journal.blocks(), done)
             if summary.rows != len(self):
                 raise InputError(f"{journal.path} was changed during the run; run again")
         journal.path.unlink(missing_ok=True)
@@ -151,15 +143,16 @@ class Table:
             "format": cases.FORMAT,
         }
 
-    def _emit(self, file: TextIO, format: str, rows: Iterable[Row], resumed: int) -> Written:
+    def _emit(self, file: TextIO, format: str, blocks: Iterable[Block], resumed: int) -> Written:
         counts = {"rows": 0, "failed": 0, "uncertified": 0}
 
-        def counted() -> Iterator[Row]:
+        def counted() -> Iterator[Block]:
             due = 0.0
-            for row in rows:
-                counts["rows"] += 1
-                counts["failed" if row["status"] != "ok" else "uncertified"] += not row["certified"]
-                yield row
+            for block in blocks:
+                counts["rows"] += len(block)
+                if not block.shared["certified"]:
+                    counts["uncertified" if block.shared["status"] == "ok" else "failed"] += len(block)
+                yield block
                 if (now := time.monotonic()) >= due:
                     file.flush()
                     due = now + _FLUSH_SECONDS
@@ -184,28 +177,27 @@ class Table:
         fixed = {name: values[0] for name, values in self._axes.items() if len(values) == 1}
         return fixed if format == "latex" else {}
 
-    def _reported(self, rows: Iterable[Row], start: int, progress: Progress | None) -> Iterator[Row]:
-        for done, row in enumerate(rows, start + 1):
-            yield row
+    def _reported(self, blocks: Iterable[Block], done: int, progress: Progress | None) -> Iterator[Block]:
+        for block in blocks:
+            yield block
             if progress:
-                progress(done, len(self))
+                for _ in range(len(block)):
+                    done += 1
+                    progress(done, len(self))
 
-    def _inputs(self, start: int = 0) -> Iterator[Inputs]:
-        for values in itertools.islice(itertools.product(*self._axes.values()), start, None):
-            yield dict(zip(self._axes, values, strict=True))
-
-    def _rows(self, start: int) -> Iterator[Row]:
+    def _blocks(self, start: int) -> Iterator[Block]:
         needed = {*self._axes, *self.columns, *cases.VERDICT, *(name + ENDS[0] for name in self._results)}
         columns = [name for name in self._all_columns if name in needed]
-        work = _Work(columns, self._results, self.digits, self.reading, self._has_ends)
-        inputs, jobs = self._inputs(start), self._jobs or os.cpu_count() or 1
+        work = Work([*self._axes], columns, self._results, self.digits, self.reading, self._has_ends)
+        inputs = itertools.islice(itertools.product(*self._axes.values()), start, None)
+        jobs = self._jobs or os.cpu_count() or 1
         # Large enough to be worth sending, and small enough to keep every worker busy.
         most = (3_000 if "distribution" in self._axes else 300) // max(self.digits, 30)
         size = max(1, min(most, (len(self) - start) // (4 * jobs)))
         tasks = iter(lambda: list(itertools.islice(inputs, size)), [])
-        batches: Iterator[Iterable[Row]]
+        batches: Iterator[Iterable[Block]]
         if self._executor is None and self._jobs in (None, 1):
-            batches = map(work.rows, tasks)
+            batches = map(work.blocks, tasks)
         else:
             batches = in_order(self._executor or Workers(jobs), work, tasks, 4 * jobs)
         for batch in batches:
@@ -311,66 +303,10 @@ def _refuse_if_all_invalid(axes: Mapping[str, Sequence[str]], reading: str) -> N
     errors = []
     for values in itertools.islice(itertools.product(*fixed.values()), _TRIALS + 1):
         try:
-            cases.subject(_resolved(dict(zip(fixed, values, strict=True)), reading), reading)
+            cases.subject(with_numeric_weights(dict(zip(fixed, values, strict=True)), reading), reading)
         except InputError as error:
             errors.append(error)
         else:
             return
     if len(errors) <= _TRIALS or len(set(map(str, errors))) == 1:
         raise errors[0]
-
-
-def _resolved(inputs: Inputs, reading: str) -> dict[str, str]:
-    """The inputs with numbers for weights that are given in terms of parameters."""
-    resolved = dict(inputs)
-    for column in {"weight1", "weight2"} & inputs.keys():
-        if names := parameter_names(inputs[column]):
-            text = with_values(inputs[column], {name: inputs[name] for name in names}, EXACT)
-            resolved[column] = written(exact_number(text, "a weight"), "a weight", reading)
-    return resolved
-
-
-@dataclass(frozen=True)
-class _Work:
-    """What a worker needs to know to compute rows."""
-
-    columns: Sequence[str]
-    results: Sequence[str]
-    digits: int
-    reading: str
-    has_ends: bool  # if not, the enclosures may be left out
-
-    def __call__(self, batch: Sequence[Inputs]) -> list[Row]:
-        return list(self.rows(batch))
-
-    def rows(self, batch: Sequence[Inputs]) -> Iterator[Row]:
-        blank: Row = dict.fromkeys(self.columns)
-        sound = blank | {"certified": True, "status": "ok"}
-        is_sweep = self.reading == FLOAT64 and {*self.results} <= {*TAILS} and seconds_left() > 0
-        found = swept(batch, self.results, self.digits, self.has_ends) if is_sweep else [None] * len(batch)
-        for inputs, cells in zip(batch, found, strict=True):
-            if cells:
-                yield {**sound, **inputs, **cells}
-            else:
-                yield blank | _row(inputs, self.results, self.digits, self.reading)
-
-
-def _row(inputs: Inputs, results: Sequence[str], digits: int, reading: str) -> Row:
-    try:
-        if seconds_left() <= 0:
-            raise OutOfTime("the time ran out")
-        inputs = _resolved(inputs, reading)
-        truth = cases.truth(inputs, results, digits, reading)
-    except Exception as error:  # whatever goes wrong in one row, the others are still worth having
-        if isinstance(error, OutOfTime) and seconds_left() <= 0:
-            raise
-        cause = str(error) if isinstance(error, InfogapError) else f"{type(error).__name__}: {error}"
-        return {**inputs, "certified": False, "status": "failed", "note": f"not computed: {cause}"}
-    row: Row = {**inputs, "certified": not truth.doubts, "status": "ok"}
-    for name, value in truth.values.items():
-        row[name] = None if value is None else str(value)
-        if isinstance(value, Value):
-            row |= {name + end: text for end, text in zip(ENDS, value.enclosure, strict=True)}
-    notes = [f"not certified: {doubt}" for doubt in truth.doubts]
-    notes += [f"{name} is not unique" for name in truth.ties] + list(truth.absent.values())
-    return row | {"note": "; ".join(notes) or None}

@@ -114,6 +114,32 @@ def test_an_interrupted_run_keeps_the_old_file_and_resumes(tmp_path, monkeypatch
     assert list(tmp_path.iterdir()) == [path]
 
 
+def test_a_table_of_tails_resumes_from_blocks_and_single_rows_that_overlap(tmp_path):
+    path, journal = tmp_path / "t.csv", tmp_path / "t.csv.partial"
+    rows = table("gamma(k, 1)", vary={"k": [1, 0, 2]}, at="-2:9:23", columns="x,sf,cdf")
+    expected = io.StringIO()
+    rows.write(expected)
+
+    def interrupt(done, total):
+        if done == 60:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        rows.write(path, progress=interrupt)
+    heading, _, *lines = journal.read_text().splitlines()
+    start, shared, varying = json.loads(lines[-2])
+    assert len(varying["x"]) > 1
+    # As a run that wrote a line for each row would leave it, had a second run overtaken it.
+    single = json.dumps([start, shared | {name: column[0] for name, column in varying.items()}])
+    journal.write_text("\n".join([heading, *lines[:-2], single, "7", lines[-2], lines[0], lines[-1][:-9]]))
+    written = rows.write(path)
+    assert (written.resumed, written.failed) == (start + len(varying["x"]), 23)
+    assert path.read_text() == expected.getvalue()
+    assert list(csv.DictReader(io.StringIO(path.read_text()))) == [
+        {name: cell or "" for name, cell in row.items()} for row in rows
+    ]
+
+
 @pytest.mark.parametrize("kept", [5, 40])
 def test_a_journal_that_ends_within_its_heading_is_started_again(tmp_path, kept):
     path, journal = tmp_path / "t.csv", tmp_path / "t.csv.partial"
