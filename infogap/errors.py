@@ -1,6 +1,6 @@
 """The exceptions that infogap raises on purpose. Each message is one line that names the cause."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 
@@ -34,3 +34,10 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
 def quoted(text: str) -> str:
     """A user's text, made fit for a one-line message."""
     return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def abridged(items: Sequence[object], most: int, *, counts_rest: bool = False) -> str:
+    """The first few of a list that may be long."""
+    rest = len(items) - most
+    ending = "" if rest <= 0 else f" and {rest:,} more" if counts_rest else ", ..."
+    return ", ".join(map(str, items[:most])) + ending

@@ -7,9 +7,9 @@ from typing import Any
 
 import sympy as sp
 from flint import fmpq, fmpq_poly
-from sympy import Basic, Expr, Symbol
+from sympy import Basic, Expr
 
-from infogap.adapters.parameters import Convention, Form
+from infogap.adapters.parameters import Convention, Form, X, mixed, same
 from infogap.core.language.numbers import exact_floats, exact_number
 from infogap.errors import InputError, quoted
 
@@ -39,7 +39,7 @@ def _within_limit(count: int, limit: int, name: str, what: str) -> None:
 
 def _discrete_laplace(rate: Expr) -> Form:
     half, rest = ("discrete_exponential", rate), 1 / (1 + sp.exp(rate))
-    return ("+", ("*", 1 - rest, half), ("*", rest, ("transformed", half, -1 - Symbol("x"))))
+    return mixed((1 - rest, half), (rest, ("transformed", half, -1 - X)))
 
 
 def _negative_hypergeometric(total: Expr, marked: Expr, stops: Expr) -> Form:
@@ -77,33 +77,29 @@ def _poisson_binomial(*chances: Expr) -> Form:
     return in_proportion(range(product.length()), product.coeffs())
 
 
-def _as(name: str) -> Convention:
-    return lambda *arguments: (name, *arguments)
-
-
 # By scipy's name, from its shapes. The caller adds loc.
 SCIPY_COUNTS: dict[str, Convention] = {
-    "bernoulli": _as("bernoulli"),
-    "betabinom": _as("beta_binomial"),
-    "betanbinom": _as("beta_negative_binomial"),
-    "binom": _as("binomial"),
+    "bernoulli": same("bernoulli"),
+    "betabinom": same("beta_binomial"),
+    "betanbinom": same("beta_negative_binomial"),
+    "binom": same("binomial"),
     "boltzmann": lambda rate, count: ("truncated", ("discrete_exponential", rate), 0, count - 1),
     "dlaplace": _discrete_laplace,
-    "geom": _as("geometric"),
-    "hypergeom": _as("hypergeometric"),
-    "logser": _as("log_series"),
-    "nbinom": _as("negative_binomial"),
+    "geom": same("geometric"),
+    "hypergeom": same("hypergeometric"),
+    "logser": same("log_series"),
+    "nbinom": same("negative_binomial"),
     "nchypergeom_fisher": _fisher,
     "nchypergeom_wallenius": _wallenius,
     "nhypergeom": _negative_hypergeometric,
-    "planck": _as("discrete_exponential"),
-    "poisson": _as("poisson"),
+    "planck": same("discrete_exponential"),
+    "poisson": same("poisson"),
     "poisson_binom": _poisson_binomial,
     "randint": lambda low, high: ("discrete_uniform", low, high - 1),
-    "skellam": _as("skellam"),
-    "yulesimon": _as("yule_simon"),
-    "zipf": _as("zipf"),
-    "zipfian": _as("zipfian"),
+    "skellam": same("skellam"),
+    "yulesimon": same("yule_simon"),
+    "zipf": same("zipf"),
+    "zipfian": same("zipfian"),
 }
 
 
@@ -115,24 +111,24 @@ def _trials(n: Expr, p: Expr, success: Expr, failure: Expr) -> Form:
         raise InputError("the outcomes of a sympy.stats variable must be numbers")
     if success == failure:
         return _points([n * success], [sp.S.One])
-    return ("transformed", ("binomial", n, p), n * failure + (success - failure) * Symbol("x"))
+    return ("transformed", ("binomial", n, p), n * failure + (success - failure) * X)
 
 
 # By the name of sympy's class, less "Distribution". Any other finite one is read from its table.
 SYMPY_COUNTS: dict[str, Convention] = {
     "Bernoulli": partial(_trials, sp.S.One),
-    "BetaBinomial": _as("beta_binomial"),
+    "BetaBinomial": same("beta_binomial"),
     "Binomial": _trials,
     "Die": lambda sides: ("discrete_uniform", 1, sides),
     "FlorySchulz": lambda a: ("shifted", ("negative_binomial", 2, a), 1),
-    "Geometric": _as("geometric"),
-    "Hypergeometric": _as("hypergeometric"),
-    "Logarithmic": _as("log_series"),
+    "Geometric": same("geometric"),
+    "Hypergeometric": same("hypergeometric"),
+    "Logarithmic": same("log_series"),
     "NegativeBinomial": lambda r, p: ("negative_binomial", r, p if _counts_failures() else 1 - p),
-    "Poisson": _as("poisson"),
-    "Skellam": _as("skellam"),
-    "YuleSimon": _as("yule_simon"),
-    "Zeta": _as("zipf"),
+    "Poisson": same("poisson"),
+    "Skellam": same("skellam"),
+    "YuleSimon": same("yule_simon"),
+    "Zeta": same("zipf"),
 }
 
 

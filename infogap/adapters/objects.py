@@ -4,10 +4,10 @@ import sys
 from typing import Any
 
 import sympy as sp
-from sympy import Basic, Expr, Symbol
+from sympy import Basic, Expr
 
 from infogap.adapters.counts import sympy_count
-from infogap.adapters.parameters import SYMPY, Form, placed
+from infogap.adapters.parameters import SYMPY, Form, X, placed
 from infogap.adapters.scipy_objects import scipy_form
 from infogap.adapters.support import has_lost_its_support
 from infogap.adapters.trees import Description, described
@@ -50,7 +50,7 @@ def _density(formula: Expr, support: tuple[Any, Any] | None) -> Form:
         variables = {symbol for symbol in formula.free_symbols if symbol.name == "x"} or formula.free_symbols
     if len(variables) > 1:
         raise InputError("a density must have one symbol named x, or one symbol in all, or be a sympy Lambda")
-    variable = next(iter(variables), Symbol("x"))
+    variable = next(iter(variables), X)
     if any(symbol.name == "x" for symbol in formula.free_symbols - {variable}):
         raise InputError("x stands for the variable of a density, so no parameter may have that name")
     is_guessed = support is None
@@ -64,7 +64,7 @@ def _density(formula: Expr, support: tuple[Any, Any] | None) -> Form:
         end if isinstance(end, Expr) else exact(end, "an end of the support", infinite=True)
         for end in support
     )
-    form = ("pdf", formula.xreplace({variable: Symbol("x")}), *ends)
+    form = ("pdf", formula.xreplace({variable: X}), *ends)
     if is_guessed and has_lost_its_support(form, is_from_stats=isinstance(variable, sp.Dummy)):
         raise InputError(
             "this looks like a density of sympy.stats, which leaves out its support; "

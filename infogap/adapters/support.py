@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import sympy as sp
 
-from infogap.adapters.parameters import Form
+from infogap.adapters.parameters import Form, X
 from infogap.adapters.trees import described
 from infogap.core.balls.constants import nearest_float
 from infogap.core.balls.exact import exactly_at
@@ -25,11 +25,10 @@ def has_lost_its_support(form: Form, *, is_from_stats: bool) -> bool:
     only if it carries a normalising constant that is right for half of the line.
     """
     _, formula, low, high = form
-    x = sp.Symbol("x")
-    is_for_both_sides = any(size.has(x) for size in formula.atoms(sp.Abs))
-    if not is_from_stats and (is_for_both_sides or formula.as_independent(x, as_Add=False)[0].is_Rational):
+    is_for_both_sides = any(size.has(X) for size in formula.atoms(sp.Abs))
+    if not is_from_stats and (is_for_both_sides or formula.as_independent(X, as_Add=False)[0].is_Rational):
         return False
-    parameters = sorted(formula.free_symbols - {x}, key=str)
+    parameters = sorted(formula.free_symbols - {X}, key=str)
     formula = formula.xreplace({symbol: sp.S(index + 3) for index, symbol in enumerate(parameters)})
     try:
         balls = BallLaw(law(described(("pdf", formula, low, high)).tree, {}))
@@ -44,7 +43,7 @@ def has_lost_its_support(form: Form, *, is_from_stats: bool) -> bool:
     height, point = next((pair for pair in heights if pair[0] > 0), (None, None))
     if height is None:
         return False
-    mass = nearest_float(exactly_at(formula, {x: point}) / exact(height, "a density"))
+    mass = nearest_float(exactly_at(formula, {X: point}) / exact(height, "a density"))
     if is_from_stats or math.isclose(mass, 1):
         return not math.isclose(mass, 1)
     above_zero = mass * float(balls.values(sp.S.Zero, _DIGITS, ["sf"])["sf"])

@@ -18,8 +18,6 @@ from infogap.export.derivation import Derivation, derived, staged_formula, thres
 from infogap.export.stand_in_forms import ApproximationForm, StandIn, all_symbols, found_stand_ins
 from infogap.export.stand_ins import APPROXIMATION, SERIES, read_order, read_tolerance, stand_ins
 
-FORMATS = ("text", "latex", "json", "python", "c", "r")
-
 
 class ClosedForms(Mapping[str, Expr | None]):
     """The paper's formulas for two classes, by key or by attribute; None where there is no closed form."""
@@ -136,12 +134,10 @@ class ClosedForms(Mapping[str, Expr | None]):
         """All the formulas as "text", "latex", "json", or standalone "python", "c" or "r"."""
         from infogap.export import c, json_document, latex, python, r, text
 
-        if format not in FORMATS:
-            raise unknown("format", str(format), FORMATS)
-        module = {"text": text, "latex": latex, "json": json_document, "python": python, "c": c, "r": r}[
-            format
-        ]
-        return str(module.render(self._derivation))
+        modules = {"text": text, "latex": latex, "json": json_document, "python": python, "c": c, "r": r}
+        if not isinstance(format, str) or format not in modules:
+            raise unknown("format", str(format), modules)
+        return str(modules[format].render(self._derivation))
 
     def __repr__(self) -> str:
         return self.export()

@@ -39,6 +39,8 @@ def points(values: Numbers, masses: Numbers | None = None) -> Distribution:
 
 
 def _column(given: Any, what: str) -> Any:
+    if np.ma.is_masked(given):  # numpy would hand over whatever lies under the mask
+        raise InputError(f"some of {what} are masked; leave those out")
     try:
         array = np.asarray(given)
     except ValueError:
@@ -49,7 +51,15 @@ def _column(given: Any, what: str) -> Any:
         raise InputError(f"{what} are limited to {MAX_POINTS:,}")
     if array.dtype.kind == "f" and not np.isfinite(array).all():
         raise InputError(f"{what} must be finite, and number {np.argmin(np.isfinite(array)) + 1} is not")
-    return array
+    return np.array(given, dtype=object) if _has_rounded_integer(given, array) else array
+
+
+def _has_rounded_integer(given: Any, array: Any) -> bool:
+    """numpy makes floats of a list that mixes them with integers, or that no one type of integer holds."""
+    if array.dtype.kind != "f" or not isinstance(given, list | tuple):
+        return False
+    large = np.flatnonzero(np.abs(array) >= np.float64(2**53))
+    return any(isinstance(given[index], int | np.integer) for index in large)
 
 
 def _whole_numbers(masses: Any) -> Any:

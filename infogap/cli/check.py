@@ -5,7 +5,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from infogap.cli.options import Json, Let, Timeout, definitions, weight_pair
+from infogap.cli.options import (
+    Json,
+    Let,
+    OptionalUncertainty,
+    OptionalWeights,
+    Timeout,
+    definitions,
+    weight_pair,
+)
 from infogap.cli.output import console, print_json
 from infogap.cli.rows import (
     DecimalMark,
@@ -33,11 +41,8 @@ def command(
         Argument(metavar="[DISTRIBUTION | CLASS1 CLASS2]", help="Unless the file has columns for them."),
     ] = None,
     prior: Annotated[str | None, Option(metavar="P", help="The nominal prior of class 1.")] = None,
-    weights: Annotated[str | None, Option(metavar="L1,L2", help="The weights; 1/2,1/2 by default.")] = None,
-    uncertainty: Annotated[
-        str | None,
-        Option(metavar="U", help="fractional (default), minority, constant, odds, kl or distance(FORMULA)."),
-    ] = None,
+    weights: OptionalWeights = None,
+    uncertainty: OptionalUncertainty = None,
     column: Annotated[
         list[str] | None, Option(metavar="NAME=COLUMN", help="Your own name for a column. Repeatable.")
     ] = None,

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from infogap.cli.answers import certificate_json, enclosures_of, input_text
 from infogap.cli.options import Digits, Json, Let, Timeout, with_definitions
 from infogap.cli.output import (
     QUADRATURE_NOTE,
@@ -48,16 +49,11 @@ def command(
       infogap eval "student_t(3, 0, 1)" --upper-quantile 1e-300 --moments
     """
     with time_limit(timeout):
-        from infogap.core.balls.constants import ball
-        from infogap.core.balls.values import to_digits
         from infogap.core.reading import exact
         from infogap.derive.laws.family import MOMENTS, QUANTILES
         from infogap.derive.reading import read_laws
         from infogap.numeric.laws.ball_law import QUANTITIES, BallLaw
         from infogap.numeric.laws.quantiles import quantile
-
-        def rounded(number: Any) -> str:
-            return str(to_digits(lambda: {"an input": ball(number)}, digits)["an input"])
 
         law = BallLaw(read_laws(with_definitions(let, distribution))[0][0])
         if not (at or lower or upper or with_moments):
@@ -67,13 +63,15 @@ def command(
         notes = [QUADRATURE_NOTE] if law.law.needs_quadrature else []
         for text, point in [(text, exact(text, "--at", infinite=True)) for text in at or ()]:
             values = law.values(point, digits)
-            document["values"].append({"x": rounded(point), **_entries(values, QUANTITIES)})
+            document["values"].append({"x": input_text(point, digits), **_entries(values, QUANTITIES)})
             sections.append((f"{law.law} at {text}", values))
         for (name, tail), texts in zip(QUANTILES.items(), (lower or (), upper or ()), strict=True):
             found = {}
             for text, p in [(text, exact(text, "--" + name.replace("_", "-"))) for text in texts]:
                 found[text] = quantile(law, tail, p, digits)
-                document[name + "s"].append({"p": rounded(p), **_entries({"x": found[text]}, ["x"])})
+                document[name + "s"].append(
+                    {"p": input_text(p, digits), **_entries({"x": found[text]}, ["x"])}
+                )
             sections += [(f"{name.replace('_', ' ').capitalize()}s of {law.law}", found)] if found else []
         if with_moments:
             from infogap.numeric.laws.moments import absences, moments
@@ -85,7 +83,7 @@ def command(
             notes += [f"{sentence.capitalize()}." for sentence in absent.values()]
     doubts = sorted(law.doubts)
     if as_json:
-        print_json({**document, "certified": not doubts, "doubts": doubts, "notes": notes})
+        print_json({**document, **certificate_json(doubts, notes)})
         return
     for title, fields in sections:
         print_fields(title, ((name.replace("_", " "), value) for name, value in fields.items()))
@@ -95,8 +93,5 @@ def command(
 
 
 def _entries(values: Mapping[str, "Value"], names: Iterable[str]) -> dict[str, Any]:
-    enclosures = {name: value.enclosure for name, value in values.items()}
-    return {
-        **{name: str(values[name]) if name in values else None for name in names},
-        "enclosures": enclosures,
-    }
+    texts = {name: str(values[name]) if name in values else None for name in names}
+    return {**texts, "enclosures": enclosures_of(values)}

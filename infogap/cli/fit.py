@@ -6,9 +6,19 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from infogap.api.arguments import split_commas
 from infogap.cli.fit_commands import next_commands
 from infogap.cli.fit_report import document, print_report
-from infogap.cli.options import Demands, Json, Let, Timeout, Weights, definitions, split_commas, weight_pair
+from infogap.cli.options import (
+    Demands,
+    Json,
+    Let,
+    Timeout,
+    Weights,
+    check_one_prior,
+    definitions,
+    weight_pair,
+)
 from infogap.cli.output import console, print_json, time_limit
 from infogap.cli.rows import DecimalMark, Encoding, File, SheetName, progress_bar
 from infogap.errors import InputError
@@ -82,8 +92,7 @@ def command(
         raise InputError("--seed has no bearing without --bootstrap N")
     if figures and plot is None:
         raise InputError("--figure needs a file to draw in: --plot FILE")
-    if prior is not None and len(split_commas(prior.strip("[]"))) > 1:
-        raise InputError("--prior takes one number; for an interval of priors, use --interval LOW,HIGH")
+    check_one_prior(prior)
     # By the name of its option, all that bears on the answers.
     given: dict[str, Any] = {"value": value, "label": label, "class2": class2, "class1": class1}
     given |= {"decimal": decimal, "encoding": encoding, "sheet": sheet, "let": let, "family": family}

@@ -22,12 +22,11 @@ def next_commands(fit: "Fit", file: Path, given: Mapping[str, Any]) -> dict[str,
         for remedy in fit.remedies
     }
     classes = [text for text in (fit.class1, fit.class2) if isinstance(text, str)]
-    is_empirical = not fit.rankings[0].candidates
-    if is_empirical and (len(classes) < 2 or sum(map(len, classes)) > _LONGEST):
+    if fit.is_empirical and (len(classes) < 2 or sum(map(len, classes)) > _LONGEST):
         purpose = "The classes are too long to write out; to solve them again"
         return commands | {purpose: _command("fit", [path], given)}
     options = {
-        "prior": given.get("prior", str(fit.question.prior) if is_empirical else fit.prior),
+        "prior": given.get("prior", str(fit.question.prior) if fit.is_empirical else fit.prior),
         "rule": None if fit.rule == "threshold" else fit.rule,
         **{name: given.get(name) for name in ("weights", "demand", "interval", "timeout")},
         "digits": None if fit.digits == DIGITS else fit.digits,

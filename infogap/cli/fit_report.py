@@ -4,9 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from infogap.cli.answers import answer_json, doubts_of, print_answer, title_of
 from infogap.cli.output import console
 from infogap.cli.rows import print_columns, print_reservations, skipped_json
-from infogap.cli.solve import answer_json, print_answer, title_of
 from infogap.errors import quoted
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def print_report(fit: "Fit", demands: Sequence[str], commands: Mapping[str, str]
             print_answer(f"Demand {next(typed)}", answer, f"{verdict(answer)} {tie_note(answer)}")
         else:
             print_answer(title_of(cutoff.name, is_stepped=answer.is_worst), answer, tie_note(answer))
-        _print_rates(cutoff, has_model=bool(fit.rankings[0].candidates))
+        _print_rates(cutoff, has_model=not fit.is_empirical)
     out.print(_standing(fit), style="yellow")
     print_reservations(fit.skipped, fit.warnings)
     for purpose, command in commands.items():
@@ -72,7 +72,7 @@ def _setting(fit: "Fit") -> list[str]:
     above, below = (first, second) if fit.rule == "reversed" else (second, first)
     how = "Estimated by maximum likelihood and ranked by AIC"
     return [
-        f"{how if fit.rankings[0].candidates else 'The classes are the data as they are'}; "
+        f"{'The classes are the data as they are' if fit.is_empirical else how}; "
         f"the marker's AUC is {fit.auc:.3f}.",
         f"The prior of {first} is {prior:.4g}, {source}, so the prevalence of {second} is {1 - prior:.4g}.",
         f"A value above the threshold is called {above}, and one at or below it {below}.",
@@ -118,7 +118,7 @@ def document(fit: "Fit", commands: Mapping[str, str]) -> dict[str, Any]:
     from infogap.data.cutoffs import ESTIMATED
 
     found = [(cutoff.name, _cutoff_json(cutoff, fit.bootstrap is not None)) for cutoff in fit.cutoffs]
-    doubts = (doubt for cutoff in fit.cutoffs for doubt in cutoff.answer.doubts)
+    doubts = doubts_of(cutoff.answer for cutoff in fit.cutoffs)
     return {
         "class1": fit.class1 if isinstance(fit.class1, str) else None,
         "class2": fit.class2 if isinstance(fit.class2, str) else None,

@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from infogap.api.arguments import split_commas
 from infogap.errors import InputError
 
 Class1 = Annotated[str, Argument(metavar="CLASS1", help='The class below the threshold: "normal(0, 1)".')]
@@ -17,6 +18,12 @@ Uncertainty = Annotated[
     Option(
         metavar="U", help="The info-gap model: fractional, minority, constant, odds, kl or distance(FORMULA)."
     ),
+]
+# For the commands that must know whether the option was given.
+OptionalWeights = Annotated[str | None, Option(metavar="L1,L2", help="The weights; 1/2,1/2 by default.")]
+OptionalUncertainty = Annotated[
+    str | None,
+    Option(metavar="U", help="fractional (default), minority, constant, odds, kl or distance(FORMULA)."),
 ]
 Demands = Annotated[
     list[str] | None, Option("--demand", metavar="C", help="The largest acceptable error. Repeatable.")
@@ -32,18 +39,6 @@ Let = Annotated[
 Digits = Annotated[int, Option(metavar="N", help="Significant digits, up to 10,000.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, and nothing else.")]
 Timeout = Annotated[float, Option(metavar="SECONDS", help="Give up after this long.")]
-
-
-def split_commas(text: str) -> list[str]:
-    """Split at the commas that are outside brackets."""
-    parts, depth = [""], 0
-    for character in text:
-        depth += (character in "([") - (character in ")]")
-        if character == "," and depth == 0:
-            parts.append("")
-        else:
-            parts[-1] += character
-    return parts
 
 
 def definitions(let: Sequence[str] | None) -> list[str]:
@@ -73,3 +68,23 @@ def weight_pair(text: str) -> tuple[str, str]:
     if len(parts) != 2:
         raise InputError("--weights takes two numbers with a comma between them, such as 0.9,0.1")
     return parts[0], parts[1]
+
+
+def list_of(text: str | None) -> list[str] | None:
+    if text is None:
+        return None
+    inside = text.strip()
+    return split_commas(inside[1:-1] if inside[:1] + inside[-1:] == "[]" else inside)
+
+
+def matrix_of(text: str | None) -> list[Any] | None:
+    """Rows end at semicolons, or stand in brackets as a covariance's do."""
+    if text is None:
+        return None
+    rows = list_of(text) if text.replace(" ", "").startswith("[[") else text.strip().rstrip(";").split(";")
+    return [list_of(row) for row in rows or ()]
+
+
+def check_one_prior(prior: str | None) -> None:
+    if prior is not None and len(split_commas(prior.strip("[]"))) > 1:
+        raise InputError("--prior takes one number; for an interval of priors, use --interval LOW,HIGH")

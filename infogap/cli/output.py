@@ -5,7 +5,7 @@ import os
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 from infogap.core.language.columns import aligned
@@ -51,6 +51,15 @@ def print_certificate(doubts: Sequence[str], claim: str) -> None:
         console().print(f"Certified: {claim}.", style="green")
 
 
+def spinner(activity: str) -> AbstractContextManager[Any]:
+    """Shown only on a terminal."""
+    if not (activity and sys.stderr.isatty()):
+        return nullcontext()
+    from rich.console import Console
+
+    return Console(stderr=True).status(activity)
+
+
 @contextmanager
 def time_limit(seconds: float, activity: str = "working") -> Iterator[None]:
     """Run a block under a deadline, with a spinner on a terminal; exit with 3 if it overstays."""
@@ -62,10 +71,7 @@ def time_limit(seconds: float, activity: str = "working") -> Iterator[None]:
     watchdog = threading.Timer(min(seconds + _GRACE_SECONDS, threading.TIMEOUT_MAX), give_up)
     watchdog.daemon = True
     with deadline(seconds), ExitStack() as stack:
-        if activity and sys.stderr.isatty():
-            from rich.console import Console
-
-            stack.enter_context(Console(stderr=True).status(activity))
+        stack.enter_context(spinner(activity))
         watchdog.start()
         try:
             yield

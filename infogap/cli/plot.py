@@ -7,7 +7,15 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from infogap.cli.options import Let, Timeout, split_commas, weight_pair, with_definitions
+from infogap.cli.options import (
+    Let,
+    OptionalUncertainty,
+    Timeout,
+    list_of,
+    matrix_of,
+    weight_pair,
+    with_definitions,
+)
 from infogap.cli.output import console, time_limit
 from infogap.errors import InputError, unknown
 
@@ -30,10 +38,7 @@ def command(
     weights: Annotated[
         list[str] | None, Option(metavar="L1,L2", help="The weights. Repeatable for operating-curves.")
     ] = None,
-    uncertainty: Annotated[
-        str | None,
-        Option(metavar="U", help="fractional (default), minority, constant, odds, kl or distance(FORMULA)."),
-    ] = None,
+    uncertainty: OptionalUncertainty = None,
     rule: Annotated[
         str | None,
         Option(
@@ -106,7 +111,7 @@ def _of_problem(figure: str, classes: list[str], given: dict[str, Any]) -> Calla
         raise InputError(f"the figure {figure} takes one pair of weights")
     weights = pairs[0] if pairs else ("1/2", "1/2")
     model, rule = given.get("uncertainty", "fractional"), given.get("rule", "threshold")
-    costs = split_commas(given["reject"]) if "reject" in given else None
+    costs = list_of(given.get("reject"))
     problem = Problem(classes[0], classes[1], given["prior"], weights, model, rule=rule, reject=costs)
     return {
         "densities": partial(
@@ -122,7 +127,6 @@ def _of_decision(figure: str, classes: list[str], given: dict[str, Any]) -> Call
     from infogap import plots
     from infogap.api.decisions import DecisionProblem
 
-    priors = split_commas(given["priors"]) if "priors" in given else None
-    loss = [split_commas(row) for row in given["loss"].split(";")] if "loss" in given else None
-    problem = DecisionProblem(classes, priors, loss, reject=given.get("reject"))
+    priors, loss = list_of(given.get("priors")), matrix_of(given.get("loss"))
+    problem = DecisionProblem(classes, priors, loss, reject=list_of(given.get("reject")))
     return partial(plots.boundary if figure == "boundary" else plots.error_reject, problem)

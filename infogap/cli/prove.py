@@ -7,8 +7,8 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from infogap.cli.options import Json, Let, Timeout, with_definitions
-from infogap.cli.output import console, print_json
-from infogap.cli.verify import COLOURS, print_argument, waiting
+from infogap.cli.output import console, print_json, spinner
+from infogap.cli.verify_report import COLOURS, print_argument
 from infogap.errors import InputError
 
 _STATUS = {"proved": 0, "refuted": 1, "invalid": 2, "undecided": 3}
@@ -56,7 +56,7 @@ def command(
             raise InputError("--let goes with --pair CLASS1 CLASS2")
         first, second = with_definitions(let, *pair)
         pair = first, second
-    with waiting("proving"):
+    with spinner("proving"):
         verdict = prove(goal, given or (), paper=paper, pair=pair, timeout=timeout)
     if report is not None:
         reports.write_proof(replace(verdict, title=goal), report)

@@ -1,10 +1,11 @@
 """`infogap solve`."""
 
-import textwrap
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from infogap.api.arguments import split_commas
+from infogap.cli.answers import answer_json, certificate_json, doubts_of, input_text, print_answer, title_of
 from infogap.cli.options import (
     Class1,
     Class2,
@@ -15,7 +16,7 @@ from infogap.cli.options import (
     Prior,
     Timeout,
     Weights,
-    split_commas,
+    check_one_prior,
     weight_pair,
     with_definitions,
 )
@@ -23,11 +24,9 @@ from infogap.cli.output import (
     QUADRATURE_NOTE,
     console,
     print_certificate,
-    print_fields,
     print_json,
     time_limit,
 )
-from infogap.cli.regions import numbers_as_text, rate_lines, rates_as_json, region_lines
 from infogap.errors import InputError
 
 if TYPE_CHECKING:
@@ -80,12 +79,9 @@ def command(
     """
     if prior is None and (demands or windfalls or threshold or not (minimax or interval)):
         raise InputError("give the nominal prior of class 1 with --prior P")
-    if prior is not None and len(split_commas(prior.strip("[]"))) > 1:
-        raise InputError("--prior takes one number; for an interval of priors, use --interval LOW,HIGH")
+    check_one_prior(prior)
     with time_limit(timeout):
         from infogap.api.problem import Problem, formulation
-        from infogap.core.balls.constants import ball
-        from infogap.core.balls.values import to_digits
         from infogap.core.reading import exact
         from infogap.numeric.answers import prospect, tie_note, verdict
 
@@ -108,9 +104,9 @@ def command(
         else:
             points["given"] = solver.nominal(given, digits)
             rows = [solver.robustness(demand, given, digits) for demand in wanted]
-        chances = [solver.opportune(windfall, given, digits) for windfall in hoped]
+        opportunities = [solver.opportune(windfall, given, digits) for windfall in hoped]
         inputs = (*wanted, *hoped, *posed.given.weights)
-        echoed = to_digits(lambda: {number: ball(number) for number in inputs}, digits)
+        echoed = {number: input_text(number, digits) for number in inputs}
         optima = {} if given is not None else dict(zip(wanted, rows, strict=True))
         notes = [
             *solver.notes,
@@ -118,24 +114,20 @@ def command(
         ]
         if posed.given.class1.needs_quadrature or posed.given.class2.needs_quadrature:
             notes.append(QUADRATURE_NOTE)
-    answers = (*points.values(), *rows, *chances)
-    doubts = list(dict.fromkeys(doubt for answer in answers for doubt in answer.doubts))
+    doubts = doubts_of([*points.values(), *rows, *opportunities])
     if as_json:
         print_json(
             {
                 **{name: answer_json(point) for name, point in points.items()},
                 "demands": [
-                    {"demand": str(echoed[c]), **answer_json(row)}
-                    for c, row in zip(wanted, rows, strict=True)
+                    {"demand": echoed[c], **answer_json(row)} for c, row in zip(wanted, rows, strict=True)
                 ],
                 "windfalls": [
-                    {"windfall": str(echoed[r]), **answer_json(row)}
-                    for r, row in zip(hoped, chances, strict=True)
+                    {"windfall": echoed[r], **answer_json(row)}
+                    for r, row in zip(hoped, opportunities, strict=True)
                 ],
-                "weights": [str(echoed[weight]) for weight in posed.given.weights],
-                "certified": not doubts,
-                "doubts": doubts,
-                "notes": notes,
+                "weights": [echoed[weight] for weight in posed.given.weights],
+                **certificate_json(doubts, notes),
             }
         )
         return
@@ -145,21 +137,11 @@ def command(
         )
     for text, row in zip(demands or (), rows, strict=True):
         print_answer(f"Demand {text}", row, f"{verdict(row)} {tie_note(row)}")
-    for text, chance in zip(windfalls or (), chances, strict=True):
-        print_answer(f"Windfall {text}", chance, f"{prospect(chance)} {tie_note(chance)}")
+    for text, opportunity in zip(windfalls or (), opportunities, strict=True):
+        print_answer(f"Windfall {text}", opportunity, f"{prospect(opportunity)} {tie_note(opportunity)}")
     for note in (_meaning(points["limiting"]), *notes):
         console().print(note)
     print_certificate(doubts, "every digit is right, and each optimum is the global one")
-
-
-_TITLES = {
-    "bayes": "Bayes: the least nominal error",
-    "limiting": "Limiting: the same error at every prior",
-    "minimax": "Minimax: the least worst error",
-    "given": "The given threshold",
-}
-_REGION_TITLES = {"limiting": "Limiting: the least error that holds at every prior"}
-_ACTIONS = ("class 1", "class 2", "reject")
 
 
 def _meaning(answer: "Answer[Any]") -> str:
@@ -169,36 +151,3 @@ def _meaning(answer: "Answer[Any]") -> str:
         "" if answer.misclassified is None else ", and misclassified is of all cases at the nominal prior"
     )
     return f"{weights_note(answer)} Each rate is an unweighted share of its class{overall}."
-
-
-def answer_json(answer: "Answer[Any]") -> dict[str, Any]:
-    from infogap.numeric.answers import results_in
-
-    fields = results_in(answer)
-    return {
-        **{name: numbers_as_text(value) for name, value in fields.items()},
-        **rates_as_json(answer),
-        "enclosures": {
-            name: value.enclosure for name, value in fields.items() if hasattr(value, "enclosure")
-        },
-        "ties": [[str(low), str(high)] for low, high in answer.ties],
-        **({} if answer.attained else {"attained": False}),
-        **({"just_below": list(map(str, answer.just_below))} if answer.just_below else {}),
-    }
-
-
-def title_of(name: str, *, is_stepped: bool) -> str:
-    return (_TITLES | (_REGION_TITLES if is_stepped else {}))[name]
-
-
-def print_answer(title: str, answer: "Answer[Any]", sentence: str) -> None:
-    from infogap.numeric.answers import results_in
-
-    fields = results_in(answer)
-    regions = region_lines(fields.pop("regions", None) or (), fields.pop("axis", ""), _ACTIONS)
-    numbers = ((name.replace("_", " "), value) for name, value in fields.items())
-    print_fields(title, [*regions, *numbers, *rate_lines(answer)])
-    out = console()
-    for line in textwrap.wrap(sentence, max(out.width, 40) - 2):
-        out.print(f"  {line}", soft_wrap=True)
-    out.print()

@@ -6,7 +6,15 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from infogap.cli.options import Digits, Json, Let, definitions, weight_pair
+from infogap.cli.options import (
+    Digits,
+    Json,
+    Let,
+    OptionalUncertainty,
+    OptionalWeights,
+    definitions,
+    weight_pair,
+)
 from infogap.cli.output import complain, console
 from infogap.cli.rows import Exact, assignments, progress_bar
 from infogap.errors import InputError, OutOfTime
@@ -37,11 +45,8 @@ def command(
     threshold: Annotated[
         Grid, Option(metavar="GRID", help="Thresholds to report on, in place of the most robust one.")
     ] = None,
-    weights: Annotated[str | None, Option(metavar="L1,L2", help="The weights; 1/2,1/2 by default.")] = None,
-    uncertainty: Annotated[
-        str | None,
-        Option(metavar="U", help="fractional (default), minority, constant, odds, kl or distance(FORMULA)."),
-    ] = None,
+    weights: OptionalWeights = None,
+    uncertainty: OptionalUncertainty = None,
     digits: Digits = 15,
     exact: Exact = False,
     output: Annotated[

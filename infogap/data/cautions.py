@@ -43,13 +43,13 @@ def about_values(
         if ranking.size < _SMALL_CLASS:
             few = f"{ranking.size} value{'s' * (ranking.size > 1)}"
             yield f"class {quoted(ranking.label)} has only {few}, so its fit is rough"
-    for stray in _strays(axis.inside(np.concatenate(values)), axis):
+    for outlier in _outliers(axis.inside(np.concatenate(values)), axis):
         where = " and ".join(
             f"{count:,} of {quoted(ranking.label)}"
             for each, ranking in zip(values, rankings, strict=True)
-            if (count := np.count_nonzero(each == stray))
+            if (count := np.count_nonzero(each == outlier))
         )
-        yield f"the value {stray:.15g} ({where}) is far from all others; if it marks a gap, blank it out"
+        yield f"the value {outlier:.15g} ({where}) is far from all others; if it marks a gap, blank it out"
     sizes = [ranking.size for ranking in rankings]
     # Mann and Whitney's standard error, for a marker that says nothing.
     if min(sizes) >= _SMALL_CLASS and abs(auc - 0.5) < 2 * math.sqrt(
@@ -58,7 +58,7 @@ def about_values(
         yield f"the AUC of {auc:.3f} is within chance of 1/2, so even the direction of the rule is in doubt"
 
 
-def _strays(pooled: Array, axis: Axis) -> Iterator[float]:
+def _outliers(pooled: Array, axis: Axis) -> Iterator[float]:
     """The least or greatest value, if a wide gap cuts it off. A code such as 999 needs less of a gap."""
     for side in (-1, 1) if len(pooled) else ():
         end = float(pooled.max() if side > 0 else pooled.min())
@@ -85,7 +85,7 @@ def about_model(
             gaps = []
             for ranking, name in zip(rankings, ("specificity", "sensitivity"), strict=True):
                 claimed, seen = (1 - getattr(rates, name) for rates in (cutoff.model, cutoff.data))
-                if _part(claimed, seen, ranking.size):
+                if _disagree(claimed, seen, ranking.size):
                     gaps.append(f"{seen:.1%} of {quoted(ranking.label)}, where the model says {claimed:.1%}")
             if gaps:
                 yield f"the model and the data part at {_named(cutoff)}: it misses {', and '.join(gaps)}"
@@ -103,7 +103,7 @@ def _ties(values: Sequence[Array], rankings: Sequence[Ranking], axis: Axis) -> I
             return
 
 
-def _part(claimed: float, seen: float, size: int) -> bool:
+def _disagree(claimed: float, seen: float, size: int) -> bool:
     """Whether the gap is beyond chance, and also large enough to matter."""
     count = round(seen * size)
     chance = bdtr(count, size, claimed) if seen <= claimed else bdtrc(count - 1, size, claimed)

@@ -14,12 +14,13 @@ from infogap.api.arguments import Source
 from infogap.api.distributions import distribution
 from infogap.api.problem import Problem, formulation
 from infogap.core.balls.constants import nearest_float
+from infogap.core.balls.precision import FLOAT_DIGITS
 from infogap.core.balls.values import Value
 from infogap.numeric.answers import Robust, Solution, in_digits
 from infogap.numeric.arrays.float64 import Array
 
 ESTIMATED = "the classes are estimated from a sample"
-DIGITS, ALL_DIGITS = 15, 17  # the second tells any two floats apart
+DIGITS = 15
 
 Found = Solution[Any] | Robust[Any, Any, Any]
 
@@ -79,9 +80,9 @@ class Question:
         minimax = [partial(solver.minimax, self.interval)] if self.interval else []
         robust = [partial(solver.robust, demand) for demand in self.demands]
         found: list[Callable[[int], Found]] = [solver.bayes, solver.limiting, *minimax, *robust]
-        return [partial(self._kept_off_the_top, search) for search in found]
+        return [partial(self._kept_below_top, search) for search in found]
 
-    def _kept_off_the_top(self, search: Callable[[int], Found], digits: int) -> Found:
+    def _kept_below_top(self, search: Callable[[int], Found], digits: int) -> Found:
         """A threshold such as 1 − 1e-30 must not be rounded onto the atom at 1, and so send it below."""
         found, top = search(digits), self.top
         at = found.threshold
@@ -127,7 +128,7 @@ def find_cutoffs(
     is_close = any(
         question.missed(values, at) != question.missed(values, float(f"{at:.{DIGITS}g}")) for at in thresholds
     )
-    digits, cutoffs = ALL_DIGITS if is_close else DIGITS, []
+    digits, cutoffs = FLOAT_DIGITS if is_close else DIGITS, []
     for (name, demand), search, at in zip(question.asked, searches, thresholds, strict=True):
         model = data = None
         if not math.isnan(at):

@@ -5,35 +5,30 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
-from typing import Any
 
 import numpy as np
 from sympy import Expr, Rational
 
-from infogap.api.arguments import Let, Numbers
+from infogap.api.arguments import Let, Numbers, Progress
 from infogap.api.distributions import Distribution
 from infogap.api.points import points
 from infogap.core.language.printing import shown
-from infogap.core.reading import Number, exact
+from infogap.core.reading import Number
 from infogap.data import cautions
-from infogap.data.axes import Axis, axis_named
-from infogap.data.candidates import families_of, is_count
+from infogap.data.candidates import is_count
 from infogap.data.cautions import Remedy
 from infogap.data.cutoffs import DIGITS, Cutoff, Question, find_cutoffs
+from infogap.data.options import Options
 from infogap.data.ranking import Candidate as Candidate
 from infogap.data.ranking import Ranking as Ranking
 from infogap.data.ranking import rank
-from infogap.data.resampling import Bootstrap, Progress, resample
+from infogap.data.resampling import Bootstrap, resample
 from infogap.data.samples import Sample, array_sample, read_sample
 from infogap.data.sheets import Skipped
-from infogap.derive.definitions import Definitions
-from infogap.derive.laws.family import Family
-from infogap.derive.paper.setting import read_prior, read_weights
-from infogap.derive.paper.stakes import read_intervals
-from infogap.errors import OutOfTime, Undecided, quoted, unknown
+from infogap.derive.paper.setting import read_prior
+from infogap.errors import OutOfTime, Undecided, quoted
 from infogap.numeric.arrays.float64 import Array
 
-_RULES = ("threshold", "reversed")
 _MOST_WRITTEN = 4_000  # distinct values of an empirical class
 _LONGEST_TEXT = 130_000  # that Linux passes as one argument
 
@@ -65,6 +60,11 @@ class Fit:
     def rule(self) -> str:
         """As for `Problem`: "threshold" if class 2 lies above it, and else "reversed"."""
         return self.question.rule
+
+    @property
+    def is_empirical(self) -> bool:
+        """Whether the classes are the data as they are, and not members of a family."""
+        return not self.rankings[0].candidates
 
     @property
     def bayes(self) -> Cutoff | None:
@@ -127,10 +127,10 @@ def fit(
     the data show. `demand` is one or several, and `interval` adds the minimax threshold for those priors.
     `bootstrap` is a number of resamples, and `progress` is called with how many are done, and of how many.
     """
-    request = _Request.of(family, let, axis, prior, weights, demand, interval, rule, bootstrap, seed)
+    options = Options.of(family, let, axis, prior, weights, demand, interval, rule, bootstrap, seed)
     name = getattr(values, "name", None)  # of a pandas column
     marker = name if isinstance(name, str) else "marker"
-    return _fit(request, array_sample(values, labels, class2, class1), marker, progress)
+    return _fit(options, array_sample(values, labels, class2, class1), marker, progress)
 
 
 def fit_file(
@@ -156,67 +156,23 @@ def fit_file(
     progress: Progress | None = None,
 ) -> Fit:
     """`fit` on the columns `value` and `label` of a CSV file or an xlsx workbook."""
-    request = _Request.of(family, let, axis, prior, weights, demand, interval, rule, bootstrap, seed)
+    options = Options.of(family, let, axis, prior, weights, demand, interval, rule, bootstrap, seed)
     sample = read_sample(path, value, label, class2, class1, decimal=decimal, encoding=encoding, sheet=sheet)
-    return _fit(request, sample, f"column {value}" if str(value).isdigit() else value, progress)
+    return _fit(options, sample, f"column {value}" if str(value).isdigit() else value, progress)
 
 
-@dataclass(frozen=True)
-class _Request:
-    """The options, checked before any data are read."""
-
-    families: Sequence[Family]  # none for empirical classes
-    own: Definitions
-    axis: Axis
-    prior: Expr | None
-    weights: tuple[Expr, Expr]
-    demands: tuple[Expr, ...]
-    interval: tuple[Expr, Expr] | None
-    rule: str | None
-    plan: Bootstrap | None
-
-    @classmethod
-    def of(
-        cls,
-        family: str | Sequence[str] | None,
-        let: Let,
-        axis: str,
-        prior: Number | None,
-        weights: Numbers,
-        demand: Any,
-        interval: Numbers | None,
-        rule: str | None,
-        bootstrap: int | None,
-        seed: int,
-    ) -> "_Request":
-        if rule is not None and rule not in _RULES:
-            raise unknown("rule", str(rule), _RULES)
-        own, on = Definitions(let), axis_named(axis)
-        return cls(
-            families_of(family, own, on),
-            own,
-            on,
-            None if prior is None else read_prior(prior),
-            read_weights(() if weights is None else weights),
-            tuple(exact(each, "a demand") for each in np.ravel(np.array(demand, dtype=object))),
-            None if interval is None else read_intervals(interval, 2)[0],
-            rule,
-            None if bootstrap is None else Bootstrap(bootstrap, seed),
-        )
-
-
-def _fit(request: _Request, sample: Sample, marker: str, progress: Progress | None) -> Fit:
-    families, axis, plan = request.families, request.axis, request.plan
+def _fit(options: Options, sample: Sample, marker: str, progress: Progress | None) -> Fit:
+    families, axis, plan = options.families, options.axis, options.plan
     values = np.sort(sample.values[0]), np.sort(sample.values[1])  # so that the order of rows cannot matter
     (first, refit1), (second, refit2) = (
-        rank(families, each, label, axis, request.own)
+        rank(families, each, label, axis, options.own)
         for each, label in zip(values, sample.labels, strict=True)
     )
     rankings, auc = (first, second), _auc(*values)
-    rule = request.rule or _RULES[auc < 0.5]
-    prior, prior_text = _prior(request, Rational(first.size, first.size + second.size), rule)
+    rule = options.rule or ("reversed" if auc < 0.5 else "threshold")
+    prior, prior_text = _prior(options, Rational(first.size, first.size + second.size), rule)
     top = axis.ends[1] if families else math.inf
-    question = Question(prior, request.weights, rule, request.demands, request.interval, top)
+    question = Question(prior, options.weights, rule, options.demands, options.interval, top)
     classes = [
         ranking.candidates[0].distribution if families else points(each)
         for ranking, each in zip(rankings, values, strict=True)
@@ -244,8 +200,21 @@ def _fit(request: _Request, sample: Sample, marker: str, progress: Progress | No
         warnings += cautions.about_resamples(plan, cutoffs)
     class1, class2 = map(_as_text, classes, values)
     return Fit(
-        *(class1, class2, prior_text, auc, rankings, sample.skipped, tuple(warnings), tuple(remedies)),
-        *(cutoffs, plan, question, digits, marker, axis.name, values),
+        class1=class1,
+        class2=class2,
+        prior=prior_text,
+        auc=auc,
+        rankings=rankings,
+        skipped=sample.skipped,
+        warnings=tuple(warnings),
+        remedies=tuple(remedies),
+        cutoffs=cutoffs,
+        bootstrap=plan,
+        question=question,
+        digits=digits,
+        marker=marker,
+        axis=axis.name,
+        values=values,
     )
 
 
@@ -265,11 +234,11 @@ def _direction(rule: str, auc: float, second: Ranking) -> list[str]:
     return []
 
 
-def _prior(request: _Request, share: Expr, rule: str) -> tuple[Expr, str]:
+def _prior(options: Options, share: Expr, rule: str) -> tuple[Expr, str]:
     """Exact, and as text."""
-    if request.prior is not None:
-        return request.prior, shown(request.prior)
-    if request.families:
+    if options.prior is not None:
+        return options.prior, shown(options.prior)
+    if options.families:
         text = f"{share.p / share.q:.15g}"
         return read_prior(text), text
     # Cuts of a sample often tie at its own prior. Rounded this way, the text favours the reported one.

@@ -152,9 +152,9 @@ def maximise(family: Family, data: Observations, near: Estimate | None = None) -
     with np.errstate(all="ignore"):
         if near:
             likelihood = _likelihood(family, int(near.arguments[wholes[0]]) if wholes else None)
-            found = _finished(likelihood, data, np.delete(np.array(near.arguments, dtype=float), wholes))
+            found = _estimate_from(likelihood, data, np.delete(np.array(near.arguments, dtype=float), wholes))
         elif wholes and is_count(family):
-            found = _best_top(family, data)
+            found = _best_trials(family, data)
         else:
             found = _best_whole(family, data)
     if not found:
@@ -180,7 +180,7 @@ def _best_whole(family: Family, data: Observations) -> Estimate | None:
     return best
 
 
-def _best_top(family: Family, data: Observations) -> Estimate | None:
+def _best_trials(family: Family, data: Observations) -> Estimate | None:
     """For counts up to some n. The likelihood has one peak in n, or rises for ever towards another family."""
     least = max(1, int(data.points[-1]))
     if least > _LARGEST_COUNT:
@@ -212,18 +212,18 @@ def _estimate(likelihood: Likelihood, data: Observations) -> Estimate | None:
     if not starts:
         return None
     count = max(1, 2 * len(likelihood.symbols) - 2)  # with more parameters, there are more local maxima
-    climbs = [_climb(likelihood, few, np.array(start), 0.3, 1e-3) for start in starts[:count]]
-    return _finished(likelihood, data, min(climbs, key=lambda climb: likelihood.loss(climb, few)))
+    climbs = [_nelder_mead(likelihood, few, np.array(start), 0.3, 1e-3) for start in starts[:count]]
+    return _estimate_from(likelihood, data, min(climbs, key=lambda climb: likelihood.loss(climb, few)))
 
 
-def _finished(likelihood: Likelihood, data: Observations, best: Array) -> Estimate | None:
+def _estimate_from(likelihood: Likelihood, data: Observations, best: Array) -> Estimate | None:
     few = data.thinned(_QUANTILES)
     for part in dict.fromkeys([data.thinned(_BLOCK), data]):
-        best = _finish(likelihood, part, best, _units(likelihood, few, best))
+        best = _polished(likelihood, part, best, _step_sizes(likelihood, few, best))
         middle = few.points[len(few.points) // 2]
         if not is_count(likelihood.family) and likelihood.has_moving_pole(best, middle):
             raise Undecided("its likelihood has no maximum: an end of the support has an infinite density")
-    is_noise = likelihood.is_real & (np.abs(best) < 1e-9 * _units(likelihood, few, best))
+    is_noise = likelihood.is_real & (np.abs(best) < 1e-9 * _step_sizes(likelihood, few, best))
     zeroed = np.where(is_noise, 0.0, best)
     if (zeroed != best).any() and likelihood.loss(zeroed, data) < likelihood.loss(best, data) + 1e-12:
         best = zeroed
@@ -254,7 +254,7 @@ def _guesses(is_real: Iterable[bool], data: Observations) -> Iterator[Array]:
     return iter(np.random.default_rng(0).permutation(combinations)[:_GUESSES])
 
 
-def _units(likelihood: Likelihood, data: Observations, at: Array) -> Array:
+def _step_sizes(likelihood: Likelihood, data: Observations, at: Array) -> Array:
     """A sensible step in each parameter. A real one may be a place on the axis, or else a pure number."""
     here, units = likelihood.loss(at, data), np.ones(len(at))
     lower, upper = data.quantiles(np.array([0.16, 0.84]))
@@ -275,10 +275,12 @@ def _moved(likelihood: Likelihood, origin: Array, move: Array) -> Array:
     return np.where(likelihood.is_real, origin + move, origin * np.exp(move))
 
 
-def _climb(likelihood: Likelihood, data: Observations, start: Array, size: float, tolerance: float) -> Array:
+def _nelder_mead(
+    likelihood: Likelihood, data: Observations, start: Array, size: float, tolerance: float
+) -> Array:
     """The simplex method, which needs no smoothness. It is restarted, since a simplex can collapse early."""
     best, count = likelihood.loss(start, data), len(start)
-    unit = _units(likelihood, data.thinned(_QUANTILES), start)
+    unit = _step_sizes(likelihood, data.thinned(_QUANTILES), start)
     simplex = size * np.vstack([np.zeros(count), np.eye(count)])
     options = {
         "initial_simplex": simplex,
@@ -300,7 +302,7 @@ def _climb(likelihood: Likelihood, data: Observations, start: Array, size: float
     return start
 
 
-def _finish(likelihood: Likelihood, data: Observations, start: Array, unit: Array) -> Array:
+def _polished(likelihood: Likelihood, data: Observations, start: Array, unit: Array) -> Array:
     def polished(origin: Array, basis: Array) -> Array | None:
         move = _newton(lambda move: likelihood.loss(_moved(likelihood, origin, move), data), basis)
         return None if move is None else _moved(likelihood, origin, move)
@@ -308,7 +310,7 @@ def _finish(likelihood: Likelihood, data: Observations, start: Array, unit: Arra
     if (best := polished(start, np.diag(unit))) is not None:
         return best
     # The maximum is at a kink or at an edge of the support, which a simplex nears but does not reach.
-    best, ends = _climb(likelihood, data, start, 1e-2, 1e-8), data.points[[0, -1]]
+    best, ends = _nelder_mead(likelihood, data, start, 1e-2, 1e-8), data.points[[0, -1]]
     for axis in np.eye(len(best), dtype=bool):
         snapped = (np.where(axis, end, best) for end in ends)
         options = [one for one in snapped if (likelihood.is_real | (one > 0)).all()]

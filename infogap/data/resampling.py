@@ -1,11 +1,12 @@
 """The bootstrap: how far the thresholds move between resamples, and how they fare on the rows left out."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from infogap.api.arguments import Progress
 from infogap.core.worker import seconds_left
 from infogap.data.cutoffs import Cutoff, Question, in_floats
 from infogap.data.ranking import Refit
@@ -14,8 +15,6 @@ from infogap.numeric.arrays.float64 import Array
 
 MOST_RESAMPLES = 1_000_000
 _TAIL = 0.025
-
-Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)

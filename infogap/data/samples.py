@@ -26,10 +26,15 @@ from infogap.data.sheets import (
     tidied,
 )
 from infogap.data.sources import read_bytes
-from infogap.errors import InputError, quoted
+from infogap.errors import InputError, abridged, quoted
 
 # A row is of class 1 or 2, or has one of these codes.
-_LEFT_OUT = {0: "there is no label", 3: "the label is of neither class", 4: NOT_CALCULATED}
+_NO_LABEL, _OTHER_LABEL, _UNCALCULATED_LABEL = 0, 3, 4
+_LEFT_OUT = {
+    _NO_LABEL: "there is no label",
+    _OTHER_LABEL: "the label is of neither class",
+    _UNCALCULATED_LABEL: NOT_CALCULATED,
+}
 _MAX_REASONS = 12
 _WHOLE = re.compile(r"([+-]?[0-9]+)[.,]0*")
 
@@ -103,7 +108,7 @@ def _columns(
         if re.match(rb'\s*(\[\s*)?\{\s*"', data):
             raise InputError("the file is JSON, which fit does not read; save it as CSV") from None
         if len(numbered) == 2:
-            return read_unnamed(error.ways, numbered)
+            return read_unnamed(error.layouts, numbered)
         raise error.missing([name for key, name in wanted.items() if key not in numbered]) from None
 
 
@@ -136,7 +141,7 @@ def _split(
     keys = {spelling: key_of(spelling) for spelling in spellings}
     chosen = _classes(spellings, keys, key_of, class2, class1, encoding)
     codes = {spelling: chosen.get(key) or _left_out(spelling) for spelling, key in keys.items()}
-    classes = np.fromiter(map(codes.get, labels, repeat(0)), np.int8, len(labels))
+    classes = np.fromiter(map(codes.get, labels, repeat(_NO_LABEL)), np.int8, len(labels))
     for code, reason in _LEFT_OUT.items():
         if (left_out := usable & (classes == code)).any():
             skipped.append(Skipped(reason, tuple(lines[left_out].tolist())))
@@ -177,7 +182,9 @@ def _is_gap(label: str) -> bool:
 
 
 def _left_out(label: str) -> int:
-    return 4 if label == UNCALCULATED else 0 if _is_gap(label) else 3
+    if label == UNCALCULATED:
+        return _UNCALCULATED_LABEL
+    return _NO_LABEL if _is_gap(label) else _OTHER_LABEL
 
 
 def _classes(
@@ -231,5 +238,4 @@ def _listed(given: Any) -> list[str]:
 
 
 def _some(items: Iterable[str]) -> str:
-    listed = list(items)
-    return ", ".join(listed[:6]) + (f" and {len(listed) - 6:,} more" if len(listed) > 6 else "")
+    return abridged(list(items), 6, counts_rest=True)

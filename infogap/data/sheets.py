@@ -10,7 +10,7 @@ from difflib import get_close_matches
 from infogap.data.layouts import PADDING, SEPARATORS, Layout, aligned, delimited
 from infogap.data.shifts import has_blanks, named_width, row_names, split_doubts, usual_width
 from infogap.data.sources import MAX_LINE, ZIP, Text, decoded
-from infogap.errors import InputError, quoted
+from infogap.errors import InputError, abridged, quoted
 
 MAX_ROWS = 10_000_000
 MAX_CELLS = 50_000_000
@@ -45,22 +45,21 @@ class Skipped:
     lines: tuple[int, ...]
 
     def __str__(self) -> str:
-        shown = ", ".join(map(str, self.lines[:8]))
-        more = f" and {len(self.lines) - 8:,} more" if len(self.lines) > 8 else ""
-        return f"row{'s' if len(self.lines) > 1 else ''} {shown}{more}: {self.reason}"
+        shown = abridged(self.lines, 8, counts_rest=True)
+        return f"row{'s' if len(self.lines) > 1 else ''} {shown}: {self.reason}"
 
 
 class NoHeader(InputError):
     """No row near the top has the columns that are wanted."""
 
-    def __init__(self, ways: Sequence[Layout], encoding: str = "") -> None:
-        self.ways, self._encoding = ways, encoding
-        rows = [cells for way in ways if way.separator != " " for _, cells in way.head]
+    def __init__(self, layouts: Sequence[Layout], encoding: str = "") -> None:
+        self.layouts, self._encoding = layouts, encoding
+        rows = [cells for layout in layouts if layout.separator != " " for _, cells in layout.head]
         if max(map(len, rows), default=0) < 2:  # between spaces, the rows with numbers are data
-            spaced = [cells for way in ways for _, cells in way.head]
+            spaced = [cells for layout in layouts for _, cells in layout.head]
             rows = [cells for cells in spaced if _wordiness(cells) == len(cells)] or spaced
         self.names = [cell.strip() for cell in max(rows, key=_wordiness, default=[]) if cell.strip()]
-        listed = ", ".join(map(quoted, self.names[:12])) + (", ..." if len(self.names) > 12 else "")
+        listed = abridged(list(map(quoted, self.names)), 12)
         super().__init__(f"the columns seem to be {listed}" if listed else "the file has no header")
 
     def missing(self, names: Sequence[str]) -> InputError:
@@ -121,23 +120,23 @@ def read_sheet(
     sheet: str | None = None,
 ) -> Sheet:
     """The columns that `recognise` picks, without the blank rows. Those `needed` are sure to be in use."""
-    ways, detected = _layouts(data, recognise, encoding, sheet)
-    found = [(way, headers) for way in ways if (headers := _headers(way, recognise))]
+    layouts, detected = _layouts(data, recognise, encoding, sheet)
+    found = [(layout, headers) for layout in layouts if (headers := _headers(layout, recognise))]
     if not found:
-        raise NoHeader(ways, detected)
-    (way, headers), *others = found
-    if way.sheet and others:
-        names = " and ".join(quoted(way.sheet) for way, _ in found[:2])
+        raise NoHeader(layouts, detected)
+    (layout, headers), *others = found
+    if layout.sheet and others:
+        names = " and ".join(quoted(layout.sheet) for layout, _ in found[:2])
         raise InputError(f"sheets {names} both have these columns; choose one with --sheet")
     index, positions = headers[0]
     for later, other in headers:
         if other != positions:
-            lines = f"{way.head[index][0]} and {way.head[later][0]}"
+            lines = f"{layout.head[index][0]} and {layout.head[later][0]}"
             raise InputError(f"lines {lines} both look like the header, with the columns in other places")
-    (line, header), below, notes = way.head[index], way.head[index + 1 :], []
+    (line, header), below, notes = layout.head[index], layout.head[index + 1 :], []
     places = [place for name, place in positions.items() if name in needed]
-    commas = way.separator == "," and decimal not in ("point", ".")
-    if shift := row_names(way, header, below, places, commas):
+    commas = layout.separator == "," and decimal not in ("point", ".")
+    if shift := row_names(layout, header, below, places, commas):
         first = "first cell" if shift == 1 else f"first {shift} cells"
         notes.append(f"took the {first} of each row as its name, since line {line} has too few names")
         header, positions = [""] * shift + header, {name: place + shift for name, place in positions.items()}
@@ -148,17 +147,17 @@ def read_sheet(
     unnamed = [
         place + 1 for place in sorted(filled) if place > start and not "".join(header[place : place + 1])
     ]
-    table = _collect(way, index + 1, positions, header)
+    table = _collect(layout, index + 1, positions, header)
     return replace(table, notes=tuple(notes), unnamed=tuple(unnamed), encoding=detected)
 
 
-def read_unnamed(ways: Sequence[Layout], positions: Mapping[str, int]) -> Sheet:
+def read_unnamed(layouts: Sequence[Layout], positions: Mapping[str, int]) -> Sheet:
     """Columns by position, from a file that need not have a header."""
-    for way in ways:
-        if (width := usual_width(way.head)) > max(positions.values()):
-            if way.sheet and len(ways) > 1:
+    for layout in layouts:
+        if (width := usual_width(layout.head)) > max(positions.values()):
+            if layout.sheet and len(layouts) > 1:
                 raise InputError("the workbook has several sheets; choose one with --sheet")
-            return _collect(way, 0, positions, ["?"] * width)
+            return _collect(layout, 0, positions, ["?"] * width)
     raise InputError(f"the file has fewer than {max(positions.values()) + 1} columns")
 
 
@@ -181,10 +180,10 @@ def _layouts(
     text = decoded(data, encoding)
     if not any("".join(batch).strip() for batch in text.batches()):
         raise InputError("the file is empty")
-    ways = [delimited(text, separator) for separator in SEPARATORS]
-    if not any(_headers(way, recognise) for way in ways):
-        ways += filter(None, [aligned(text, recognise), _spaced(text, recognise)])
-    return ways, "" if encoding else text.encoding
+    layouts = [delimited(text, separator) for separator in SEPARATORS]
+    if not any(_headers(layout, recognise) for layout in layouts):
+        layouts += filter(None, [aligned(text, recognise), _spaced(text, recognise)])
+    return layouts, "" if encoding else text.encoding
 
 
 def _spaced(text: Text, recognise: Recognise) -> Layout:
@@ -196,10 +195,10 @@ def _spaced(text: Text, recognise: Recognise) -> Layout:
     return delimited(text, " ")
 
 
-def _headers(way: Layout, recognise: Recognise) -> list[tuple[int, Mapping[str, int]]]:
-    filled = [(index, cells) for index, (_, cells) in enumerate(way.head) if any(cells)]
+def _headers(layout: Layout, recognise: Recognise) -> list[tuple[int, Mapping[str, int]]]:
+    filled = [(index, cells) for index, (_, cells) in enumerate(layout.head) if any(cells)]
     # Any sentence splits at its spaces, so there the next row must be as wide, or have a row name more.
-    for extra in (0, 1) if way.separator == " " else (None,):
+    for extra in (0, 1) if layout.separator == " " else (None,):
         headers = [
             (index, positions)
             for (index, cells), (_, below) in zip(filled, filled[1:] + filled[-1:], strict=True)
@@ -210,20 +209,20 @@ def _headers(way: Layout, recognise: Recognise) -> list[tuple[int, Mapping[str, 
     return []
 
 
-def _collect(way: Layout, above: int, positions: Mapping[str, int], header: Sequence[str]) -> Sheet:
+def _collect(layout: Layout, above: int, positions: Mapping[str, int], header: Sequence[str]) -> Sheet:
     columns: dict[str, list[str]] = {name: [] for name in positions}
     appends = [(columns[name].append, index) for name, index in positions.items()]
     lines, width, named = array("l"), len(header), named_width(header)
     has_spare_first = 0 not in positions.values()  # so a row that is commented out would pass for data
     limit = min(MAX_ROWS, MAX_CELLS // len(positions))
-    usual, is_marked = usual_width(way.head[above:]), None
-    for line, cells in way.after(above):
+    usual, is_marked = usual_width(layout.head[above:]), None
+    for line, cells in layout.after(above):
         if line > limit:
             raise InputError(f"the table is past the limit of {limit:,} rows")
         if not (cells and cells[0].strip()) and not "".join(cells).strip():
             continue
         if len(cells) != width:
-            cells = _mended(way, line, cells, width, named, usual)
+            cells = _mended(layout, line, cells, width, named, usual)
         elif has_spare_first and (cells[0][:1] == "#") is not is_marked and not _ERROR_VALUE.match(cells[0]):
             if is_marked is not None:
                 raise InputError(f"by line {line}, only some rows begin with #; delete them, or the #")
@@ -233,20 +232,22 @@ def _collect(way: Layout, above: int, positions: Mapping[str, int], header: Sequ
             append(cells[index])
     if not lines:
         raise InputError("the table has a header and no rows")
-    if way.separator in (" ", PADDING) and all("..." in cells or ".." in cells for cells in columns.values()):
+    if layout.separator in (" ", PADDING) and all(
+        "..." in cells or ".." in cells for cells in columns.values()
+    ):
         raise InputError("the table was printed with ... in place of some rows; save all of it, as CSV")
-    return Sheet(columns, lines, way.separator)
+    return Sheet(columns, lines, layout.separator)
 
 
-def _mended(way: Layout, line: int, cells: list[str], width: int, named: int, usual: int) -> list[str]:
+def _mended(layout: Layout, line: int, cells: list[str], width: int, named: int, usual: int) -> list[str]:
     """A row that is not as wide as the header, if it is clear which cell is in which column."""
     if len(cells) < width:
         # Between runs of spaces, there is no telling which cell is the missing one.
-        return [""] * width if way.separator in (" ", PADDING) else cells + [""] * (width - len(cells))
-    if way.sheet or (len(cells) == usual and not "".join(cells[named:]).strip()):
+        return [""] * width if layout.separator in (" ", PADDING) else cells + [""] * (width - len(cells))
+    if layout.sheet or (len(cells) == usual and not "".join(cells[named:]).strip()):
         return cells
     hints = {",": "a comma in a number or a text needs quotes", " ": "a text with spaces needs quotes"}
-    hint = hints.get(way.separator, "a column has no name")
+    hint = hints.get(layout.separator, "a column has no name")
     if len(cells) == usual:
         hint += ", and row names need a name in the header"
     raise InputError(f"line {line} has {len(cells)} cells and the table has {width} columns; {hint}")

@@ -23,7 +23,7 @@ _COUNTER = re.compile(
 
 
 def row_names(
-    way: Layout, header: Sequence[str], rows: Sequence[Row], needed: Collection[int], commas: bool
+    layout: Layout, header: Sequence[str], rows: Sequence[Row], needed: Collection[int], commas: bool
 ) -> int:
     """How many cells come before the first that the header names, as when R or pandas writes row names.
 
@@ -31,7 +31,7 @@ def row_names(
     says whether a comma could be part of a number.
     """
     rows = [(line, cells) for line, cells in rows if len(cells) > 1 and any(cells) and cells != header]
-    if way.sheet or not rows:
+    if layout.sheet or not rows:
         return 0
     named = named_width(header)
     usual = usual_width(rows)
@@ -39,7 +39,7 @@ def row_names(
     extra, is_spare = usual - len(header), not any("".join(cells[named:]).strip() for cells in wide)
     splits = _splits(wide) if commas and usual > named else []
     if extra > 0 and all(len(cells) == usual or len(cells) < named for _, cells in rows):
-        is_quoted = all(line in way.quoted for line, cells in rows if len(cells) == usual)
+        is_quoted = all(line in layout.quoted for line, cells in rows if len(cells) == usual)
         if not is_spare and _are_names(header, wide, extra, is_quoted, splits):
             return extra
         # Row names and a last column that is wholly blank look like a separator at the end of each row.

@@ -17,7 +17,7 @@ from typing import IO, Any
 
 from charset_normalizer import from_bytes
 
-from infogap.errors import InputError, quoted
+from infogap.errors import InputError, abridged, quoted
 
 MAX_BYTES = 500 * 2**20  # of a file, and of what it unpacks to
 MAX_LINE = 2**20
@@ -186,7 +186,7 @@ def _unpacked(data: bytes, path: object) -> bytes | None:
 def _only(members: list[str], path: object) -> str:
     names = [name for name in members if not PurePosixPath(name).name.startswith(".")]  # macOS adds such
     if len(names) != 1:
-        listed = f" ({', '.join(map(quoted, names[:3]))}{', ...' * (len(names) > 3)})" if names else ""
+        listed = f" ({abridged(list(map(quoted, names)), 3)})" if names else ""
         raise InputError(f"{path} is an archive of {len(names):,} files{listed}; unpack the one to be read")
     return names[0]
 

@@ -61,15 +61,14 @@ def functions(derivation: Derivation) -> list[Function]:
                 steps += ((_FIRST, pdf1 / (pdf1 + pdf2)), (_SECOND, pdf2 / (pdf1 + pdf2)))
         elif name in THRESHOLDS and derivation.thresholds[name][0].value is not None:
             staged = staged_threshold(setting, *derivation.thresholds[name])
-            value = sp.Piecewise((theta, staged.valid), (sp.nan, True), evaluate=False)
-            value, steps = (
-                (staged.formula, ()) if staged.valid == sp.true else (value, ((theta, staged.formula),))
-            )
+            value, steps = staged.formula, ()
+            if staged.valid != sp.true:
+                value = sp.Piecewise((theta, staged.valid), (sp.nan, True), evaluate=False)
+                steps = ((theta, staged.formula),)
         else:
             continue
-        about = f"Valid when: {derivation.valid_when(name)}." + (
-            " NaN elsewhere." if name in THRESHOLDS and bool(steps) else ""
-        )
+        elsewhere = " NaN elsewhere." if name in THRESHOLDS and steps else ""
+        about = f"Valid when: {derivation.valid_when(name)}.{elsewhere}"
         about += f" Status: {derivation.status_in_words(name)}."
         references = tuple(islice(_references(staged, points), _REFERENCES))
         found.append(Function(name, staged.arguments, about, value, steps, references))

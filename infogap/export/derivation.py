@@ -1,6 +1,6 @@
 """Everything that was derived for one setting, in the form that each rendering starts from."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -15,6 +15,7 @@ from infogap.core.language.printing import plain_text
 from infogap.core.language.rewriting import filled, without_atoms
 from infogap.derive.closed.large_shapes import with_numeric_shapes, with_symbolic_shapes
 from infogap.derive.closed.solutions import Equation, Solved, Trend, odds, odds_of, y
+from infogap.derive.laws.law import Law
 from infogap.derive.notation import alpha, eps_c, theta
 from infogap.derive.paper.distances import provisos
 from infogap.derive.paper.explicit import THRESHOLDS, in_order, in_quantities, in_shorthand, written_out
@@ -96,19 +97,13 @@ class Derivation:
 
     def fresh(self, name: str) -> Symbol:
         """A symbol for an abbreviation, which clashes with none of the user's."""
-        while any(symbol.name == name for symbol in self.symbols):
-            name += "_"
-        return Symbol(name, real=True)
+        return Symbol(unused_name(name, self.symbols), real=True)
 
     @property
     def domain(self) -> list[Boolean]:
         """What the parameters must satisfy for the classes to be distributions."""
         laws = (self.setting.class1, self.setting.class2)
-        own = in_order(set().union(*(law.free_symbols for law in laws)))
-        positive = [sp.Gt(symbol, 0, evaluate=False) for symbol in own if symbol.is_positive]
-        return list(
-            dict.fromkeys([*positive, *(without_atoms(test) for law in laws for test in law.conditions)])
-        )
+        return domain_of(laws, in_order(set().union(*(law.free_symbols for law in laws))))
 
     def conditions(self, name: str, finished: Callable[[Any], Any]) -> list[Words]:
         """Beyond the domain of the parameters. `finished` is applied to the tests of a threshold."""
@@ -125,8 +120,7 @@ class Derivation:
 
     def valid_when(self, name: str) -> str:
         own = self.conditions(name, lambda test: filled(self.finished(test, name), {theta: Symbol(name)}))
-        texts = ("".join(part if isinstance(part, str) else plain_text(part) for part in c) for c in own)
-        return "; ".join([*map(plain_text, self.domain), *texts]) or "always"
+        return in_words([*self.domain, *own])
 
     def _curve_condition(self) -> Words:
         between, monotone = " lies between the Bayes and the limiting threshold", self.trend.never_falls
@@ -149,6 +143,27 @@ class Derivation:
             return with_numeric_shapes(without_atoms(written_out(name, symbolic)), values)
         except Undecided as reason:
             return str(reason)
+
+
+def unused_name(name: str, symbols: Collection[Symbol]) -> str:
+    while any(symbol.name == name for symbol in symbols):
+        name += "_"
+    return name
+
+
+def domain_of(laws: Iterable[Law], symbols: Iterable[Symbol]) -> list[Boolean]:
+    """The signs of `symbols`, in that order, and then the laws' own conditions."""
+    positive = [sp.Gt(symbol, 0, evaluate=False) for symbol in symbols if symbol.is_positive]
+    return list(dict.fromkeys([*positive, *(without_atoms(test) for law in laws for test in law.conditions)]))
+
+
+def in_words(conditions: Iterable[Words | Basic | str]) -> str:
+    """Conditions that must all hold, as one line of plain text."""
+    sentences = (each if isinstance(each, tuple) else (each,) for each in conditions)
+    texts = (
+        "".join(part if isinstance(part, str) else plain_text(part) for part in words) for words in sentences
+    )
+    return "; ".join(texts) or "always"
 
 
 def derived(setting: Setting, typed: Mapping[str, Symbol]) -> Derivation:

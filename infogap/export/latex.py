@@ -16,8 +16,8 @@ from infogap.export.outline import (
     Named,
     UserText,
     absence,
+    cases_of,
     entries,
-    flattened,
     header,
     trend_in_words,
 )
@@ -164,7 +164,7 @@ def _piece(piece: Piece) -> Iterator[str]:
 
 
 def _cases(value: sp.Expr) -> str:
-    cases = flattened(value)
+    cases = cases_of(value)
     if len(cases) == 1:
         return latex(value)
     tests = (r"\text{otherwise}" if test == sp.true else rf"\text{{if }} {latex(test)}" for _, test in cases)

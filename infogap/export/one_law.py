@@ -10,11 +10,11 @@ from sympy import Expr
 from infogap.core import worker
 from infogap.core.language.latex import escaped
 from infogap.core.language.printing import plain_text, sympy_text
-from infogap.core.language.rewriting import without_atoms
 from infogap.derive.closed.one_law import NAMES, Formula, moment_formulas, pointwise_formulas
 from infogap.derive.laws.law import Law
 from infogap.derive.notation import x
 from infogap.errors import InputError, OutOfTime
+from infogap.export.derivation import domain_of, in_words, unused_name
 from infogap.export.latex import latex
 
 _NONE_FOUND = "no closed form was found, or it does not exist"
@@ -24,14 +24,11 @@ class LawForms(Mapping[str, Expr | None]):
     """By name, a sympy expression, or None where no closed form was found."""
 
     def __init__(self, law: Law) -> None:
-        own, name = sorted(law.free_symbols, key=str), "p"
-        while name in map(str, own):
-            name += "_"
-        probability = sp.Symbol(name, positive=True)
+        own = sorted(law.free_symbols, key=str)
+        probability = sp.Symbol(unused_name("p", own), positive=True)
         self.symbols = {symbol.name: symbol for symbol in (x, probability, *own)}
         self._law, self._probability = law, probability
-        positive = [sp.Gt(symbol, 0, evaluate=False) for symbol in own if symbol.is_positive]
-        self._domain = list(dict.fromkeys([*positive, *map(without_atoms, law.conditions)]))
+        self._domain = domain_of([law], own)
         self._formulas: dict[str, Formula] = worker.call(pointwise_formulas, law, probability)
         with suppress(OutOfTime):
             self._formulas |= worker.call(moment_formulas, law)
@@ -50,7 +47,7 @@ class LawForms(Mapping[str, Expr | None]):
     @property
     def valid_when(self) -> dict[str, str]:
         """For each formula that was found, when it is right."""
-        return {name: _in_words(*self._domain, *own.conditions) for name, own in self._formulas.items()}
+        return {name: in_words([*self._domain, *own.conditions]) for name, own in self._formulas.items()}
 
     def export(self, format: str = "text") -> str:
         """All the formulas as "text", "latex" or "json"."""
@@ -69,7 +66,7 @@ class LawForms(Mapping[str, Expr | None]):
         return self.export()
 
     def _heading(self) -> str:
-        return f"{self._law}, for {_in_words(*self._domain)}" if self._domain else str(self._law)
+        return f"{self._law}, for {in_words(self._domain)}" if self._domain else str(self._law)
 
     def _label(self, name: str) -> str:
         is_in_x = NAMES.index(name) < NAMES.index("quantile")
@@ -81,7 +78,7 @@ class LawForms(Mapping[str, Expr | None]):
             own = self._formulas.get(name)
             yield f"  {self._label(name)} = {plain_text(own.value)}" if own else f"  {name}: {_NONE_FOUND}"
             if own and own.conditions:
-                yield f"      valid when {_in_words(*own.conditions)}"
+                yield f"      valid when {in_words(own.conditions)}"
 
     def _latex(self) -> Iterator[str]:
         yield "% Needs \\usepackage{amsmath}."
@@ -93,7 +90,3 @@ class LawForms(Mapping[str, Expr | None]):
             yield rf"\[ \text{{{escaped(self._label(name))}}} = {latex(own.value)} \]"
             if own.conditions:
                 yield f"Valid when {'; '.join(tests)}."
-
-
-def _in_words(*conditions: object) -> str:
-    return "; ".join(test if isinstance(test, str) else plain_text(test) for test in conditions) or "always"

@@ -158,11 +158,11 @@ def trend_in_words(derivation: Derivation) -> list[Basic | str]:
     ]
 
 
-def flattened(value: Expr) -> list[tuple[Expr, Any]]:
+def cases_of(value: Expr) -> list[tuple[Expr, Any]]:
     """The cases of a formula, nested ones included. The first whose condition holds applies."""
     if not isinstance(value, sp.Piecewise):
         return [(value, sp.true)]
-    return [(part, outer & inner) for case, outer in value.args for part, inner in flattened(case)]
+    return [(part, outer & inner) for case, outer in value.args for part, inner in cases_of(case)]
 
 
 def _with_nominal_error(formula: Expr) -> Expr:

@@ -15,13 +15,13 @@ from infogap.core.balls.compiler import bound
 from infogap.core.balls.precision import refined
 from infogap.core.balls.real import BALLS
 from infogap.core.language.atoms import Log1p
-from infogap.core.language.printing import digits_of, plain_text, sympy_text
+from infogap.core.language.printing import digits_of, sympy_text
 from infogap.derive.notation import eps_c
 from infogap.derive.paper.explicit import ROBUST, in_order
 from infogap.derive.paper.series import Series, eps_l, theta_l
 from infogap.derive.paper.setting import Setting
 from infogap.errors import Undecided
-from infogap.export.derivation import Derivation, Words
+from infogap.export.derivation import Derivation, Words, in_words
 from infogap.export.stand_ins import APPROXIMATION, SERIES
 from infogap.export.writer import Function
 from infogap.numeric.approximation.formula import Approximation, Gap, Polynomial
@@ -31,15 +31,11 @@ _LEADING = 2  # the order that is shown unasked
 _LEADING_SECONDS = 8.0
 
 
-def _in_words(conditions: list[Words]) -> str:
-    return "; ".join("".join(p if isinstance(p, str) else plain_text(p) for p in c) for c in conditions)
-
-
 @dataclass(frozen=True)
 class SeriesForm:
     series: Series
     derivation: Derivation
-    excuse: str = ""  # why there is no closed form, if it is shown unasked in place of one
+    absence: str = ""  # why there is no closed form, if this is shown unasked in its place
     status = "truncated"
 
     @cached_property
@@ -89,13 +85,13 @@ class SeriesForm:
 
     @property
     def valid_when(self) -> str:
-        return _in_words([*((test,) for test in self.derivation.domain), *self.conditions])
+        return in_words([*self.derivation.domain, *self.conditions])
 
     @property
     def note(self) -> str:
-        if self.excuse:
+        if self.absence:
             return (
-                f"{self.excuse}, so these are the leading terms of a series, with no error bound; "
+                f"{self.absence}, so these are the leading terms of a series, with no error bound; "
                 "ask for a series of higher order, or for an approximation with a certified error"
             )
         return f"a series cut off after order {self.series.order}: it has no error bound, and may diverge"
@@ -197,7 +193,7 @@ class ApproximationForm:
 
     @property
     def valid_when(self) -> str:
-        return _in_words(self.conditions)
+        return in_words(self.conditions)
 
     @property
     def note(self) -> str:
@@ -234,9 +230,8 @@ class ApproximationForm:
             demand = float((part.low + part.high) / 2)
             if float(part.low) < demand < float(part.high):
                 value = float(refined(partial(_value, part, demand), 60))
-                yield from (
-                    [((demand,), value)] if abs(value) > 1e-4 * max(map(abs, part.coefficients)) else []
-                )
+                if abs(value) > 1e-4 * max(map(abs, part.coefficients)):
+                    yield (demand,), value
 
 
 def _value(part: Polynomial, demand: float) -> arb:
@@ -279,9 +274,9 @@ def found_stand_ins(derivation: Derivation) -> dict[str, StandIn]:
 
 
 def leading_terms(derivation: Derivation) -> SeriesForm | None:
-    excuse = derivation.thresholds[ROBUST][0].note.replace("none found", "no closed form was found")
+    absence = derivation.thresholds[ROBUST][0].note.replace("none found", "no closed form was found")
     try:
-        return SeriesForm(_leading_series(derivation.setting), derivation, excuse)
+        return SeriesForm(_leading_series(derivation.setting), derivation, absence)
     except Undecided:
         return None
 

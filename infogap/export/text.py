@@ -9,7 +9,7 @@ import sympy as sp
 from infogap.core.language.printing import plain_text
 from infogap.core.language.rewriting import filled
 from infogap.export.derivation import Derivation
-from infogap.export.outline import NOTATION, Entry, Named, absence, entries, flattened, header, trend_in_words
+from infogap.export.outline import NOTATION, Entry, Named, absence, cases_of, entries, header, trend_in_words
 from infogap.export.stand_in_forms import SeriesForm, StandIn
 
 _WIDTH = 100
@@ -33,12 +33,11 @@ def _lines(entry: Entry, derivation: Derivation) -> Iterator[str]:
         yield f"  {absence(entry)}"
     else:
         head = f"  {NOTATION[entry.name][1]} = "
-        cases = flattened(entry.value)
+        cases = cases_of(entry.value)
         for index, (value, test) in enumerate(cases):
             when = "" if len(cases) == 1 else "   otherwise" if test == sp.true else f"   if {_shown(test)}"
             yield f"{' ' * len(head) if index else head}{_shown(value)}{when}"
-    for index, (symbol, meaning) in enumerate(entry.where):
-        yield f"  {'     ' if index else 'where'} {symbol} = {_shown(meaning)}"
+    yield from _where(entry.where)
     for equation in entry.equations:
         meaning = "" if equation.y is None else f",  with {derivation.fresh('y')} = {_shown(equation.y)}"
         place = (
@@ -66,8 +65,7 @@ def _stand_in(form: StandIn) -> Iterator[str]:
         yield f"  theta_rs ~ {_shown(first)}" + "".join(f" + {_shown(t)}" for t in others).replace(
             "+ -", "- "
         )
-        for index, (symbol, meaning) in enumerate(form.where):
-            yield f"  {'     ' if index else 'where'} {symbol} = {_shown(meaning)}"
+        yield from _where(form.where)
     else:
         for piece in form.pieces:
             yield f"  For {piece.low} <= eps_c < {piece.high}:"
@@ -77,6 +75,11 @@ def _stand_in(form: StandIn) -> Iterator[str]:
         line = ("         and " if index else "  valid when ") + sentence(words)
         yield textwrap.fill(line, _WIDTH, subsequent_indent=" " * 13, break_on_hyphens=False)
     yield textwrap.fill(f"  ({form.note})", _WIDTH, subsequent_indent="   ", break_on_hyphens=False)
+
+
+def _where(abbreviations: Iterable[tuple[sp.Symbol, sp.Expr]]) -> Iterator[str]:
+    for index, (symbol, meaning) in enumerate(abbreviations):
+        yield f"  {'     ' if index else 'where'} {symbol} = {_shown(meaning)}"
 
 
 def _shown(part: Any) -> str:

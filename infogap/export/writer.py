@@ -228,13 +228,9 @@ def _is_call(text: str) -> bool:
 
 def _negated(term: Expr) -> Expr:
     number, rest = term.as_coeff_Mul()
-    return (
-        rest
-        if number == -1
-        else -number
-        if rest == 1
-        else sp.Mul(-number, *sp.Mul.make_args(rest), evaluate=False)
-    )
+    if number == -1:
+        return rest
+    return -number if rest == 1 else sp.Mul(-number, *sp.Mul.make_args(rest), evaluate=False)
 
 
 def _number(value: Expr) -> str:

@@ -65,20 +65,21 @@ def edges_of(distribution: Distribution) -> Array:
 def stretch_for(distributions: Sequence[Distribution], including: Sequence[float] = ()) -> Stretch:
     """The axis on which all of them can be seen."""
     ends = [nearest_float(end) for one in distributions for end in ball_law(one).support]
-    return readable([_knots(one) for one in distributions], (min(ends), max(ends)), including)
+    return readable([_quantiles(one) for one in distributions], (min(ends), max(ends)), including)
 
 
 def abscissae(
     distributions: Sequence[Distribution], including: Sequence[float] = (), stretch: Stretch = LINEAR
 ) -> Array:
     """Points that cover the bulk of each distribution, closer together where its mass is."""
-    knots = [_knots(one) for one in distributions]
-    first, last = window = stretch.window(knots, including)
+    quantiles = [_quantiles(one) for one in distributions]
+    first, last = window = stretch.window(quantiles, including)
     low, high = stretch.point(window)
     if not high - low > 1e-12 * max(abs(low), abs(high), 1e-250):
         raise InputError("the distributions are too narrow to draw in float64; shift or rescale them")
     fine = [
-        np.interp(np.linspace(0, len(one) - 1, 400), range(len(one)), stretch.places(one)) for one in knots
+        np.interp(np.linspace(0, len(one) - 1, 400), range(len(one)), stretch.places(one))
+        for one in quantiles
     ]
     edges = stretch.places(np.concatenate([edges_of(one) for one in distributions]))
     jumps = [edges + side * 1e-9 * (last - first) for side in (-1, 1)]
@@ -88,16 +89,16 @@ def abscissae(
 
 def peak(distribution: Distribution, heights: Array, stretch: Stretch = LINEAR) -> float:
     """The height to show. A pole, or a spike that holds little mass, is cut off."""
-    knots, highest = _knots(distribution), float(heights.max())
-    if np.isfinite(highest) and highest * stretch.core(knots) < _TALLEST * CORE_MASS:
+    quantiles, highest = _quantiles(distribution), float(heights.max())
+    if np.isfinite(highest) and highest * stretch.core(quantiles) < _TALLEST * CORE_MASS:
         return highest
-    middle = np.clip(np.interp([0.35, 0.65], LEVELS, knots), *stretch.limits)
+    middle = np.clip(np.interp([0.35, 0.65], LEVELS, quantiles), *stretch.limits)
     ordinary = distribution.pdf(middle) / stretch.slope(middle)
     return 1.5 * float(ordinary[np.isfinite(ordinary)].max(initial=0)) or 1.0
 
 
 @lru_cache(maxsize=4)
-def _knots(distribution: Distribution) -> Array:
+def _quantiles(distribution: Distribution) -> Array:
     return np.clip(distribution.ppf(LEVELS), *LINEAR.limits)
 
 

@@ -20,6 +20,7 @@ _MOST_STEMS = 120
 _BINS = 60
 _MOST_DOUBLINGS = 200
 _MARKERS = "os"
+_MARGIN = 0.04  # of the window, on each side
 
 
 def draw(
@@ -34,7 +35,7 @@ def draw(
         return
     everywhere = np.unique(np.concatenate([found for found in stems if found is not None]))
     gap = min(np.diff(everywhere).min(initial=np.inf), (high - low) / 12)
-    tops, margin = [], 0.04 * (high - low)
+    tops, margin = [], _MARGIN * (high - low)
     for j, (one, law, points) in enumerate(zip(classes, laws, stems, strict=True)):
         assert points is not None
         colour, name, heights = COLOURS[j], f"class {j + 1}", one.pdf(points)
@@ -155,7 +156,7 @@ def _quantile(comb: Comb, level: float, most: float) -> float:
 
 def _atoms(law: AtomicLaw, low: float, high: float) -> Array | None:
     """Those in view, unless they are too many."""
-    margin = 0.04 * (high - low)
+    margin = _MARGIN * (high - low)
     spans = [
         (comb, comb.index(sp.Rational(low - margin)) + 1, comb.index(sp.Rational(high + margin)))
         for comb in law.combs

@@ -162,8 +162,7 @@ def envelope(problem: Problem, *, curves: int = 9, ax: Axes | None = None) -> Ax
         raise InputError(f"the number of curves must be from 2 to {MAX_CURVES}, not {curves}")
     _require_threshold(problem)
     bayes, limiting = problem.bayes(), problem.limiting()
-    # Even steps in the root of the distance from the limiting error are near even steps in the threshold.
-    along = limiting.error - (limiting.error - bayes.error) * np.linspace(1, 0, 400)[1:-1] ** 2
+    along = _tradeoff_demands(bayes.error, limiting.error, 400)[1:-1]
     best = problem.robust(along)
     picks = np.linspace(0, len(along) - 1, curves).astype(int)[1:-1]
     between = [cut for cut in best.threshold[picks] if not np.isnan(cut)]
@@ -200,7 +199,7 @@ def operating_curves(
     ax = prepared(ax, _DEMAND, r"most robust threshold $\theta_{rs}$")
     for index, variant in enumerate(variants):
         bayes, limiting = variant.bayes(), variant.limiting()
-        along = limiting.error - (limiting.error - bayes.error) * np.linspace(1, 0, 300) ** 2
+        along = _tradeoff_demands(bayes.error, limiting.error, 300)
         cuts = np.r_[bayes.threshold, variant.robust(along[1:-1]).threshold, limiting.threshold]
         first, second = (f"{nearest_float(weight):.3g}" for weight in formulation(variant).given.weights)
         label = rf"$\lambda_1$ = {first}, $\lambda_2$ = {second}"
@@ -257,6 +256,11 @@ def _nominal_error(problem: Problem, threshold: float) -> float:
 def _demands(least: float, most: float, margin: float, count: int) -> Array:
     span = most - least if most - least > 1e-9 * most else most if most > 1e-250 else 0.1
     return np.linspace(least - margin * span, most + margin * span, count)
+
+
+def _tradeoff_demands(least: float, most: float, count: int) -> Array:
+    """Even steps in the root of the distance from the limiting error are near even steps in the threshold."""
+    return most - (most - least) * np.linspace(1, 0, count) ** 2
 
 
 def _ceiling(robustness: Array) -> float:

@@ -47,10 +47,8 @@ def histograms(fit: Fit, ax: Axes | None = None) -> Axes:
     tallest = 0.0
     for index, (values, ranking) in enumerate(zip(fit.values, fit.rankings, strict=True)):
         heights = np.histogram(places[index], edges)[0] / np.diff(edges) / len(values)
-        atoms = [f"{share:.0%} at {end:g}" for end in axis.ends if (share := np.mean(values == end))]
-        label = f"{_plain(ranking.label)} ({', '.join([f'n = {ranking.size:,}', *atoms])})".replace(
-            " 0%", " <1%"
-        )
+        atoms = [f"{_percent(share)} at {end:g}" for end in axis.ends if (share := np.mean(values == end))]
+        label = f"{_plain(ranking.label)} ({', '.join([f'n = {ranking.size:,}', *atoms])})"
         ax.stairs(heights, edges, fill=True, color=COLOURS[index], alpha=0.35, label=label)
         tallest = max(tallest, heights.max())
         if ranking.candidates:
@@ -92,7 +90,7 @@ def roc(fit: Fit, ax: Axes | None = None) -> Axes:
     auc = 1 - fit.auc if is_reversed else fit.auc
     ax.plot([0, 1], [0, 1], ":", color=FAINT, linewidth=0.8)
     shown = ax.plot(*(b if is_reversed else 1 - b for b in below), color=INK, label=f"Data, AUC {auc:.3f}")
-    if fit.rankings[0].candidates:
+    if not fit.is_empirical:
         laws = [distribution(text) for text in (fit.class1, fit.class2)]
         levels = np.linspace(0.0025, 0.9975, 200)
         cuts = np.unique(np.concatenate([cuts, *(law.ppf(levels) for law in laws)]))
@@ -121,7 +119,7 @@ def error_by_prior(fit: Fit, ax: Axes | None = None) -> Axes:
     weights = [float(weight) for weight in fit.question.weights]
     xlabel = f"Prior of {first} (1 \N{MINUS SIGN} prevalence of {second})"
     ax = prepared(ax, xlabel, f"Error, with weights {weights[0]:g} and {weights[1]:g}")
-    has_model = bool(fit.rankings[0].candidates)
+    has_model = not fit.is_empirical
 
     def ends(rates: Rates | None) -> list[float]:
         assert rates
@@ -180,6 +178,10 @@ def _plain(text: str) -> str:
     line = "".join(letter if letter.isprintable() else " " for letter in text)
     line = f" {line}" if line.startswith("_") else line  # or a legend would leave it out
     return (line if len(line) <= 24 else line[:23] + "\N{HORIZONTAL ELLIPSIS}").replace("$", r"\$")
+
+
+def _percent(share: float) -> str:
+    return "<1%" if (text := f"{share:.0%}") == "0%" else text
 
 
 def _marked(fit: Fit) -> list[tuple[int, Cutoff]]:

@@ -34,19 +34,19 @@ class Stretch:
     def places(self, points: Array) -> Array:
         return self.place(np.clip(points, *self.limits))
 
-    def window(self, knots: Sequence[Array], including: Sequence[float] = ()) -> Array:
+    def window(self, quantiles: Sequence[Array], including: Sequence[float] = ()) -> Array:
         """The places between which lies the bulk of each distribution, given by its quantiles at `LEVELS`."""
         ends = [*self.places(np.array([point for point in including if np.isfinite(point)]))]
-        for places in map(self.places, knots):
+        for places in map(self.places, quantiles):
             lower, upper = np.interp([0.1, 0.9], LEVELS, places)
             reach = 1.2 * (upper - lower)  # a heavy tail is cut short
             ends += [max(places[0], lower - reach), min(places[-1], upper + reach)]
         margin = 0.04 * (max(ends) - min(ends))
         return np.clip([min(ends) - margin, max(ends) + margin], *self.place(np.array(self.limits)))
 
-    def core(self, knots: Array) -> float:
+    def core(self, quantiles: Array) -> float:
         """The least width that holds `CORE_MASS`; in proportion, if less than that is in view."""
-        inner = knots[1:-1]
+        inner = quantiles[1:-1]
         places = self.place(inner[(self.limits[0] < inner) & (inner < self.limits[1])])
         if (steps := min(_CORE, len(places) - 1)) < 1:
             return 0.0
@@ -84,16 +84,16 @@ class Stretch:
 LINEAR = Stretch()
 
 
-def readable(knots: Sequence[Array], support: tuple[float, float], including: Sequence[float]) -> Stretch:
+def readable(quantiles: Sequence[Array], support: tuple[float, float], including: Sequence[float]) -> Stretch:
     """The plainest axis on which no distribution is a mere spike."""
 
     def share(stretch: Stretch) -> float:
         with np.errstate(all="ignore"):
-            found = min(map(stretch.core, knots)) / np.ptp(stretch.window(knots, including))
+            found = min(map(stretch.core, quantiles)) / np.ptp(stretch.window(quantiles, including))
         return float(np.nan_to_num(found, posinf=0))
 
     best = LINEAR
-    for candidates in (_from_edges(*support), _around(knots)):
+    for candidates in (_from_edges(*support), _around(quantiles)):
         if share(best) < _READABLE:
             rival = max(candidates, key=share, default=best)
             best = rival if share(rival) > _WORTH * share(best) else best
@@ -138,10 +138,10 @@ def _from_edges(low: float, high: float) -> Iterator[Stretch]:
         )
 
 
-def _around(knots: Sequence[Array]) -> Iterator[Stretch]:
+def _around(quantiles: Sequence[Array]) -> Iterator[Stretch]:
     """Linear within the core of each distribution, and logarithmic away from it."""
     cores = []
-    for points in knots:
+    for points in quantiles:
         widths = points[1 + _CORE : -1] - points[1 : -1 - _CORE]
         start = 1 + int(widths.argmin())
         cores.append((points[start] + widths.min() / 2, 2 * widths.min()))

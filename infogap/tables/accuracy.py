@@ -7,11 +7,9 @@ from dataclasses import dataclass
 
 from flint import arb
 
-from infogap.core.balls.precision import MAX_DIGITS, bits_for, working
+from infogap.core.balls.precision import FLOAT_DIGITS, MAX_DIGITS, bits_for, working
 from infogap.core.balls.values import Value
 from infogap.data.numerals import as_float
-
-FLOAT_DIGITS = 17  # a number with no more digits than this is taken for a printed float64
 
 _TIE = 1 + 1e-9  # a value that is all but halfway may be rounded either way
 _SMALLEST, _LARGEST = sys.float_info.min, sys.float_info.max
@@ -41,16 +39,19 @@ def accuracy(number: str, truth: Value) -> Accuracy:
     with working(_bits(number, truth)):
         true = _enclosure(truth)
         size = true.abs_upper()
-        is_float = "inf" in number or _is_held(nearest) or _ball(number) == 0
+        is_float = "inf" in number or _is_in_float_range(nearest) or _ball(number) == 0
         is_best_float = is_float and not _SMALLEST <= size <= _LARGEST and nearest == float(truth)
         if "inf" in number:
             return Accuracy(0, 0 if is_best_float else math.inf, is_best_float)
         reported = _ball(number)
-        as_held = (
-            arb(nearest) if significant_digits(number) <= FLOAT_DIGITS and _is_held(nearest) else reported
+        # A number with no more digits than a float64 needs is taken for a printed one.
+        as_stored = (
+            arb(nearest)
+            if significant_digits(number) <= FLOAT_DIGITS and _is_in_float_range(nearest)
+            else reported
         )
         unit = arb(2) ** (max(_floor_log(size, 2), -1022) - 52) if size > 0 else arb(math.ulp(0))
-        ulps = float((as_held - true).abs_lower() / unit)
+        ulps = float((as_stored - true).abs_lower() / unit)
         known = math.inf if true.is_exact() and truth.text == "0" else significant_digits(truth.text)
         error = (reported - true).abs_lower()
         if error == 0:
@@ -80,7 +81,7 @@ def _bits(number: str, truth: Value) -> int:
     return bits_for(min(MAX_DIGITS, max(len(number), len(truth.enclosure[0])))) + 512
 
 
-def _is_held(nearest: float) -> bool:
+def _is_in_float_range(nearest: float) -> bool:
     return nearest != 0 and math.isfinite(nearest)
 
 

@@ -16,30 +16,26 @@ from infogap.tables.inputs import number, parameter_names, with_values
 
 FORMAT = 1
 
+LAWS = ("distribution", "class1", "class2")
 PROBLEM = ("class1", "class2", "prior", "weight1", "weight2", "uncertainty")
 POINTS = ("x", "probability", "demand", "given_threshold")  # these vary within one distribution or problem
 INPUTS = ("distribution", *PROBLEM, *POINTS)
-WORDS = (
-    "distribution",
-    "class1",
-    "class2",
-    "uncertainty",
-    "regime",
-)  # the other inputs and results are numbers
+WORDS = (*LAWS, "uncertainty", "regime")  # the other inputs and results are numbers
 
-LANDMARKS = ("bayes_threshold", "bayes_error", "limiting_threshold", "limiting_error")
+BAYES_AND_LIMITING = ("bayes_threshold", "bayes_error", "limiting_threshold", "limiting_error")
 ROBUST = ("regime", "threshold", "robustness", "worst_prior")
 OF_A_LAW = (*QUANTITIES, *QUANTILES, *MOMENTS)
-RESULTS = (*OF_A_LAW, *LANDMARKS, *ROBUST)
+RESULTS = (*OF_A_LAW, *BAYES_AND_LIMITING, *ROBUST)
 
 ENDS = ("_lower", "_upper")
 VERDICT = ("certified", "status", "note")
 PROVENANCE = ("digits", "reading", "version", "format")
 RESERVED = (*INPUTS, *RESULTS, *(name + end for name in RESULTS for end in ENDS), *VERDICT, *PROVENANCE)
 # A parameter may take one of these names, as in normal(mean, sd), and the column is then the parameter's.
-YIELDING = ("probability", "logpdf", "hazard", *QUANTILES, *MOMENTS)
+OVERRIDABLE = ("probability", "logpdf", "hazard", *QUANTILES, *MOMENTS)
 
 _ONLY_A_LIMIT = "the {}threshold is not attained, but the limit from below at an atom"
+NOT_UNIQUE = "is not unique"  # in a note, after the name of a threshold
 
 Inputs = Mapping[str, str]
 
@@ -59,11 +55,11 @@ def results_for(inputs: Collection[str]) -> tuple[str, ...]:
         return tuple(name for name in names if name not in inputs)
     if "given_threshold" in inputs:
         return tuple(name for name in ROBUST if name != "threshold")
-    return ROBUST if "demand" in inputs else LANDMARKS
+    return ROBUST if "demand" in inputs else BAYES_AND_LIMITING
 
 
 def is_input(name: str, row: Collection[str]) -> bool:
-    return name in INPUTS or name not in RESERVED or (name in YIELDING and name + ENDS[0] not in row)
+    return name in INPUTS or name not in RESERVED or (name in OVERRIDABLE and name + ENDS[0] not in row)
 
 
 def truth(inputs: Inputs, results: Sequence[str], digits: int, reading: str) -> Truth:

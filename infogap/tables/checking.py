@@ -3,12 +3,12 @@
 import math
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from infogap.api.arguments import Let, Source
-from infogap.core.balls.precision import MAX_DIGITS, bits_for
+from infogap.api.arguments import Let, Progress, Source
+from infogap.core.balls.precision import FLOAT_DIGITS, MAX_DIGITS, bits_for
 from infogap.core.balls.values import Value
 from infogap.core.reading import Number
 from infogap.core.worker import seconds_left
@@ -18,7 +18,6 @@ from infogap.derive.paper.setting import read_prior
 from infogap.errors import InputError, OutOfTime, Undecided
 from infogap.tables import cases
 from infogap.tables.accuracy import (
-    FLOAT_DIGITS,
     Accuracy,
     accuracy,
     lies_between,
@@ -26,7 +25,7 @@ from infogap.tables.accuracy import (
     significant_digits,
 )
 from infogap.tables.inputs import EXACT, FLOAT64, law_source, weight_texts, written
-from infogap.tables.reported import LAWS, ReportedRow, Results
+from infogap.tables.reported import ReportedRow, Results
 
 DEFAULT_DIGITS = 12
 _SPARE_DIGITS = 5
@@ -93,7 +92,7 @@ def check(
     decimal: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
-    progress: Callable[[int, int], object] | None = None,
+    progress: Progress | None = None,
     let: Let = (),
 ) -> Check:
     """Compare the results in a CSV, xlsx or JSON file with certified values.
@@ -113,18 +112,20 @@ def check(
     skipped: dict[str, list[int]] = defaultdict(list)
     undecided: dict[str, list[int]] = defaultdict(list)
     readings, demanded = set(), set()
-    for done, claim in enumerate(results, 1):
+    for done, row in enumerate(results, 1):
         if seconds_left() <= 0:
             raise OutOfTime(f"the time ran out after {done - 1:,} of {len(results):,} rows; raise --timeout")
-        reading = EXACT if exact else claim.reading or FLOAT64
-        wanted = digits or (None if ulps is not None else claim.digits or DEFAULT_DIGITS)
+        reading = EXACT if exact else row.reading or FLOAT64
+        wanted = digits or (None if ulps is not None else row.digits or DEFAULT_DIGITS)
         try:
-            laws = {name: own.expanded(text) for name, text in claim.inputs.items() if text and name in LAWS}
-            found = list(_compare(replace(claim, inputs=claim.inputs | laws), reading, wanted, ulps))
+            laws = {
+                name: own.expanded(text) for name, text in row.inputs.items() if text and name in cases.LAWS
+            }
+            found = list(_compare(replace(row, inputs=row.inputs | laws), reading, wanted, ulps))
         except OutOfTime:
             raise
         except (InputError, Undecided) as error:
-            (skipped if isinstance(error, InputError) else undecided)[str(error)].append(claim.row)
+            (skipped if isinstance(error, InputError) else undecided)[str(error)].append(row.line)
         else:
             comparisons += found
             readings.add(reading)
@@ -138,15 +139,20 @@ def check(
     if not comparisons:
         why, *_ = *unknown, *left_out, "none has a value"
         raise (Undecided if unknown else InputError)(f"no row could be checked ({why})")
-    limits = (
-        [f"{' or '.join(map(str, counts))} right digits"]
-        if (counts := sorted(filter(None, demanded)))
-        else []
-    )
-    tolerance = " and ".join(limits + ([] if ulps is None else [f"{ulps:g} ULP"]))
     return Check(
-        tuple(comparisons), tolerance, tuple(sorted(readings)), left_out, unknown, tuple(results.notes)
+        tuple(comparisons),
+        _tolerance(demanded, ulps),
+        tuple(sorted(readings)),
+        left_out,
+        unknown,
+        tuple(results.notes),
     )
+
+
+def _tolerance(digits: Iterable[int | None], ulps: float | None) -> str:
+    counts = " or ".join(map(str, sorted(filter(None, digits))))
+    limits = [f"{counts} right digits"] if counts else []
+    return " and ".join(limits if ulps is None else [*limits, f"{ulps:g} ULP"])
 
 
 def _given(
@@ -163,21 +169,19 @@ def _given(
     return given | ({} if uncertainty is None else {"uncertainty": uncertainty})
 
 
-def _compare(
-    claim: ReportedRow, reading: str, digits: int | None, ulps: float | None
-) -> Iterator[Comparison]:
-    if claim.failed:
+def _compare(row: ReportedRow, reading: str, digits: int | None, ulps: float | None) -> Iterator[Comparison]:
+    if row.failed:
         raise InputError("the table marks it as failed")
-    if claim.fault:
-        raise InputError(claim.fault)
-    for name, text in claim.inputs.items():
+    if row.fault:
+        raise InputError(row.fault)
+    for name, text in row.inputs.items():
         if not text:
             raise InputError(f"there is no {name}")
-    longest = max(FLOAT_DIGITS, digits or 0, *map(significant_digits, claim.results.values()))
-    truth = cases.truth(claim.inputs, list(claim.results), min(longest + _SPARE_DIGITS, MAX_DIGITS), reading)
+    longest = max(FLOAT_DIGITS, digits or 0, *map(significant_digits, row.results.values()))
+    truth = cases.truth(row.inputs, list(row.results), min(longest + _SPARE_DIGITS, MAX_DIGITS), reading)
     # A table claims its digits at any size; a program can do no better than the nearest float64.
-    is_recorded = digits is not None and digits == claim.digits
-    for name, reported in claim.results.items():
+    is_recorded = digits is not None and digits == row.digits
+    for name, reported in row.results.items():
         true = truth.values[name]
         is_blank = reported in ("", "nan")
         if true is None and is_blank and name not in truth.absent:
@@ -191,16 +195,19 @@ def _compare(
         )
         if is_excused and found.digits != math.inf:
             note = "the nearest float64 to a value outside its normal range"
-        if (
-            isinstance(true, Value)
-            and name in claim.enclosures
-            and not overlaps(*claim.enclosures[name], true)
-        ):
+        if isinstance(true, Value) and name in row.enclosures and not overlaps(*row.enclosures[name], true):
             passed, note = False, "its enclosure excludes the truth"
-        shown = None if true is None else str(true)
         yield Comparison(
-            *(claim.row, name, claim.inputs, claim.cells[name], shown, found.digits, found.ulps),
-            *(passed, not truth.doubts, note),
+            row=row.line,
+            quantity=name,
+            inputs=row.inputs,
+            value=row.cells[name],
+            truth=None if true is None else str(true),
+            digits=found.digits,
+            ulps=found.ulps,
+            passed=passed,
+            certified=not truth.doubts,
+            note=note,
         )
 
 

@@ -84,5 +84,5 @@ def _row(inputs: Inputs, results: Sequence[str], digits: int, reading: str) -> R
         if isinstance(value, Value):
             row |= {name + end: text for end, text in zip(ENDS, value.enclosure, strict=True)}
     notes = [f"not certified: {doubt}" for doubt in truth.doubts]
-    notes += [f"{name} is not unique" for name in truth.ties] + list(truth.absent.values())
+    notes += [f"{name} {cases.NOT_UNIQUE}" for name in truth.ties] + list(truth.absent.values())
     return row | {"note": "; ".join(notes) or None}

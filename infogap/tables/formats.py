@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TextIO
 
 from infogap.tables.blocks import Block, rows_of
-from infogap.tables.cases import INPUTS, PROVENANCE, RESULTS, WORDS, is_input, law_text
+from infogap.tables.cases import INPUTS, LAWS, NOT_UNIQUE, PROVENANCE, RESULTS, WORDS, is_input, law_text
 from infogap.tables.inputs import EXACT
 from infogap.tables.latex import write_latex
 
@@ -102,12 +102,12 @@ def write_pytest(
         inputs = {name: row[name] for name in columns if is_input(name, row)}
         failed = row["status"] != "ok"
         if not failed and inputs.keys() - set(INPUTS):
-            laws = [name for name in ("distribution", "class1", "class2") if name in inputs]
+            laws = [name for name in LAWS if name in inputs]
             inputs |= {name: law_text(inputs, name, EXACT) for name in laws}
         values = {
             name: row[name] for name in tested if name not in inputs and (failed or row[name] is not None)
         }
-        why = "" if row["certified"] and "not unique" not in (row["note"] or "") else row["note"]
+        why = "" if row["certified"] and NOT_UNIQUE not in (row["note"] or "") else row["note"]
         # `ascii` writes a literal, so whatever the texts hold stays text.
         file.write(f"    {(inputs, values, why)!a},\n")
     file.write(_TEST_TAIL)

@@ -10,6 +10,7 @@ from typing import Any
 
 from sympy import Expr, Rational
 
+from infogap.api.arguments import split_commas
 from infogap.core.balls.signs import sign
 from infogap.core.reading import exact
 from infogap.data.sheets import is_missing
@@ -18,7 +19,6 @@ from infogap.tables.inputs import FLOAT64, float_text, written
 
 MAX_POINTS = 1_000_000  # on one axis
 
-_COMMA = re.compile(r",(?![^(),]*\))")  # not the one in log(8, 2)
 _DATE = re.compile(r"\d{4}([-/])\d\d?\1\d\d?|\d\d?([-/])\d\d?\2\d{4}")
 _SHORT, _LONG = Context(15), Context(40)
 
@@ -53,7 +53,7 @@ class _Range:
 def _parts(given: Any, what: str) -> Iterator[Any]:
     """Ranges, and single values as they were given."""
     if isinstance(given, str):
-        yield from (_range(part, what) if ":" in part else part for part in _COMMA.split(given))
+        yield from (_range(part, what) if ":" in part else part for part in split_commas(given))
     elif isinstance(given, float):
         yield given
     elif getattr(given, "shape", None) == ():

@@ -7,7 +7,7 @@ from typing import Any, TextIO
 
 from infogap.core.language.latex import escaped, symbol
 from infogap.tables.blocks import Block, rows_of
-from infogap.tables.cases import ENDS, PROVENANCE, RESERVED, WORDS, is_input
+from infogap.tables.cases import ENDS, LAWS, NOT_UNIQUE, PROVENANCE, RESERVED, WORDS, is_input
 from infogap.tables.inputs import EXACT
 
 _ROWS = 40  # of one tabular
@@ -98,7 +98,7 @@ def _tabular(columns: list[str], page: list[dict[str, Any]]) -> str:
 def _mark(row: Mapping[str, Any]) -> str:
     if not row["certified"]:
         return _UNCERTIFIED if row["status"] == "ok" else _FAILED
-    return _TIED if "not unique" in (row["note"] or "") else ""
+    return _TIED if NOT_UNIQUE in (row["note"] or "") else ""
 
 
 def _heading(name: str) -> str:
@@ -114,7 +114,7 @@ def _cell(name: str, row: Mapping[str, Any]) -> str:
     value = row[name]
     if value is None or isinstance(value, bool):
         return {None: "--", True: "yes", False: "no"}[value]
-    if name in ("distribution", "class1", "class2"):
+    if name in LAWS:
         return rf"\texttt{{{escaped(value)}}}"
     if name in _TEXTS:
         return escaped(value)

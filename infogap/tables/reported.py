@@ -13,24 +13,24 @@ from infogap.data.numerals import Numerals
 from infogap.data.sheets import NoHeader, Sheet, folded, position, read_sheet
 from infogap.data.sources import decoded, read_bytes
 from infogap.derive.laws.family import MOMENTS, QUANTILES
-from infogap.errors import InputError, quoted, unknown
+from infogap.errors import InputError, abridged, quoted, unknown
 from infogap.numeric.laws.ball_law import QUANTITIES
 from infogap.tables.cases import (
     ENDS,
     FORMAT,
     INPUTS,
+    LAWS,
     OF_A_LAW,
+    OVERRIDABLE,
     PROVENANCE,
     RESERVED,
     RESULTS,
     ROBUST,
     VERDICT,
     WORDS,
-    YIELDING,
 )
 from infogap.tables.inputs import READINGS, cell_fault, parameter_names
 
-LAWS = ("distribution", "class1", "class2")
 _DEFAULTS = {"weight1": "1/2", "weight2": "1/2", "uncertainty": "fractional"}
 _MAX_COLUMNS = 1_000
 _PROBABILITIES = ("probability", "p", "prob", "q", "u")
@@ -47,7 +47,7 @@ _NEAR = 0.82  # logsff is near logsf, and df is not near pdf
 class ReportedRow:
     """One row. Numbers are in Python's notation; other text in a result is "nan", and a blank is ""."""
 
-    row: int
+    line: int
     inputs: dict[str, str]
     results: dict[str, str]
     cells: dict[str, str]  # the results as the file has them
@@ -92,16 +92,13 @@ class Results:
             free.append("probability")
         self.quantities = _results_among(free)
         self._inputs = self._needed_inputs()
-        numeric = [
-            name for name in columns if name not in (*WORDS, *PROVENANCE, "certified", "status", "note")
-        ]
-        numeric = [name for name in numeric if name in RESERVED or name in self._parameters.values()]
-        self._numerals = Numerals(self._sheet, numeric, decimal)
+        numeric = {*RESERVED, *self._parameters.values()} - {*WORDS, *PROVENANCE, *VERDICT}
+        self._numerals = Numerals(self._sheet, [name for name in columns if name in numeric], decimal)
         self._unused = self._unused_columns()
 
     @property
     def notes(self) -> list[str]:
-        names = ", ".join(self._unused[:12]) + ", ..." * (len(self._unused) > 12)
+        names = abridged(self._unused, 12)
         unused = f"did not check or use the column{'s' * (len(self._unused) > 1)} {names}"
         hint = "; if one holds a result, name it as in --column sf=NAME"
         return [*self._sheet.notes, *self._numerals.notes, *[unused + hint] * bool(names)]
@@ -111,7 +108,7 @@ class Results:
 
     def __iter__(self) -> Iterator[ReportedRow]:
         for index, line in enumerate(self._sheet.lines):
-            yield self._claim({name: cells[index] for name, cells in self._sheet.columns.items()}, line)
+            yield self._row({name: cells[index] for name, cells in self._sheet.columns.items()}, line)
 
     def _recognise(self, cells: Sequence[str]) -> dict[str, int] | None:
         """Our columns under our names, and the others, which may be parameters, under theirs."""
@@ -186,7 +183,8 @@ class Results:
         for name in self._renamed.keys() - names - set(RESERVED):
             raise unknown("column", name, [*RESULTS, *INPUTS, *names])
         places = {
-            name: position(list(columns), name) for name in sorted(names - {*RESERVED} | names & {*YIELDING})
+            name: position(list(columns), name)
+            for name in sorted(names - {*RESERVED} | names & {*OVERRIDABLE})
         }
         return {name: list(columns)[index] for name, index in places.items() if index is not None}
 
@@ -218,6 +216,7 @@ class Results:
         """They are to be named in a warning. One that looks like a result misspelt is refused."""
         columns = self._sheet.columns
         used = {*self._inputs, *self._parameters.values(), *self.quantities, *VERDICT, *PROVENANCE}
+        used.update(self._weight_parameters())
         for ends in ([name + end for end in ENDS] for name in self.quantities):
             used.update(ends if columns.keys() >= set(ends) else ())
         unused = [name for name in columns if name not in used]
@@ -233,7 +232,16 @@ class Results:
                 )
         return [*map(quoted, unused + self._displaced), *(f"number {place}" for place in self._sheet.unnamed)]
 
-    def _claim(self, cells: Mapping[str, str], line: int) -> ReportedRow:
+    def _weight_parameters(self) -> list[str]:
+        """A table of ours has its parameters between class2 and prior, and its weights already as numbers."""
+        columns = self._sheet.columns
+        is_ours = all(folded(cell) in READINGS for cell in set(columns.get("reading", [""])))
+        if not (is_ours and columns.keys() >= {"class2", "prior", "weight1", "weight2"}):
+            return []
+        names = list(columns)
+        return [name for name in names[names.index("class2") : names.index("prior")] if name not in RESERVED]
+
+    def _row(self, cells: Mapping[str, str], line: int) -> ReportedRow:
         def number(name: str) -> str | None:
             return self._numerals.read(name, cells[name], line)
 

@@ -6,13 +6,13 @@ import json
 import math
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TextIO
 
-from infogap.api.arguments import Let, Numbers, Source
+from infogap.api.arguments import Let, Numbers, Progress, Source
 from infogap.core.balls.precision import bits_for
 from infogap.core.reading import Number
 from infogap.derive.definitions import Definitions
@@ -22,7 +22,7 @@ from infogap.errors import InputError, quoted, unknown
 from infogap.files import replacing
 from infogap.tables import cases
 from infogap.tables.blocks import Block, Row, rows_of
-from infogap.tables.cases import ENDS, PROVENANCE, RESERVED, WORDS, YIELDING
+from infogap.tables.cases import ENDS, OVERRIDABLE, PROVENANCE, RESERVED, WORDS
 from infogap.tables.computing import Work, with_numeric_weights
 from infogap.tables.formats import SUFFIXES, WRITERS
 from infogap.tables.grid import Axis
@@ -35,8 +35,6 @@ MAX_ROWS = 10_000_000
 MAX_JOBS = 1_024
 _TRIALS = 200  # rows that may all be invalid before the whole table is refused
 _FLUSH_SECONDS = 0.05  # rows that come faster than this are streamed together
-
-Progress = Callable[[int, int], object]
 
 
 @dataclass(frozen=True)
@@ -290,7 +288,7 @@ def _varied(
             raise InputError(
                 f"{quoted(str(name))} is given values, but is not a parameter of the distributions"
             )
-        if name.lower() in {*RESERVED} - {*YIELDING} | {*taken}:
+        if name.lower() in {*RESERVED} - {*OVERRIDABLE} | {*taken}:
             raise InputError(f"{quoted(name)} is a column of the table; give the parameter another name")
     if missing := [name for name in names if name not in vary]:
         raise InputError(f"the parameter {missing[0]} needs values, such as --vary {missing[0]}=1,2,3")

@@ -1,3 +1,5 @@
+import inspect
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -122,3 +124,9 @@ def test_solve_reads_what_fit_prints(cli, tmp_path):
     solved = cli("solve", found["class1"], found["class2"], "--prior", found["prior"], "--json").json
     assert float(solved["bayes"]["threshold"]) == pytest.approx(1, abs=1e-6)
     assert 'infogap solve "normal(0, 1)" "normal(2, 1)" --prior 0.5' in cli(*arguments).out
+
+
+def test_a_file_takes_every_option_of_arrays_with_the_same_default():
+    of_arrays, of_file = (inspect.signature(each).parameters for each in (ig.fit, ig.fit_file))
+    options = {name: one for name, one in of_arrays.items() if one.kind is one.KEYWORD_ONLY}
+    assert {name: of_file.get(name) for name in options} == options

@@ -191,3 +191,14 @@ def test_many_atoms_are_drawn_in_bins_of_whole_atoms(ax):
 @pytest.mark.parametrize("figure", FOUR)
 def test_each_figure_takes_a_count_against_a_density(figure, ax):
     assert figure(ig.Problem("normal(2, 1)", "poisson(6)", prior=0.8), ax=ax).lines
+
+
+def test_a_percentage_in_a_label_is_left_as_it_is(ax):
+    fit = ig.fit([1, 2, 3, 4], ["dose 0%"] * 2 + ["dose 5%"] * 2, class2="dose 5%", family="empirical")
+    assert plots.histograms(fit, ax).get_legend().get_texts()[0].get_text() == "dose 0% (n = 2)"
+
+
+def test_a_boundary_takes_its_loss_and_reject_costs_as_decide_does(cli, tmp_path):
+    classes = [f"mvnormal([{mean}, 0], [[1, 0], [0, 1]])" for mean in (0, 2)]
+    options = ["--loss", "[[0, 1], [2, 0]]", "--reject", "0.2,0.3", "--dpi", "30"]
+    assert cli("plot", "boundary", *classes, *options, "--output", str(tmp_path / "b.png")).status == 0

@@ -227,3 +227,20 @@ def test_a_table_of_any_kind_checks_itself_whatever_its_parameters_are_named(law
 def test_quantiles_and_moments_in_a_users_file(content, law, passes, tmp_path):
     (tmp_path / "mine.csv").write_text(content)
     assert [one.passed for one in check(tmp_path / "mine.csv", law).comparisons] == passes
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.json"])
+def test_the_parameter_of_a_weight_is_no_unused_column_in_our_own_table(tmp_path, name):
+    rows = table("normal(0, 1)", "normal(2, 1)", prior=0.8, weights=("1 - w", "w"), vary={"w": [0.5, 0.1]})
+    rows.write(tmp_path / name)
+    report = check(tmp_path / name)
+    assert (report.passed, report.warnings) == (True, ())
+
+
+def test_a_column_that_was_added_to_our_own_table_is_still_named(tmp_path):
+    path = tmp_path / "t.csv"
+    table("normal(0, 1)", "normal(2, 1)", prior=0.8, weights=("1 - w", "w"), vary={"w": 0.1}).write(path)
+    header, row = path.read_text().splitlines()
+    path.write_text(f"{header},mine\n{row},1\n")
+    (warning,) = check(path).warnings
+    assert "the column 'mine';" in warning
