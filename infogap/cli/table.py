@@ -6,7 +6,15 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from infogap.cli.options import Digits, Json, Let, definitions, weight_pair
+from infogap.cli.options import (
+    Digits,
+    Json,
+    Let,
+    OptionalUncertainty,
+    OptionalWeights,
+    definitions,
+    weight_pair,
+)
 from infogap.cli.output import complain, console
 from infogap.cli.rows import Exact, assignments, progress_bar
 from infogap.errors import InputError, OutOfTime
@@ -37,11 +45,8 @@ def command(
     threshold: Annotated[
         Grid, Option(metavar="GRID", help="Thresholds to report on, in place of the most robust one.")
     ] = None,
-    weights: Annotated[str | None, Option(metavar="L1,L2", help="The weights; 1/2,1/2 by default.")] = None,
-    uncertainty: Annotated[
-        str | None,
-        Option(metavar="U", help="fractional (default), minority, constant, odds, kl or distance(FORMULA)."),
-    ] = None,
+    weights: OptionalWeights = None,
+    uncertainty: OptionalUncertainty = None,
     digits: Digits = 15,
     exact: Exact = False,
     output: Annotated[
@@ -95,10 +100,12 @@ def command(
             )
             written = rows.write(output or sys.stdout, "json" if as_json else form, progress)
     except (KeyboardInterrupt, OutOfTime) as stop:
-        if output is None or not output.with_name(output.name + ".partial").exists():
+        from infogap.tables.journal import journal_path
+
+        if output is None or not journal_path(output).exists():
             raise
         cause, status = ("the time ran out", 3) if isinstance(stop, OutOfTime) else ("interrupted", 130)
-        return complain(f"{cause}; the same command will resume from {output}.partial", status)
+        return complain(f"{cause}; the same command will resume from {journal_path(output)}", status)
     if output is not None and not as_json:
         resumed = f", {written.resumed:,} of them from an earlier run" if written.resumed else ""
         console().print(f"Wrote {written.rows:,} rows to {output}{resumed}.", soft_wrap=True)
