@@ -64,9 +64,11 @@ def within(bound: arb) -> arb:
 
 def monotone(function: Callable[[arb], arb], z: arb) -> arb:
     """A rising or falling function on a ball: from its ends, where Arb's own bound is too loose."""
+    if z.is_exact():
+        return function(z)
     if is_narrow(z):
         value = function(z)
-        if z.is_exact() or accuracy(value) >= accuracy(z) - _TOLERATED_LOSS:
+        if accuracy(value) >= accuracy(z) - _TOLERATED_LOSS:
             return value
     if not z.is_finite():
         return function(z)

@@ -57,7 +57,14 @@ def _log_phi(z: arb) -> arb:
 
 
 def _expit(z: arb) -> arb:
-    return monotone(lambda t: 1 / (1 + (-t).exp()) if t.mid() >= 0 else t.exp() / (1 + t.exp()), z)
+    return monotone(_expit_at, z)
+
+
+def _expit_at(t: arb) -> arb:
+    if t < 0:
+        odds = t.exp()
+        return odds / (1 + odds)
+    return 1 / (1 + (-t).exp())
 
 
 def _pow1p(z: arb, exponent: arb) -> arb:

@@ -105,13 +105,15 @@ def rounded_text(ball: arb, digits: int) -> str | None:
     if not ball.is_finite():
         return None
     middle, radius, exponent = ball.mid_rad_10exp(digits + _EXTRA)
-    _, sign, figures = str(middle).rpartition("-")
+    _, sign, figures = middle.str().rpartition("-")
     spare = len(figures) - digits
     # The radius is under one unit of the last figure of `lead`, so it cannot carry the ball past halfway.
     lead = figures[digits : digits + 4]
     if spare < _EXTRA or radius >= _SMALL_RADIUS or lead in ("4999", "5000"):
         return None
-    kept = figures[:digits] if lead < "5" else str(fmpz(figures[:digits]) + 1)
+    kept = figures[:digits]
+    if lead > "5":
+        kept = (fmpz(kept) + 1).str() if kept[-1] == "9" else kept[:-1] + chr(ord(kept[-1]) + 1)
     return sign + _decimal(kept[:digits], int(exponent) + spare + len(kept) - digits)
 
 
