@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import sympy as sp
 from sympy import Expr, Symbol
-from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 
 from infogap.core import worker
@@ -22,6 +21,7 @@ from infogap.core.prover.differentiating import closure
 from infogap.core.prover.domains import needs
 from infogap.core.prover.proof import PROVED, REFUTED, Budget, Proof
 from infogap.derive.notation import P, Q
+from infogap.derive.typed.splitting import switches
 from infogap.errors import InputError, Undecided
 
 _SECONDS = 20.0
@@ -147,9 +147,7 @@ class _Examination:
 
     def _switches_at_an_end(self) -> bool:
         """A jump at a prior of 0 or 1 would escape the prover, which keeps between them."""
-        gaps = [test.lhs - test.rhs for test in self.distance.atoms(Relational)]
-        gaps += [call.args[0] for call in self.distance.atoms(sp.sign)]
-        return any(holds(equal(gap, 0), {Q: sp.S(end)}) for gap in gaps for end in (0, 1))
+        return any(holds(equal(gap, 0), {Q: sp.S(end)}) for gap in switches(self.distance) for end in (0, 1))
 
     def _split(self, piece: _Piece) -> Iterator[_Piece]:
         """The innermost cases go first, so that no guard has cases of its own."""

@@ -34,7 +34,8 @@ def standard_mass(section: Section) -> Expr | None:
         rules = (_bessel_k, _planck, _weber)
     elif sp.expand(high - low) == 2 * sp.pi:
         rules = (_bessel_i,)
-    return next((product.constant * mass for rule in rules if (mass := rule(product)) is not None), None)
+    scale = product.constant * change.in_x.diff(x)  # a variable that falls with x turns the integral round
+    return next((scale * mass for rule in rules if (mass := rule(product)) is not None), None)
 
 
 def folded(section: Section) -> Iterator[Section]:

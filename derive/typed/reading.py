@@ -67,6 +67,8 @@ def _shape(kind: str, formula: Expr, low: Expr, high: Expr, seconds: float) -> t
         raise Undecided("cannot check that the formula is a cdf; type its density instead")
     if formula.has(sp.Piecewise):
         raise Undecided(UNKNOWN_JUMP)
+    if formula.is_negative:
+        raise InputError(f"the density is negative between {shown(low)} and {shown(high)}")
     part = as_typed(formula, low, high)
     claims = (
         relation(low, "<", high),

@@ -10,6 +10,7 @@ from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 
 from infogap.core.calculus.limits import INFINITIES
+from infogap.core.calculus.sampling import value_of
 from infogap.core.effort import attempt
 from infogap.core.language.functions import singularities
 from infogap.core.language.printing import shown, written
@@ -20,6 +21,8 @@ from infogap.errors import InputError
 
 MAX_SECTIONS = 100
 KINKS = (sp.Abs, sp.sign, sp.Piecewise, sp.Min, sp.Max)
+_DERIVATIVES = 2
+_SAMPLES = 60
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,12 @@ def zeros_inside(formula: Expr, interval: OpenInterval) -> Iterator[Expr]:
         ]
         if not {0, -1} & {*map(facts.sign, gaps)} and all(facts.settle(gap) > 0 for gap in gaps):
             yield root
+
+
+def switches(formula: Expr) -> list[Expr]:
+    """The parts at whose zeros a formula can jump. All other functions are continuous where defined."""
+    gaps = {test.lhs - test.rhs for test in formula.atoms(Relational)}
+    return list(sp.ordered(gaps | {call.args[0] for call in formula.atoms(sp.sign)}))
 
 
 def _roots(formula: Expr, interval: OpenInterval) -> list[Expr]:
@@ -118,13 +127,33 @@ def _resolved(node: Expr, interval: OpenInterval) -> Expr:
 
 
 def _truth(test: Boolean, interval: OpenInterval) -> Boolean:
+    """The test, with each comparison decided that has one truth value at all but isolated points."""
     decided = {}
     for relation in sorted(test.atoms(Relational), key=sp.default_sort_key):
         gap = _resolved(relation.lhs - relation.rhs, interval)
-        side = 1 if relation.rel_op in ("==", "!=") and gap.has(x) else _side(gap, interval)
+        if relation.rel_op in ("==", "!=") and gap.has(x):
+            side = 1 if _has_isolated_zeros(gap, interval) else None
+        else:
+            side = _side(gap, interval)
         if side is not None:
             decided[relation] = relation.func(side, 0)
     return test.xreplace(decided)
+
+
+def _has_isolated_zeros(formula: Expr, interval: OpenInterval) -> bool:
+    """True if it is analytic and not 0 throughout. A derivative may show that for all parameters."""
+    if formula.has(*KINKS):
+        return False
+    for order in range(_DERIVATIVES + 1):
+        derivative = formula.diff(x, order)
+        if not derivative.has(x):
+            return interval.facts.settle(derivative) != 0
+        if derivative.free_symbols == {x}:
+            points = interval.points(interval.facts.witness, _SAMPLES)
+            return any(abs(value_of(derivative, point)) > 0 for point in points)
+        if interval.sign(derivative):
+            return True
+    return False
 
 
 def _side(formula: Expr, interval: OpenInterval, purpose: str = "kink") -> int | None:
@@ -144,7 +173,7 @@ def _side(formula: Expr, interval: OpenInterval, purpose: str = "kink") -> int |
         raise _Cut(root)
     if formula.has(*KINKS) or (purpose == "kink" and not facts.symbols):  # quadrature needs no guess
         return None
-    seen = [sign for values in facts.witnesses if (sign := interval.seen(formula, values, 60))]
+    seen = [sign for values in facts.witnesses if (sign := interval.seen(formula, values, _SAMPLES))]
     if not seen:
         return None
     sign = 1 if purpose == "root" and facts.symbols else seen[0]

@@ -37,6 +37,7 @@ def test_an_equation_holds_each_location_plainly():
         (x**k * sp.exp(-m * x - 2 / x), 0, sp.oo),
         (x * sp.exp(-k * x**2) * sp.besseli(0, m * x), 0, sp.oo),
         (sp.exp(k * sp.cos(x - m)), -sp.pi, sp.pi),
+        (sp.exp(k * sp.cos(x)), -2 * sp.pi, 0),
     ],
 )
 def test_a_standard_mass_agrees_with_quadrature(density, low, high):

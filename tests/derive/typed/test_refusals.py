@@ -51,6 +51,8 @@ def test_with_no_time_for_algebra_the_integral_is_kept_and_checked():
         kept = ig.distribution("pdf(exp(-7*x), 0, inf)")
         with pytest.raises(InputError, match="negative"):
             ig.distribution("pdf(exp(-7*x) - 1/2, 0, 1)")
+        with pytest.raises(InputError, match="negative"):
+            ig.distribution("pdf(-exp(-7*x), 0, 1)")
     assert str(kept.sf(1, 30)) == str(ig.distribution("exponential(7)").sf(1, 30))
     assert kept.sf(1, 30).certified
 
@@ -58,6 +60,20 @@ def test_with_no_time_for_algebra_the_integral_is_kept_and_checked():
 def test_a_jump_that_cannot_be_located_is_undecided(cli):
     run = cli("eval", "pdf(piecewise(3, x^5 - x - 1 > 0, 1), 0, 2)", "--at", "1.5")
     assert run.status == 3 and "cannot locate" in run.err
+
+
+@pytest.mark.parametrize(
+    "test", ["(x + 1)^2 == x^2 + 2*x + 1", "max(x, cos(x)) == x", "sqrt(x^2 + 2*x + 1) != x + 1"]
+)
+def test_an_equation_that_holds_on_a_stretch_is_not_passed_over(test):
+    with pytest.raises(ig.Undecided, match="cannot locate"):
+        ig.distribution(f"pdf(piecewise(3*x, {test}, 1), 0, 1)")
+
+
+@pytest.mark.parametrize("test", ["x == 1/2", "x == cos(x)", "x^2 == a", "exp(a*x) == 2"])
+def test_an_equation_that_holds_at_single_points_is_passed_over(test):
+    problem = ig.Problem(f"pdf(piecewise(3, {test}, 1), 0, 1)", "normal(0, 1)", 0.5, (1, 1))
+    assert problem.lambdify("error1")(0.25) == pytest.approx(0.75)
 
 
 DIPPING = "pdf(1 - 2*exp(-1e12*(x - 0.3)^2), 0, 1)"

@@ -63,3 +63,29 @@ def test_symbols():
 def test_refusals(function, complaint):
     with pytest.raises(ig.InputError, match=complaint):
         ig.distribution(f"transformed(normal(0, 1), {function})")
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        "piecewise(x, x < 2, x - 10)",
+        "piecewise(100, x == 2, x^3)",
+        "piecewise(x^3, x < 2, 100, x <= 2, x^3)",
+        "x^3 + 100*(1 - abs(sign(x - 2)))",
+    ],
+)
+def test_with_atoms_a_jump_is_refused_even_at_one_point(function):
+    with pytest.raises(ig.InputError, match="jumps") as refusal:
+        ig.distribution(f"transformed(binomial(5, 1/2), {function})")
+    assert "x = 2" in str(refusal.value)
+
+
+def test_with_atoms_cases_that_meet_are_accepted():
+    law = ig.distribution("transformed(binomial(5, 1/2), piecewise(x, x < 2, 2*x - 2))")
+    assert [float(law.cdf(point, 10)) for point in (3.9, 4)] == [16 / 32, 26 / 32]
+
+
+@pytest.mark.parametrize("inner", ["points([1, 2], [1/2, 1/2])", "0.5*points([2], [1]) + 0.5*uniform(1, 3)"])
+def test_with_atoms_a_case_outside_the_support_does_not_count(inner):
+    law = ig.distribution(f"transformed({inner}, piecewise(x + 5, x < 1/2, x))")
+    assert str(law.cdf(1.5, 10)) == str(ig.distribution(inner).cdf(1.5, 10))
