@@ -1,1 +1,1 @@
-"""Symbolic only: notation, the grammar, special functions, families and the paper's formulas."""
+"""Symbolic only: the notation, laws, typed densities, info-gap models, and formulas in closed form."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import count
+from typing import Any
 
 from infogap.core.language.expressions import CONSTANTS, FUNCTIONS
 from infogap.core.language.syntax import MAX_DEPTH, Call, Name, Node, children, parse
@@ -33,7 +34,9 @@ class Definitions:
 
     def __init__(self, let: str | Iterable[str] | None = ()) -> None:
         self.by_name: dict[str, Definition] = {}
-        for text in let if isinstance(let, Iterable) and not isinstance(let, str) else [let] if let else []:
+        is_several = isinstance(let, Iterable) and not isinstance(let, str)
+        texts: Any = let if is_several else filter(None, [let])
+        for text in texts:
             if not isinstance(text, str):
                 raise InputError(f"let takes text, not a {type(text).__name__}; for a file, pass its text")
             self.add(text)
@@ -126,6 +129,6 @@ def _parameters(head: Call) -> tuple[str, ...]:
 
 
 def _calls(node: Node) -> set[str]:
-    is_named = isinstance(node, Call) and node.head.isidentifier()
-    own = {node.head} - {"neg", "and", "or", "not"} if isinstance(node, Call) and is_named else set()
-    return own.union(*map(_calls, children(node)))
+    """The names of the families and functions that a tree calls."""
+    own = {node.head} if isinstance(node, Call) and node.head.isidentifier() else set()
+    return own.union(*map(_calls, children(node))) - {"neg", "and", "or", "not"}

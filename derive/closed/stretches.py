@@ -14,10 +14,12 @@ from infogap.core.prover.assumptions import Assumptions
 from infogap.derive.closed.simplifying import simplified
 from infogap.derive.closed.sums import NoForm
 from infogap.derive.laws.family import Piece
+from infogap.derive.laws.flattening import first_to_last
 from infogap.derive.laws.law import Law
 from infogap.derive.notation import theta
 from infogap.derive.paper.formulas import Classes
 from infogap.derive.typed.printable import printable
+from infogap.derive.typed.stable import beta_i_sum, gamma_q_sum
 
 MAX_BREAKS = 24
 MAX_ORDERS = 6
@@ -125,8 +127,7 @@ def _stretches(
         )
         classes = Classes(*map(plain, (first.sf, second.cdf, first.pdf, second.pdf)))
         found.append(Stretch(low, high, classes, (first.cdf, second.sf)))
-    live = [index for index, stretch in enumerate(found) if not stretch.is_empty]
-    return tuple(found[live[0] : live[-1] + 1]) if live else ()
+    return tuple(found[first_to_last(not stretch.is_empty for stretch in found)])
 
 
 def plain(formula: Expr) -> Expr:
@@ -138,14 +139,12 @@ def plain(formula: Expr) -> Expr:
     def elementary(tail: Expr) -> Expr:
         if isinstance(tail, BetaI):
             p, q, z, rest = tail.args
-            if not is_whole(q):
-                return 1 - elementary(BetaI(q, p, rest, z)) if is_whole(p) else tail
-            return z**p * sum(sp.rf(p, n) / sp.factorial(n) * rest**n for n in range(q))
-        shape, z = tail.args
-        if not is_whole(shape):
+            if is_whole(q):
+                return beta_i_sum(p, q, z, rest)
+            return 1 - beta_i_sum(q, p, rest, z) if is_whole(p) else tail
+        if not is_whole(tail.args[0]):
             return tail
-        upper = sp.exp(-z) * sum(z**n / sp.factorial(n) for n in range(shape))
-        return upper if isinstance(tail, GammaQ) else 1 - upper
+        return gamma_q_sum(*tail.args) if isinstance(tail, GammaQ) else 1 - gamma_q_sum(*tail.args)
 
     formula = unfold(S(formula), only_elementary=True)
     return formula.replace(lambda node: isinstance(node, GammaP | GammaQ | BetaI), elementary)

@@ -1,6 +1,6 @@
 """Any law as one member: its breaks in order, with a piece between each two."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cmp_to_key
 from itertools import pairwise
 
@@ -44,8 +44,9 @@ def flattened(law: Law) -> Member:
     points = sorted(dict.fromkeys(law.breaks), key=cmp_to_key(order))
     edges = [points[0], *(right for left, right in pairwise(points) if order(left, right))]
     pieces = [piece(low, high) for low, high in pairwise(edges)]
-    live = [index for index, each in enumerate(pieces) if each.pdf != 0] or [0]
-    shape = Shape(tuple(edges[live[0] : live[-1] + 2]), tuple(pieces[live[0] : live[-1] + 1]))
+    kept = first_to_last(each.pdf != 0 for each in pieces)
+    kept = kept if pieces[kept] else slice(0, 1)
+    shape = Shape(tuple(edges[kept.start : kept.stop + 1]), tuple(pieces[kept]))
     own = sorted(law.free_symbols, key=str)
     return Member("flattened", shape, (*values, *own), (*values.values(), *own))
 
@@ -61,6 +62,12 @@ def stretches(law: Law) -> list[tuple[Piece, Expr, Expr]]:
         member, places = flattened(law), {point.xreplace(values): point for point in abstract.breaks}
         edges, pieces = tuple(places.get(point, point) for point in member.breaks), member.shape.pieces
     return [(piece, *ends) for piece, ends in zip(pieces, pairwise(edges), strict=True) if piece.pdf != 0]
+
+
+def first_to_last(has_mass: Iterable[bool]) -> slice:
+    """From the first piece that has mass to the last; empty if none has."""
+    indices = [index for index, flag in enumerate(has_mass) if flag]
+    return slice(indices[0], indices[-1] + 1) if indices else slice(0, 0)
 
 
 def inner_point(low: Expr, high: Expr) -> Expr:

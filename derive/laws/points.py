@@ -29,9 +29,7 @@ _MOST_WRITTEN = 5_000  # the text of more could not be read back
 
 @dataclass(frozen=True, eq=False)
 class Points(Law):
-    values: NDArray[
-        Any
-    ]  # rising: exact constants, or float64, each of which means the decimal that it prints as
+    values: NDArray[Any]  # rising: exact constants, or floats, each meaning the decimal that it prints as
     below: NDArray[Any]  # whole numbers: the weight before each value, and last that of all
 
     def __len__(self) -> int:

@@ -1,6 +1,7 @@
 """What help and the manual say of a family, read from its declaration."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import sympy as sp
 
@@ -27,14 +28,11 @@ class Summary:
 
 def summary(family: Family) -> Summary:
     # A count has to be a number to give a shape, so its name is put back into the support afterwards.
-    counts = {
-        sp.Integer(2): symbol
-        for symbol, (_, d) in zip(family.symbols, family.parameters, strict=True)
-        if d is COUNT
-    }
-    numbers = {symbol: number for number, symbol in counts.items()}
-    shape = family.shape([numbers.get(symbol, symbol) for symbol in family.symbols])
-    low, high = (shown(counts.get(edge, edge)) for edge in (shape.edges[0], shape.edges[-1]))
+    is_count = [domain is COUNT for _, domain in family.parameters]
+    counts = dict.fromkeys(compress(family.symbols, is_count), sp.Integer(2))
+    names = {number: symbol for symbol, number in counts.items()}
+    shape = family.shape([counts.get(symbol, symbol) for symbol in family.symbols])
+    low, high = (shown(names.get(edge, edge)) for edge in (shape.edges[0], shape.edges[-1]))
     return Summary(
         name=family.name,
         signature=family.signature,

@@ -91,7 +91,7 @@ class _Examination:
     def __init__(self, distance: Expr, prior: Expr) -> None:
         self.prior, self.distance = prior, substitute(distance, {P: prior})
         self.given = [rising(0, Q), rising(Q, 1), *([rising(0, P), rising(P, 1)] if prior == P else [])]
-        self.pieces = list(self._split(_Piece(self.distance, ())))
+        self.pieces = list(self._pieces())
 
     def is_defined(self) -> bool:
         proof = self._defined(self.distance, ())
@@ -149,9 +149,9 @@ class _Examination:
         """A jump at a prior of 0 or 1 would escape the prover, which keeps between them."""
         return any(holds(equal(gap, 0), {Q: sp.S(end)}) for gap in switches(self.distance) for end in (0, 1))
 
-    def _split(self, piece: _Piece) -> Iterator[_Piece]:
+    def _pieces(self) -> Iterator[_Piece]:
         """The innermost cases go first, so that no guard has cases of its own."""
-        waiting, count = [piece], 0
+        waiting, count = [_Piece(self.distance, ())], 0
         while waiting:
             value, guard = waiting.pop()
             node = next((part for part in sp.postorder_traversal(value) if branches(part)), None)

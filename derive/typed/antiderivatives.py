@@ -1,4 +1,4 @@
-"""The ladder: standardise, try the kernels, substitute, expand, integrate by parts, and last ask sympy."""
+"""Antiderivatives: by the standard integrals, substitution, expansion or parts, and last by sympy."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -8,26 +8,18 @@ from sympy import Expr, S, Symbol
 from sympy.functions.elementary.hyperbolic import HyperbolicFunction
 
 from infogap.core.calculus.integrators import INTEGRATORS, Integrator, guess_by
-from infogap.core.calculus.limits import INFINITIES, in_atoms
+from infogap.core.calculus.limits import in_atoms
 from infogap.core.calculus.sampling import mp, value_of
 from infogap.core.effort import attempt
 from infogap.core.language.atoms import Phi, unfold
-from infogap.core.language.functions import singularities
-from infogap.core.prover.intervals import OpenInterval
 from infogap.derive.notation import x
-from infogap.derive.typed.kernels import (
-    KERNELS,
-    Product,
-    Substitution,
-    as_product,
-    is_small,
-    linear,
-    rational,
-)
-from infogap.derive.typed.splitting import KINKS, Section
+from infogap.derive.typed.kernels import KERNELS, is_small, rational
+from infogap.derive.typed.products import Product, as_product
+from infogap.derive.typed.splitting import KINKS, Section, singular_parts
+from infogap.derive.typed.substitution import Substitution, linear, standardised, substituted
 
 _DEPTH = 5  # of rules inside rules
-_PRODUCTS = 40  # that one search may look at
+_MAX_PRODUCTS = 40  # that one search may have open or have failed on
 _MAX_TERMS = 40
 _CANONICAL = {True: sp.Dummy(positive=True), None: sp.Dummy(real=True)}
 
@@ -55,10 +47,8 @@ def by_sympy(section: Section, seconds: float) -> Expr | None:
             return None
         found = found.replace(sp.log, lambda z: change.log(z) if z.has(t) else sp.log(z))
         result = found.xreplace({t: change.in_x})
-        for inner, positive in (
-            need for node in sp.preorder_traversal(result) for need in singularities(node)
-        ):
-            if inner.has(x) and section.interval.sign(inner) not in ((1,) if positive else (1, -1)):
+        for inner, positive in singular_parts(result):
+            if section.interval.sign(inner) not in ((1,) if positive else (1, -1)):
                 return None
         residue = found.diff(t) - formula
         is_zero = sp.simplify(residue) == 0 or sp.simplify(residue.rewrite(sp.exp)) == 0
@@ -81,44 +71,6 @@ def _vertex(node: Expr, t: Symbol) -> Expr | None:
     """t minus the place of the vertex of a quadratic."""
     line = linear(node.diff(t), t) if node.is_polynomial(t) else None
     return None if line is None else t + sp.cancel(line[0] / line[1])
-
-
-def standardised(section: Section) -> tuple[Substitution, Expr]:
-    """The formula in a positive variable where there is one: the distance from an end, or else |x|."""
-    interval = section.interval
-    lines = [line for node in section.formula.atoms(sp.Add) if (line := linear(node, x))]
-    origins = [(end.point, end.side) for end in interval.ends if end.point not in INFINITIES]
-    origins = [(e, side) for e, side in origins if e == 0 or any(sp.expand(a + b * e) == 0 for a, b in lines)]
-    origin, side = origins[0] if origins else (S.Zero, interval.sign(x))
-    t = sp.Dummy("t", positive=True) if side else sp.Dummy("t", real=True)
-    formula = substituted(section.formula, x, origin + (side or 1) * t, t)
-    return Substitution(t, (side or 1) * (x - origin), interval), (side or 1) * formula
-
-
-def substituted(formula: Expr, old: Symbol, new: Expr, variable: Symbol) -> Expr:
-    """With each linear part collected, so that constants cancel."""
-
-    def rebuilt(node: Expr) -> Expr:
-        if node == old or not node.has(old):
-            return new if node == old else node
-        result = node.func(*map(rebuilt, node.args))
-        if isinstance(result, sp.log) and variable.is_positive:
-            return sp.expand_log(result)
-        if isinstance(result, sp.exp) and result.has(sp.log):
-            return sp.Mul(*map(_exp_of, sp.Add.make_args(sp.expand_mul(result.args[0]))))
-        if result.is_Add and (line := linear(result, variable)):
-            return sp.expand(line[0]) + sp.factor_terms(line[1]) * variable
-        return result
-
-    return rebuilt(formula)
-
-
-def _exp_of(term: Expr) -> Expr:
-    """exp(c·log(y)) is y^c."""
-    logs = [factor for factor in sp.Mul.make_args(term) if isinstance(factor, sp.log) and factor.free_symbols]
-    return (
-        logs[0].args[0] ** (term / logs[0]) if len(logs) == 1 and logs[0].args[0].is_Dummy else sp.exp(term)
-    )
 
 
 class _Integrator:
@@ -145,7 +97,7 @@ class _Integrator:
             return S.Zero
         t = product.change.variable
         key = product.formula.xreplace({t: _CANONICAL[t.is_positive]})
-        if key in self._seen or len(self._seen) > _PRODUCTS:
+        if key in self._seen or len(self._seen) > _MAX_PRODUCTS:
             return None
         self._seen.add(key)
         results = (result for result in self._candidates(product, depth) if result is not None)
@@ -165,16 +117,16 @@ class _Integrator:
                 lambda node: isinstance(node, HyperbolicFunction), lambda node: node.rewrite(sp.exp)
             )
             yield self.integrate(plain, change, depth)
-        for inner, rest in _divided(product):
+        for inner, rest in _by_chain_rule(product):
             yield self._in_terms_of(inner, rest, change, depth)
         yield rational(product, 2)
         expanded = _expanded(product)
-        adds_up = expanded is not None and len({change.seen(term) for term in expanded.args}) == 1
-        if expanded is not None and adds_up:
+        may_cancel = expanded is not None and len({change.seen(term) for term in expanded.args}) > 1
+        if expanded is not None and not may_cancel:
             yield self._termwise(expanded, change, depth - 1)
         for inner, inverse in _invertible(product):
             yield self._in_terms_of(inner, partial(_pulled_back, formula, t, inverse), change, depth)
-        if expanded is not None and not adds_up:
+        if expanded is not None and may_cancel:
             yield self._termwise(expanded, change, depth - 1)
         polynomials = {
             base: sp.factor(base) for base in product.powers if base.is_Add and base.is_polynomial(t)
@@ -186,6 +138,7 @@ class _Integrator:
     def _in_terms_of(
         self, inner: Expr, integrand: Callable[[Expr], Expr], change: Substitution, depth: int
     ) -> Expr | None:
+        """The integral of integrand(u) with respect to u, at u = inner."""
         side = change.sign(inner)
         u = sp.Dummy("u", positive=True) if side else sp.Dummy("u", real=True)
         inner *= side or 1
@@ -206,6 +159,7 @@ class _Integrator:
 
 
 def _pulled_back(formula: Expr, t: Symbol, inverse: Callable[[Expr], Expr], value: Expr) -> Expr:
+    """The integrand with respect to `value`, which is ±u, where t = inverse(value)."""
     (u,) = value.free_symbols
     return substituted(formula, t, inverse(value), u) * inverse(value).diff(u) / value.diff(u)
 
@@ -231,8 +185,8 @@ def _invertible(product: Product) -> Iterator[tuple[Expr, Callable[[Expr], Expr]
     for node in reversed(parts):
         if node.is_Add and (line := linear(node, t)):
             lines.append((node, inverse(line, lambda u: u)))
-        elif node.is_Add and (vertex := _vertex(node, t)) not in (None, t):
-            lines.append((vertex, inverse(linear(vertex, t), lambda u: u)))  # type: ignore[arg-type]
+        elif node.is_Add and (vertex := _vertex(node, t)) is not None and vertex != t:
+            lines.append((vertex, inverse((vertex - t, S.One), lambda u: u)))
     straight = [(base, line) for base in product.powers if (line := linear(base, t))]
     if len(straight) == 3 and product.exponent == 0:  # a ratio of two of three lines leaves two
         (top, (a, b)), (bottom, (c, d)) = sorted(straight, key=lambda pair: sp.count_ops(pair[0]))[:2]
@@ -255,7 +209,7 @@ def _invertible(product: Product) -> Iterator[tuple[Expr, Callable[[Expr], Expr]
                     yield wave(angle), inverse(line, undo)
 
 
-def _divided(product: Product) -> Iterator[tuple[Expr, Callable[[Expr], Expr]]]:
+def _by_chain_rule(product: Product) -> Iterator[tuple[Expr, Callable[[Expr], Expr]]]:
     """Each g for which the formula is h(g)·g′, with h."""
     change, formula, t, u = product.change, product.formula, product.change.variable, sp.Dummy(real=True)
     terms = sp.Add.make_args(product.exponent)
@@ -284,7 +238,7 @@ def _divided(product: Product) -> Iterator[tuple[Expr, Callable[[Expr], Expr]]]:
 
 def _is_free_of(ratio: Expr, change: Substitution, u: Symbol, inner: Expr) -> bool:
     """A quick look, which spares most simplifications."""
-    interval: OpenInterval = change.interval
+    interval = change.interval
     points = interval.points(interval.facts.witness, 9)[3:5]
     points = [{**point, change.variable: value_of(change.in_x, point)} for point in points]
     varying, level = ratio.as_independent(change.variable, as_Add=False)[1], value_of(inner, points[0])

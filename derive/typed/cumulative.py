@@ -10,6 +10,7 @@ from infogap.core.language.atoms import unfold
 from infogap.core.language.printing import shown
 from infogap.core.prover.parameters import Parameters
 from infogap.derive.laws.family import Piece, Shape
+from infogap.derive.laws.flattening import first_to_last
 from infogap.derive.notation import x
 from infogap.derive.typed.checking import is_right
 from infogap.derive.typed.splitting import KINKS, Section, between, sections_of
@@ -44,11 +45,10 @@ def cdf_shape(formula: Expr, low: Expr, high: Expr, facts: Parameters) -> Shape:
             piece = Piece(section.formula, 1 - section.formula, slope.formula)
         pieces.append(piece)
         reached = right.limit
-    live = [i for i, piece in enumerate(pieces) if piece.pdf != 0]
-    if not live:
+    kept = first_to_last(piece.pdf != 0 for piece in pieces)
+    if not pieces[kept]:
         raise InputError("the cdf never rises, so its support is empty")
-    kept = slice(live[0], live[-1] + 1)
-    edges = (*(section.interval.low for section in sections[kept]), sections[live[-1]].interval.high)
+    edges = (*(section.interval.low for section in sections[kept]), sections[kept][-1].interval.high)
     return Shape(edges, tuple(pieces[kept]), facts.conditions)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import sympy as sp
 from sympy import Expr, S
@@ -11,16 +11,16 @@ from sympy import Expr, S
 from infogap.core.calculus.limits import INFINITIES, Approach
 from infogap.core.effort import Fork, attempt
 from infogap.core.language.atoms import Expm1, Log1p
-from infogap.core.language.functions import singularities
-from infogap.core.prover.intervals import OpenInterval
 from infogap.core.prover.parameters import Parameters
 from infogap.derive.laws.family import Piece, Shape
+from infogap.derive.laws.flattening import first_to_last
 from infogap.derive.notation import x
-from infogap.derive.typed.antiderivatives import by_rules, by_sympy, centres, substituted
+from infogap.derive.typed.antiderivatives import by_rules, by_sympy, centres
 from infogap.derive.typed.checking import is_right
 from infogap.derive.typed.masses import agrees, folded, standard_mass
-from infogap.derive.typed.splitting import Section, sections_of, zeros_inside
+from infogap.derive.typed.splitting import Section, sections_of, singular_parts, zeros_inside
 from infogap.derive.typed.stable import divided, finished, neat, polished
+from infogap.derive.typed.substitution import substituted
 from infogap.derive.typed.validity import has_finite_mass, infinite_mass, require_nonnegative
 from infogap.errors import InputError
 
@@ -46,14 +46,16 @@ def density_shape(formula: Expr, low: Expr, high: Expr, seconds: float, facts: P
     sections = sections_of(formula, low, high, facts)
     for section in sections:
         require_nonnegative(section, "the density is negative")
-    live = [i for i, section in enumerate(sections) if section.formula != 0]
-    if not live:
+    sections = sections[first_to_last(section.formula != 0 for section in sections)]
+    if not sections:
         raise InputError("the density is 0 everywhere, so its support is empty")
-    sections = sections[live[0] : live[-1] + 1]
+    share = seconds / sum(section.formula != 0 for section in sections)
     parts: list[Part] = []
     for section in sections:
-        is_open = any(part.mass.has(sp.Integral) for part in parts)  # then a closed part gains little
-        parts += _parts(section, min(seconds / len(live), 0.6) if is_open else seconds / len(live))
+        needs_quadrature = any(
+            part.mass.has(sp.Integral) for part in parts
+        )  # then a closed part gains little
+        parts += _parts(section, min(share, 0.6) if needs_quadrature else share)
     shape = normalised(parts)
     return Shape(shape.edges, shape.pieces, (*facts.conditions, *_defined(shape, facts)))
 
@@ -77,28 +79,29 @@ def _piece(part: Part, below: Expr, above: Expr, mass: Expr) -> Piece:
 
 
 def _parts(section: Section, seconds: float) -> list[Part]:
+    """With closed tails if they are found in time; or else with integrals, and perhaps a closed mass."""
     interval = section.interval
     if section.formula == 0:
         return [Part(interval.low, interval.high, *[S.Zero] * 4)]
     # Numbers are served as well by quadrature, so they wait less.
-    own, patience = (min(seconds / 2, most) for most in ((4, 6) if interval.facts.symbols else (1.2, 1.2)))
-    if parts := _sought(own, _by_rules, section):
+    for_rules, for_sympy = (
+        min(seconds / 2, most) for most in ((4, 6) if interval.facts.symbols else (1.2, 1.2))
+    )
+    if seconds and (parts := _optional(for_rules, _by_rules, section)):
         return parts
-    finite = has_finite_mass(section)
-    if part := _sought(
-        patience and patience + 1, lambda whole: _closed(whole, by_sympy(whole, patience)), section
-    ):
+    is_finite = has_finite_mass(section)
+    if seconds and (part := _optional(for_sympy + 1, _by_sympy, section, for_sympy)):
         return [part]
     part = by_quadrature(section)
-    mass = attempt(own / 2, _definite, section, part.mass) if own else None
+    mass = attempt(for_rules / 2, _closed_mass, section, part.mass) if seconds else None
     if mass is not None:
         return [replace(part, mass=mass)]
-    if not finite:
+    if not is_finite:
         interval.facts.claims.append(sp.Lt(part.mass, sp.oo, evaluate=False))
     return [part]
 
 
-def _definite(section: Section, integral: Expr) -> Expr | None:
+def _closed_mass(section: Section, integral: Expr) -> Expr | None:
     """The mass in closed form, if that needs no new assumption."""
     with suppress(Fork):
         mass = standard_mass(section)
@@ -111,32 +114,34 @@ def _definite(section: Section, integral: Expr) -> Expr | None:
     return None
 
 
-def _sought(seconds: float, search: Callable[[Section], T], section: Section) -> T | None:
+def _optional(seconds: float, search: Callable[..., T], *arguments: Any) -> T | None:
+    """An attempt at a closed form. An assumption that it asks for is dropped if it leads to none."""
     try:
-        return attempt(seconds, search, section) if seconds else None
+        return attempt(seconds, search, *arguments)
     except Fork as fork:
         fork.optional = True
         raise
 
 
 def _by_rules(section: Section) -> list[Part] | None:
+    """As one part, or else as two on either side of a centre."""
     if part := _closed(section, by_rules(section)):
         return [part]
     interval = section.interval
     for centre in dict.fromkeys(centres(section)):
         for cut in zeros_inside(centre, interval):
-            halves = [
-                OpenInterval(interval.low, cut, interval.facts),
-                OpenInterval(cut, interval.high, interval.facts),
-            ]
-            left = _closed(first := Section(halves[0], section.formula), by_rules(first))
-            right = left and _closed(second := Section(halves[1], section.formula), by_rules(second))
-            if left and right:
+            first, second = section.split(cut)
+            if (left := _closed(first, by_rules(first))) and (right := _closed(second, by_rules(second))):
                 return [left, right]
     return None
 
 
+def _by_sympy(section: Section, seconds: float) -> Part | None:
+    return _closed(section, by_sympy(section, seconds))
+
+
 def _closed(section: Section, antiderivative: Expr | None) -> Part | None:
+    """The part whose tails come from this antiderivative, if they pass the check at sample points."""
     if antiderivative is None:
         return None
     interval, (start, stop) = section.interval, section.interval.ends
@@ -202,12 +207,8 @@ def as_typed(formula: Expr, low: Expr, high: Expr) -> Part:
 
 
 def _is_singular(formula: Expr, end: Approach) -> bool:
-    needs = {
-        inner for node in sp.preorder_traversal(formula) for inner, _ in singularities(node) if inner.has(x)
-    }
-    return any(
-        near is None or near.limit in (0, sp.nan) for near in (attempt(1, end.glimpse, n) for n in needs)
-    )
+    nears = (attempt(1, end.glimpse, inner) for inner in dict(singular_parts(formula)))
+    return any(near is None or near.limit in (0, sp.nan) for near in nears)
 
 
 def _defined(shape: Shape, facts: Parameters) -> list[sp.Basic]:

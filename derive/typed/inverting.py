@@ -11,7 +11,7 @@ from infogap.core.prover.intervals import OpenInterval
 from infogap.core.prover.landmarks import roots_of
 from infogap.derive.laws.flattening import inner_point
 from infogap.derive.notation import x
-from infogap.derive.typed.splitting import Section, sections_of
+from infogap.derive.typed.splitting import Section, is_below, sections_of
 from infogap.errors import InputError
 
 _y = sp.Dummy("y", real=True)
@@ -85,22 +85,19 @@ def _is_inverse(guess: Expr, section: Section, image: OpenInterval) -> bool:
     )
     backs = (facts.restored(sp.simplify(facts.renamed(guess.xreplace({x: point})))) for point in points)
     return _is_identity(section.formula.xreplace({x: guess}), image) and any(
-        _is_below(interval.low, back, image) and _is_below(back, interval.high, image) for back in backs
+        is_below(interval.low, back, facts.sign) and is_below(back, interval.high, facts.sign)
+        for back in backs
     )
 
 
 def _is_identity(formula: Expr, interval: OpenInterval) -> bool:
     """Whether it is x throughout. sympy knows only signs, so x is also written in a positive variable."""
     t, low, high = sp.Dummy(positive=True), interval.low, interval.high
-    covers = [end + t for end in (sp.S.Zero, low) if _is_below(end, low, interval, weak=True)]
-    covers += [end - t for end in (sp.S.Zero, high) if _is_below(high, end, interval, weak=True)]
+    covers = []  # each takes every value in the interval for some t > 0
+    for end, side in ((low, 1), (high, -1)):
+        if not end.is_infinite:
+            covers += [side * t] if interval.facts.sign(end) in (0, side) else []
+            covers.append(end + side * t)
     covers += [] if low.is_infinite or high.is_infinite else [(low + high * t) / (1 + t)]
     gaps = [interval.facts.renamed(formula.xreplace({x: y}) - y) for y in dict.fromkeys([*covers, x])]
     return 0 in gaps or any(attempt(0.5, sp.simplify, gap) == 0 for gap in gaps)
-
-
-def _is_below(left: Expr, right: Expr, interval: OpenInterval, *, weak: bool = False) -> bool:
-    """A `weak` comparison is of finite points, which may be equal."""
-    if left.is_infinite or right.is_infinite:
-        return not weak and (left == -sp.oo or right == sp.oo)
-    return interval.facts.sign(right - left) in ((0, 1) if weak else (1,))

@@ -16,9 +16,9 @@ from infogap.core.language.atoms import COMPLEMENTS, gamma
 from infogap.core.language.factoring import factors_of
 from infogap.core.prover.intervals import OpenInterval
 from infogap.derive.notation import x
-from infogap.derive.typed.antiderivatives import standardised, substituted
-from infogap.derive.typed.kernels import Product, as_product, linear
+from infogap.derive.typed.products import Product, as_product
 from infogap.derive.typed.splitting import Section
+from infogap.derive.typed.substitution import linear, standardised, substituted
 from infogap.errors import Undecided
 
 _BITS = 48

@@ -15,8 +15,8 @@ from infogap.derive.laws.flattening import inner_point
 from infogap.derive.laws.law import Law, Member, Truncated
 from infogap.derive.laws.transformed import MovedAtoms
 from infogap.derive.notation import x
-from infogap.derive.typed.kernels import linear
 from infogap.derive.typed.splitting import KINKS, sections_of, switches
+from infogap.derive.typed.substitution import linear
 from infogap.derive.typed.transforming import transformed_law
 from infogap.errors import InputError, Undecided
 

@@ -5,20 +5,23 @@ from sympy import Expr
 
 from infogap.core import worker
 from infogap.core.balls.exact import relation
-from infogap.core.effort import undecided_if_sympy_fails
+from infogap.core.effort import arm, attempt, undecided_if_sympy_fails
+from infogap.core.language.atoms import LargeGamma
 from infogap.core.language.printing import abridged, shown, written
-from infogap.core.prover.parameters import throughout
+from infogap.core.prover.parameters import Parameters, throughout
 from infogap.derive.laws.family import Shape
 from infogap.derive.laws.law import Law, Member
 from infogap.derive.notation import x
-from infogap.derive.typed.densities import as_typed, normalised
-from infogap.derive.typed.working import UNKNOWN_JUMP, typed_shape
+from infogap.derive.typed.cumulative import cdf_shape
+from infogap.derive.typed.densities import as_typed, density_shape, normalised
+from infogap.derive.typed.forking import explored
 from infogap.errors import InputError, OutOfTime, Undecided
 
 MAX_OPERATIONS = 2_000
 _SHARE = 0.4  # of the time left; a second class and the question itself must fit in the rest
 _MAX_SECONDS = 60
 _KEPT = 512
+_UNKNOWN_JUMP = "cannot locate where a condition of piecewise changes; write it as x < a number"
 
 _found: dict[tuple[str, Expr, Expr, Expr], tuple[Law, float]] = {}  # each with the seconds that it was given
 
@@ -35,10 +38,14 @@ def typed_law(kind: str, formula: Expr, low: Expr, high: Expr) -> Law:
     return law
 
 
+def check_size(formula: Expr, what: str) -> None:
+    if sum(1 for _ in sp.preorder_traversal(formula)) > MAX_OPERATIONS:
+        raise InputError(f"{what} is limited to {MAX_OPERATIONS:,} terms and operations")
+
+
 @undecided_if_sympy_fails()
 def _worked_out(kind: str, formula: Expr, low: Expr, high: Expr, seconds: float) -> Law:
-    if sum(1 for _ in sp.preorder_traversal(formula)) > MAX_OPERATIONS:
-        raise InputError(f"a typed formula is limited to {MAX_OPERATIONS:,} terms and operations")
+    check_size(formula, "a typed formula")
     name = f"{kind}({written(formula)}, {written(low)}, {written(high)})"
     try:
         if formula.has(sp.oo, -sp.oo) and not formula.has(sp.Piecewise):
@@ -53,8 +60,9 @@ def _worked_out(kind: str, formula: Expr, low: Expr, high: Expr, seconds: float)
 
 
 def _shape(kind: str, formula: Expr, low: Expr, high: Expr, seconds: float) -> tuple[Shape, dict[Expr, Expr]]:
+    """If the algebra does not finish, a density is kept as typed, and numerics check its conditions."""
     try:
-        found = worker.call(typed_shape, kind, formula, low, high, seconds / 2, seconds=seconds)
+        found = worker.call(_typed_shape, kind, formula, low, high, seconds / 2, seconds=seconds)
     except OutOfTime:
         if kind == "cdf":
             raise OutOfTime("the time ran out before the cdf was checked") from None
@@ -66,7 +74,7 @@ def _shape(kind: str, formula: Expr, low: Expr, high: Expr, seconds: float) -> t
     if kind == "cdf":
         raise Undecided("cannot check that the formula is a cdf; type its density instead")
     if formula.has(sp.Piecewise):
-        raise Undecided(UNKNOWN_JUMP)
+        raise Undecided(_UNKNOWN_JUMP)
     if formula.is_negative:
         raise InputError(f"the density is negative between {shown(low)} and {shown(high)}")
     part = as_typed(formula, low, high)
@@ -76,3 +84,30 @@ def _shape(kind: str, formula: Expr, low: Expr, high: Expr, seconds: float) -> t
         sp.Lt(part.mass, sp.oo, evaluate=False),
     )
     return Shape((low, high), normalised([part]).pieces, claims), {}
+
+
+def _typed_shape(
+    kind: str, formula: Expr, low: Expr, high: Expr, seconds: float
+) -> tuple[Shape, dict[Expr, Expr]] | None:
+    """In the worker: the shape, and the value of each symbol that stands in it for a large argument of Γ."""
+
+    def task(assumed: Parameters, seeks_closed_forms: bool) -> Shape:
+        if low != -sp.oo and high != sp.oo and assumed.settle(high - low) <= 0:
+            raise InputError("the support is empty")
+        if kind == "cdf":
+            return cdf_shape(formula, low, high, assumed)
+        return density_shape(formula, low, high, seconds if seeks_closed_forms else 0, assumed)
+
+    arm()
+    symbols = (formula.free_symbols | low.free_symbols | high.free_symbols) - {x}
+    shape = attempt(2 * seconds, explored, task, Parameters(symbols))
+    if shape is None:
+        return None
+    if any(piece.pdf.has(sp.Piecewise) for piece in shape.pieces):
+        raise Undecided(_UNKNOWN_JUMP)
+    calls = {call for piece in shape.pieces for call in sp.Tuple(*vars(piece).values()).atoms(LargeGamma)}
+    names = {call: sp.Dummy(positive=True) for call in sorted(calls, key=sp.default_sort_key)}
+    pieces = tuple(
+        piece.xreplace({call: sp.gamma(name) for call, name in names.items()}) for piece in shape.pieces
+    )
+    return Shape(shape.edges, pieces, shape.conditions), {name: call.args[0] for call, name in names.items()}

@@ -1,8 +1,9 @@
 """A formula cut into sections on each of which it is analytic: at kinks, jumps, poles and branch points."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Literal
 
 import sympy as sp
 from sympy import Expr
@@ -30,6 +31,11 @@ class Section:
     interval: OpenInterval
     formula: Expr
 
+    def split(self, point: Expr) -> tuple["Section", "Section"]:
+        low, high, facts = self.interval.low, self.interval.high, self.interval.facts
+        left, right = OpenInterval(low, point, facts), OpenInterval(point, high, facts)
+        return Section(left, self.formula), Section(right, self.formula)
+
 
 class _Cut(Exception):
     """The interval must be split at this point first."""
@@ -55,12 +61,21 @@ def zeros_inside(formula: Expr, interval: OpenInterval) -> Iterator[Expr]:
     """Those that have a closed form. Where the parameters decide, a zero is first assumed to be inside."""
     facts = interval.facts
     for root in attempt(1, _roots, formula, interval) or ():
-        gaps = [root - interval.low, interval.high - root]
-        gaps = [
-            gap for gap, end in zip(gaps, (interval.low, interval.high), strict=True) if end not in INFINITIES
-        ]
+        gaps = [end.side * (root - end.point) for end in interval.ends if end.point not in INFINITIES]
         if not {0, -1} & {*map(facts.sign, gaps)} and all(facts.settle(gap) > 0 for gap in gaps):
             yield root
+
+
+def singular_parts(formula: Expr) -> Iterator[tuple[Expr, bool]]:
+    """Each part in x that must not vanish for a formula to be analytic, and whether it must be positive."""
+    return (pair for node in sp.preorder_traversal(formula) for pair in singularities(node) if pair[0].has(x))
+
+
+def is_below(left: Expr, right: Expr, sign_of: Callable[[Expr], int | None]) -> bool:
+    """Whether left < right is known. Either may be infinite."""
+    if left in INFINITIES or right in INFINITIES:
+        return left != right and (left == -sp.oo or right == sp.oo)
+    return sign_of(right - left) == 1
 
 
 def switches(formula: Expr) -> list[Expr]:
@@ -91,6 +106,7 @@ def _is_ratio(root: Expr) -> bool:
 
 
 def _resolved(node: Expr, interval: OpenInterval) -> Expr:
+    """With the case that applies here in place of each kink. It raises _Cut at a change or a singularity."""
     if not node.args or not node.has(x):
         return node
     if isinstance(node, sp.Piecewise):
@@ -112,11 +128,10 @@ def _resolved(node: Expr, interval: OpenInterval) -> Expr:
     if node.has(sp.zoo, sp.nan, sp.I):
         raise InputError(f"the formula is not a real number {between(interval)}")
     for inner, positive in singularities(node):
-        side = (
-            _side(inner, interval, "root" if positive else "divisor")
-            if inner.has(x)
-            else (interval.facts.sign(inner) or 1)
-        )
+        if inner.has(x):
+            side = _side(inner, interval, "root" if positive else "divisor")
+        else:
+            side = interval.facts.sign(inner) or 1
         if positive and side is not None and side <= 0:
             raise InputError(f"{written(node)} is not a real number {between(interval)}")
         if side is None and not inner.has(*KINKS):
@@ -156,7 +171,9 @@ def _has_isolated_zeros(formula: Expr, interval: OpenInterval) -> bool:
     return False
 
 
-def _side(formula: Expr, interval: OpenInterval, purpose: str = "kink") -> int | None:
+def _side(
+    formula: Expr, interval: OpenInterval, purpose: Literal["kink", "root", "divisor"] = "kink"
+) -> int | None:
     """The sign of a formula here: proved, or else seen at samples and claimed. None if it changes."""
     facts = interval.facts
     if not formula.has(x):
@@ -184,12 +201,9 @@ def _side(formula: Expr, interval: OpenInterval, purpose: str = "kink") -> int |
 
 def _negated(formula: Expr) -> Expr:
     """With the sign taken into a sum, so that |x − m|/s becomes (m − x)/s."""
-    sums = [factor for factor in sp.Mul.make_args(formula) if factor.is_Add and factor.has(x)]
-    return (
-        sp.Mul(*(-part if part in sums[:1] else part for part in sp.Mul.make_args(formula)))
-        if sums
-        else -formula
-    )
+    factors = sp.Mul.make_args(formula)
+    total = next((factor for factor in factors if factor.is_Add and factor.has(x)), None)
+    return -formula if total is None else sp.Mul(*(-part if part == total else part for part in factors))
 
 
 def between(interval: OpenInterval) -> str:

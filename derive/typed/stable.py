@@ -13,7 +13,7 @@ _SHORT = 6  # the most terms of a finite sum that replaces a special function
 
 
 def polished(formula: Expr, interval: OpenInterval) -> Expr:
-    """Each sum that vanishes at an end is replaced by its rest there, from the inside out."""
+    """Each sum or logarithm that vanishes at an end, rewritten so that it does not cancel there."""
 
     def rebuilt(node: Expr) -> Expr:
         if not node.args or not node.has(x) or isinstance(node, sp.Piecewise):
@@ -41,19 +41,29 @@ def finished(formula: Expr) -> Expr:
     return rebuilt(formula)
 
 
+def gamma_q_sum(shape: Expr, z: Expr) -> Expr:
+    """GammaQ, for a whole shape."""
+    return sp.exp(-z) * sp.Add(*(z**j / sp.factorial(j) for j in range(shape)))
+
+
+def beta_i_sum(p: Expr, q: Expr, z: Expr, rest: Expr) -> Expr:
+    """BetaI, for a whole q."""
+    return z**p * sp.Add(*(sp.rf(p, j) / sp.factorial(j) * rest**j for j in range(q)))
+
+
 def _special_case(node: Expr) -> Expr:
     if isinstance(node, GammaP | GammaQ):
         shape, z = node.args
         if shape == S.Half and not sp.sqrt(z).has(sp.Abs):
             return sp.erf(sp.sqrt(z)) if isinstance(node, GammaP) else 2 * Phi(-sp.sqrt(2 * z))
         if isinstance(node, GammaQ) and shape.is_Integer and shape <= _SHORT:
-            return sp.exp(-z) * sp.Add(*(z**j / sp.factorial(j) for j in range(shape)))
+            return gamma_q_sum(shape, z)
         if shape == 1:
             return -Expm1(-z)
     elif isinstance(node, BetaI):
         p, q, z, rest = node.args
         if q.is_Integer and q <= _SHORT:
-            return z**p * sp.Add(*(sp.rf(p, j) / sp.factorial(j) * rest**j for j in range(q)))
+            return beta_i_sum(p, q, z, rest)
         if p == 1:
             return -Expm1(-q * Log1p(z / rest))
     elif isinstance(node, sp.exp):
@@ -109,6 +119,7 @@ def divided(total: Expr, mass: Expr) -> Expr:
 
 
 def neat(constant: Expr) -> Expr:
+    """In factors, unless that makes it much longer."""
     if constant.is_Rational or constant.has(sp.Integral):
         return constant
     if constant.is_number:

@@ -13,7 +13,7 @@ from infogap.core.calculus.limits import INFINITIES
 from infogap.core.calculus.sampling import mp, value_of
 from infogap.core.effort import arm, attempt
 from infogap.core.language.atoms import unfold
-from infogap.core.language.logic import declared, plain, rising
+from infogap.core.language.logic import rising
 from infogap.core.language.printing import abridged, shown, written
 from infogap.core.prover.intervals import OpenInterval
 from infogap.core.prover.parameters import Parameters, read_throughout
@@ -23,14 +23,16 @@ from infogap.derive.laws.flattening import flattened
 from infogap.derive.laws.law import Law, Member
 from infogap.derive.laws.transformed import Transformed
 from infogap.derive.notation import x
+from infogap.derive.typed.forking import explored
 from infogap.derive.typed.inverting import inverse_of
-from infogap.derive.typed.reading import MAX_OPERATIONS
-from infogap.derive.typed.splitting import KINKS, Section, between, sections_of, zeros_inside
+from infogap.derive.typed.reading import check_size
+from infogap.derive.typed.splitting import KINKS, Section, between, is_below, sections_of, zeros_inside
 from infogap.derive.typed.stable import polished
-from infogap.derive.typed.working import explored
+from infogap.derive.typed.validity import decide_on
 from infogap.errors import InputError, OutOfTime, Undecided
 
 _SAMPLES = 60
+_SECONDS = 30
 
 
 @lru_cache(maxsize=512)
@@ -39,8 +41,7 @@ def transformed_law(inner: Law, function: Expr) -> Law:
     try:
         if not function.has(x) or function.has(*INFINITIES):
             raise InputError("the function must be a finite formula in x, such as 1/x")
-        if sum(1 for _ in sp.preorder_traversal(function)) > MAX_OPERATIONS:
-            raise InputError(f"the function is limited to {MAX_OPERATIONS:,} terms and operations")
+        check_size(function, "the function")
         flat = flattened(inner)
         given = (test for test in inner.conditions if isinstance(test, sp.Gt | sp.Lt))
         gaps = tuple(test.gts - test.lts for test in given if not test.has(x, sp.Integral, *INFINITIES))
@@ -62,15 +63,17 @@ def image_shape(shape: Shape, function: Expr, positives: tuple[Expr, ...]) -> Sh
     arm()
     symbols = sp.Tuple(function, *shape.edges).free_symbols - {x}
     facts = Parameters(symbols, tuple(gap for gap in positives if set() < gap.free_symbols <= symbols))
-    return attempt(30, explored, partial(_image, shape, function), facts)
+    return attempt(_SECONDS, explored, lambda assumed, _: _image(shape, function, assumed), facts)
 
 
-def _image(shape: Shape, function: Expr, facts: Parameters, _: bool) -> Shape:
+def _image(shape: Shape, function: Expr, facts: Parameters) -> Shape:
     low, high = shape.edges[0], shape.edges[-1]
-    sections = [smooth for part in sections_of(function, low, high, facts) for smooth in _without_halts(part)]
+    sections = [
+        smooth for part in sections_of(function, low, high, facts) for smooth in _cut_where_stationary(part)
+    ]
     _refuse_a_turn(sections, facts)
-    for test, *_ends in filter(None, map(read_throughout, facts.claims)):
-        raise Undecided(f"cannot prove that {written(test)} throughout, as the function needs")
+    if unproved := next(filter(None, map(read_throughout, facts.claims)), None):
+        raise Undecided(f"cannot prove that {written(unproved[0])} throughout, as the function needs")
     directions = set(map(_direction, sections))
     if directions not in ({1}, {-1}):
         raise InputError("the function is not strictly monotone")
@@ -100,20 +103,20 @@ def _image(shape: Shape, function: Expr, facts: Parameters, _: bool) -> Shape:
     return Shape(tuple(edges[::direction]), tuple(pieces[::direction]), facts.conditions)
 
 
-def _without_halts(section: Section) -> Iterator[Section]:
-    """Cut where the slope is 0: the inverse is not analytic there, and the density has a pole."""
+def _cut_where_stationary(section: Section) -> Iterator[Section]:
+    """Where the slope is 0, the inverse is not analytic, and the density has a pole."""
     interval = section.interval
     if section.formula.has(*KINKS):
         raise Undecided(f"cannot find where the function changes its formula {between(interval)}")
     slope = section.formula.diff(x)
     if slope == 0:
         raise InputError(f"the function is not strictly monotone: it is constant {between(interval)}")
-    halt = None if attempt(2, interval.sign, slope) else next(zeros_inside(slope, interval), None)
-    if halt is None:
+    zero = None if attempt(2, interval.sign, slope) else next(zeros_inside(slope, interval), None)
+    if zero is None:
         yield section
         return
-    for ends in ((interval.low, halt), (halt, interval.high)):
-        yield from _without_halts(Section(OpenInterval(*ends, interval.facts), section.formula))
+    for half in section.split(zero):
+        yield from _cut_where_stationary(half)
 
 
 def _refuse_a_turn(sections: list[Section], facts: Parameters) -> None:
@@ -147,13 +150,8 @@ def _direction(section: Section) -> int:
     side = facts.settle(constant)
     if found := attempt(2, interval.sign, slope) or attempt(2, interval.sign, sp.factor(slope)):
         return side * found
-    from infogap.core.prover.deciding import decide  # most functions need not wait for Z3 to load
-
-    ends = ((interval.low, x), (x, interval.high))
-    given = [rising(*pair) for pair in ends if not set(pair) & set(INFINITIES)] + list(facts.given)
-    given = [*map(plain, given), *(test for symbol in facts.symbols for test in declared(symbol))]
     seen = interval.seen(slope) or 1
-    proof = decide(plain(rising(0, seen * slope)), given, Budget(solver=2, depth=2))
+    proof = decide_on(interval, rising(0, seen * slope), Budget(solver=2, depth=2))
     if proof:
         return side * seen
     if proof.point is None:
@@ -173,15 +171,10 @@ def _limits(section: Section) -> tuple[Expr, Expr]:
 
 def _pieces_within(shape: Shape, interval: OpenInterval) -> Iterator[tuple[Piece, Expr | None]]:
     """Each with the edge at which it stops; None for the one that reaches the end of the interval."""
-
-    def is_below(left: Expr, right: Expr) -> bool:
-        if left in INFINITIES or right in INFINITIES:
-            return left != right and (left == -sp.oo or right == sp.oo)
-        return interval.facts.settle(right - left) > 0
-
+    is_less = partial(is_below, sign_of=interval.facts.settle)
     for piece, (start, stop) in zip(shape.pieces, pairwise(shape.edges), strict=True):
-        if is_below(start, interval.high) and is_below(interval.low, stop):
-            yield piece, stop if is_below(stop, interval.high) else None
+        if is_less(start, interval.high) and is_less(interval.low, stop):
+            yield piece, stop if is_less(stop, interval.high) else None
 
 
 def _composed(formula: Expr, inverse: Expr, image: OpenInterval) -> Expr:

@@ -2,6 +2,7 @@
 
 import sympy as sp
 from sympy import Expr
+from sympy.logic.boolalg import Boolean
 
 from infogap.core.balls.compiler import Unsupported, compile_formulas
 from infogap.core.balls.exact import relation, shortest
@@ -15,7 +16,7 @@ from infogap.core.language.logic import declared, ordered, plain, rising
 from infogap.core.language.printing import shown
 from infogap.core.prover.intervals import OpenInterval
 from infogap.core.prover.parameters import throughout
-from infogap.core.prover.proof import Budget
+from infogap.core.prover.proof import Budget, Proof
 from infogap.derive.notation import x
 from infogap.derive.typed.splitting import Section, between
 from infogap.errors import InputError
@@ -57,20 +58,18 @@ def require_nonnegative(section: Section, complaint: str) -> None:
 
 def _is_proved_nonnegative(formula: Expr, interval: OpenInterval) -> bool:
     """For all parameters. A formula with none is left to the checks in balls."""
-    from infogap.core.prover.deciding import decide  # most densities need not wait for Z3 to load
+    goal = ordered(0, unfold(formula, only_elementary=True))
+    return bool(decide_on(interval, goal, Budget(solver=1, depth=2, refutes=False)))
 
-    ends = [
-        rising(*pair) for pair in ((interval.low, x), (x, interval.high)) if not set(pair) & set(INFINITIES)
-    ]
-    signs = (test for symbol in interval.facts.symbols for test in declared(symbol))
-    given = [*signs, *map(plain, (*ends, *interval.facts.given))]
-    return bool(
-        decide(
-            plain(ordered(0, unfold(formula, only_elementary=True))),
-            given,
-            Budget(solver=1, depth=2, refutes=False),
-        )
-    )
+
+def decide_on(interval: OpenInterval, goal: Boolean, budget: Budget) -> Proof:
+    """For every x in the interval, and all parameters that meet its assumptions."""
+    from infogap.core.prover.deciding import decide  # most formulas need not wait for Z3 to load
+
+    pairs = (interval.low, x), (x, interval.high)
+    inside = [rising(*pair) for pair in pairs if not set(pair) & set(INFINITIES)]
+    signs = [test for symbol in interval.facts.symbols for test in declared(symbol)]
+    return decide(plain(goal), [*signs, *map(plain, (*inside, *interval.facts.given))], budget)
 
 
 def infinite_mass(end: Approach) -> InputError:
@@ -104,7 +103,8 @@ def _converges(section: Section, end: Approach) -> bool:
             raise infinite_mass(end)
         if side > 0:
             return True
-    if attempt(2, sp.limit, sp.Mul(*factors) * sp.log(t), t, sp.oo) not in (None, 0):
+    ratio = attempt(2, sp.limit, sp.Mul(*factors) * sp.log(t), t, sp.oo)
+    if ratio is not None and ratio != 0 and not ratio.has(t, sp.Limit, sp.AccumBounds, sp.nan):
         raise infinite_mass(end)
     return False
 
