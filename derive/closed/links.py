@@ -14,7 +14,6 @@ from infogap.core.language.functions import traits
 from infogap.core.language.rewriting import filled
 from infogap.core.prover.assumptions import Assumptions
 from infogap.core.prover.intervals import OpenInterval
-from infogap.core.prover.parameters import Parameters
 from infogap.derive.closed.inverses import BRANCHES, INVERSES, without_cancellation
 from infogap.derive.closed.standardising import Standardised
 from infogap.derive.closed.stretches import Stretch
@@ -22,6 +21,7 @@ from infogap.derive.closed.sums import NoForm
 from infogap.derive.closed.tidy import factored, upright
 from infogap.derive.notation import theta, x
 from infogap.derive.paper.formulas import Classes
+from infogap.derive.typed.forking import parameters_under
 
 level = Symbol("_level", real=True)  # a value that a link takes
 _MAX_DEGREE = 12
@@ -76,9 +76,8 @@ def _between(*edges: Expr) -> Stretch:
 def _course(function: Expr, low: Expr, high: Expr, facts: Assumptions) -> tuple[int | None, list[Expr]]:
     """The sign of the slope, and the limits at both ends."""
     symbols = sp.Tuple(function, low, high).free_symbols - {theta}
-    strict = (test for test in sp.ordered(facts.given) if isinstance(test, sp.Gt | sp.Lt))
-    positives = tuple(test.gts - test.lts for test in strict if test.free_symbols <= symbols)
-    interval, formula = OpenInterval(low, high, Parameters(symbols, positives)), filled(function, {theta: x})
+    interval = OpenInterval(low, high, parameters_under(symbols, sp.ordered(facts.given)))
+    formula = filled(function, {theta: x})
     trend = traits(function).trend if function.args[-1] == theta and len(function.args) == 1 else 0
     trend = trend or interval.sign(sp.factor_terms(formula.diff(x))) or 0
     limits = (end.glimpse(formula).limit if trend else sp.nan for end in interval.ends)

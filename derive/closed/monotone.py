@@ -18,6 +18,7 @@ from infogap.derive.closed.tidy import factored
 from infogap.derive.notation import theta
 
 UNDECIDED = Trend(None, None, False)
+NOT_FINITE = (sp.nan, sp.zoo, sp.oo, -sp.oo, sp.AccumBounds)
 
 
 def trend_within(standard: Standardised) -> Trend:
@@ -52,11 +53,16 @@ def step(left: Stretch, right: Stretch) -> Boolean:
 
 
 def at(formula: Expr, edge: Expr) -> Expr:
-    """A formula at a finite edge of its stretch."""
+    """A formula at a finite edge of its stretch. Raises NoForm unless substitution gives its limit."""
     value = formula.xreplace({theta: edge})
-    if value.has(sp.nan, sp.zoo, sp.oo, -sp.oo) or any(power.base == 0 for power in value.atoms(sp.Pow)):
+    if value.has(*NOT_FINITE) or _has_power_of_zero(value):
         raise NoForm
     return value
+
+
+def _has_power_of_zero(value: Expr) -> bool:
+    """sympy keeps 0^k where the sign of k is open."""
+    return any(power.base == 0 for power in value.atoms(sp.Pow))
 
 
 def _by_coefficients(terms: Sum, standard: Standardised) -> Trend:
@@ -95,7 +101,7 @@ def _range(form: Reduced, standard: Standardised) -> tuple[Expr, Expr]:
         kernel = form.kernel.subs(standard.t, sp.cancel(t))
         if kernel.has(sp.oo, -sp.oo, sp.zoo) or (kernel == 0 and form.is_positive):
             ends.append(sp.oo if side == direction else S.Zero if form.is_positive else -sp.oo)
-        elif kernel.has(sp.nan) or any(power.base == 0 for power in kernel.atoms(sp.Pow)):
+        elif kernel.has(sp.nan) or _has_power_of_zero(kernel):
             raise NoForm
         else:
             ends.append(kernel**form.unit)

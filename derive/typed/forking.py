@@ -1,13 +1,22 @@
 """Work on formulas with symbols: where it needs the sign of a constant, it starts again with that assumed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import sympy as sp
+from sympy import Symbol
+from sympy.logic.boolalg import Boolean
 
 from infogap.core.effort import Fork, GivingUp
 from infogap.core.prover.parameters import Parameters
 from infogap.derive.laws.family import Shape
 from infogap.errors import InputError
+
+
+def parameters_under(symbols: set[Symbol], conditions: Iterable[Boolean]) -> Parameters:
+    """With the strict inequalities among the conditions that are about these symbols alone."""
+    strict = (test for test in conditions if isinstance(test, sp.Gt | sp.Lt))
+    gaps = (test.gts - test.lts for test in strict if not test.has(sp.Integral, sp.oo, -sp.oo))
+    return Parameters(symbols, tuple(gap for gap in gaps if set() < gap.free_symbols <= symbols))
 
 
 def explored(

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import sympy as sp
 from sympy import Expr
+from sympy.logic.boolalg import Boolean
 
 from infogap.core import worker
 from infogap.core.balls.exact import exactly_at, holds
@@ -23,7 +24,7 @@ from infogap.derive.laws.flattening import flattened
 from infogap.derive.laws.law import Law, Member
 from infogap.derive.laws.transformed import Transformed
 from infogap.derive.notation import x
-from infogap.derive.typed.forking import explored
+from infogap.derive.typed.forking import explored, parameters_under
 from infogap.derive.typed.inverting import inverse_of
 from infogap.derive.typed.reading import check_size
 from infogap.derive.typed.splitting import KINKS, Section, between, is_below, sections_of, zeros_inside
@@ -43,9 +44,8 @@ def transformed_law(inner: Law, function: Expr) -> Law:
             raise InputError("the function must be a finite formula in x, such as 1/x")
         check_size(function, "the function")
         flat = flattened(inner)
-        given = (test for test in inner.conditions if isinstance(test, sp.Gt | sp.Lt))
-        gaps = tuple(test.gts - test.lts for test in given if not test.has(x, sp.Integral, *INFINITIES))
-        shape = worker.call(image_shape, flat.shape, function, gaps)
+        given = [test for test in inner.conditions if test.is_Relational and not test.has(sp.Integral)]
+        shape = worker.call(_image_shape, flat.shape, function, given)
         if shape is None:
             raise Undecided("cannot prove that the function is strictly monotone")
     except OutOfTime:
@@ -58,11 +58,10 @@ def transformed_law(inner: Law, function: Expr) -> Law:
     )
 
 
-def image_shape(shape: Shape, function: Expr, positives: tuple[Expr, ...]) -> Shape | None:
-    """The worker's share. `positives` are known to be so."""
+def _image_shape(shape: Shape, function: Expr, given: list[Boolean]) -> Shape | None:
+    """The worker's share."""
     arm()
-    symbols = sp.Tuple(function, *shape.edges).free_symbols - {x}
-    facts = Parameters(symbols, tuple(gap for gap in positives if set() < gap.free_symbols <= symbols))
+    facts = parameters_under(sp.Tuple(function, *shape.edges).free_symbols - {x}, given)
     return attempt(_SECONDS, explored, lambda assumed, _: _image(shape, function, assumed), facts)
 
 

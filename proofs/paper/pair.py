@@ -1,6 +1,7 @@
 """The paper for one pair of classes: its identities on their own formulas, and whether H holds."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import pairwise
@@ -13,6 +14,7 @@ from sympy.logic.boolalg import Boolean
 from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.signs import compare, sign
 from infogap.core.calculus.quadrature import INTEGRATING
+from infogap.core.effort import Fork, GivingUp
 from infogap.core.language.atoms import unfold
 from infogap.core.language.branching import case_in
 from infogap.core.language.logic import Both, in_sympy, names, plain, rising
@@ -22,16 +24,21 @@ from infogap.core.prover.deciding import decide
 from infogap.core.prover.differentiating import analytic_throughout
 from infogap.core.prover.hypotheses import Hypotheses
 from infogap.core.prover.identities import vanishes
+from infogap.core.prover.intervals import OpenInterval
 from infogap.core.prover.monotonicity import way_between
 from infogap.core.prover.proof import CALCULUS, SYMPY, Budget
 from infogap.core.worker import deadline
+from infogap.derive.closed.monotone import NOT_FINITE, at
 from infogap.derive.closed.solving import trend
 from infogap.derive.closed.stretches import cuttings
 from infogap.derive.closed.sums import NoForm
-from infogap.derive.notation import P, eps_c, lambda1, lambda2, theta, w
+from infogap.derive.notation import P, eps_c, lambda1, lambda2, theta, w, x
 from infogap.derive.paper import formulas
 from infogap.derive.paper.formulas import Branch, Classes
 from infogap.derive.paper.setting import Setting
+from infogap.derive.typed.forking import parameters_under
+from infogap.derive.typed.splitting import switches
+from infogap.derive.typed.validity import decide_on
 from infogap.errors import InputError, Undecided
 from infogap.numeric.laws.ball_law import BallLaw, common_edges
 from infogap.numeric.thresholds.landscape import Landscape
@@ -45,9 +52,8 @@ from infogap.proofs.paper import printed
 
 IDENTITIES, HYPOTHESIS = "The identities, on these densities", "Hypothesis H"
 
-# A check returns its method if the statement holds.
 Known = tuple[Boolean, ...]  # what the user assumes of the parameters
-Check = Callable[[Setting, Known], str]
+Check = Callable[[Setting, Known], str]  # it returns its method, if the statement holds
 
 
 class _Fails(Exception):
@@ -232,7 +238,7 @@ def _support(setting: Setting, known: Known) -> str:
 
 
 def _continuous(setting: Setting, known: Known) -> str:
-    """Each formula is analytic on its stretch, so only the joins are in question."""
+    """Each formula is continuous on its stretch, unless it has a jump that could not be located."""
     for (_, join, left), (start, _, right) in pairwise(_stretches(setting, known)):
         if join != start:
             raise Undecided("it depends on the parameters; give them values")
@@ -245,12 +251,20 @@ def _continuous(setting: Setting, known: Known) -> str:
             if sign(below - above, INTEGRATING):
                 raise _Fails(f"the density of class {number} jumps at {shown(join)}")
             raise Undecided(f"cannot tell whether the density of class {number} jumps at {shown(join)}")
+    for start, end, classes in _stretches(setting, known):
+        if any(gap.has(theta) for gap in switches(sp.Tuple(classes.pdf1, classes.pdf2))):
+            raise Undecided(f"cannot tell whether a density jumps between {shown(start)} and {shown(end)}")
     return "exact arithmetic"
 
 
 def _limit(formula: Expr, edge: Expr, side: str) -> Expr:
-    value = formula.xreplace({theta: edge})
-    return sp.limit(formula, theta, edge, side) if value.has(sp.nan, sp.zoo, sp.oo) else value
+    """Finite, or ∞."""
+    with suppress(NoForm):
+        return at(formula, edge)
+    limit = sp.limit(formula, theta, edge, side)
+    if limit is not sp.oo and limit.has(*NOT_FINITE, sp.Limit):
+        raise Undecided(f"cannot find the limit of a density at {shown(edge)}")
+    return limit
 
 
 def _mlr(setting: Setting, known: Known) -> str:
@@ -258,6 +272,36 @@ def _mlr(setting: Setting, known: Known) -> str:
         for number, density in enumerate((left.pdf1, left.pdf2), 1):
             if is_zero(_limit(density, join, "-")):
                 raise _Fails(f"the density of class {number} is 0 at {shown(join)}")
+    method = _rises(setting, known)
+    for number, law in enumerate((setting.class1, setting.class2), 1):
+        # Unlike a family's density, a typed one may have a zero inside a piece, which the ratio may hide.
+        if law.typed_parts and not _has_no_zero(number, setting, known):
+            raise Undecided(f"cannot show that the density of class {number} has no zero")
+    return method
+
+
+def _has_no_zero(number: int, setting: Setting, known: Known) -> bool:
+    """Inside the support. A normalising integral is positive, and a constant factor is not 0."""
+    stretches = _stretches(setting, known)
+    given = [*known, *setting.class1.conditions, *setting.class2.conditions]
+    for start, end, classes in stretches:
+        density = (classes.pdf1, classes.pdf2)[number - 1].as_independent(theta, as_Add=False)[1]
+        masses = {mass: sp.Dummy(positive=True) for mass in density.atoms(sp.Integral)}
+        density = unfold(density.xreplace(masses), only_elementary=True)
+        facts = parameters_under(sp.Tuple(density, start, end).free_symbols - {theta}, given)
+        interval, formula = OpenInterval(start, end, facts), density.xreplace({theta: x})
+        if end != stretches[-1][1] and not facts.sign(_limit(density, end, "-")):
+            return False
+        with suppress(Fork, GivingUp):
+            if interval.sign(formula):
+                continue
+        goal = rising(0, (interval.seen(formula) or 1) * formula)
+        if not decide_on(interval, goal, Budget(solver=2, refutes=False)):
+            return False
+    return True
+
+
+def _rises(setting: Setting, known: Known) -> str:
     if _is_numeric(setting):
         rises = likelihood_ratio_rises(BallLaw(setting.class1), BallLaw(setting.class2))
         if rises is None:

@@ -4,6 +4,7 @@ import pytest
 
 from infogap.api.problem import Problem, formulation
 from infogap.api.proving import verify
+from infogap.core import worker
 from infogap.proofs.paper import pair
 from infogap.reports.document import full_report
 
@@ -42,3 +43,30 @@ def test_a_wrong_identity_is_not_proved(monkeypatch):
     monkeypatch.setattr(pair.printed, "F2", 2 * pair.printed.F2)
     with pytest.raises(pair.Undecided):
         pair.run(formulation(Problem("exponential(2)", "exponential(1)")).setting, "eq13", 60)
+
+
+def _verdict(first, second, name):
+    try:
+        return worker.call(pair.run, formulation(Problem(first, second)).setting, name, 60).verdict
+    except pair.Undecided:
+        return "undecided"
+
+
+@pytest.mark.parametrize(
+    ("density", "verdict"),
+    [
+        ("pdf(2 + atan(1/x), -1, 1)", "refuted"),
+        ("pdf(2 + sign(x - cos(x)), -1, 1)", "undecided"),
+        ("pdf(abs(x)^(k - 1), -1, 1)", "undecided"),
+        ("pdf(abs(x)^k, -1, 1)", "proved"),
+    ],
+)
+def test_continuity_is_not_read_off_a_substitution(density, verdict):
+    assert _verdict(density, "uniform(-1, 1)", "continuous") == verdict
+
+
+@pytest.mark.parametrize("rate", ["1", "m"])
+@pytest.mark.parametrize(("factor", "holds"), [("x^2", False), ("(1 + x^2)", True), ("exp(-abs(x))", True)])
+def test_a_zero_that_cancels_from_the_ratio_is_not_positive(factor, holds, rate):
+    first, second = f"pdf({factor}, -1, 1)", f"pdf({factor}*exp({rate}*x), -1, 1)"
+    assert (_verdict(first, second, "mlr") == "proved") == holds
