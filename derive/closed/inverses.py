@@ -90,6 +90,8 @@ def peeled(formula: Expr, value: Expr, side_of: Callable[[Expr], int | None]) ->
 def _one_layer(formula: Expr, value: Expr, side_of: Callable[[Expr], int | None]) -> tuple[Expr, Expr] | None:
     if isinstance(formula, Between):
         cdf_left, sf_left, cdf_right, sf_right = formula.args
+        if cdf_left.has(x) and cdf_right.has(x):
+            return None
         return (cdf_right, cdf_left + value) if cdf_right.has(x) else (sf_left, sf_right + value)
     varying = [part for part in formula.args if part.has(x)]
     if formula.is_Add or formula.is_Mul:
