@@ -7,6 +7,7 @@ import sympy as sp
 from sympy import Expr, S
 from sympy.logic.boolalg import Boolean
 
+from infogap.core.balls.algebra import is_zero
 from infogap.core.language.printing import shown
 from infogap.derive.laws.family import Piece, required
 from infogap.derive.laws.law import Law, Locate, Member, Substitute, anywhere, select, still_open
@@ -37,13 +38,8 @@ class Histogram(Law):
     @property
     def conditions(self) -> tuple[Boolean, ...]:
         rising = (required(left, "<", right) for left, right in pairwise(self.edges))
-        return still_open(
-            [
-                *rising,
-                *(required(mass, ">=") for mass in self.masses),
-                required(sp.expand(self.below[-1]), "==", S.One),
-            ]
-        )
+        total = sp.true if is_zero(self.below[-1] - 1) else required(self.below[-1], "==", S.One)
+        return still_open([*rising, *(required(mass, ">=") for mass in self.masses), total])
 
     def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
         def step(index: int) -> Piece:

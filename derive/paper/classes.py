@@ -7,6 +7,7 @@ from typing import Any
 import sympy as sp
 from sympy import Expr, ImmutableMatrix
 
+from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.signs import compare
 from infogap.core.language.printing import shown
 from infogap.core.language.syntax import Call, parse
@@ -24,8 +25,8 @@ class Gaussian:
     covariance: ImmutableMatrix
 
     def __str__(self) -> str:
-        rows = ", ".join(map(_listed, self.covariance.tolist()))
-        return f"mvnormal({_listed(self.mean)}, [{rows}])"
+        rows = ", ".join(map(_bracketed, self.covariance.tolist()))
+        return f"mvnormal({_bracketed(self.mean)}, [{rows}])"
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def gaussian(mean: Sequence[Expr], rows: Sequence[Sequence[Expr]]) -> Gaussian:
         raise InputError("mvnormal: the mean and the covariance must be finite")
     for i in range(size):
         for j in range(i):
-            if rows[i][j] != rows[j][i] and sp.expand(rows[i][j] - rows[j][i]) != 0:
+            if rows[i][j] != rows[j][i] and not is_zero(rows[i][j] - rows[j][i]):
                 raise InputError(f"mvnormal: the covariance is not symmetric in row {i + 1}, column {j + 1}")
     return Gaussian(ImmutableMatrix(mean), ImmutableMatrix(rows))
 
@@ -115,5 +116,5 @@ def _discrete(masses: Any) -> Discrete:
     return Discrete(probabilities(masses, "the probabilities of a discrete class"))
 
 
-def _listed(entries: Any) -> str:
+def _bracketed(entries: Any) -> str:
     return f"[{', '.join(map(shown, entries))}]"

@@ -4,6 +4,7 @@ The error is linear in the prior and U(α) is an interval that grows, so a thres
 windfall, at the horizon d(Q*, P), where Q* is the prior at which its error equals that level.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -17,7 +18,10 @@ from infogap.derive.models.infogap import InfoGapModel
 from infogap.derive.notation import Q, a, b, eps_c, w
 from infogap.derive.paper import formulas
 from infogap.derive.paper.formulas import Branch
+from infogap.derive.typed.printable import is_quick_to_factor
 from infogap.errors import Undecided
+
+_MAX_CASES = 64  # combinations of the cases of a distance that are written out one by one
 
 
 def worst_error(model: InfoGapModel) -> Expr:
@@ -33,7 +37,9 @@ def robustness(model: InfoGapModel) -> Expr:
 
 def robustness_derivative(model: InfoGapModel) -> Expr:
     """d′(Q*) times the slope of Q*, whose numerator is Eq. 8."""
-    rate = sp.piecewise_fold(transformed(model.distance, _by_cases, {}).diff(Q))
+    rate = transformed(model.distance, _by_cases, {}).diff(Q)
+    if math.prod(len(part.args) for part in rate.atoms(Piecewise)) <= _MAX_CASES:
+        rate = sp.piecewise_fold(rate)
     moving = -formulas.stationarity() / (a - b) ** 2
     cases = rate.args if isinstance(rate, Piecewise) else [(rate, sp.true)]
     slopes = ((_at_level(_tidied(value)) * moving, _at_level(test)) for value, test in cases)
@@ -89,7 +95,8 @@ def _at_level(formula: Any) -> Any:
 
 
 def _tidied(rate: Expr) -> Expr:
-    return min(rate, sp.factor(rate), key=sp.count_ops) if rate.is_rational_function(Q) else rate
+    is_plain = rate.is_rational_function(Q) and is_quick_to_factor(rate)
+    return min(rate, sp.factor(rate), key=sp.count_ops) if is_plain else rate
 
 
 def _in_tradeoff(value: Expr, always_met: Expr) -> Expr:

@@ -12,7 +12,7 @@ from infogap.core.language.factoring import factors_of
 from infogap.derive.laws.family import Piece
 from infogap.derive.notation import theta
 
-_MAX_OPERATIONS, _MAX_POWER = 120, 12
+_MAX_OPERATIONS, _MAX_POWER, _MAX_DEGREE = 120, 12, 60
 
 
 @lru_cache(maxsize=256)
@@ -43,9 +43,25 @@ def _forms(formula: Expr) -> Iterator[Expr]:
     if formula.has(sp.Piecewise, sp.Integral, sp.gamma, sp.beta) or sp.count_ops(formula) > _MAX_OPERATIONS:
         return
     yield (plain := _merged(_cleared(unfold(formula, only_elementary=True))))
-    if not plain.has(Atom) and all(max(abs(n.p), n.q) <= _MAX_POWER for n in plain.atoms(sp.Rational)):
+    is_short = all(max(abs(n.p), n.q) <= _MAX_POWER for n in plain.atoms(sp.Rational))
+    if is_short and not plain.has(Atom) and is_quick_to_factor(plain):
         number, factors = factors_of(plain)
         yield sp.Mul(number, *(base**power for base, power in factors))
+
+
+def is_quick_to_factor(formula: Expr) -> bool:
+    """Whether its numerator and its denominator keep a low degree when they are multiplied out."""
+
+    def degrees(node: Expr) -> tuple[int, int]:
+        if node.is_Pow and node.exp.is_Rational:
+            top, bottom = (abs(node.exp.p) * degree for degree in degrees(node.base))
+            return (top, bottom) if node.exp > 0 else (bottom, top)
+        if not (node.is_Add or node.is_Mul):
+            return int(not node.is_Rational), 0
+        tops, bottoms = zip(*map(degrees, node.args), strict=True)
+        return sum(tops) if node.is_Mul else max(tops) + sum(bottoms), sum(bottoms)
+
+    return max(degrees(formula)) <= _MAX_DEGREE
 
 
 def _cleared(formula: Expr) -> Expr:

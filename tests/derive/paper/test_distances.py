@@ -8,6 +8,10 @@ import numpy as np
 import pytest
 
 from infogap import Problem, Undecided
+from infogap.core.calculus.sampling import mp, value_of
+from infogap.derive.models.infogap import read_model
+from infogap.derive.notation import P, a, b, eps_c, u, v
+from infogap.derive.paper import distances
 
 PAIR = "exponential(3)", "exponential(1)"
 MODELS = ["fractional", "odds", "kl", "distance(max(Q - P, 3*(P - Q)) + abs(Q - P)^3)"]
@@ -51,3 +55,17 @@ def test_a_formula_that_the_model_lacks_is_left_out():
     exec(forms.export("python"), exported)
     assert "worst_error" not in exported
     assert exported["opportuneness"](0.9, 0.06) == pytest.approx(problem.opportuneness(0.06, 0.9))
+
+
+@pytest.mark.parametrize(
+    "distance",
+    ["(Q - P)^2 + (Q - P)^400", " + ".join(f"max(0, abs(Q - P) - 1/{k})" for k in range(2, 16))],
+)
+def test_the_slope_of_a_long_distance_is_not_multiplied_out(distance):
+    model = read_model(f"distance({distance})", prior=None)
+    point = {P: 0.5, a: mp.mpf("0.1"), b: mp.mpf("0.5"), eps_c: 0.41, u: 1, v: 2}
+    step = mp.mpf("1e-20")  # of θ, along which a falls by u and b rises by v
+    moved = point | {a: point[a] - step, b: point[b] + 2 * step}
+    before, after = (value_of(distances.robustness(model), each) for each in (point, moved))
+    slope = value_of(distances.robustness_derivative(model), point)
+    assert slope and float(slope) == pytest.approx(float((after - before) / step))
