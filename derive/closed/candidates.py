@@ -4,7 +4,7 @@ Signs at the edges choose among the candidates, because those are real for all p
 a candidate are then sufficient by themselves, however it was chosen.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -15,11 +15,11 @@ from sympy.logic.boolalg import Boolean
 from infogap.core.balls.exact import relation
 from infogap.core.language.rewriting import filled
 from infogap.derive.closed.axis import Axis
-from infogap.derive.closed.crossings import Crossing, applying
+from infogap.derive.closed.crossings import Crossing, exclusive, is_real_and_positive
 from infogap.derive.closed.monotone import trend_within
 from infogap.derive.closed.simplifying import simplified
-from infogap.derive.closed.solutions import Condition
-from infogap.derive.closed.stretches import Stretch
+from infogap.derive.closed.solutions import Condition, all_tests
+from infogap.derive.closed.stretches import Stretch, within
 from infogap.derive.closed.sums import NoForm, as_expression
 from infogap.derive.closed.tidy import factored
 from infogap.derive.notation import P, a, b, eps_c, theta
@@ -45,14 +45,14 @@ class Contender:
 
     @property
     def value(self) -> Expr:
-        return piecewise(list(self.cases))
+        return piecewise(self.cases)
 
     @property
     def test(self) -> Boolean:
-        return sp.And(*(condition.test for condition in self.conditions if condition.test is not None))
+        return all_tests(self.conditions)
 
 
-def piecewise(cases: list[tuple[Expr, Boolean]]) -> Expr:
+def piecewise(cases: Sequence[tuple[Expr, Boolean]]) -> Expr:
     return cases[0][0] if len(cases) == 1 else sp.Piecewise(*cases, evaluate=False)
 
 
@@ -91,9 +91,12 @@ def robust(axis: Axis) -> list[Contender]:
     found = []
     for stretch, following in zip(axis.stretches, [*axis.stretches[1:], None], strict=True):
         left, right = (axis.root(ROBUST, stretch, direction) for direction in (1, -1))
-        if left or right:
+        if root := left or right:
             reached = _robust_reached(axis, stretch, stretch.high) if following else sp.true
-            found.append(_either_side(axis, stretch, left, right, reached))
+            if left and right:
+                found.append(_either_side(axis, stretch, left, right, reached))
+            else:
+                found.append(_interior(root, stretch, reached))
         if following and not (stretch.is_empty or following.is_empty) and axis.jumps(stretch, following):
             edge = stretch.high
             before, after = (_towards_limit(axis, side) for side in (stretch, following))
@@ -123,8 +126,7 @@ def _towards_limit(axis: Axis, stretch: Stretch) -> str:
 
 
 def _interior(root: Crossing, stretch: Stretch, reached: Boolean, *, closed: bool = False) -> Contender:
-    inside = [relation(test.lhs, test.rel_op + "=", test.rhs) for test in stretch.holds(theta)]
-    tests = [*root.exists, *(inside if closed else stretch.holds(theta))]
+    tests = [*root.exists, *within(theta, stretch.low, stretch.high, strictly=not closed)]
     return Contender(root.cases, reached, tuple(map(brief, tests)), stretch, root.method)
 
 
@@ -166,7 +168,7 @@ def _least(axis: Axis, own: Contender, candidates: list[Contender]) -> list[Cond
     ends = (axis.stretches[0].low, axis.stretches[-1].high)
     tests = [relation(error, "<=", axis.errors_at(end, formulas.error())) for end in ends]
     for rival in (candidate for candidate in candidates if candidate is not own):
-        for (value, _), applies in zip(rival.cases, applying([t for _, t in rival.cases]), strict=True):
+        for value, applies in exclusive(rival.cases):
             exists = filled(applies & rival.test, {theta: value})
             theirs = axis.concrete(formulas.error(), rival.stretch).xreplace({theta: value})
             tests.append(sp.Not(exists) | relation(error, "<=", theirs))
@@ -191,17 +193,16 @@ def _robust_reached(axis: Axis, stretch: Stretch, edge: Expr) -> Boolean:
 
 
 def _either_side(
-    axis: Axis, stretch: Stretch, left: Crossing | None, right: Crossing | None, reached: Boolean
+    axis: Axis, stretch: Stretch, left: Crossing, right: Crossing, reached: Boolean
 ) -> Contender:
     """Eq. 8 rises through its root left of θl and falls through the one on the right; θb picks the side."""
-    if left is None or right is None:
-        return _interior(left or right, stretch, reached)  # type: ignore[arg-type]
     side = _bayes_is_left(axis, stretch)
     side = side.canonical if side.is_Relational else side  # as a Piecewise will reword it
     exists = (side & sp.And(*left.exists)) | (sp.Not(side) & sp.And(*right.exists))
-    cases = ((piecewise(list(left.cases)), side), (piecewise(list(right.cases)), sp.true))
     if side in (sp.true, sp.false):
-        cases = left.cases if side else right.cases  # type: ignore[assignment]
+        cases = left.cases if side else right.cases
+    else:
+        cases = ((piecewise(left.cases), side), (piecewise(right.cases), sp.true))
     return replace(_interior(Crossing(cases, (exists,), left.method), stretch, reached), side=side)
 
 
@@ -217,17 +218,13 @@ def _bayes_is_left(axis: Axis, stretch: Stretch) -> Boolean:
     inside = []
     if limit := axis.root(LIMITING, stretch):
         level = sp.log(axis.odds)
-        for (value, _), applies in zip(limit.cases, applying([t for _, t in limit.cases]), strict=True):
+        for value, applies in exclusive(limit.cases):
             ratio = axis.standardised(stretch).log_ratio_at(value)
-            # Where θl is in another stretch this root may not be real, and only == may be asked of it.
+            # Where θl is in another stretch, this root may not be real.
             is_safe = len(axis.stretches) == 1 and len(limit.cases) == 1
-            test = relation(ratio, ">", level) if is_safe else relation(_sign(ratio - level), "==", sp.S.One)
+            test = relation(ratio, ">", level) if is_safe else is_real_and_positive(ratio - level)
             inside.append(applies & test)
     return sp.Or(*left, sp.Not(sp.Or(*right)) & sp.Or(*inside))
-
-
-def _sign(value: Expr) -> Expr:
-    return sp.sign(value, evaluate=False)
 
 
 def _most_robust(axis: Axis, own: Contender) -> list[Condition]:

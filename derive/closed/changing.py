@@ -18,8 +18,8 @@ from infogap.core.balls.exact import relation
 from infogap.core.language.atoms import Atom
 from infogap.core.language.rewriting import filled
 from infogap.derive.closed.inverses import as_power
-from infogap.derive.closed.links import Link, is_linear, link
-from infogap.derive.closed.stretches import Cutting, Stretch, plain
+from infogap.derive.closed.links import Link, link
+from infogap.derive.closed.stretches import Cutting, Stretch, is_linear, plain
 from infogap.derive.closed.tidy import factored
 from infogap.derive.notation import theta
 from infogap.derive.paper.formulas import Classes

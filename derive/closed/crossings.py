@@ -4,7 +4,9 @@ The direction picks the branch: a quadratic, a trinomial in y > 0 and A·log y +
 one rising root. Each formula is written so that it subtracts nothing of like size.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import sympy as sp
 from sympy import Expr, S
@@ -18,8 +20,9 @@ from infogap.derive.closed.inverses import INVERSES
 from infogap.derive.closed.reduction import Reduced
 from infogap.derive.closed.simplifying import simplified
 from infogap.derive.closed.sums import ONE, Algebra, NoForm
-from infogap.derive.closed.tidy import factored, log_sum
+from infogap.derive.closed.tidy import common_factor, factored, log_sum
 
+T = TypeVar("T")
 Cases = list[tuple[Expr, Boolean]]  # the first whose condition holds applies
 
 
@@ -57,7 +60,8 @@ def crossing(form: Reduced, direction: int, algebra: Algebra) -> Crossing | None
     cases = pruned(cases, facts.assuming(*exists))
     inverted = [_inverse(form.kernel, form.unit, y, form.is_positive, algebra) for y, _ in cases]
     steps = zip(*(needs for _, needs in inverted), strict=True)
-    positive = [sp.Or(*map(sp.And, applying([test for _, test in cases]), needs)) for needs in steps]
+    applies = [test for _, test in exclusive(cases)]
+    positive = [sp.Or(*map(sp.And, applies, needs)) for needs in steps]
     if not facts.possible(sp.And(*exists, *positive)):
         return None
     # A negative y shows itself only as a t outside the stretch: y² would hide it, and log y not be real.
@@ -85,9 +89,15 @@ def _for_each_sign(rising: Expr, form: Reduced, direction: int, algebra: Algebra
     return Crossing((*cases[:-1], (cases[-1][0], sp.true)), (exists,), found[0][1].method)
 
 
-def applying(tests: list[Boolean]) -> list[Boolean]:
-    """For each case of a list, the condition that it is the first to hold."""
-    return [sp.And(test, *(sp.Not(earlier) for earlier in tests[:i])) for i, test in enumerate(tests)]
+def exclusive(cases: Sequence[tuple[T, Boolean]]) -> list[tuple[T, Boolean]]:
+    """Each case, with the condition that it is the first to hold."""
+    negated = [sp.Not(test) for _, test in cases]
+    return [(value, sp.And(test, *negated[:i])) for i, (value, test) in enumerate(cases)]
+
+
+def is_real_and_positive(value: Expr) -> Boolean:
+    """As an equation: where the value is not real, that is false, and an inequality would raise."""
+    return relation(sp.sign(value, evaluate=False), "==", S.One)
 
 
 def pruned(cases: Cases, facts: Assumptions) -> Cases:
@@ -176,10 +186,8 @@ def _lambert(a: Expr, b: Expr, c: Expr, facts: Assumptions, in_logs: bool) -> tu
         (upper, relation(a, ">")),
         (lower, sp.true),
     ]
-    # Where a is 0, z is not defined, and only == may be asked of it.
-    room = z + sp.exp(-1)
-    is_real = relation(sp.sign(room, evaluate=False), "==", S.One)
-    is_real = relation(z, ">", -sp.exp(-1)) if facts.sign(a) else is_real
+    # Where a is 0, z is not defined.
+    is_real = relation(z, ">", -sp.exp(-1)) if facts.sign(a) else is_real_and_positive(z + sp.exp(-1))
     return cases, [relation(a, ">") | relation(b, ">"), relation(a * b, ">=") | is_real]
 
 
@@ -197,8 +205,10 @@ def _polynomial(
         return [(1 / y, test) for y, test in cases], exists, method
     lead = powers[degree]
     p, q = (factored(powers[S(power)] / lead) for power in (1, 0))
-    solve = _cubic if degree == 3 else _quartic
-    larger, smaller = (solve(p, q, is_larger, facts) for is_larger in (True, False))
+    larger, smaller = (
+        _cubic(p, q, is_larger) if degree == 3 else _quartic(p, q, is_larger, facts)
+        for is_larger in (True, False)
+    )
     cases = [(factored(-powers[S.Zero] / powers[S.One]), relation(factored(lead), "=="))]
     cases += [(y, relation(factored(lead), ">") & test) for y, test in larger]
     exists = relation(factored(lead), ">") | relation(factored(powers[S.One]), ">")
@@ -217,7 +227,7 @@ def _quadratic(
     root = _root_of(discriminant, facts)
     if not any(power.exp == S.Half for power in root.atoms(sp.Pow)) and facts.sign(a):
         return [(factored((root - b) / (2 * a)), sp.true)], [relation(discriminant, ">")]
-    scale = _common_size([root, b], facts)
+    scale = common_factor([root, b], sp.Mul.make_args(root), lambda factor: facts.sign(factor) == 1)
     root, rest = root / scale, b / scale
     small = factored(-2 * c / scale) / (rest + root)
     # A factor above and below would give 0/0 where two breaks meet.
@@ -229,7 +239,7 @@ def _quadratic(
     return cases, [relation(discriminant, ">"), relation(b, ">") | relation(a, "!=")]
 
 
-def _cubic(p: Expr, q: Expr, is_larger: bool, facts: Assumptions) -> Cases:
+def _cubic(p: Expr, q: Expr, is_larger: bool) -> Cases:
     """The largest or the middle real root of y³ + p·y + q, in the forms that stay real."""
     size, slope = sp.sqrt(-p / 3), sp.sqrt(p / 3)
     level = -q / (2 * size**3)
@@ -246,7 +256,7 @@ def _cubic(p: Expr, q: Expr, is_larger: bool, facts: Assumptions) -> Cases:
 def _quartic(p: Expr, q: Expr, is_larger: bool, facts: Assumptions) -> Cases:
     """Ferrari: y⁴ + p·y + q is convex, so one of its quadratic factors holds both real roots."""
     cases = []
-    for m, test in pruned(_cubic(-q, -(p**2) / 8, True, facts), facts):
+    for m, test in pruned(_cubic(-q, -(p**2) / 8, True), facts):
         for sign in (1, -1):
             half, shift = sp.sqrt(m / 2), sign * p / (2 * sp.sqrt(2 * m))
             far = half + sp.sqrt(shift - m / 2)  # the size of the root that is farther from 0
@@ -272,13 +282,3 @@ def _root_of(value: Expr, facts: Assumptions) -> Expr:
         else:
             inside *= factor
     return outside * sp.Pow(inside, S.Half, evaluate=inside.is_number)
-
-
-def _common_size(products: list[Expr], facts: Assumptions) -> Expr:
-    """A positive factor of the first product, whose removal from all of them shortens them."""
-    size = S.One
-    for factor in sp.Mul.make_args(products[0]):
-        before, after = ([sp.count_ops(p / divisor) for p in products] for divisor in (size, size * factor))
-        if sum(after) < sum(before) and facts.sign(factor) == 1:
-            size *= factor
-    return size

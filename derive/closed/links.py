@@ -16,12 +16,14 @@ from infogap.core.prover.assumptions import Assumptions
 from infogap.core.prover.intervals import OpenInterval
 from infogap.derive.closed.inverses import BRANCHES, INVERSES, without_cancellation
 from infogap.derive.closed.standardising import Standardised
-from infogap.derive.closed.stretches import Stretch
+from infogap.derive.closed.stretches import Stretch, is_linear, within
 from infogap.derive.closed.sums import NoForm
 from infogap.derive.closed.tidy import factored, upright
 from infogap.derive.notation import theta, x
 from infogap.derive.paper.formulas import Classes
 from infogap.derive.typed.forking import parameters_under
+
+Ends = tuple[Expr, Expr]
 
 level = Symbol("_level", real=True)  # a value that a link takes
 _MAX_DEGREE = 12
@@ -41,21 +43,20 @@ class Link:
         return self.known is not None or self.root is not None
 
     @property
-    def range(self) -> Stretch:
-        return _between(*self.images[:: self.trend])
+    def range(self) -> Ends:
+        rising = self.images[:: self.trend]
+        return rising[0], rising[-1]
 
     def inverse(self, value: Expr) -> Expr:
         return self.known(value) if self.known else filled(self.root, {level: value})
 
 
-def is_linear(function: Expr) -> bool:
-    return bool(function.is_polynomial(theta)) and not function.diff(theta).has(theta)
-
-
 def link(function: Expr, edges: Sequence[Expr], facts: Assumptions) -> Link | None:
     """None unless a function that is analytic between the edges is shown to be monotone across them all."""
     try:
-        trends, ends = zip(*(_course(function, *pair, facts) for pair in pairwise(edges)), strict=True)
+        trends, ends = zip(
+            *(_trend_and_limits(function, *pair, facts) for pair in pairwise(edges)), strict=True
+        )
     except (Fork, GivingUp):
         return None
     images = (ends[0][0], *(high for _, high in ends))
@@ -63,17 +64,15 @@ def link(function: Expr, edges: Sequence[Expr], facts: Assumptions) -> Link | No
         return None
     if any(before[1] != after[0] for before, after in pairwise(ends)):
         return None
-    domain, values = _between(*edges), _between(*images[:: trends[0]])
+    domain, values = (edges[0], edges[-1]), (images[0], images[-1])[:: trends[0]]
     known = _known_inverse(function, domain, facts)
-    root = None if known else _root(function, trends[0], domain, facts.assuming(*values.holds(level)))
+    root = None if known else _root(function, trends[0], domain, facts.assuming(*within(level, *values)))
     return Link(function, trends[0], tuple(edges), images, known, root)
 
 
-def _between(*edges: Expr) -> Stretch:
-    return Stretch(edges[0], edges[-1], Classes(*[S.Zero] * 4))
-
-
-def _course(function: Expr, low: Expr, high: Expr, facts: Assumptions) -> tuple[int | None, list[Expr]]:
+def _trend_and_limits(
+    function: Expr, low: Expr, high: Expr, facts: Assumptions
+) -> tuple[int | None, list[Expr]]:
     """The sign of the slope, and the limits at both ends."""
     symbols = sp.Tuple(function, low, high).free_symbols - {theta}
     interval = OpenInterval(low, high, parameters_under(symbols, sp.ordered(facts.given)))
@@ -84,14 +83,14 @@ def _course(function: Expr, low: Expr, high: Expr, facts: Assumptions) -> tuple[
     return trend, [sp.expand_mul(unfold(limit, only_elementary=True)) for limit in limits]
 
 
-def _known_inverse(function: Expr, domain: Stretch, facts: Assumptions) -> Callable[[Expr], Expr] | None:
-    inside = facts.assuming(*domain.holds(theta))
+def _known_inverse(function: Expr, domain: Ends, facts: Assumptions) -> Callable[[Expr], Expr] | None:
+    inside = facts.assuming(*within(theta, *domain))
     if is_linear(function):
         start, slope = function.xreplace({theta: S.Zero}), function.diff(theta)
         return lambda value: without_cancellation(_divided(value - start, slope))
     if function.args == (theta,) and function.func in BRANCHES:
         inverse, low, high = BRANCHES[function.func]
-        return inverse if inside.holds(sp.And(*_between(low, high).holds(theta))) else None
+        return inverse if inside.holds(sp.And(*within(theta, low, high))) else None
     if function.args == (-theta,) and function.func in INVERSES:
         return lambda value: -INVERSES[function.func](value)
     if function.args == (theta,):
@@ -103,9 +102,9 @@ def _known_inverse(function: Expr, domain: Stretch, facts: Assumptions) -> Calla
     return _of_one_power(function, domain) if function.is_polynomial(theta) else None
 
 
-def _of_one_power(polynomial: Expr, domain: Stretch) -> Callable[[Expr], Expr] | None:
+def _of_one_power(polynomial: Expr, domain: Ends) -> Callable[[Expr], Expr] | None:
     """The inverse of A + B·(θ − end)^n, however that is multiplied out."""
-    for end, side in ((domain.low, 1), (domain.high, -1)):
+    for end, side in zip(domain, (1, -1), strict=True):
         if end.is_finite and sp.degree(polynomial, theta) <= _MAX_DEGREE:
             start = polynomial.xreplace({theta: end})
             terms = sp.Poly(polynomial.xreplace({theta: end + side * theta}) - start, theta).terms()
@@ -127,12 +126,12 @@ def _power(positive: Expr, exponent: Expr) -> Expr:
     return base ** factored(own * exponent) if not own.is_Integer else positive**exponent
 
 
-def _root(function: Expr, trend: int, domain: Stretch, facts: Assumptions) -> Expr | None:
+def _root(function: Expr, trend: int, domain: Ends, facts: Assumptions) -> Expr | None:
     """The solver finds the one crossing in a direction, as it does for a threshold."""
     if function.is_rational_function(theta) and is_linear(top := sp.numer(sp.together(function - level))):
         return upright(factored(-top.xreplace({theta: S.Zero}) / top.diff(theta)), facts)
     with suppress(NoForm):
-        standard = Standardised(Stretch(domain.low, domain.high, Classes(function, *[S.Zero] * 3)), facts)
+        standard = Standardised(Stretch(*domain, Classes(function, *[S.Zero] * 3)), facts)
         found = standard.root(standard.terms(function - level), trend)
         if found and len(found.cases) == 1:
             return found.cases[0][0]

@@ -149,13 +149,13 @@ def _mean_of(
     except Fork as fork:
         (fact,) = fork.args
     assumed = (Parameters(facts.symbols, (*facts.positives, side * fact)) for side in sides(fact))
-    results = (
-        _mean_of(function, pieces, more, sides, forks - 1) for more in assumed if forks and more.witnesses
-    )
-    first, second, *_ = *filter(None, results), None, None
-    if first and second and first.value == second.value:  # so the sign did not matter
-        return RawMoment(first.value, tuple(test for test in first.conditions if test in second.conditions))
-    return first
+    possible = (more for more in assumed if forks and more.witnesses)
+    found = [*filter(None, (_mean_of(function, pieces, more, sides, forks - 1) for more in possible))]
+    if len(found) == 2 and found[0].value == found[1].value:  # so the sign did not matter
+        return RawMoment(
+            found[0].value, tuple(test for test in found[0].conditions if test in found[1].conditions)
+        )
+    return found[0] if found else None
 
 
 def _off_the_pole(z: Expr) -> Expr:

@@ -17,6 +17,7 @@ from infogap.core.prover.assumptions import Assumptions
 from infogap.derive.closed.inverses import peeled
 from infogap.derive.closed.links import link
 from infogap.derive.closed.moments import raw_moments, statistic
+from infogap.derive.closed.stretches import within
 from infogap.derive.laws.family import MOMENTS, OTHER_TAIL, QUANTILES, Piece
 from infogap.derive.laws.flattening import stretches
 from infogap.derive.laws.lattice import Count, without_density
@@ -58,7 +59,7 @@ def pointwise_formulas(law: Law, probability: Symbol) -> dict[str, Formula]:
         return sp.Piecewise(*pairs, evaluate=False) if len(set(cases)) > 1 else finish(cases[0])
 
     gaps = ((end, start) for (*_, end), (_, start, _) in pairwise(parts) if end != start)
-    inside = [*_between(parts[0][1], parts[-1][2]), *((x < end) | (x > start) for end, start in gaps)]
+    inside = [*within(x, parts[0][1], parts[-1][2]), *((x < end) | (x > start) for end, start in gaps)]
     pieces = [(printable(piece), _known_on(low, high)) for piece, low, high in parts]
     found = {
         name: Formula(
@@ -100,12 +101,8 @@ def moment_formulas(law: Law) -> dict[str, Formula]:
     }
 
 
-def _between(low: Expr, high: Expr) -> list[Boolean]:
-    return [relation(x, side, end) for side, end in ((">", low), ("<", high)) if not end.is_infinite]
-
-
 def _known_on(low: Expr, high: Expr) -> Assumptions:
-    return Assumptions(*_between(low, high))
+    return Assumptions(*within(x, low, high))
 
 
 def _without_bars(formula: Expr, facts: Assumptions) -> Expr:
@@ -160,7 +157,7 @@ def _of_count(law: Count) -> dict[str, Formula]:
     return {
         name: Formula(
             filled(without_atoms(formula), values),
-            ("x is whole", *_between(first - 1, last if name in tails else last + 1), *generic),
+            ("x is whole", *within(x, first - 1, last if name in tails else last + 1), *generic),
         )
         for name, formula in formulas.items()
     }

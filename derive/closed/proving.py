@@ -5,7 +5,7 @@ It starts from the laws' tails and densities and the paper's formulas, and reads
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, islice, product
 from typing import Any
@@ -24,7 +24,7 @@ from infogap.core.prover.normal_forms import Root, exponentiated, reduced, requi
 from infogap.derive.closed.changing import Change, change_of_axis
 from infogap.derive.closed.links import level
 from infogap.derive.closed.solutions import Solved, odds, odds_of
-from infogap.derive.closed.stretches import Stretch, cuttings
+from infogap.derive.closed.stretches import Stretch, cuttings, within
 from infogap.derive.closed.sums import NoForm
 from infogap.derive.notation import P, a, b, eps_c, theta, u, v
 from infogap.derive.paper import formulas
@@ -84,8 +84,8 @@ def _prove_change(change: Change, solved: Solved, inner: Solved, given: FactorSi
     require(change.obstacle is None and solved.value == change.back(inner.value))
     for link in change.links:
         if link.root is not None:
-            inside = given.assuming(*link.range.holds(level))
-            bounds = replace(link.range, low=link.edges[0], high=link.edges[-1]).holds(link.root)
+            inside = given.assuming(*within(level, *link.range))
+            bounds = within(link.root, link.edges[0], link.edges[-1])
             root = inside.normal(link.root)
             require(all(Assumptions().holds(bound) or inside.holds(bound) for bound in bounds))
             require(inside.normal(link.function - level, {theta: root}) == 0)

@@ -24,7 +24,7 @@ from infogap.derive.closed.sums import (
     scaled,
     times,
 )
-from infogap.derive.closed.tidy import factored
+from infogap.derive.closed.tidy import common_factor, factored
 
 _MAX_STEPS = 6
 
@@ -44,12 +44,8 @@ class Reduced:
         """Without the constant factors that the terms have in common."""
         terms = {y**power: coefficient for power, coefficient in self.powers.items()}
         terms = {term: factored(c) for term, c in {**terms, sp.log(y): self.logarithm}.items() if c != 0}
-        common = S.One
-        for factor in (factor for c in terms.values() for factor in sp.Mul.make_args(c)):
-            before, after = (
-                sum(sp.count_ops(c / d) for c in terms.values()) for d in (common, common * factor)
-            )
-            common *= factor if after < before and facts.sign(factor) else 1
+        factors = (factor for c in terms.values() for factor in sp.Mul.make_args(c))
+        common = common_factor(list(terms.values()), factors, facts.sign)
         return sp.Add(*(c / common * term for term, c in terms.items()))
 
 

@@ -1,5 +1,6 @@
 """What a derivation hands back."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import sympy as sp
@@ -23,6 +24,11 @@ class Condition:
     test: Boolean | None  # None if it cannot be put as a formula
     says: str = ""  # in words, where the test is too long to read
     unless: Boolean | None = None  # under this p2/p1 never falls, and then what it says is not needed
+
+
+def all_tests(conditions: Iterable[Condition]) -> Boolean:
+    """Of those that can be put as formulas."""
+    return sp.And(*(condition.test for condition in conditions if condition.test is not None))
 
 
 @dataclass(frozen=True)
@@ -55,7 +61,7 @@ class Solved:
 
     @property
     def test(self) -> Boolean:
-        return sp.And(*(condition.test for condition in self.conditions if condition.test is not None))
+        return all_tests(self.conditions)
 
 
 @dataclass(frozen=True)

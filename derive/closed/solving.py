@@ -3,6 +3,7 @@
 This is open-ended work, meant to be run in the worker. Results keep their atoms, and so survive pickling.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -17,7 +18,7 @@ from infogap.derive.closed import candidates
 from infogap.derive.closed.axis import Axis
 from infogap.derive.closed.candidates import Contender, piecewise
 from infogap.derive.closed.changing import Change, change_of_axis
-from infogap.derive.closed.crossings import applying, pruned
+from infogap.derive.closed.crossings import exclusive, pruned
 from infogap.derive.closed.monotone import UNDECIDED
 from infogap.derive.closed.simplifying import plainest, simplified, unwrapped
 from infogap.derive.closed.solutions import Condition, Equation, Solved, Trend, odds, y
@@ -41,9 +42,10 @@ def threshold(setting: Setting, name: str, known: tuple[Boolean, ...] = ()) -> S
     def on(changed: tuple[Change, Axis] | None) -> Solved:
         if changed is None:
             return _on_axes(name, facts, assumed, axes)
-        return _carried_back(_on_axes(name, facts, assumed, [changed[1]]), changed[0], given)
+        return _carried_back(
+            _on_axes(name, facts, assumed, [changed[1]]), changed[0], _without(assumed, facts)
+        )
 
-    given = _without(assumed, facts)
     changed = _changed(axes[0]) if len(axes) == 1 else None
     solved = on(changed)
     # The other axis is worth its time only for the one equation that most pairs can solve.
@@ -66,13 +68,12 @@ def _on_axes(name: str, facts: Assumptions, assumed: Boolean, axes: list[Axis]) 
     if not found:
         return Solved(None, equations=equations, note="none found: no demand has a stationary threshold")
     chosen = [_chosen(axis, places) for axis, places in found]
-    value = piecewise(
-        pruned([(s.value, axis.order) for s, (axis, _) in zip(chosen, found, strict=True)], facts)
-    )
+    orders = [axis.order for axis, _ in found]
+    by_order = list(zip(chosen, orders, strict=True))
+    value = piecewise(pruned([(solved.value, order) for solved, order in by_order], facts))
     conditions = chosen[0].conditions
     if len(axes) > 1:
-        orders = [axis.order for axis, _ in found]
-        each = (applies & solved.test for applies, solved in zip(applying(orders), chosen, strict=True))
+        each = (applies & solved.test for solved, applies in exclusive(by_order))
         conditions = (Condition(simplified(sp.Or(*orders), facts)), *_summary(sp.Or(*each), chosen))
     note = " or ".join(dict.fromkeys(place.method for _, places in found for place in places))
     conditions = tuple(
@@ -170,16 +171,15 @@ def _chosen(axis: Axis, places: list[Contender]) -> Solved:
         places = _constants(places)
     indices = pruned([(sp.S(index), place.reached) for index, place in enumerate(places)], axis.facts)
     indices = indices or [(sp.S(len(places) - 1), sp.true)]
-    kept = [places[index] for index, _ in indices]
-    value = piecewise([(place.value, test) for place, (_, test) in zip(kept, indices, strict=True)])
+    cases = [(places[index], test) for index, test in indices]
+    kept, value = [place for place, _ in cases], piecewise([(place.value, test) for place, test in cases])
     if len(kept) == 1:
         return Solved(value, _needed(kept[0].conditions, value, axis.facts))
-    applies = applying([test for _, test in indices])
-    test = sp.Or(*(case & place.test for case, place in zip(applies, kept, strict=True)))
+    test = sp.Or(*(applies & place.test for place, applies in exclusive(cases)))
     is_complete = not any(place.conditions for place in kept)
     if is_complete or (sp.count_ops(test) < 60 and not test.has(theta) and axis.facts.holds(test)):
         return Solved(value)
-    return Solved(value, _summary(test, [Solved(None, place.conditions) for place in kept]))
+    return Solved(value, _summary(test, kept))
 
 
 def _needed(conditions: tuple[Condition, ...], value: Expr, facts: Assumptions) -> tuple[Condition, ...]:
@@ -201,7 +201,7 @@ def _constants(places: list[Contender]) -> list[Contender]:
     return [replace(place, reached=filled(place.test, {theta: place.value})) for place in places]
 
 
-def _summary(test: Boolean, parts: list[Solved]) -> tuple[Condition, ...]:
+def _summary(test: Boolean, parts: Sequence[Solved | Contender]) -> tuple[Condition, ...]:
     """The conditions of several cases: one exact test, and each thing that they say, once."""
     conditions = [condition for part in parts for condition in part.conditions]
     said = {(c.says, c.unless): c for c in conditions if c.says and c.says not in candidates.LOCAL}

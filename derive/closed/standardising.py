@@ -18,7 +18,7 @@ from infogap.derive.closed.crossings import Crossing, crossing
 from infogap.derive.closed.reduction import Irreducible, Reduced, reduced
 from infogap.derive.closed.simplifying import simplified
 from infogap.derive.closed.solutions import y
-from infogap.derive.closed.stretches import Stretch
+from infogap.derive.closed.stretches import Stretch, is_linear
 from infogap.derive.closed.sums import ONE, Algebra, Sum, add, as_expression, exponent_of, kernels, scaled
 from infogap.derive.closed.tidy import factored, log_sum, upright
 from infogap.derive.notation import theta
@@ -165,7 +165,7 @@ class Standardised:
 def _lines(formula: Expr) -> Iterator[Expr]:
     """The largest parts that are linear in θ."""
     if formula.has(theta) and not isinstance(formula, sp.Integral | sp.Piecewise):
-        if formula.is_polynomial(theta) and not formula.diff(theta).has(theta):
+        if is_linear(formula):
             yield from [formula] if formula.diff(theta) != 0 else []
         else:
             for part in formula.args:

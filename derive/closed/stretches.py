@@ -44,9 +44,7 @@ class Stretch:
         return self.classes.pdf1 == 0 and self.classes.pdf2 == 0
 
     def holds(self, point: Expr) -> tuple[Boolean, ...]:
-        """That a point lies inside."""
-        below = [relation(point, ">", self.low)] if self.low != -sp.oo else []
-        return (*below, *([relation(point, "<", self.high)] if self.high != sp.oo else []))
+        return within(point, self.low, self.high)
 
 
 @dataclass(frozen=True)
@@ -54,6 +52,16 @@ class Cutting:
     order: Boolean  # when the breaks lie in this order, ties included
     facts: Assumptions  # with the order strict
     stretches: tuple[Stretch, ...]
+
+
+def within(point: Expr, low: Expr, high: Expr, *, strictly: bool = True) -> tuple[Boolean, ...]:
+    """That a point lies between two ends: a comparison for each that is finite."""
+    tests = zip((">", "<") if strictly else (">=", "<="), (low, high), (-sp.oo, sp.oo), strict=True)
+    return tuple(relation(point, operation, end) for operation, end, infinite in tests if end != infinite)
+
+
+def is_linear(function: Expr) -> bool:
+    return bool(function.is_polynomial(theta)) and not function.diff(theta).has(theta)
 
 
 def smooth_piece(law: Law) -> Piece | None:

@@ -1,8 +1,9 @@
 """Short forms of constants. Functions are masked first, so that sympy only ever sees small polynomials."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from typing import Any
 
 import sympy as sp
 from sympy import Expr, S
@@ -45,6 +46,20 @@ def log_sum(value: Expr) -> Expr:
     if not logs or not masked.is_polynomial(*logs) or any(masked.diff(log).has(*logs) for log in logs):
         return factored(value)
     return _merged_logs(masked, logs, meanings)
+
+
+def common_factor(
+    products: Sequence[Expr], factors: Iterable[Expr], is_usable: Callable[[Expr], Any]
+) -> Expr:
+    """The product of those usable factors whose removal from all the products shortens them."""
+    common = S.One
+    for each in factors:
+        before, after = (
+            sum(sp.count_ops(p / divisor) for p in products) for divisor in (common, common * each)
+        )
+        if after < before and is_usable(each):
+            common *= each
+    return common
 
 
 def upright(value: Expr, facts: Assumptions) -> Expr:

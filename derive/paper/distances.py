@@ -17,7 +17,7 @@ from infogap.core.language.rewriting import filled, transformed
 from infogap.derive.models.infogap import InfoGapModel
 from infogap.derive.notation import Q, a, b, eps_c, w
 from infogap.derive.paper import formulas
-from infogap.derive.paper.formulas import Branch
+from infogap.derive.paper.formulas import Branch, cases_of
 from infogap.derive.typed.printable import is_quick_to_factor
 from infogap.errors import Undecided
 
@@ -41,8 +41,7 @@ def robustness_derivative(model: InfoGapModel) -> Expr:
     if math.prod(len(part.args) for part in rate.atoms(Piecewise)) <= _MAX_CASES:
         rate = sp.piecewise_fold(rate)
     moving = -formulas.stationarity() / (a - b) ** 2
-    cases = rate.args if isinstance(rate, Piecewise) else [(rate, sp.true)]
-    slopes = ((_at_level(_tidied(value)) * moving, _at_level(test)) for value, test in cases)
+    slopes = ((_at_level(_tidied(value)) * moving, _at_level(test)) for value, test in cases_of(rate))
     return Piecewise(*_in_tradeoff(S.Zero, S.Zero).args[:-1], *slopes, evaluate=False)
 
 

@@ -10,7 +10,7 @@ from infogap.core.language.rewriting import filled
 from infogap.derive.laws.law import Law
 from infogap.derive.notation import OUTPUT_SYMBOLS, P, a, b, lambda1, lambda2, theta, w
 from infogap.derive.paper import distances, formulas
-from infogap.derive.paper.formulas import Classes
+from infogap.derive.paper.formulas import Classes, cases_of
 from infogap.derive.paper.setting import Setting
 from infogap.derive.typed.printable import printable
 from infogap.errors import Undecided, unknown
@@ -79,8 +79,7 @@ def template(quantity: Symbol, setting: Setting) -> tuple[Expr, dict[Symbol, Exp
     ends = zip(law.support, (kind == "sf", kind == "cdf"), strict=True)
     limits = [(int(limit), sp.Eq(theta, end, evaluate=False)) for end, limit in ends if end.is_infinite]
     if limits:
-        inner = formula.args if isinstance(formula, sp.Piecewise) else [(formula, sp.true)]
-        formula = sp.Piecewise(*limits, *inner, evaluate=False)
+        formula = sp.Piecewise(*limits, *cases_of(formula), evaluate=False)
     return formula, {symbol: value for symbol, value in values.items() if symbol in formula.free_symbols}
 
 

@@ -3,6 +3,7 @@
 `Classes.substitute` turns any of them into a formula for abstract or concrete densities.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache
@@ -51,6 +52,11 @@ class Branch(Enum):
     def other(self) -> "Branch":
         """The branch when the two classes exchange their numbers."""
         return Branch.MIRRORED if self is Branch.PAPER else Branch.PAPER
+
+    @property
+    def sign(self) -> int:
+        """That of ε2 − ε1."""
+        return 1 if self is Branch.PAPER else -1
 
     @property
     def condition(self) -> Boolean:
@@ -170,6 +176,11 @@ def crossing(branch: Branch, first: tuple[Expr, Expr], second: tuple[Expr, Expr]
 def odds_at_demand() -> Expr:
     """The odds of class 1 at that prior."""
     return cancel(prior_at_demand() / (1 - prior_at_demand()))
+
+
+def cases_of(formula: Expr) -> Sequence[tuple[Expr, Boolean]]:
+    """Those of a Piecewise. Any other formula is its own one case."""
+    return formula.args if isinstance(formula, Piecewise) else [(formula, S.true)]
 
 
 def _by_region(unmet: Expr, linear: dict[Branch, Expr], always_met: Expr) -> Expr:

@@ -16,6 +16,7 @@ from sympy.utilities.iterables import partitions
 from infogap.core.language.atoms import unfold
 from infogap.core.language.rewriting import filled, without_atoms
 from infogap.derive.notation import eps_c, x
+from infogap.derive.paper.formulas import cases_of
 from infogap.derive.paper.setting import Setting
 from infogap.errors import Undecided
 
@@ -98,8 +99,7 @@ def _reverted(power: int) -> Expr:
 def _without_zeros(density: Expr) -> Expr:
     """The series needs θl inside the support, so the cases outside it are left out."""
     density = sp.piecewise_fold(density) if density.has(sp.Piecewise) else density
-    cases = density.args if isinstance(density, sp.Piecewise) else [(density, sp.true)]
-    cases = [(value, test) for value, test in cases if value != 0]
+    cases = [(value, test) for value, test in cases_of(density) if value != 0]
     if not cases:
         raise Undecided("a density is 0 at the limiting threshold")
     return _by_case([value for value, _ in cases], [test for _, test in cases])
@@ -113,7 +113,7 @@ def _by_case(values: list[Expr], tests: list[Any]) -> Expr:
 
 def _ratios(density: Expr, letter: str, slope_letter: str, order: int) -> Iterator[tuple[Symbol, Expr]]:
     """The Taylor coefficients of a density over its value, and before them any long ones of its log slope."""
-    cases = density.args if isinstance(density, sp.Piecewise) else [(density, sp.true)]
+    cases = cases_of(density)
     tests = [test for _, test in cases]
     kernels = [sp.factor_terms(value) if value.is_Add else value for value, _ in cases]
     kernels = [kernel.as_independent(x, as_Add=False)[1] for kernel in kernels]
@@ -150,23 +150,25 @@ def _shortest(formula: Expr) -> Expr:
         abs(power.exp) <= 2 * MAX_ORDER for power in formula.atoms(sp.Pow) if power.exp.is_Rational
     )
     if is_small and sp.count_ops(formula) <= _WORTH_FACTORING:
-        # Factoring would split exp((x − m)/s), so each exponential is a power of one stand-in.
-        names: dict[Expr, Expr] = {}
-        rule = {}
-        for power in sp.ordered(formula.atoms(sp.exp)):
-            count, unit = sp.factor_terms(power.args[0]).as_coeff_Mul()
-            if not (count.is_Integer and abs(count) <= 2 * MAX_ORDER):
-                count, unit = sp.S.One, power.args[0]
-            count, unit = (-count, -unit) if unit.could_extract_minus_sign() else (count, unit)
-            rule[power] = names.setdefault(unit, sp.Dummy()) ** count
-        back = {name: sp.exp(unit) for unit, name in names.items()}
-        # It would also split (x/s)^k, which for a large k leaves huge numbers.
-        whole = {
-            power: sp.Dummy() for power in sp.ordered(formula.atoms(sp.Pow)) if not power.exp.is_Rational
-        }
-        rule, back = rule | whole, back | {name: power for power, name in whole.items()}
-        forms.append(sp.factor(formula.xreplace(rule)).xreplace(back))
+        forms.append(_factored(formula))
     return min(forms, key=sp.count_ops)
+
+
+def _factored(formula: Expr) -> Expr:
+    # Factoring would split exp((x − m)/s), so each exponential is a power of one stand-in.
+    names: dict[Expr, Expr] = {}
+    rule = {}
+    for power in sp.ordered(formula.atoms(sp.exp)):
+        count, unit = sp.factor_terms(power.args[0]).as_coeff_Mul()
+        if not (count.is_Integer and abs(count) <= 2 * MAX_ORDER):
+            count, unit = sp.S.One, power.args[0]
+        count, unit = (-count, -unit) if unit.could_extract_minus_sign() else (count, unit)
+        rule[power] = names.setdefault(unit, sp.Dummy()) ** count
+    back = {name: sp.exp(unit) for unit, name in names.items()}
+    # It would also split (x/s)^k, which for a large k leaves huge numbers.
+    whole = {power: sp.Dummy() for power in sp.ordered(formula.atoms(sp.Pow)) if not power.exp.is_Rational}
+    rule, back = rule | whole, back | {name: power for power, name in whole.items()}
+    return sp.factor(formula.xreplace(rule)).xreplace(back)
 
 
 def _log_slope(factor: Expr) -> Expr:
