@@ -119,11 +119,8 @@ class _Check:
         # Of a claim with examples, the quantified hypotheses would only slow the solver.
         parts = [part for part in parts if not self.claim.examples or part in self.chain.background]
         for need in needs(statement):
-            if not (
-                proof := decide(
-                    need.condition, parts, Budget(refutes=not self.paper), self.transcript, "defined"
-                )
-            ):
+            proof = decide(need.condition, parts, Budget(refutes=not self.paper), self.transcript, "defined")
+            if not proof:
                 return need, proof.point
         return None
 
@@ -151,9 +148,8 @@ class _Check:
                 if not self._confirms(f"example-{name}", example, statement):
                     raise Undecided(f"the example does not satisfy the hypothesis {name}")
         if self.given and not self.claim.examples and self._point("satisfiable", self.given) is None:
-            if self.transcript.follows("satisfiable", sp.false, self.given):
-                raise _Invalid("the hypotheses cannot all hold")
-            if proof := decide(Untrue(Both(*self.given))):
+            is_absurd = self.transcript.follows("satisfiable", sp.false, self.given)
+            if is_absurd or (proof := decide(Untrue(Both(*self.given)))):
                 raise _Invalid("the hypotheses cannot all hold")
             if proof.point is None:
                 raise Undecided("found no values that satisfy the hypotheses")

@@ -1,6 +1,7 @@
 """Statements about functions, decided in an example whose functions are piecewise polynomials."""
 
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import sympy as sp
@@ -36,6 +37,7 @@ from infogap.core.language.logic import (
 from infogap.core.prover.differentiating import nearby
 from infogap.core.prover.domains import needs
 from infogap.core.prover.smt import Transcript
+from infogap.derive.laws.flattening import inner_point
 from infogap.errors import Undecided
 from infogap.proofs.checker.claims import Claim, Example
 
@@ -168,8 +170,7 @@ def _pieces(function: Expr, start: Expr, end: Expr) -> list[tuple[Expr, Expr, Ex
         raise Undecided("an example integrates by pieces only upwards")
     edges = [start, *sorted({test.rhs for test in tests if start < test.rhs < end}), end]
     pieces = []
-    for index, left in enumerate(edges[:-1]):
-        right = edges[index + 1]
-        within = right - 1 if left == -sp.oo else left + 1 if right == sp.oo else (left + right) / 2
+    for left, right in pairwise(edges):
+        within = inner_point(left, right)
         pieces.append((left, right, function.xreplace({test: test.subs(x, within) for test in tests})))
     return pieces

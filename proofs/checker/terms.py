@@ -187,7 +187,8 @@ class Reader:
         return infinities.Infinite(1) if node in self.infinite else value
 
     def _derivative(self, node: Call, operations: list[Basic]) -> Expr:
-        variable, order = (*node.arguments, None, None)[1], (*node.arguments[2:], Fraction(1))[0]
+        variable = node.arguments[1] if len(node.arguments) > 1 else None
+        order = node.arguments[2] if len(node.arguments) > 2 else Fraction(1)
         if not isinstance(variable, Name) or len(node.arguments) > 3 or order not in range(1, _MAX_ORDER + 1):
             raise InputError(
                 f"write diff(FORMULA, x), or diff(FORMULA, x, N) for an order up to {_MAX_ORDER}"

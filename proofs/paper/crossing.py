@@ -58,6 +58,7 @@ from infogap.proofs.paper.vocabulary import (
     fractional,
     linear_region,
     nominal,
+    on_branch,
     s,
     t,
     theta,
@@ -220,23 +221,28 @@ alpha_cross = abbreviation(
 )
 
 
+def _lines(branch: Branch) -> tuple[list[Expr], Expr]:
+    """How fast the worst errors of θ1 and θ2 grow with the horizon, and the horizon at which they stop."""
+    slopes = [P * (branch.sign * (B(point) - A(point))) for point in (theta1, theta2)]
+    return slopes, (1 - P) / P if branch is Branch.MIRRORED else 1
+
+
 def eq12(branch: Branch, formula: Expr = printed.EQ12) -> Claim:
     mirrored, points = branch is Branch.MIRRORED, (theta1, theta2)
-    sign, limit = (-1, (1 - P) / P) if mirrored else (1, 1)
-    stated = sign * (
+    slopes, limit = _lines(branch)
+    stated = branch.sign * (
         alpha_cross(*points)
         if formula == printed.EQ12
         else substitute(_at_both(formula), {s: theta1, t: theta2})
     )
     derived = fractional(formulas.crossing(branch, *((A(point), B(point)) for point in points)))
-    slopes = [P * (sign * (B(point) - A(point))) for point in points]
     demands = [nominal(point) + stated * slope for point, slope in zip(points, slopes, strict=True)]
     crossing = Exists(eps_x, Both(cross_at(*points, eps_x), equal(alpha_hat(eps_x, theta1), stated)))
     return Claim(
         Both(rising(0, stated, limit), crossing),
         PRIOR | {"ordered": _SIDES[branch]},
         [equal(derived, -stated)],
-        id="eq12" + ("-mirrored" if mirrored else ""),
+        id=on_branch("eq12", branch),
         title="The mirrored branch: the negative of Eq. 12" if mirrored else "Eq. 12: where two curves cross",
         note="Eq. 12 is right on the branch for which it is stated, ε1 < ε2." if mirrored else "",
         steps=[
@@ -251,8 +257,7 @@ def eq12(branch: Branch, formula: Expr = printed.EQ12) -> Claim:
 
 def _lines_cross(branch: Branch) -> Claim:
     mirrored, points = branch is Branch.MIRRORED, (theta1, theta2)
-    sign, limit = (-1, (1 - P) / P) if mirrored else (1, 1)
-    slopes = [P * (sign * (B(point) - A(point))) for point in points]
+    slopes, limit = _lines(branch)
     meeting = Both(
         *(equal(z, nominal(point) + s * slope) for point, slope in zip(points, slopes, strict=True))
     )
@@ -262,7 +267,7 @@ def _lines_cross(branch: Branch) -> Claim:
     return Claim(
         Both(cross_at(*points, z), equal(alpha_hat(z, theta1), s)),
         PRIOR | {"ordered": _SIDES[branch], "horizon": rising(0, s, limit), "meeting": meeting},
-        id="lines-cross" + ("-mirrored" if mirrored else ""),
+        id=on_branch("lines-cross", branch),
         title="Two curves whose lines meet in the linear region change their order there",
         steps=[
             Solve("regions", regions, products=gaps),

@@ -35,7 +35,7 @@ from infogap.proofs.checker.claims import Cite, Claim, Simplify, Solve, Use
 from infogap.proofs.checker.notation import in_words
 from infogap.proofs.paper.optimum import OPTIMUM, OPTIMUM_FOUND
 from infogap.proofs.paper.shape import BAYES_UNIQUE
-from infogap.proofs.paper.supremum import SOLVED
+from infogap.proofs.paper.supremum import SOLVED, steps_by_demand, steps_to_infinity, steps_to_zero
 from infogap.proofs.paper.vocabulary import (
     P1,
     PRIOR,
@@ -102,11 +102,7 @@ _UNMET = Claim(
     DISTANCE | {"demand": rising(c, risk(P))},
     id="unmet-under",
     title="Under any distance, a demand below the nominal error has no robustness",
-    steps=[
-        Cite("at-most", facts.supremum_at_most(_UNDER, 0), at={P1: [P]}),
-        Cite("at-least", facts.supremum_at_least(_UNDER, 0)),
-        Solve("zero", equal(_UNDER, 0), using="at-most at-least"),
-    ],
+    steps=steps_to_zero(_UNDER),
     examples=[_EXAMPLE.but(values(a=1, b=1))],
 )
 _ALWAYS = Claim(
@@ -114,7 +110,7 @@ _ALWAYS = Claim(
     {"demand": ordered(largest(a, b), c)},
     id="always-under",
     title="Under any distance, a demand that both errors meet is always met",
-    steps=[Cite("unbounded", facts.unbounded(_UNDER), products=[(P1, c - a), (1 - P1, c - b)])],
+    steps=steps_to_infinity(_UNDER),
 )
 
 # A prior just past Q, where the distance is still below α.
@@ -168,12 +164,9 @@ _SOLVED = Claim(
     DISTANCE,
     id="solved-under",
     title="The three cases together",
-    steps=[
-        Use("unmet", _UNMET, assuming="demand"),
-        Use("always", _ALWAYS, assuming="demand"),
-        Use("linear", _LINEAR, assuming="demand"),
-        Solve("cases", equal(_UNDER, _three_cases), using="unmet always linear", products=[(P, a - b)]),
-    ],
+    steps=steps_by_demand(
+        equal(_UNDER, _three_cases), _UNMET, _ALWAYS, Use("linear", _LINEAR, assuming="demand")
+    ),
     examples=_REACH.examples,
 )
 

@@ -20,7 +20,7 @@ from infogap.derive.paper import decisions
 from infogap.proofs.checker.claims import Claim, Example, Simplify, Solve, Use
 from infogap.proofs.paper import printed
 from infogap.proofs.paper.robustness import HORIZON
-from infogap.proofs.paper.rules import d1, d2, numbered
+from infogap.proofs.paper.rules import WITH_REJECTION, d1, d2, numbered
 from infogap.proofs.paper.supremum import ALWAYS, SOLVED
 from infogap.proofs.paper.vocabulary import (
     P1,
@@ -39,11 +39,11 @@ from infogap.proofs.paper.vocabulary import (
 )
 
 q = symbols("q", real=True)
+_RISKS = decisions.conditional_risks(WITH_REJECTION.loss, (q, 1 - q))  # of each answer, and of rejecting
 
 
 def _reject_band() -> Claim:
-    loss = plain(decisions.with_reject(decisions.weighted_loss(), (d1, d2)))
-    *answers, reject = decisions.conditional_risks(loss, (q, 1 - q))
+    *answers, reject = _RISKS
     lowest, highest = (together(plain(end)) for end in decisions.reject_band())
     band = Iff(rising(reject, least(*answers)), rising(lowest, q, highest))
     non_empty = Iff(rising(lowest, highest), rising(d1 / lambda1 + d2 / lambda2, 1))
@@ -65,8 +65,7 @@ def _reject_band() -> Claim:
 
 
 def _reject_never() -> Claim:
-    loss = plain(decisions.with_reject(decisions.weighted_loss(), (d1, d2)))
-    *answers, reject = decisions.conditional_risks(loss, (q, 1 - q))
+    *answers, reject = _RISKS
     return Claim(
         If(rising(reject, least(*answers)), rising(d1 / lambda1 + d2 / lambda2, 1)),
         WEIGHTS | {"costs": Both(ordered(0, d1), ordered(0, d2)), "posterior": ordered(0, q, 1)},

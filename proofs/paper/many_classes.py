@@ -151,7 +151,6 @@ _BY_PARTS = Claim(
     examples=[_EXAMPLE],
 )
 
-_above = CANDIDATE(j) - lowest(j, alpha)
 _ahead = ordered(summed(j, n, CANDIDATE(j)), _before(filled, n))
 _AHEAD = Claim(
     _ahead,

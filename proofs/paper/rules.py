@@ -171,7 +171,8 @@ def _best_of_all() -> tuple[Boolean, Boolean, Boolean]:
     )
 
 
-_INFEASIBLE, _TRADEOFF, _GUARANTEED = _REGIMES = _best_of_all()
+_REGIMES = _best_of_all()
+_INFEASIBLE, _TRADEOFF = _REGIMES[:2]
 _TOP = PRIOR | {"top": ordered(0, top, 1)}
 _UNTIL_Q = {w: P, s: RADIUS / P}
 _change = bayes_risk(t) - bayes_risk(s)

@@ -47,6 +47,7 @@ from infogap.proofs.paper.vocabulary import (
     lambda1,
     lambda2,
     linear_region,
+    on_branch,
     only,
     p1,
     p2,
@@ -99,7 +100,7 @@ def _derivative(branch: Branch) -> Claim:
         goal,
         IN_LINEAR_REGION | _branch(branch),
         [has_slope(-slope)],
-        id="derivative" + ("-mirrored" if branch is Branch.MIRRORED else ""),
+        id=on_branch("derivative", branch),
         title="In the linear region α̂ has a derivative in θ, which is the derived one",
         steps=[
             Use("slopes", SLOPES),
@@ -131,7 +132,7 @@ def eq13(branch: Branch, top: Expr = printed.EQ14, bottom: Expr = printed.F2) ->
         Both(rising(0, denominator), has_slope(slope)),
         IN_LINEAR_REGION | _branch(branch),
         [has_slope(-slope), has_slope(7 * slope)],
-        id="eq13" + ("-mirrored" if mirrored else ""),
+        id=on_branch("eq13", branch),
         title="The mirrored branch: ∂α̂/∂θ = −f1/f2" if mirrored else "Eq. 13: ∂α̂/∂θ = f1/f2",
         note="Eq. 13 is right on the branch for which it is stated, ε1 < ε2." if mirrored else "",
         steps=[
@@ -167,8 +168,7 @@ def eq14(formula: Expr = printed.EQ14) -> Claim:
 def eq15(formula: Expr = printed.EQ15, left_side: Expr = printed.EQ8) -> Claim:
     first, eighth = at(formula, theta), at(left_side, theta)
     below = P * (B(theta) - A(theta)) ** 2
-    signs = dict(zip(Branch, (1, -1), strict=True))
-    slopes = (equal(at(SLOPE[branch], theta), sign * eighth / below) for branch, sign in signs.items())
+    slopes = (equal(at(SLOPE[branch], theta), branch.sign * eighth / below) for branch in Branch)
     goal = Both(Iff(has_slope(0), equal(first, 0)), Iff(has_slope(0), equal(eighth, 0)))
     return Claim(
         goal,
@@ -180,8 +180,8 @@ def eq15(formula: Expr = printed.EQ15, left_side: Expr = printed.EQ8) -> Claim:
             Simplify("identity", Both(equal(first, P * eighth), *slopes)),
             *(Use(branch.value, DERIVATIVE[branch], {s: 0}, assuming="branch") for branch in Branch),
             *(
-                Use(f"quotient-{branch.value}", QUOTIENT, {_top: sign * eighth, _bottom: below})
-                for branch, sign in signs.items()
+                Use(f"quotient-{branch.value}", QUOTIENT, {_top: branch.sign * eighth, _bottom: below})
+                for branch in Branch
             ),
             Solve(
                 "roots",
@@ -241,7 +241,7 @@ def eq18(formula: Expr = printed.EQ18) -> Claim:
 
 def prop4_stationary(branch: Branch, prior: Expr = printed.PROP4_PRIOR) -> Claim:
     """Eq. 17 is multiplied out, since the prior may be 0."""
-    sign = -1 if branch is Branch.MIRRORED else 1
+    sign = branch.sign
     horizon = at(fractional(formulas.linear_robustness(branch)), theta)
 
     def eq17_at(value: Expr) -> sp.Eq:
@@ -253,7 +253,7 @@ def prop4_stationary(branch: Branch, prior: Expr = printed.PROP4_PRIOR) -> Claim
         goal,
         PRIOR | _branch(branch) | found | {"eq8": equal(eq8(theta), 0)},
         [eq17_at(-sign * alpha)],
-        id="prop4-stationary" + ("-mirrored" if sign < 0 else ""),
+        id=on_branch("prop4-stationary", branch),
         title="Mirrored: Eq. 17 at (1 + α̂)·P" if sign < 0 else "A root of Eq. 8 meets Eq. 17 at (1 − α̂)·P",
         steps=[
             Use("line", LINEAR[branch], errors(theta) | {w: P}),

@@ -1,6 +1,9 @@
 """Lemmas on Eq. 3's supremum, for any two errors and any width. All that is known of α̂ comes from these."""
 
+from collections.abc import Sequence
+
 from sympy import Expr, oo
+from sympy.logic.boolalg import Boolean
 
 from infogap.core.language.logic import (
     Both,
@@ -19,7 +22,7 @@ from infogap.core.language.logic import (
 from infogap.derive.paper import formulas
 from infogap.derive.paper.formulas import Branch
 from infogap.proofs.checker import facts
-from infogap.proofs.checker.claims import Cite, Claim, Example, Simplify, Solve, Use
+from infogap.proofs.checker.claims import Cite, Claim, Example, Simplify, Solve, Step, Use
 from infogap.proofs.paper.vocabulary import (
     P1,
     PRIOR,
@@ -30,6 +33,7 @@ from infogap.proofs.paper.vocabulary import (
     alpha,
     b,
     c,
+    on_branch,
     rho,
     risk,
     robustness,
@@ -80,16 +84,33 @@ ADEQUATE = Claim(
     examples=[Example(values(P="1/2", w="1/2", alpha=1, a=1, b=2, eps_c=1))],
 )
 
+
+def steps_to_zero(supremum: Expr, products: Sequence[tuple[Expr, Expr]] = ()) -> list[Step]:
+    """In any model: the demand already fails at P, which every horizon allows."""
+    return [
+        Cite("at-most", facts.supremum_at_most(supremum, 0), at={P1: [P]}, products=products),
+        Cite("at-least", facts.supremum_at_least(supremum, 0)),
+        Solve("zero", equal(supremum, 0), using="at-most at-least"),
+    ]
+
+
+def steps_to_infinity(supremum: Expr) -> list[Step]:
+    """In any model: the error at a prior is a mean of two that meet the demand."""
+    return [Cite("unbounded", facts.unbounded(supremum), products=[(P1, c - a), (1 - P1, c - b)])]
+
+
+def steps_by_demand(goal: Boolean, unmet: Claim, always: Claim, *linear: Use) -> list[Step]:
+    """In any model: a demand is below the nominal error, or no less than both errors, or between."""
+    cases = [Use("unmet", unmet, assuming="demand"), Use("always", always, assuming="demand"), *linear]
+    return [*cases, Solve("cases", goal, using=" ".join(case.name for case in cases), products=[(P, a - b)])]
+
+
 UNMET = Claim(
     equal(ALPHA_HAT, 0),
     WIDTH | {"demand": rising(c, risk(P))},
     id="unmet",
     title="A demand below the nominal error has no robustness",
-    steps=[
-        Cite("at-most", facts.supremum_at_most(ALPHA_HAT, 0), at={P1: [P]}, products=[(alpha, w)]),
-        Cite("at-least", facts.supremum_at_least(ALPHA_HAT, 0)),
-        Solve("zero", equal(ALPHA_HAT, 0), using="at-most at-least"),
-    ],
+    steps=steps_to_zero(ALPHA_HAT, [(alpha, w)]),
 )
 
 ALWAYS = Claim(
@@ -97,7 +118,7 @@ ALWAYS = Claim(
     {"demand": ordered(largest(a, b), c)},
     id="always",
     title="A rule whose two errors meet the demand meets it at every prior",
-    steps=[Cite("unbounded", facts.unbounded(ALPHA_HAT), products=[(P1, c - a), (1 - P1, c - b)])],
+    steps=steps_to_infinity(ALPHA_HAT),
 )
 
 # The error rises from P through Q to Q*, where it is past the demand. s is the horizon of Q.
@@ -163,7 +184,7 @@ def _linear(branch: Branch) -> Claim:
         equal(ALPHA_HAT, horizon),
         WIDTH
         | {"branch": plain(branch.condition), "demand": Both(ordered(risk(P), c), rising(c, largest(a, b)))},
-        id="linear" + ("-mirrored" if is_mirrored else ""),
+        id=on_branch("linear", branch),
         title="Between the nominal error and the larger error, the robustness is linear in the demand",
         steps=[
             Simplify("identity", Both(equal(risk(prior), c), equal(horizon * w, distance))),
@@ -181,12 +202,12 @@ SOLVED = Claim(
     WIDTH,
     id="any-width",
     title="The derived robustness is Eq. 3's supremum, for any width w",
-    steps=[
-        Use("unmet", UNMET, assuming="demand"),
-        Use("always", ALWAYS, assuming="demand"),
+    steps=steps_by_demand(
+        equal(ALPHA_HAT, DERIVED),
+        UNMET,
+        ALWAYS,
         *(Use(branch.value, LINEAR[branch], assuming="branch demand") for branch in Branch),
-        Solve("cases", equal(ALPHA_HAT, DERIVED), using="unmet always paper mirrored", products=[(P, a - b)]),
-    ],
+    ),
 )
 
 _slack = Both(

@@ -31,6 +31,7 @@ from infogap.core.language.logic import (
 from infogap.core.language.rewriting import transformed
 from infogap.derive import notation
 from infogap.derive.paper import formulas
+from infogap.derive.paper.formulas import Branch
 from infogap.proofs.checker.claims import Example
 from infogap.proofs.checker.facts import is_tail
 from infogap.proofs.checker.notation import in_words, text
@@ -58,6 +59,11 @@ def V(point: Expr) -> Expr:
 def fractional(formula: Basic) -> Basic:
     """A derived formula under Eq. 1, in the densities and weights in which the paper prints it."""
     return substitute(plain(formula), {w: P, u: lambda1 * p1, v: lambda2 * p2})
+
+
+def on_branch(name: str, branch: Branch) -> str:
+    """The id of a claim that is made once for each branch."""
+    return name if branch is Branch.PAPER else f"{name}-mirrored"
 
 
 def risk(prior: Expr, first: Expr = a, second: Expr = b) -> Expr:

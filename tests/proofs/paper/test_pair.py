@@ -5,7 +5,7 @@ import pytest
 from infogap.api.problem import Problem, formulation
 from infogap.api.proving import verify
 from infogap.core import worker
-from infogap.proofs.paper import pair
+from infogap.proofs.paper import pair, printed
 from infogap.reports.document import full_report
 
 
@@ -40,7 +40,7 @@ def test_a_root_takes_its_sign_from_both_edges_of_a_stretch():
 
 
 def test_a_wrong_identity_is_not_proved(monkeypatch):
-    monkeypatch.setattr(pair.printed, "F2", 2 * pair.printed.F2)
+    monkeypatch.setattr(printed, "F2", 2 * printed.F2)
     with pytest.raises(pair.Undecided):
         pair.run(formulation(Problem("exponential(2)", "exponential(1)")).setting, "eq13", 60)
 
