@@ -89,14 +89,22 @@ def _continuous(setting: Setting, known: Known) -> str:
     return "exact arithmetic"
 
 
-def _limit(formula: Expr, edge: Expr, side: str) -> Expr:
+def _masked(density: Expr) -> tuple[Expr, dict[Expr, Expr]]:
+    """With a positive symbol for each normalising integral, and what each symbol stands for."""
+    names = {mass: sp.Dummy(positive=True) for mass in density.atoms(sp.Integral) if not mass.has(theta)}
+    return density.xreplace(names), {name: mass for mass, name in names.items()}
+
+
+def _limit(density: Expr, edge: Expr, side: str) -> Expr:
     """Finite, or ∞."""
-    with suppress(NoForm):
-        return at(formula, edge)
-    limit = sp.limit(formula, theta, edge, side)
+    formula, masses = _masked(density)
+    try:
+        limit = at(formula, edge)
+    except NoForm:
+        limit = sp.limit(formula, theta, edge, side)
     if limit is not sp.oo and limit.has(*NOT_FINITE, sp.Limit):
         raise Undecided(f"cannot find the limit of a density at {shown(edge)}")
-    return limit
+    return limit.xreplace(masses)
 
 
 def _mlr(setting: Setting, known: Known) -> str:
@@ -113,13 +121,12 @@ def _mlr(setting: Setting, known: Known) -> str:
 
 
 def _has_no_zero(number: int, setting: Setting, known: Known) -> bool:
-    """Inside the support. A normalising integral is positive, and a constant factor is not 0."""
+    """Inside the support. A constant factor is not 0, since the density has mass."""
     stretches = stretches_of(setting, known)
     given = [*known, *setting.class1.conditions, *setting.class2.conditions]
     for start, end, classes in stretches:
         density = (classes.pdf1, classes.pdf2)[number - 1].as_independent(theta, as_Add=False)[1]
-        masses = {mass: sp.Dummy(positive=True) for mass in density.atoms(sp.Integral)}
-        density = unfold(density.xreplace(masses), only_elementary=True)
+        density = unfold(_masked(density)[0], only_elementary=True)
         facts = parameters_under(sp.Tuple(density, start, end).free_symbols - {theta}, given)
         interval, formula = OpenInterval(start, end, facts), density.xreplace({theta: x})
         if end != stretches[-1][1] and not facts.sign(_limit(density, end, "-")):

@@ -70,3 +70,8 @@ def test_continuity_is_not_read_off_a_substitution(density, verdict):
 def test_a_zero_that_cancels_from_the_ratio_is_not_positive(factor, holds, rate):
     first, second = f"pdf({factor}, -1, 1)", f"pdf({factor}*exp({rate}*x), -1, 1)"
     assert (_verdict(first, second, "mlr") == "proved") == holds
+
+
+@pytest.mark.parametrize("name", ["continuous", "mlr"])
+def test_a_normalising_integral_is_a_finite_constant(name):
+    assert _verdict("pdf(exp(-x^4), -inf, inf)", "pdf(exp(x - x^4), -inf, inf)", name) == "proved"
