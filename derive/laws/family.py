@@ -1,7 +1,7 @@
 """How a family of distributions is declared: parameters with domains, a support, and both tails."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cache, cached_property
 from inspect import getdoc
@@ -148,7 +148,7 @@ class Family:
         edges = [edge.xreplace(dict(zip(self.symbols, arguments, strict=True))) for edge in shape.edges]
         kept = [i for i in range(len(shape.pieces)) if edges[i] != edges[i + 1]]
         ends = (shape.edges[0], *(shape.edges[i + 1] for i in kept))
-        return Shape(ends, tuple(shape.pieces[i] for i in kept), shape.conditions)
+        return replace(shape, edges=ends, pieces=tuple(shape.pieces[i] for i in kept))
 
 
 @cache

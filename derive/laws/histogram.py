@@ -3,14 +3,12 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-import sympy as sp
-from sympy import Expr, S
+from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
-from infogap.core.balls.algebra import is_zero
 from infogap.core.language.printing import shown
 from infogap.derive.laws.family import Piece, required
-from infogap.derive.laws.law import Law, Locate, Member, Substitute, anywhere, select, still_open
+from infogap.derive.laws.law import Law, Locate, Member, Substitute, anywhere, is_whole, select, still_open
 from infogap.derive.notation import x
 
 
@@ -38,7 +36,7 @@ class Histogram(Law):
     @property
     def conditions(self) -> tuple[Boolean, ...]:
         rising = (required(left, "<", right) for left, right in pairwise(self.edges))
-        total = sp.true if is_zero(self.below[-1] - 1) else required(self.below[-1], "==", S.One)
+        total = is_whole(self.below[-1])
         return still_open([*rising, *(required(mass, ">=") for mass in self.masses), total])
 
     def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:

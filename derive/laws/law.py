@@ -13,6 +13,7 @@ import sympy as sp
 from sympy import Expr, S, Symbol
 from sympy.logic.boolalg import Boolean
 
+from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.exact import extreme
 from infogap.core.language.atoms import Between
 from infogap.core.language.printing import shown
@@ -209,10 +210,7 @@ class Mixture(Law):
 
     @property
     def conditions(self) -> tuple[Boolean, ...]:
-        own = [
-            *(required(weight, ">") for weight in self.weights),
-            required(sp.expand(sum(self.weights)), "==", S.One),
-        ]
+        own = [*(required(weight, ">") for weight in self.weights), is_whole(sp.Add(*self.weights))]
         return still_open([*own, *(test for part in self.parts for test in part.conditions)])
 
     def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
@@ -403,6 +401,11 @@ def _between(left: Piece, right: Piece) -> Expr:
 
 def _may_be_zero(symbol: Symbol) -> bool:
     return bool(symbol.is_nonnegative and not symbol.is_positive)
+
+
+def is_whole(total: Expr) -> Boolean:
+    """The condition that some weights or masses sum to 1."""
+    return sp.true if is_zero(total - 1) else required(total, "==", S.One)
 
 
 def still_open(conditions: Sequence[Boolean]) -> tuple[Boolean, ...]:

@@ -12,6 +12,7 @@ from infogap.api.distributions import Distribution
 from infogap.core.reading import exact
 from infogap.derive.laws.points import exact_points, float_points
 from infogap.errors import InputError
+from infogap.numeric.arrays.conversion import require_unmasked
 
 MAX_POINTS = 20_000_000
 MAX_EXACT_POINTS = 100_000  # of values that are not floats
@@ -39,8 +40,7 @@ def points(values: Numbers, masses: Numbers | None = None) -> Distribution:
 
 
 def _column(given: Any, what: str) -> Any:
-    if np.ma.is_masked(given):  # numpy would hand over whatever lies under the mask
-        raise InputError(f"some of {what} are masked; leave those out")
+    require_unmasked(given, what)
     try:
         array = np.asarray(given)
     except ValueError:

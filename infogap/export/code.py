@@ -1,6 +1,5 @@
 """What the Python, C and R exports share: which functions there are, and their reference values."""
 
-import math
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -10,6 +9,7 @@ import numpy as np
 import sympy as sp
 from sympy import Expr, Symbol
 
+from infogap.core.balls.enclosing import fixes_a_float
 from infogap.core.language.rewriting import filled
 from infogap.derive.notation import alpha, eps_c, theta
 from infogap.derive.paper.explicit import (
@@ -125,6 +125,7 @@ def _references(
 ) -> Iterator[tuple[tuple[float, ...], float]]:
     for values in dict.fromkeys(tuple(point[symbol] for symbol in staged.arguments) for point in points):
         given = dict(zip(staged.arguments, values, strict=True))
-        value = math.nan if staged.is_at_break(given) else float(staged.exactly(given, 60))
-        if 1e-100 < abs(value) < 1e100:
-            yield tuple(map(float, values)), value
+        if staged.is_at_break(given):
+            continue
+        if fixes_a_float(value := staged.exactly(given, 60)) and 1e-100 < abs(value) < 1e100:
+            yield tuple(map(float, values)), float(value)

@@ -64,7 +64,7 @@ class FloatArc:
         self, arc: Arc, landscape: Landscape, laws: tuple[FloatLaw, FloatLaw], weights: tuple[float, ...]
     ) -> None:
         self.arc, self._landscape, self._weights = arc, landscape, weights
-        self._pieces = [(law, law.segments.piece(law.segments.find(arc.ratio.low))) for law in laws]
+        self._segments = [(law, law.segments.find(arc.ratio.low)) for law in laws]
         self.end_depths = self.depths(np.array([arc.band[1], max(arc.band[0], TINY)]))
 
     def depths(self, demands: Array) -> Array:
@@ -92,11 +92,11 @@ class FloatArc:
         return np.array([self.depths(demands), log_odds])
 
     def _quantity(self, index: int, name: str, points: Array) -> Array:
-        law, piece = self._pieces[index]
-        values = law.raw(getattr(piece, name), points)
+        law, segment = self._segments[index]
+        values = law.raw(getattr(law.segments.piece(segment), name), points)
         if (failed := ~np.isfinite(values)).any():
             values = values.copy()
-            values[failed] = law.evaluate(name, points[failed])
+            values[failed] = law.in_floats(name, segment, points[failed])
         return values
 
     def _at(self, origin: int, offset: float) -> tuple[float, float]:

@@ -10,8 +10,15 @@ from infogap.errors import InputError
 from infogap.numeric.arrays.float64 import Array
 
 
+def require_unmasked(given: Any, what: str) -> None:
+    """numpy would hand over whatever lies under a mask."""
+    if np.ma.is_masked(given):
+        raise InputError(f"{what} must have no masked entries; leave those out")
+
+
 def float_array(given: Any, what: str) -> Array:
     """`given` as float64, without a copy where it already is. Text goes through the grammar."""
+    require_unmasked(given, what)
     try:
         array = np.asarray(given)
     except ValueError:

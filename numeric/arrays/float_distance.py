@@ -4,6 +4,7 @@ import numpy as np
 from flint import arb
 
 from infogap.core.balls.compiler import evaluate
+from infogap.core.balls.enclosing import fixes_a_float
 from infogap.core.balls.precision import refined
 from infogap.core.balls.real import BALLS
 from infogap.derive.notation import Q
@@ -32,4 +33,5 @@ class FloatDistance:
         return result
 
     def _in_balls(self, index: int, prior: float) -> float:
-        return float(refined(lambda: evaluate(self._formulas[index], {Q: arb(prior)}, BALLS), 53))
+        found = refined(lambda: evaluate(self._formulas[index], {Q: arb(prior)}, BALLS), 53)
+        return float(found) if fixes_a_float(found) else np.nan

@@ -12,6 +12,7 @@ from infogap.core.balls.precision import FLOAT_DIGITS
 from infogap.core.reading import exact
 from infogap.errors import InputError
 from infogap.numeric.answers import in_digits, results_in
+from infogap.numeric.arrays.conversion import require_unmasked
 from infogap.numeric.solver import Solver
 
 
@@ -28,7 +29,7 @@ class OneByOne:
         return self._stacked(lambda level, n: self.solver.opportune(level, None, n), windfalls, "windfall")
 
     def _stacked(self, solve: Callable[[Expr, int], Any], levels: Any, what: str) -> Any:
-        given = np.asarray(levels, dtype=object)
+        given = _objects(levels, f"the {what}")
         rows = [in_digits(partial(solve, exact(level, f"the {what}")), None) for level in given.flat]
         if not rows:
             raise InputError(f"give at least one {what}")
@@ -55,9 +56,15 @@ class OneByOne:
         )
 
 
+def _objects(given: Any, what: str) -> Any:
+    require_unmasked(given, what)
+    return np.asarray(given, dtype=object)
+
+
 def _pairwise(horizon: Callable[[Expr, Expr], Any], levels: Any, thresholds: Any, what: str) -> Any:
+    arrays = _objects(levels, f"the {what}"), _objects(thresholds, "the threshold")
     try:
-        pairs = np.broadcast(np.asarray(levels, dtype=object), np.asarray(thresholds, dtype=object))
+        pairs = np.broadcast(*arrays)
     except ValueError:
         raise InputError(f"the {what}s and the thresholds do not broadcast") from None
     exactly = (

@@ -7,7 +7,7 @@ import numpy as np
 
 from infogap.core.balls.signs import sign
 from infogap.errors import InputError
-from infogap.numeric.arrays.conversion import float_array
+from infogap.numeric.arrays.conversion import float_array, require_unmasked
 from infogap.numeric.arrays.float64 import Array
 from infogap.numeric.decisions.discriminant import floats
 
@@ -18,6 +18,7 @@ _CHUNK = 32_768  # entries; the checks then cost little, since their data is in 
 def posterior_rows(given: Any) -> Any:
     """`given` as an array with a column for each class. Narrower floats are widened later, chunk by chunk."""
     is_narrow = isinstance(given, np.ndarray) and given.dtype.kind == "f"
+    require_unmasked(given, "the posteriors")
     array = np.asarray(given) if is_narrow else float_array(given, "the posteriors")
     if array.ndim == 0 or array.shape[-1] < 2:
         raise InputError("the posteriors need a column for each of at least two classes")

@@ -62,10 +62,7 @@ class Comb:
     @cached_property
     def line(self) -> tuple[Expr, Expr] | None:
         """The offset and the slope of `place`, if it is linear."""
-        if self.place == x:
-            return sp.S.Zero, sp.S.One
-        slope = self.place.diff(x)
-        return (exactly_at(self.place, {x: sp.S.Zero}), slope) if sign(slope) else None
+        return _line(self.place)
 
     def position(self, k: int) -> Expr:
         value = self.ladder.value(self.direction * k)
@@ -196,8 +193,8 @@ class Density:
         return Density(Truncated(self.law, low, high), self.total * side * (second - first))
 
     def moved(self, function: Expr, direction: int) -> "Density":
-        if sign(slope := function.diff(x)) == 1:
-            offset = exactly_at(function, {x: sp.S.Zero})
+        if direction > 0 and (line := _line(function)):
+            offset, slope = line
             scaled = self.law if slope == 1 else Scaled(self.law, slope)
             return Density(scaled if offset == 0 else Shifted(scaled, offset), self.total)
         from infogap.derive.typed.transforming import transformed_law
@@ -221,6 +218,15 @@ class Spinner:
 
 # A part that two classes share is then known to be the same.
 _count_ladder = lru_cache(maxsize=64)(CountLadder)
+
+
+def _line(function: Expr) -> tuple[Expr, Expr] | None:
+    """Its offset and its slope. A constant derivative alone would also pass a line with jumps."""
+    if function == x:
+        return sp.S.Zero, sp.S.One
+    if not (function.is_polynomial(x) and sign(slope := function.diff(x))):
+        return None
+    return exactly_at(function, {x: sp.S.Zero}), slope
 
 
 def _limit(formula: Expr, end: Expr) -> Expr:

@@ -148,6 +148,12 @@ class Cost(Goal):
     formula: Expr
     demand: Expr = sp.S.Zero
 
+    def cost(self, a_at: Point, b_at: Point) -> arb:
+        """Infinite where the demand fails even at the nominal prior."""
+        if self.errors.nominal(a_at, b_at) > ball(self.demand):
+            return arb.pos_inf()
+        return self.errors.evaluate(self.formula, self.demand, a_at, b_at)
+
 
 @cache
 def _nominal_rates() -> tuple[Expr, ...]:
@@ -183,11 +189,6 @@ class Fragility(Cost):
         weighted = map(sp.Mul, self.errors.setting.weights, densities)
         equation = formulas.stationarity().xreplace(dict(zip((u, v), weighted, strict=True)))
         return self.errors.exactly(equation, point, self.demand)
-
-    def cost(self, a_at: Point, b_at: Point) -> arb:
-        if self.errors.nominal(a_at, b_at) > ball(self.demand):
-            return arb.pos_inf()
-        return self.errors.evaluate(self.formula, self.demand, a_at, b_at)
 
     def rules_out(self, cell: Cell) -> bool:
         """The nominal error is too large at the end towards θl, and only grows from there."""

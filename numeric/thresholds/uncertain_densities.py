@@ -92,8 +92,3 @@ class _Horizon(Cost):
     def exact_slope(self, densities: tuple[Expr, Expr], point: Expr) -> Expr:
         equation = densities[1] * self._rates[1] - densities[0] * self._rates[0]
         return self.errors.exactly(equation, point, self.demand)
-
-    def cost(self, a_at: Point, b_at: Point) -> arb:
-        if self.errors.nominal(a_at, b_at) > ball(self.demand):
-            return arb.pos_inf()
-        return self.errors.evaluate(self.formula, self.demand, a_at, b_at)

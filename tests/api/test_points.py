@@ -9,6 +9,12 @@ def test_what_lies_under_a_mask_is_not_taken_for_data():
     for arguments in ([masked], [[1, 2, 3], masked]):
         with pytest.raises(ig.InputError, match="masked"):
             ig.points(*arguments)
+    problem, regions = (
+        ig.Problem("normal(0, 1)", "normal(2, 1)", 0.8, rule=r) for r in ("threshold", "regions")
+    )
+    for method in (ig.distribution("normal(0, 1)").cdf, problem.robust, regions.robust):
+        with pytest.raises(ig.InputError, match="masked"):
+            method(masked)
     assert str(ig.points(masked[:2])) == str(ig.points([1, 2]))
 
 
