@@ -90,7 +90,7 @@ class InverseFit:
 
     def _refined(self, panels: Any, wanted: Any) -> Any:
         parts = _cut(panels[wanted])
-        offsets = np.array([_spread(*ends, _SAMPLES) for ends in parts["ends"].tolist()])
+        offsets = np.array([_spread(start, end, _SAMPLES) for start, end in parts["ends"].tolist()])
         offsets[:, _ENDS] = parts["ends"]
         inside = np.ones(offsets.shape, dtype=bool)
         inside[:, _ENDS] = ~parts["is_outer"]

@@ -127,11 +127,11 @@ class _Tracer:
             arcs = [(branch, cell, self._stations(branch, cell, ends)) for branch, cell, ends in arcs]
             arcs = [(branch, cell, self._unbeaten(branch, stations)) for branch, cell, stations in arcs]
             corners = [(branch, at, self._unbeaten(branch, stations)) for branch, at, stations in corners]
-        for branch, cell, left in arcs:
-            ends = [station.point for station in left[:1] + left[-1:]]
-            if left and (end := self._stand_in(*ends[:: 1 if branch is Branch.PAPER else -1])):
+        for branch, cell, left in (arc for arc in arcs if arc[-1]):
+            low, high = (left[0].point, left[-1].point)[:: 1 if branch is Branch.PAPER else -1]
+            if end := self._stand_in(low, high):
                 curve.corners.append(self._corner(branch, self._between(left), end, end))
-            elif left:
+            else:
                 curve.arcs.append(self._arc(branch, cell, left[0], left[-1]))
         for branch, reported, left in corners:
             if left:
