@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, overload
 from infogap.api.arguments import Let, Numbers, Source
 from infogap.api.distributions import written_out
 from infogap.api.formulation import RULES, Formulation, read_classes
-from infogap.api.guarding import Seconds, timed
+from infogap.api.guarding import Seconds, guarded_for, timed
 from infogap.core.balls.values import Value
 from infogap.core.effort import undecided_if_sympy_fails
 from infogap.core.language.printing import shown
@@ -214,12 +214,16 @@ class Problem:
             self._posed.smooth_setting, timeout, self._posed.symbols, series=series, approximate=approximate
         )
 
-    @undecided_if_sympy_fails()
-    def lambdify(self, name: str, backend: str = "numpy") -> Callable[..., Any]:
-        """A derived formula as a function for "numpy", "mpmath" or "arb"."""
+    def lambdify(self, name: str, backend: str = "numpy", *, timeout: Seconds = None) -> Callable[..., Any]:
+        """A derived formula as a function for "numpy", "mpmath" or "arb".
+
+        `timeout` holds for the derivation, and afresh for each call of the function.
+        """
         from infogap.api.closed_forms import lambdify
 
-        return lambdify(self._posed.smooth_setting, name, backend)
+        with guarded_for(timeout):
+            function = lambdify(self._posed.smooth_setting, name, backend)
+        return function if timeout is None else guarded_for(timeout)(function)
 
     def __repr__(self) -> str:
         setting, rule, reject = self._posed.given, self._posed.rule, self._posed.reject

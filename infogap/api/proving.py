@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from infogap.core.worker import check_timeout, deadline
+from infogap.core.worker import DEFAULT_SECONDS, check_timeout, deadline
 from infogap.errors import InputError
 from infogap.proofs.audit import audit_claims, audit_pair, check_claim, with_kernel
 from infogap.proofs.checker.verdicts import Audit, Verdict
@@ -22,7 +22,7 @@ def verify(
     problem: "Problem | None" = None,
     given: "str | Boolean | Sequence[str | Boolean]" = (),
     kernel: bool = False,
-    timeout: float = 60.0,
+    timeout: float | None = DEFAULT_SECONDS,
 ) -> Audit:
     """Check the named claims of the paper and the slides, or all of them, with all that they rest on.
 
@@ -32,6 +32,7 @@ def verify(
     """
     wanted = [name for each in ids for name in ([each] if isinstance(each, str) else each)]
     check_timeout(timeout)
+    timeout = timeout or DEFAULT_SECONDS
     if problem is None:
         if not isinstance(given, Sequence) or given:
             raise InputError("hypotheses go with a pair of classes, of whose parameters they speak")
@@ -55,7 +56,7 @@ def prove(
     *,
     paper: bool = False,
     pair: "tuple[Source, Source] | None" = None,
-    timeout: float = 60.0,
+    timeout: float | None = DEFAULT_SECONDS,
 ) -> Verdict:
     """Is `goal` true for all real values of its symbols that satisfy `given`?
 
@@ -69,6 +70,7 @@ def prove(
         raise InputError("a Claim brings its own hypotheses")
     claim = goal if isinstance(goal, Claim) else Claim(goal, given)
     check_timeout(timeout)
+    timeout = timeout or DEFAULT_SECONDS
     if pair is None:
         return check_claim(claim, timeout, () if paper else None)
     if paper:

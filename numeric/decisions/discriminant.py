@@ -8,6 +8,7 @@ import sympy as sp
 from flint import arb
 from sympy import Expr
 
+from infogap.core import worker
 from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.constants import ball, nearest_float
 from infogap.core.balls.signs import sign
@@ -51,7 +52,7 @@ class Discriminant:
     @property
     def is_linear(self) -> bool:
         gap = self._classes[0].covariance - self._classes[1].covariance
-        return all(entry.expand() == 0 if entry.free_symbols else sign(entry) == 0 for entry in gap)
+        return all(is_zero(entry) if entry.free_symbols else sign(entry) == 0 for entry in gap)
 
     @cached_property
     def variables(self) -> tuple[sp.Symbol, ...]:
@@ -63,13 +64,13 @@ class Discriminant:
 
     @cached_property
     def expression(self) -> Expr:
-        tidy, x = sp.factor if self._symbols else sp.S, self.variables
-        squares = (
-            tidy((1 + (i != j)) * self.quadratic[i, j]) * x[i] * x[j]
-            for i in range(len(x))
-            for j in range(i + 1)
-        )
-        return sp.Add(*squares, *map(sp.Mul, map(tidy, self.linear), x), self.constant)
+        x = self.variables
+        terms = {
+            x[i] * x[j]: (1 + (i != j)) * self.quadratic[i, j] for i in range(len(x)) for j in range(i + 1)
+        }
+        terms |= zip(x, self.linear, strict=True)
+        factors = worker.call(_factored, [*terms.values()]) if self._symbols else terms.values()
+        return sp.Add(*map(sp.Mul, factors, terms), self.constant)
 
     @cached_property
     def kind(self) -> str:
@@ -130,7 +131,14 @@ class Discriminant:
     def _about(self, centre: Any) -> Quadric:
         first, second = self._classes
         means = first.mean - centre, second.mean - centre
-        return quadratic_discriminant(self._priors, means, (first.covariance, second.covariance))
+        covariances = first.covariance, second.covariance
+        if all(each.is_diagonal() or all(entry.is_Rational for entry in each) for each in covariances):
+            return quadratic_discriminant(self._priors, means, covariances)
+        return worker.call(quadratic_discriminant, self._priors, means, covariances)  # sympy may stall
+
+
+def _factored(coefficients: list[Expr]) -> list[Expr]:
+    return list(map(sp.factor, coefficients))
 
 
 def _enclosure(constant: Expr) -> arb:

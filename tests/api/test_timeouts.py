@@ -1,5 +1,6 @@
 """A timeout stops any numeric call, in any thread, and leaves nothing spoilt."""
 
+import inspect
 import itertools
 import subprocess
 import sys
@@ -40,6 +41,15 @@ def test_a_call_that_was_stopped_again_and_again_ends_with_the_same_answer(name,
     assert stops > 1 and flint.ctx.prec == bits
     fresh, *_ = CALLS[name]()
     assert repr(call.result()) == repr(fresh(*arguments))
+
+
+def test_the_timeout_of_a_lambdified_function_holds_for_each_call(monkeypatch):
+    error = ig.Problem("normal(0, 1)", "normal(2, 1)", 0.8).lambdify("error", "arb", timeout=3_600)
+    arguments = [0.5] * len(inspect.signature(error).parameters)
+    assert error(*arguments).overlaps(error(*arguments))
+    monkeypatch.setattr(clock, "time", SimpleNamespace(monotonic=itertools.count(0, 86_400).__next__))
+    with pytest.raises(ig.OutOfTime):
+        error(*arguments)
 
 
 def test_a_call_stops_while_another_thread_holds_the_precision():

@@ -100,7 +100,7 @@ def _drawn(symbol: Symbol, draw: random.Random) -> object:
 
 def throughout(test: Relational, low: Expr, high: Expr) -> Boolean:
     """`test` holds for every x between `low` and `high`."""
-    return sp.Implies(sp.And(low < x, x < high), test)
+    return test if test is sp.false else sp.Implies(sp.And(low < x, x < high), test)
 
 
 def read_throughout(condition: Boolean) -> tuple[Relational, Expr, Expr] | None:
