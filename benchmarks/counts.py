@@ -4,7 +4,7 @@ import time
 
 import infogap as ig
 
-ig.Problem("poisson(1)", "poisson(2)", 0.7).bayes()  # so that imports are not timed
+ig.Problem("poisson(1)", "poisson(2)", 0.7).robust(0.15)  # so that imports are not timed
 for pair in (("poisson(3)", "poisson(8)"), ("poisson(1e9)", "poisson(1.00005e9)")):
     start = time.process_time()
     problem = ig.Problem(*pair, 0.7)

@@ -19,7 +19,7 @@ from infogap.cli.decide_report import (
     print_discriminant,
     print_point,
 )
-from infogap.cli.options import Digits, Json, Let, Timeout, Uncertainty, list_of, matrix_of, with_definitions
+from infogap.cli.options import Digits, Json, Let, Timeout, list_of, matrix_of, with_definitions
 from infogap.cli.output import console, print_certificate, print_json, time_limit
 from infogap.errors import InputError
 
@@ -50,7 +50,9 @@ def command(
     reject: Annotated[str | None, _text("COST", "Allow rejection at this cost, or one per class.")] = None,
     reject_below: Annotated[str | None, _text("T", "Reject where no posterior reaches T.")] = None,
     demand: Annotated[str | None, _text("C", "Find the most robust rule for this largest risk.")] = None,
-    uncertainty: Uncertainty = "fractional",
+    uncertainty: Annotated[
+        str, Option(metavar="U", help="The info-gap model of each prior: fractional, minority or constant.")
+    ] = "fractional",
     minimax: Annotated[bool, Option("--minimax", help="Find the rule of least worst risk.")] = False,
     interval: Annotated[
         str | None, _text("LOW,HIGH;...", "As --minimax, for priors in these intervals, one per class.")

@@ -55,9 +55,8 @@ def densities(
     posed = formulation(problem)
     laws = posed.given.class1, posed.given.class2
     if posed.has_regions and not all(isinstance(law, Law) and not law.has_atoms for law in laws):
-        raise InputError(
-            "regions are drawn for two densities of one variable; for mvnormal classes, draw the boundary"
-        )
+        hint = "" if isinstance(laws[0], Law) else "; for mvnormal classes, draw the boundary"
+        raise InputError(f"regions are drawn for two densities of one variable, with no atoms{hint}")
     classes = [Distribution(law) for law in laws]
     symbol, rule = _marked_rule(problem, threshold, demand)
     is_reversed, cut = posed.rule == "reversed", rule.threshold

@@ -131,7 +131,7 @@ class _Report:
             yield Paragraph([Label("Not settled."), " ", *claims.joined(unsettled), "."])
         if audit.ok and _is_whole(audit):
             yield from self._passage(prose()["summary"])
-        kernel = audit.kernel_summary or "The check by Coq's kernel was not run here."
+        kernel = audit.kernel_summary or "Coq's kernel was not run for this page; verify --kernel runs it."
         yield Paragraph([Label("How it was checked."), " ", *phrase(prose()["method"]), f" {kernel}"])
 
     def definitions(self) -> Iterator[Block]:

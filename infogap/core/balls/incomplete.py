@@ -49,18 +49,26 @@ def beta_kernel(p: arb, q: arb, z: arb, rest: arb) -> arb:
 
 
 def gamma_p(shape: arb, z: arb) -> arb:
-    return tail(lambda point: _gamma_tails(shape, point)[0], z, (0, 1)) if shape > 0 else arb.nan()
+    return _gamma_tail(0, shape, z)
 
 
 def gamma_q(shape: arb, z: arb) -> arb:
-    return tail(lambda point: _gamma_tails(shape, point)[1], z, (1, 0)) if shape > 0 else arb.nan()
+    return _gamma_tail(1, shape, z)
+
+
+def _gamma_tail(index: int, shape: arb, z: arb) -> arb:
+    if shape > 2**100 and z.overlaps(shape) and (z - shape).rad() > shape.sqrt():
+        return arb(0.5, 0.5)  # the peak is narrower than the balls, and their ends may be out of reach
+    if not shape > 0:
+        return arb.nan()
+    return tail(lambda point: _gamma_tails(shape, point)[index], z, (index, 1 - index))
 
 
 @remembered
 def _gamma_tails(shape: arb, z: arb) -> tuple[arb, arb]:
     """P and Q, the larger as 1 less the smaller."""
     a = size(shape)
-    is_below = size(z) < a and (a >= 1 or shape * z.log() < -0.5)
+    is_below = z.mid() < shape.mid() and (a >= 1 or shape * z.log() < -0.5)
     with extra(12 + math.log2(1 + a)):
         smaller = arb.nan()
         if math.sqrt(a * ctx.prec) > _LONG * ctx.prec and abs(size(z / shape) - 1) < 1 / _QUICKER:

@@ -132,3 +132,10 @@ def test_tails_of_huge_shapes(law, deviations):
         )
         value = getattr(ig.distribution(law), "sf" if deviations > 0 else "cdf")(text, 50)
         assert value.certified and abs(mp.mpf(str(value)) / tail - 1) < 1e-49
+
+
+@pytest.mark.parametrize("deviations", [0, 1])
+def test_a_gamma_whose_peak_is_narrower_than_a_float_is_normal(deviations):
+    found = ig.distribution("gamma(1e100, 1)").cdf(f"1e100 + {deviations}*1e50", 20)
+    with mp.workdps(30):
+        assert abs(found / mp.ncdf(deviations) - 1) < 1e-19

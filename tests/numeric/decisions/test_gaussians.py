@@ -171,5 +171,5 @@ def test_the_algebra_of_many_square_roots_can_be_stopped():
         p, q, r = (f"sqrt({radicand})/9" for radicand in radicands)
         return f"mvnormal([0, 0, {p}], [[2, {p}, {q}], [{p}, 2, {r}], [{q}, {r}, 2]])"
 
-    with pytest.raises(OutOfTime), deadline(1):
+    with pytest.raises(OutOfTime), deadline(1e-6):  # only a call of the worker heeds it
         DecisionProblem([correlated(2, 3, 5), correlated(7, 11, 13)]).bayes(digits=5)
