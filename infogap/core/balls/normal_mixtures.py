@@ -10,11 +10,13 @@ from typing import Any, NamedTuple
 from flint import acb, arb, ctx
 
 from infogap.core.balls.enclosing import at_corners, extra, is_narrow, monotone, size, within
-from infogap.core.balls.humps import ceiling, outwards, recalled
+from infogap.core.balls.humps import ceiling, folded, outwards, recalled
 from infogap.core.balls.incomplete import gamma_kernel
 from infogap.core.balls.sums import phi
+from infogap.core.balls.trapezoid import Shape
 
 _SERIES_BITS = 2_000  # Kummer's series serves while its terms stay under this many bits
+_FAR = 256  # deviations, from which Mills' ratio is quick
 _UNKNOWN = arb(0.5, 0.5)
 
 
@@ -34,18 +36,34 @@ class Hump(NamedTuple):
             total -= self.square * rise * rise / 2
         return total
 
-    def beyond(self, d: arb) -> arb:
+    def beyond(self, d: arb, log_unit: arb | int = 0) -> arb:
         """Bounds its integral from d outwards. The last term only hastens the fall of the concave rest."""
-        return ceiling(self.log(d)) / abs(self.right * d.expm1() - self.left * (-d).expm1())
+        return ceiling(self.log(d) - log_unit) / abs(self.right * d.expm1() - self.left * (-d).expm1())
 
     @property
     def width(self) -> arb:
         return 1 / (self.right + self.left + self.square + 1).sqrt()
 
     def area(self) -> arb:
-        return outwards(
-            lambda d: self.log(d).exp(), lambda d: ceiling(self.log(d).real), self.beyond, self.width
-        )
+        return self.integral(lambda d: self.log(d).exp(), lambda d: ceiling(self.log(d).real), self.beyond)
+
+    def integral(
+        self,
+        height: Callable[[arb], arb],
+        most: Callable[[acb], arb],
+        beyond: Callable[[arb], arb],
+    ) -> arb:
+        """Of an entire function of about this shape. exp(k·d) makes it fall only while |Im d| < π/2k."""
+        shape = Shape(most, beyond, self.width.min(arb(0.25)), 1.25 if self.square.is_zero() else 0.625)
+        if not (self.left.is_zero() and self.right < 64):
+            return outwards(height, shape)
+        place, shape = folded(shape, -2)
+
+        def bent(u: arb) -> arb:
+            d, slope = place(u)
+            return height(d) * slope
+
+        return outwards(bent, shape)
 
 
 def _shortfall(d: Any) -> Any:
@@ -53,18 +71,29 @@ def _shortfall(d: Any) -> Any:
     if isinstance(d, acb) and abs(d) < 0.25:
         spread = within(d.abs_upper() / 2)
         return -d * d / 2 * acb(1 + spread, spread)
+    if isinstance(d, acb) and abs(d) < 1:  # the mean value theorem
+        centre = d.mid()
+        return centre - centre.expm1() - d.expm1() * (d - centre)
+    if isinstance(d, arb) and abs(d) < 2**-10:  # where the difference would cancel
+        return -d * d / 2 * d.hypgeom_1f1(1, 3)
     return d - d.expm1()
 
 
 def _mean_of_phi(
-    weight: Hump, offset: arb, z: Callable[[Any], Any], product: Hump, stays_negative: Callable[[arb], bool]
+    weight: Hump,
+    offset: arb,
+    z: Callable[[Any], Any],
+    product: Hump,
+    stays_negative: Callable[[arb], bool],
+    crossing: arb,
 ) -> arb:
     """The integral of weight(offset + d)·Φ(z(d)). With exp(−z²/2) for Φ, it would have the shape `product`.
 
     That bounds |Φ(z)| for Re z ≤ 0, and 1 more than it does elsewhere. `stays_negative` says whether a z that
-    is negative at d stays so from there outwards.
+    is negative at d stays so from there outwards. z has at most one root, at about `crossing`.
     """
     top = weight.log(offset) - z(arb(0)) * z(arb(0)) / 2
+    turn, slope = (crossing * (1 - 2**-10)).mid(), -arb(0.5).sqrt()
 
     def most(d: acb) -> arb:
         excess = 0 if z(d).real <= 0 else ceiling(weight.log(offset + d).real - top)
@@ -73,15 +102,20 @@ def _mean_of_phi(
     def beyond(d: arb) -> arb:
         if z(d) <= 0 and stays_negative(d):
             return product.beyond(d)
-        return (
-            product.beyond(d) + weight.beyond(offset + d) / top.exp() if d * (offset + d) > 0 else arb.nan()
-        )
+        is_short = d * (turn - d) > 0 and d * (offset + turn) > 0 and z(d) <= 0 and z(turn) <= 0
+        start = offset + (turn if is_short else d)  # from where z may be positive
+        return product.beyond(d) + weight.beyond(start, top) if d * start > 0 else arb.nan()
 
-    unit = (-top).exp()
-    return (
-        outwards(lambda d: weight.log(offset + d).exp() * phi(z(d)) * unit, most, beyond, product.width)
-        / unit
-    )
+    def height(d: arb) -> arb:
+        if (point := z(d)) < -_FAR:  # the two large exponents have cancelled in `product`
+            half = arb(0.5)
+            return (
+                product.log(d).exp() * (point * point / 2).hypgeom_u(half, half) / (2 * arb.const_sqrt_pi())
+            )
+        share = (point * slope).erfc() / 2 if point.rad() < 2**-40 else phi(point)
+        return (weight.log(offset + d) - top).exp() * share
+
+    return product.integral(height, most, beyond) * top.exp()
 
 
 def _root(a: arb, b: arb, c: arb) -> arb:
@@ -120,6 +154,7 @@ def _t_tail(df: arb, nc: arb, t: arb) -> arb:
             lambda d: reach * d.exp() - nc,
             product,
             lambda d: t <= 0 if d > 0 else nc >= 0,
+            (nc / reach).log(),
         )
         return 2 * gamma_kernel(df / 2, df / 2) * area
 
@@ -201,9 +236,19 @@ def _hyperbolic_tail(p: arb, rate: arb, b: arb, x: arb) -> arb:
         near, far = x / peak.sqrt(), b * peak.sqrt()
 
         def z(d: Any) -> Any:
-            return near * (-d / 2).exp() - far * (d / 2).exp()
+            if isinstance(d, acb):  # a quotient of boxes is much wider
+                return near * (-d / 2).exp() - far * (d / 2).exp()
+            root = (d / 2).exp()
+            return near / root - far * root
 
         return (
-            _mean_of_phi(weight, (peak / mode).log(), z, product, lambda d: b >= 0 if d > 0 else x <= 0)
+            _mean_of_phi(
+                weight,
+                (peak / mode).log(),
+                z,
+                product,
+                lambda d: b >= 0 if d > 0 else x <= 0,
+                (near / far).log(),
+            )
             / area
         )

@@ -5,9 +5,8 @@ import pytest
 from flint import arb
 
 import infogap as ig
-from infogap.core.balls.humps import outwards
+from infogap.core.balls.normal_mixtures import hyperbolic_cdf
 from infogap.core.balls.precision import working
-from infogap.errors import OutOfTime
 
 
 def assert_digits(value, expected):
@@ -47,9 +46,28 @@ def test_the_hyperbolic_law_whose_skew_is_at_its_limit_has_a_power_tail():
         assert_digits(law.sf("1e40", digits=30), mpmath.sqrt(mpmath.mpf("2e-41") / mpmath.pi))
 
 
-def test_a_deadline_passes_through_arb():
-    def most(box):
-        raise OutOfTime("late")
+@pytest.mark.parametrize(("p", "a", "b"), [(-0.5, 1.25, 0.5), (3, 0.5, -0.375), (-2.5, 2, -2)])
+@pytest.mark.parametrize("point", [-2, -40, -(10**9), -(10**100)])
+def test_a_hyperbolic_tail_is_the_integral_of_its_density(p, a, b, point):
+    with working(480):
+        found = hyperbolic_cdf(arb(p), arb(a * a - b * b), arb(b), arb(point))
+    with mpmath.workdps(25 + len(str(point))):
+        p, a, b = map(mpmath.mpf, (p, a, b))
 
-    with working(64), pytest.raises(OutOfTime):
-        outwards(lambda d: (-d * d).exp(), most, lambda d: arb(0), arb(1))
+        def density(x):
+            r = mpmath.hypot(1, x)
+            return mpmath.exp(b * x) * (r / a) ** (p - 0.5) * mpmath.besselk(p - 0.5, a * r)
+
+        root, unit = mpmath.sqrt(a * a - b * b), 1 / (a + b) if a + b else -point
+        mass = 2 * mpmath.besselk(p, root) / root**p if root else mpmath.gamma(-p) / 2**p
+        bits, top = mpmath.mp.prec, density(point)
+
+        def share(t):
+            with mpmath.workprec(bits + max(0, mpmath.mag(t))):
+                return density(point - unit * t) / top
+
+        with mpmath.workdps(17):
+            area = mpmath.quad(share, [0, 1, 8, mpmath.inf])
+        expected = area * unit * top * mpmath.sqrt(2 / mpmath.pi) / mass
+        assert found.rel_accuracy_bits() > 100
+        assert abs(mpmath.mpf(found.mid()) / expected - 1) < 1e-14
