@@ -199,7 +199,9 @@ class ScaledBesselI(Atom):
     elementary = True
 
     def definition(self) -> Expr:
-        return sp.exp(-self.args[1]) * sp.besseli(*self.args)
+        order, z = self.args
+        # sympy would move a minus sign out of z, and leave powers of negative numbers.
+        return sp.exp(-z) * sp.besseli(order, z, evaluate=not z.could_extract_minus_sign())
 
 
 class LogBesselI(Atom):
