@@ -8,7 +8,7 @@ import sympy as sp
 from sympy import Expr
 
 from infogap.core.balls.constants import guarded_call, vetted
-from infogap.core.language.atoms import COMPLEMENTS, Atom, BetaI, GammaP, GammaQ, Kummer, gamma, unfold
+from infogap.core.language.atoms import COMPLEMENTS, Atom, BetaI, GammaP, GammaQ, Kummer, Sealed, gamma, unfold
 from infogap.core.language.expressions import bits_in
 from infogap.core.language.functions import PLAINER
 from infogap.core.language.rewriting import is_unchanged, transformed
@@ -25,6 +25,8 @@ def is_zero(constant: Expr) -> bool:
     """True if algebra shows the constant to be 0. False means only that it could not."""
     if constant.is_Number or constant.has(sp.nan, sp.zoo, sp.oo, -sp.oo):
         return bool(constant == 0)
+    if _are_equal_products(constant):
+        return True
     constant = transformed(constant, _canonical, {})
     if constant.is_Number or sp.count_ops(constant) > _MAX_OPERATIONS:
         return bool(constant == 0)
@@ -42,6 +44,36 @@ def simplifies_to_zero(constant: Expr) -> bool:
     """A last resort for short constants, such as sin(1)² + cos(1)² − 1."""
     is_short = sp.count_ops(constant) <= _SMALL_OPERATIONS and bits_in(constant) <= _SMALL_BITS
     return is_short and not constant.has(sp.Integral) and sp.simplify(unfold(constant)) == 0
+
+
+def _are_equal_products(difference: Expr) -> bool:
+    """By logarithms, for two products of powers of fractions. sympy may not simplify roots of high order."""
+    if not (difference.is_Add and len(difference.args) == 2):
+        return False
+    first, second = sorted(difference.args, key=lambda term: bool(term.as_coeff_Mul()[0] < 0))
+    logs = _logarithm(first), _logarithm(-second)
+    if logs[0] is None or logs[1] is None:
+        return False
+    return bool(sp.expand_mul(_with_symbolic_logarithms(logs[0] - logs[1])[0]) == 0)
+
+
+def _logarithm(product: Expr) -> Expr | None:
+    """As a sum of rational multiples of logarithms of whole numbers, if it is one."""
+    if isinstance(product, Sealed):
+        function, parts = product.function, product.arguments
+    else:
+        function, parts = product.func, product.args
+    if product.is_Rational:
+        is_fit = product > 0 and bits_in(product) <= _MAX_LOG_BITS
+        return sp.log(product.p) - sp.log(product.q) if is_fit else None
+    if function is sp.Mul:
+        logs = [_logarithm(part) for part in parts]
+        return None if None in logs else sp.Add(*logs)
+    if function is sp.exp and isinstance((split := parts[0].as_coeff_Mul())[1], sp.log):
+        function, parts = sp.Pow, (split[1].args[0], split[0])
+    if function is sp.Pow and parts[1].is_Rational and (inner := _logarithm(parts[0])) is not None:
+        return parts[1] * inner
+    return None
 
 
 def _canonical(node: Any, parts: list[Any]) -> Any:
