@@ -247,6 +247,9 @@ def _sign_at(cell: Cell, end: Point, goal: Goal) -> int | None:
     if (level := cell.log_ratio(end)).is_nan() and _VAST < abs(end.ball()) < _VAST**32:
         with working(ctx.prec + 2 * int(float(abs(end.ball()).log_base(2)))):  # exp(x) needs every bit of x
             level = cell.log_ratio(end)
+    elif level.contains(0) and 1 < level.rad() < _VAST**64:  # far out, two vast logarithms cancel
+        with working(ctx.prec + 512 * (1 + int(float(level.rad().log_base(2))) // 512)):
+            level = cell.log_ratio(end)
     sign = sign_of(goal.slope(level, end, end))
     if sign is not None or end.exact is None:
         return sign

@@ -28,7 +28,10 @@ def integer_power(base: arb, exponent: int) -> arb:
 
 def log_add_exp(first: arb, second: arb) -> arb:
     high, low = (first, second) if first.mid() >= second.mid() else (second, first)
-    return high + (low - high).exp().log1p()
+    gap = low - high
+    if gap.rad() > 1 and gap.is_finite():  # the exponential of so wide a ball may reach below −1
+        return high.max(low) + arb(0).union((-gap.abs_lower()).exp().log1p())
+    return high + gap.exp().log1p()
 
 
 def _power(base: arb, exponent: arb) -> arb:
