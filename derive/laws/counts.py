@@ -274,5 +274,7 @@ def skellam(mean1: Expr, mean2: Expr) -> Shape:
             Piecewise((MarcumQ(*down), x < 0), (MarcumP(*up), True)),
         ),
         ratio=None,
+        # Going up, r(x) = mean1/(x + 1 + mean2·r(x + 1)), by Bessel's recurrence.
+        ratio_bounds=tuple((m / (x + 1 + mean1 * mean2 / (x + 2)), m / (x + 1)) for m in (mean2, mean1)),
         moment=lambda k: moments[k - 1],
     )

@@ -28,6 +28,8 @@ class Lattice(Shape):
     ratio: Expr | None  # mass(x + 1)/mass(x)
     is_log_concave: bool  # so that the ratio falls, and a sum of masses can stop early on either side
     ceiling: Expr | None  # a bound on every ratio, which lets a sum stop on the upper side
+    # With no `ratio`: two formulas that enclose it going down from 0, and two going up.
+    ratio_bounds: tuple[tuple[Expr, ...], ...]
     certain: tuple[tuple[Boolean, Expr], ...]  # cases in which the formulas fail, as one value has all mass
 
 
@@ -41,6 +43,7 @@ def counting(
     tails: tuple[Expr, Expr] | None = None,
     is_log_concave: bool = False,
     ceiling: Expr | None = None,
+    ratio_bounds: tuple[tuple[Expr, ...], ...] = ((), ()),
     moments_below: Expr = sp.oo,
     certain: Sequence[tuple[Boolean, Expr | int]] = (),
     given: Sequence[Boolean] = (),
@@ -54,6 +57,7 @@ def counting(
         ratio=ratio,
         is_log_concave=is_log_concave,
         ceiling=ceiling,
+        ratio_bounds=ratio_bounds,
         certain=tuple((case, sp.S(value)) for case, value in certain),
         moments=tuple(map(moment, ORDERS)),
         moments_below=moments_below,
