@@ -7,7 +7,7 @@ first, and each cᵢ is exact. The recursion ends at log log log t.
 from functools import cmp_to_key, lru_cache
 
 import sympy as sp
-from flint import arb
+from flint import arb, ctx
 from sympy import Expr
 
 from infogap.core.balls.constants import ball
@@ -34,6 +34,7 @@ def raised(monomial: Monomial, power: Expr) -> Monomial:
     return tuple((term, exponent * power) for term, exponent in monomial) if power != 0 else ONE
 
 
+@lru_cache(maxsize=8192)
 def over(first: Monomial, second: Monomial) -> Monomial:
     return times(first, raised(second, sp.S.NegativeOne))
 
@@ -55,8 +56,12 @@ fastest_first = cmp_to_key(_slower)
 
 def ceiling(monomial: Monomial, start: arb) -> arb:
     """A bound, for all t ≥ start ≥ 16, on a monomial that does not grow; +inf if none is found yet."""
-    if monomial == ONE:
-        return arb(1)
+    return _ceiling(monomial, start.lower().man_exp(), ctx.prec) if monomial else arb(1)
+
+
+@lru_cache(maxsize=8192)
+def _ceiling(monomial: Monomial, parts: tuple[int, int], _bits: int) -> arb:
+    start = arb(parts)
     (lead, exponent), *rest = monomial
     rate = ball(exponent)
     if lead is None:
