@@ -144,6 +144,12 @@ class CountLadder(Ladder):
     def index(self, point: Expr) -> int:
         return floor(point)
 
+    def outward_ratios(self, way: int) -> tuple[Expr, ...]:
+        """mass(way·(x + 1))/mass(way·x) lies between these for x ≥ 0; none if nothing is known."""
+        if self.ratio is not None:
+            return (self.ratio,) if way > 0 else ()
+        return tuple(map(self.law.filled, self.shape.ratio_bounds[way > 0]))
+
     def mass(self, k: int) -> arb:
         with extra(self._guard(k)):
             return self.formulas.evaluate((self._piece.pdf,), arb(k))[0]

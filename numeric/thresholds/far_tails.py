@@ -3,7 +3,7 @@
 It shows that no far threshold beats sending everything to class 1. Join the masses of a comb by exponentials,
 to make a falling function f. Its tail beyond x lies between the integrals of f/step from x + step and from
 x − step. So if one such f, or a density, falls faster than another throughout, their ratio at the start
-bounds that of the tails.
+bounds that of the tails. The lower tails are treated as the upper tails of −X.
 """
 
 from collections.abc import Sequence
@@ -16,6 +16,7 @@ from sympy import Expr
 from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.constants import ball, sign_of
 from infogap.core.balls.exact import exactly_at
+from infogap.core.balls.signs import compare
 from infogap.core.calculus.asymptotics import expand
 from infogap.core.calculus.expansions import NoExpansion, approach, exactly
 from infogap.core.calculus.search import FAR
@@ -34,42 +35,65 @@ class _Tail(NamedTuple):
     least: arb  # and a step after it
 
 
-def log_ratio_beyond(first: AtomicLaw, second: AtomicLaw, start: Expr) -> arb | None:
+class _Axis(NamedTuple):
+    """The variable of a tail counts steps outwards from an origin, so that no proof depends on the units."""
+
+    origin: Expr
+    unit: Expr  # negative for the lower tails
+
+    def of(self, point: Expr) -> Expr:
+        return (point - self.origin) / self.unit
+
+
+def log_ratio_beyond(heavy: AtomicLaw, light: AtomicLaw, start: Expr, side: int = 1) -> arb | None:
     """For a start past which no part begins, ends or changes its formula. None if there is no proof."""
-    heavy, light = _tails(first, start), _tails(second, start)
-    total = arb(0)
-    for part in light:
-        rival = part and next((each for each in heavy if each and _falls_faster(part, each, start)), None)
-        if part is None or rival is None:
+    lines = (comb.line for law in (heavy, light) for comb in _endless(law, side) if comb.line)
+    origin, step = next(lines, (sp.S.Zero, sp.S.One))
+    axis = _Axis(origin, side * step * compare(step, sp.S.Zero))
+    rivals, total = _tails(heavy, start, axis, side), arb(0)
+    for part in _tails(light, start, axis, side):
+        found = (each for each in rivals if part and each and _falls_faster(part, each, axis.of(start)))
+        if (rival := next(found, None)) is None or part is None:
             return None
         total += part.most / rival.least
     return total.log()
 
 
-def _tails(law: AtomicLaw, start: Expr) -> list[_Tail | None]:
-    found = [_of_comb(comb, start) for comb in law.combs if comb.ends[1] is sp.oo]
-    if law.density and law.density.segments.piece(segment := law.density.segments.find(start)).pdf != 0:
-        density = LogDensity(law.density, segment)
-        height = density.density(ball(start))
-        found.append(_Tail(sp.S.Zero, (density.exact_derivative(x),), height, height))
+def _endless(law: AtomicLaw, side: int) -> list[Comb]:
+    return [comb for comb in law.combs if comb.ends[side > 0] is side * sp.oo]
+
+
+def _tails(law: AtomicLaw, start: Expr, axis: _Axis, side: int) -> list[_Tail | None]:
+    found = [_of_comb(comb, start, axis, side) for comb in _endless(law, side)]
+    if law.density:
+        segment = law.density.segments.find(start) if side > 0 else 0
+        if law.density.segments.piece(segment).pdf != 0:
+            density = LogDensity(law.density, segment)
+            height = density.density(ball(start)) * abs(ball(axis.unit))
+            rate = density.exact_derivative(axis.origin + axis.unit * x) * axis.unit
+            found.append(_Tail(sp.S.Zero, (rate,), height, height))
     return found
 
 
-def _of_comb(comb: Comb, start: Expr) -> _Tail | None:
-    ladder, k = comb.ladder, comb.index(start)
-    if not (isinstance(ladder, CountLadder) and comb.line and comb.direction > 0 and k - 2 >= comb.first):
+def _of_comb(comb: Comb, start: Expr, axis: _Axis, side: int) -> _Tail | None:
+    ladder, way = comb.ladder, comb.direction * side
+    # Numbered outwards, k is the last tooth that is not past the start.
+    k = comb.index(start) if side > 0 else -comb.index(start, is_strict=True) - 1
+    innermost = comb.first if side > 0 else -comb.last
+    if not (isinstance(ladder, CountLadder) and comb.line and k - 2 >= innermost):
         return None
-    if ladder.ratio is None:
-        return None
-    offset, step = comb.line
-    rates = tuple(log_of(exactly_at(ladder.ratio, {x: (x - offset) / step - lag})) / step for lag in (0, 1))
-    # f must fall, and the ratio must be monotone for the rates to bound the slope between two teeth.
-    if (
-        _sign_beyond(ladder.ratio - 1, sp.S(k - 2)) != -1
-        or _sign_beyond(ladder.ratio.diff(x), sp.S(k - 2)) is None
+    ratios = ladder.outward_ratios(way)
+    # f must fall, and each ratio must be monotone for the rates to bound the slope between two teeth.
+    if not ratios or any(
+        _sign_beyond(ratio - 1, sp.S(k - 2)) != -1 or _sign_beyond(ratio.diff(x), sp.S(k - 2)) is None
+        for ratio in ratios
     ):
         return None
-    return _Tail(step, rates, *(comb.between(tooth, tooth) / ball(step) for tooth in (k - 1, k + 2)))
+    offset, step = axis.of(comb.line[0]), way * comb.line[1] / axis.unit
+    places = [{x: (x - offset) / step - lag} for lag in (0, 1)]
+    rates = tuple(log_of(exactly_at(ratio, place)) / step for ratio in ratios for place in places)
+    most, least = (comb.between(side * tooth, side * tooth) / ball(step) for tooth in (k - 1, k + 2))
+    return _Tail(step, rates, most, least)
 
 
 def _falls_faster(light: _Tail, heavy: _Tail, start: Expr) -> bool:

@@ -153,16 +153,22 @@ class Span:
         runs = None if self.has_density else self._by_ratio(goal)
         if runs is not None or not (self.has_density or self.survey.trend is None):
             return runs
-        if self._far_ratio is not None and goal.slope(self._far_ratio, self.high, self.high) < 0:
-            return [Run(self.low, self.high, -1)]  # the cost falls along the chord from any cut to the end
+        if self._far_ratio is not None:
+            side, end = (1, self.high) if self.high.exact is sp.oo else (-1, self.low)
+            if side * goal.slope(self._far_ratio, end, end) < 0:  # the cost falls along any chord to that end
+                return [Run(self.low, self.high, -side)]
         return [Run(self.low, self.high, None)] if self._is_level(goal) else None
 
     @cached_property
     def _far_ratio(self) -> arb | None:
-        if self.high.exact is not sp.oo or self.low.exact is -sp.oo:
+        """A bound on log(tail 2/tail 1) towards its one infinite end: from above at ∞, from below at −∞."""
+        if (self.high.exact is sp.oo) == (self.low.exact is -sp.oo):
             return None
         first, second = self.terrain.laws
-        return log_ratio_beyond(first, second, self.low.exact)
+        if self.high.exact is sp.oo:
+            return log_ratio_beyond(first, second, self.low.exact)
+        found = log_ratio_beyond(second, first, self.high.exact, -1)
+        return None if found is None else -found
 
     @cached_property
     def classes_with_mass(self) -> list[bool]:
