@@ -8,7 +8,17 @@ import sympy as sp
 from sympy import Expr
 
 from infogap.core.balls.constants import guarded_call, vetted
-from infogap.core.language.atoms import COMPLEMENTS, Atom, BetaI, GammaP, GammaQ, Kummer, Sealed, gamma, unfold
+from infogap.core.language.atoms import (
+    COMPLEMENTS,
+    Atom,
+    BetaI,
+    GammaP,
+    GammaQ,
+    Kummer,
+    Sealed,
+    gamma,
+    unfold,
+)
 from infogap.core.language.expressions import bits_in
 from infogap.core.language.functions import PLAINER
 from infogap.core.language.rewriting import is_unchanged, transformed
@@ -25,9 +35,7 @@ def is_zero(constant: Expr) -> bool:
     """True if algebra shows the constant to be 0. False means only that it could not."""
     if constant.is_Number or constant.has(sp.nan, sp.zoo, sp.oo, -sp.oo):
         return bool(constant == 0)
-    if _are_equal_products(constant):
-        return True
-    constant = transformed(constant, _canonical, {})
+    constant = transformed(constant, _canonical, {node: _opened(node) for node in constant.atoms(Sealed)})
     if constant.is_Number or sp.count_ops(constant) > _MAX_OPERATIONS:
         return bool(constant == 0)
     if any(bits_in(logarithm) > _MAX_LOG_BITS for logarithm in constant.atoms(sp.log)):
@@ -46,34 +54,21 @@ def simplifies_to_zero(constant: Expr) -> bool:
     return is_short and not constant.has(sp.Integral) and sp.simplify(unfold(constant)) == 0
 
 
-def _are_equal_products(difference: Expr) -> bool:
-    """By logarithms, for two products of powers of fractions. sympy may not simplify roots of high order."""
-    if not (difference.is_Add and len(difference.args) == 2):
-        return False
-    first, second = sorted(difference.args, key=lambda term: bool(term.as_coeff_Mul()[0] < 0))
-    logs = _logarithm(first), _logarithm(-second)
-    if logs[0] is None or logs[1] is None:
-        return False
-    return bool(sp.expand_mul(_with_symbolic_logarithms(logs[0] - logs[1])[0]) == 0)
-
-
-def _logarithm(product: Expr) -> Expr | None:
-    """As a sum of rational multiples of logarithms of whole numbers, if it is one."""
-    if isinstance(product, Sealed):
-        function, parts = product.function, product.arguments
-    else:
-        function, parts = product.func, product.args
-    if product.is_Rational:
-        is_fit = product > 0 and bits_in(product) <= _MAX_LOG_BITS
-        return sp.log(product.p) - sp.log(product.q) if is_fit else None
-    if function is sp.Mul:
-        logs = [_logarithm(part) for part in parts]
-        return None if None in logs else sp.Add(*logs)
-    if function is sp.exp and isinstance((split := parts[0].as_coeff_Mul())[1], sp.log):
-        function, parts = sp.Pow, (split[1].args[0], split[0])
-    if function is sp.Pow and parts[1].is_Rational and (inner := _logarithm(parts[0])) is not None:
-        return parts[1] * inner
-    return None
+def _opened(sealed: Sealed) -> Expr:
+    """The fraction that a sealed power is, if its roots undo those in its base. Otherwise it stays sealed."""
+    power = sealed.definition()
+    if sealed.function not in (sp.exp, sp.Pow) or bits_in(power) > _MAX_LOG_BITS or power.has(sp.Add):
+        return sealed
+    *base, exponent = sealed.arguments
+    if base and not base[0].is_positive:
+        return sealed
+    logarithm = sp.expand_log(sp.Mul(exponent, *map(sp.log, base)), factor=False)
+    logarithm, bases = _with_symbolic_logarithms(logarithm)
+    powers = sp.expand_mul(logarithm, deep=False).as_coefficients_dict()
+    numbers = {sp.log(name): number for name, number in bases.items()}
+    if not all(term in numbers and power.is_Integer for term, power in powers.items()):
+        return sealed
+    return sp.Mul(*(guarded_call(sp.Pow, numbers[term], power) for term, power in powers.items()))
 
 
 def _canonical(node: Any, parts: list[Any]) -> Any:
