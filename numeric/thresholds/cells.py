@@ -6,6 +6,7 @@ of the log likelihood ratio settles the sign of the slope on it, or it is split.
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
@@ -18,6 +19,7 @@ from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.constants import sign_of
 from infogap.core.balls.precision import FIRST_BITS, rising, working
 from infogap.core.calculus.search import middle, search
+from infogap.errors import Undecided
 from infogap.numeric.laws.ball_law import BallLaw
 from infogap.numeric.thresholds.points import ExactPoint, InnerPoint, Point, Root
 from infogap.numeric.thresholds.ratio import UNKNOWN, Ratio, Survey
@@ -26,6 +28,7 @@ MAX_SPLITS = 2_000
 _STRIDES = 2
 _OUT_OF_REACH = arb(2) ** 2**44
 _VAST = arb(2) ** 64
+_FAR_BITS = 640
 
 
 class Stretch(Protocol):
@@ -253,8 +256,8 @@ def _sign_at(cell: Cell, end: Point, goal: Goal) -> int | None:
     if (level := cell.log_ratio(end)).is_nan() and _VAST < abs(end.ball()) < _VAST**32:
         with working(ctx.prec + 2 * int(float(abs(end.ball()).log_base(2)))):  # exp(x) needs every bit of x
             level = cell.log_ratio(end)
-    elif level.contains(0) and 1 < level.rad() < _VAST**64:  # far out, two vast logarithms cancel
-        with working(ctx.prec + 512 * (1 + int(float(level.rad().log_base(2))) // 512)):
+    elif level.contains(0) and not level.rad() < 1 and end.exact is None and end.ball().is_exact():
+        with suppress(Undecided), working(ctx.prec + _FAR_BITS):  # in tiny units, any point is that far out
             level = cell.log_ratio(end)
     sign = sign_of(goal.slope(level, end, end))
     if sign is not None or end.exact is None:

@@ -184,7 +184,7 @@ class Expansion:
         try:
             bounded = rest.compose(sp.log(Z))
         except NoExpansion:
-            bounded = rest._between_ends(arb.log)
+            bounded = rest.between_ends(arb.log)
         return Expansion(large, self.start) + bounded
 
     def power(self, exponent: Coefficient) -> "Expansion":
@@ -200,10 +200,10 @@ class Expansion:
         with suppress(NoExpansion):
             bounded = rest.compose(Z ** PARAMETERS[0], exponent)
         if bounded is None or not bounded.factor > 0:
-            bounded = rest._between_ends(lambda end: end**exponent.ball)
+            bounded = rest.between_ends(lambda end: end**exponent.ball)
         return Expansion([(monomials.raised(lead, power), exactly(1))], self.start) * bounded
 
-    def _between_ends(self, monotone: Callable[[arb], arb]) -> "Expansion":
+    def between_ends(self, monotone: Callable[[arb], arb]) -> "Expansion":
         """Only its range. A term such as 500/t^0.01 stays too large for Taylor's theorem almost for ever."""
         return self.constant(Coefficient(arb.union(*map(monotone, self.bounds()))))
 
