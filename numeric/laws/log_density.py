@@ -3,18 +3,37 @@
 from functools import lru_cache, reduce
 
 import sympy as sp
-from flint import arb
+from flint import arb, arb_series
 from sympy import Expr
 
-from infogap.core.balls.series import taylor_coefficients
+from infogap.core.balls import landau
+from infogap.core.balls.series import SERIES, taylor_coefficients
 from infogap.core.calculus.expansions import Expansion
 from infogap.core.calculus.quadrature import INTEGRATING_SERIES
 from infogap.core.language.atoms import Atom, Expm1, Log1p, LogAddExp, ScaledBesselI
 from infogap.core.language.logarithms import log_of
+from infogap.core.language.tails import LandauP
 from infogap.derive.laws.family import Piece
 from infogap.derive.laws.law import density_terms
 from infogap.derive.notation import x
 from infogap.numeric.laws.ball_law import BallLaw
+
+
+class LogLandau(Atom):
+    """The log of Landau's density, whose own series is useless where that falls doubly exponentially."""
+
+    def definition(self) -> Expr:
+        return sp.log(LandauP(1, *self.args))
+
+
+def _log_landau(z: arb_series) -> arb_series:
+    if not (z[0].is_finite() and z[0].mid() < -2 and z[0].rad() * (-z[0].mid()).exp() > 0.25):
+        return SERIES["LandauP"](arb(1), z).log()
+    value, slope = landau.log_density(z[0])
+    return arb_series([value, slope * z[1]], prec=min(z.prec, 2))
+
+
+_SERIES = {**INTEGRATING_SERIES, "LogLandau": _log_landau}
 
 
 class LogDensity:
@@ -30,9 +49,9 @@ class LogDensity:
 
     def taylor(self, centre: arb, terms: int, scale: int = 0) -> list[arb]:
         """Taylor coefficients in x, or with a `scale` of ±1 in the y of x = ±exp(y); nan if none exist."""
-        formula = _in_log_scale(self.formula, scale) if scale else self.formula
+        formula = _with_log_landau(_in_log_scale(self.formula, scale) if scale else self.formula)
         return taylor_coefficients(
-            lambda series: self.law.evaluate((formula,), series, INTEGRATING_SERIES)[0], centre, terms
+            lambda series: self.law.evaluate((formula,), series, _SERIES)[0], centre, terms
         )
 
     def expansion(self, variable: Expansion, *, derivative: bool = False) -> Expansion:
@@ -69,6 +88,12 @@ def _in_log_scale(formula: Expr, sign: int) -> Expr:
     """Power laws become linear, so one expansion can span many orders of magnitude."""
     scaled = formula.xreplace({x: sign * sp.exp(x)})
     return scaled.replace(lambda node: isinstance(node, sp.log), _pushed_in)
+
+
+@lru_cache(maxsize=1024)
+def _with_log_landau(formula: Expr) -> Expr:
+    densities = (node for node in formula.atoms(LandauP) if node.args[0] == 1 and node.has(x))
+    return formula.xreplace({log_of(node): LogLandau(node.args[1]) for node in densities})
 
 
 def _pushed_in(logarithm: Expr) -> Expr:

@@ -37,6 +37,22 @@ def landau_p(order: arb, x: arb) -> arb:
     return value + within(spread)
 
 
+def log_density(x: arb) -> tuple[arb, arb]:
+    """It and its slope on a ball of any width, across which the density may change by a vast factor.
+
+    With s = exp(−x − 1), the density is s times the Laplace transform of a measure on [1, ∞) (Zolotarev).
+    So log(density/s) + s rises with x, and so does (slope + 1)/s, the mean of that measure once it is tilted.
+    """
+    levels, means, saddles = [], [], []
+    for end in (x.lower(), x.upper()):
+        saddle, density = (-end - 1).exp(), _at(1, end)
+        levels.append(density.log() + end + 1 + saddle)
+        means.append((_at(2, end) / density + 1) / saddle)
+        saddles.append(saddle)
+    slope = (means[0] * saddles[1]).union(means[1] * saddles[0]) - 1
+    return arb.union(*levels) - arb.union(*saddles) - x - 1, slope
+
+
 def landau_q(x: arb) -> arb:
     return monotone(lambda point: _tails(point)[1], x).nonnegative_part()
 

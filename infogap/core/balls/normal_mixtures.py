@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from flint import acb, arb, ctx
 
-from infogap.core.balls.enclosing import at_corners, extra, is_narrow, monotone, size, within
+from infogap.core.balls.enclosing import accuracy, at_corners, extra, is_narrow, monotone, size, within
 from infogap.core.balls.humps import ceiling, folded, outwards, recalled
 from infogap.core.balls.incomplete import gamma_kernel
 from infogap.core.balls.sums import phi
@@ -215,7 +215,12 @@ def hyperbolic_cdf(p: arb, rate: arb, b: arb, x: arb) -> arb:
         return 1 - recalled(_hyperbolic_tail, p, rate, -b, -point)
 
     is_law = (rate > 0 or (rate.is_zero() and p < 0)) and (p + rate + b).is_finite()
-    return monotone(at_point, x).nonnegative_part() if is_law else arb.nan()
+    if not is_law:
+        return arb.nan()
+    # Far out a tail loses as many bits as x has, and asking again at both ends of x would not save them.
+    if 2 * accuracy(x) > ctx.prec and abs(x) > _FAR and (tail := at_point(x)).is_finite():
+        return tail.nonnegative_part()
+    return monotone(at_point, x).nonnegative_part()
 
 
 def _variances(p: arb, rate: arb, spread: arb) -> tuple[arb, Hump]:

@@ -1,7 +1,7 @@
 """The trapezoidal rule for an analytic function with one hump, with a proved error.
 
 By residues, step·Σ f(k·step) differs from the integral between two half-way points by an integral round a
-rectangle, in which f has a factor under 1/(exp(2π·|Im|/step) − 1), or exp(−2π·|Im|/step) on the upright sides.
+rectangle, in which f has a factor under 1/(exp(2π·|Im|/step) − 1), or exp(−2π·|Im|/step) on its two sides.
 """
 
 import math

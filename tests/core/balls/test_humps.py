@@ -8,7 +8,7 @@ import pytest
 from flint import acb, arb
 
 from infogap.core.balls.humps import ceiling, folded, integral, outwards
-from infogap.core.balls.landau import landau_p, landau_q
+from infogap.core.balls.landau import landau_p, landau_q, log_density
 from infogap.core.balls.precision import working
 from infogap.core.balls.trapezoid import Shape, rule_for
 from infogap.errors import OutOfTime
@@ -107,3 +107,13 @@ def test_landau_on_a_wide_ball_holds_its_values(order, x, radius):
     with working(100):
         whole = landau_p(arb(order), arb(x, radius))
         assert all(whole.contains(landau_p(arb(order), arb(x + radius * k / 5.001))) for k in range(-5, 6))
+
+
+@pytest.mark.parametrize(("x", "radius"), [(-2.5, 0.1), (-3, 2), (-12, 0.5), (-30, 3)])
+def test_the_logarithm_of_landaus_density_and_its_slope_on_a_wide_ball(x, radius):
+    with working(128):
+        value, slope = log_density(arb(x, radius))
+        assert slope > 0
+        for point in (arb(x + radius * k / 5.001) for k in range(-5, 6)):
+            density = landau_p(arb(1), point)
+            assert value.contains(density.log()) and slope.contains(landau_p(arb(2), point) / density)
