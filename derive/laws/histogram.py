@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-import sympy as sp
-from sympy import Expr, S
+from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
 from infogap.core.language.printing import shown
 from infogap.derive.laws.family import Piece, required
-from infogap.derive.laws.law import Law, Locate, Member, Substitute, anywhere, select, still_open
+from infogap.derive.laws.law import Law, Locate, Member, Substitute, anywhere, is_whole, select, still_open
 from infogap.derive.notation import x
 
 
@@ -37,13 +36,8 @@ class Histogram(Law):
     @property
     def conditions(self) -> tuple[Boolean, ...]:
         rising = (required(left, "<", right) for left, right in pairwise(self.edges))
-        return still_open(
-            [
-                *rising,
-                *(required(mass, ">=") for mass in self.masses),
-                required(sp.expand(self.below[-1]), "==", S.One),
-            ]
-        )
+        total = is_whole(self.below[-1])
+        return still_open([*rising, *(required(mass, ">=") for mass in self.masses), total])
 
     def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
         def step(index: int) -> Piece:

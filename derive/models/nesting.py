@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import sympy as sp
 from sympy import Expr, Symbol
-from sympy.core.relational import Relational
 from sympy.logic.boolalg import Boolean
 
 from infogap.core import worker
@@ -22,6 +21,7 @@ from infogap.core.prover.differentiating import closure
 from infogap.core.prover.domains import needs
 from infogap.core.prover.proof import PROVED, REFUTED, Budget, Proof
 from infogap.derive.notation import P, Q
+from infogap.derive.typed.splitting import switches
 from infogap.errors import InputError, Undecided
 
 _SECONDS = 20.0
@@ -91,7 +91,7 @@ class _Examination:
     def __init__(self, distance: Expr, prior: Expr) -> None:
         self.prior, self.distance = prior, substitute(distance, {P: prior})
         self.given = [rising(0, Q), rising(Q, 1), *([rising(0, P), rising(P, 1)] if prior == P else [])]
-        self.pieces = list(self._split(_Piece(self.distance, ())))
+        self.pieces = list(self._pieces())
 
     def is_defined(self) -> bool:
         proof = self._defined(self.distance, ())
@@ -147,13 +147,11 @@ class _Examination:
 
     def _switches_at_an_end(self) -> bool:
         """A jump at a prior of 0 or 1 would escape the prover, which keeps between them."""
-        gaps = [test.lhs - test.rhs for test in self.distance.atoms(Relational)]
-        gaps += [call.args[0] for call in self.distance.atoms(sp.sign)]
-        return any(holds(equal(gap, 0), {Q: sp.S(end)}) for gap in gaps for end in (0, 1))
+        return any(holds(equal(gap, 0), {Q: sp.S(end)}) for gap in switches(self.distance) for end in (0, 1))
 
-    def _split(self, piece: _Piece) -> Iterator[_Piece]:
+    def _pieces(self) -> Iterator[_Piece]:
         """The innermost cases go first, so that no guard has cases of its own."""
-        waiting, count = [piece], 0
+        waiting, count = [_Piece(self.distance, ())], 0
         while waiting:
             value, guard = waiting.pop()
             node = next((part for part in sp.postorder_traversal(value) if branches(part)), None)

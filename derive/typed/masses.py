@@ -16,9 +16,9 @@ from infogap.core.language.atoms import COMPLEMENTS, gamma
 from infogap.core.language.factoring import factors_of
 from infogap.core.prover.intervals import OpenInterval
 from infogap.derive.notation import x
-from infogap.derive.typed.antiderivatives import standardised, substituted
-from infogap.derive.typed.kernels import Product, as_product, linear
+from infogap.derive.typed.products import Product, as_product
 from infogap.derive.typed.splitting import Section
+from infogap.derive.typed.substitution import linear, standardised, substituted
 from infogap.errors import Undecided
 
 _BITS = 48
@@ -34,7 +34,8 @@ def standard_mass(section: Section) -> Expr | None:
         rules = (_bessel_k, _planck, _weber)
     elif sp.expand(high - low) == 2 * sp.pi:
         rules = (_bessel_i,)
-    return next((product.constant * mass for rule in rules if (mass := rule(product)) is not None), None)
+    scale = product.constant * change.in_x.diff(x)  # a variable that falls with x turns the integral round
+    return next((scale * mass for rule in rules if (mass := rule(product)) is not None), None)
 
 
 def folded(section: Section) -> Iterator[Section]:

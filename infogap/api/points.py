@@ -12,6 +12,7 @@ from infogap.api.distributions import Distribution
 from infogap.core.reading import exact
 from infogap.derive.laws.points import exact_points, float_points
 from infogap.errors import InputError
+from infogap.numeric.arrays.conversion import require_unmasked
 
 MAX_POINTS = 20_000_000
 MAX_EXACT_POINTS = 100_000  # of values that are not floats
@@ -39,6 +40,7 @@ def points(values: Numbers, masses: Numbers | None = None) -> Distribution:
 
 
 def _column(given: Any, what: str) -> Any:
+    require_unmasked(given, what)
     try:
         array = np.asarray(given)
     except ValueError:
@@ -49,7 +51,15 @@ def _column(given: Any, what: str) -> Any:
         raise InputError(f"{what} are limited to {MAX_POINTS:,}")
     if array.dtype.kind == "f" and not np.isfinite(array).all():
         raise InputError(f"{what} must be finite, and number {np.argmin(np.isfinite(array)) + 1} is not")
-    return array
+    return np.array(given, dtype=object) if _has_rounded_integer(given, array) else array
+
+
+def _has_rounded_integer(given: Any, array: Any) -> bool:
+    """numpy makes floats of a list that mixes them with integers, or that no one type of integer holds."""
+    if array.dtype.kind != "f" or not isinstance(given, list | tuple):
+        return False
+    large = np.flatnonzero(np.abs(array) >= np.float64(2**53))
+    return any(isinstance(given[index], int | np.integer) for index in large)
 
 
 def _whole_numbers(masses: Any) -> Any:

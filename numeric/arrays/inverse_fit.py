@@ -21,7 +21,7 @@ _EVEN_LEVELS = 3  # after which the cuts close in on an origin by ever longer st
 _SMALLEST = 1e-300  # of an offset
 _NARROW = 2.0**-6  # a panel's width relative to θ, below which it is measured from its end of the arc
 _SUSPECT = 2.0**-10  # below which float64 is tested against balls
-_UNRESOLVED = 2.0**-36  # below which float64 is not tried
+_UNRESOLVED = 2.0**-26  # below which float64 is not tried
 _CONFIRMED = 2.0**-46  # how well float64 must agree with balls in that test
 _AGREEMENT = 2.0**-50  # asked of a fit, times the condition number
 _MAX_NOISE = 2.0**12  # times that
@@ -90,7 +90,7 @@ class InverseFit:
 
     def _refined(self, panels: Any, wanted: Any) -> Any:
         parts = _cut(panels[wanted])
-        offsets = np.array([_spread(*ends, _SAMPLES) for ends in parts["ends"].tolist()])
+        offsets = np.array([_spread(start, end, _SAMPLES) for start, end in parts["ends"].tolist()])
         offsets[:, _ENDS] = parts["ends"]
         inside = np.ones(offsets.shape, dtype=bool)
         inside[:, _ENDS] = ~parts["is_outer"]

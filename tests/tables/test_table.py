@@ -25,6 +25,7 @@ NORMALS = ("normal(0, 1)", "normal(2, 1)")
         ("1/3, 0.1, 2^-1074", "float64", ("0.3333333333333333", "0.1", "5e-324")),
         ("1e-3:10:5:log", "exact", ("0.001", "0.01", "0.1", "1", "10")),
         (["-sqrt(2)", "log(8, 2)", "exp(1)"], "exact", ("(-sqrt(2))", "3", "exp(1)")),
+        ("max(1, 2, 3), log(sqrt(4), 2), log(8, sqrt(4))", "exact", ("3", "1", "3")),
         (np.array([[0.1, 2.0]]), "exact", ("0.1", "2")),
     ],
 )
@@ -112,6 +113,32 @@ def test_an_interrupted_run_keeps_the_old_file_and_resumes(tmp_path, monkeypatch
     assert computed == ["4", "5", "6"]
     assert json.loads(path.read_text())["rows"] == expected
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_table_of_tails_resumes_from_blocks_and_single_rows_that_overlap(tmp_path):
+    path, journal = tmp_path / "t.csv", tmp_path / "t.csv.partial"
+    rows = table("gamma(k, 1)", vary={"k": [1, 0, 2]}, at="-2:9:23", columns="x,sf,cdf")
+    expected = io.StringIO()
+    rows.write(expected)
+
+    def interrupt(done, total):
+        if done == 60:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        rows.write(path, progress=interrupt)
+    heading, _, *lines = journal.read_text().splitlines()
+    start, shared, varying = json.loads(lines[-2])
+    assert len(varying["x"]) > 1
+    # As a run that wrote a line for each row would leave it, had a second run overtaken it.
+    single = json.dumps([start, shared | {name: column[0] for name, column in varying.items()}])
+    journal.write_text("\n".join([heading, *lines[:-2], single, "7", lines[-2], lines[0], lines[-1][:-9]]))
+    written = rows.write(path)
+    assert (written.resumed, written.failed) == (start + len(varying["x"]), 23)
+    assert path.read_text() == expected.getvalue()
+    assert list(csv.DictReader(io.StringIO(path.read_text()))) == [
+        {name: cell or "" for name, cell in row.items()} for row in rows
+    ]
 
 
 @pytest.mark.parametrize("kept", [5, 40])
