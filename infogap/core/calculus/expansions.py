@@ -5,7 +5,7 @@ can cancel, or else a ball that holds the values of a bounded function, which is
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, cached_property, reduce
 
@@ -186,7 +186,11 @@ class Expansion:
         if any(term is None for term, _ in lead):
             raise NoExpansion("too many logarithms")
         large = ((term, exactly(exponent)) for term, exponent in lead if term is not None)
-        return Expansion(large, self.start) + rest.compose(sp.log(Z))
+        try:
+            bounded = rest.compose(sp.log(Z))
+        except NoExpansion:
+            bounded = rest.between_ends(arb.log)
+        return Expansion(large, self.start) + bounded
 
     def power(self, exponent: Coefficient) -> "Expansion":
         power = exponent.exact
@@ -197,8 +201,16 @@ class Expansion:
         if power.is_Integer and self.factor < 0:
             return (-self).power(exponent) * self.constant((-1) ** (power % 2))
         lead, rest = self._leading()
-        scale = Expansion([(monomials.raised(lead, power), exactly(1))], self.start)
-        return scale * rest.compose(Z ** PARAMETERS[0], exponent)
+        bounded = None
+        with suppress(NoExpansion):
+            bounded = rest.compose(Z ** PARAMETERS[0], exponent)
+        if bounded is None or not bounded.factor > 0:
+            bounded = rest.between_ends(lambda end: end**exponent.ball)
+        return Expansion([(monomials.raised(lead, power), exactly(1))], self.start) * bounded
+
+    def between_ends(self, monotone: Callable[[arb], arb]) -> "Expansion":
+        """Only its range. A term such as 500/t^0.01 stays too large for Taylor's theorem almost for ever."""
+        return self.constant(Coefficient(arb.union(*map(monotone, self.bounds()))))
 
     def exp(self) -> "Expansion":
         large = [term for term in self.terms if growth(term[0]) > 0]
