@@ -10,9 +10,9 @@ from sympy.logic.boolalg import Boolean
 
 from infogap.core.balls.exact import exactly_at, holds
 from infogap.core.language.printing import abridged
+from infogap.derive.laws.components import Component, ComponentMaker
 from infogap.derive.laws.family import ORDERS, Piece, Shape
 from infogap.derive.laws.law import Law, Locate, Member, anywhere
-from infogap.derive.laws.strands import Spinner, Strand
 from infogap.derive.notation import x
 from infogap.errors import InputError
 
@@ -103,8 +103,8 @@ class Count(Member):
         mean = self.filled(self.shape.moments[order - 1])
         return mean if exists else sp.Piecewise((mean, order < bound), (sp.oo, True))
 
-    def strands(self, spinner: Spinner) -> list[Strand]:
-        return [spinner.of_count(self)]
+    def components(self, maker: ComponentMaker) -> list[Component]:
+        return [maker.of_count(self)]
 
     def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
         raise without_density(self)

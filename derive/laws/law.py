@@ -17,8 +17,8 @@ from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.exact import extreme
 from infogap.core.language.atoms import Between
 from infogap.core.language.printing import shown
+from infogap.derive.laws.components import Component, ComponentMaker
 from infogap.derive.laws.family import Piece, Shape, required, required_at
-from infogap.derive.laws.strands import Spinner, Strand
 from infogap.derive.notation import x
 
 # The index of the piece that holds a point, among those that the edges bound: -1 at or below the
@@ -95,9 +95,9 @@ class Law(ABC):
         """Whether it is declared with points that carry mass. If so it has no formulas `at` a point."""
         return False
 
-    def strands(self, spinner: Spinner) -> list[Strand]:
+    def components(self, maker: ComponentMaker) -> list[Component]:
         """As a sum of parts, each of which has either atoms alone or a density alone."""
-        return [spinner.of_density(self)]
+        return [maker.of_density(self)]
 
     @property
     def typed_parts(self) -> list["Member"]:
@@ -196,8 +196,8 @@ class Mixture(Law):
     def has_atoms(self) -> bool:
         return any(part.has_atoms for part in self.parts)
 
-    def strands(self, spinner: Spinner) -> list[Strand]:
-        return [strand.times(weight) for weight, part in self.shares for strand in part.strands(spinner)]
+    def components(self, maker: ComponentMaker) -> list[Component]:
+        return [each.times(weight) for weight, part in self.shares for each in part.components(maker)]
 
     @property
     def support(self) -> tuple[Expr, Expr]:
@@ -269,12 +269,12 @@ class Truncated(_Wrapper):
         order = "<=" if self.has_atoms else "<"
         return still_open([*(required(start, order, stop) for start, stop in pairs), *self.inner.conditions])
 
-    def strands(self, spinner: Spinner) -> list[Strand]:
+    def components(self, maker: ComponentMaker) -> list[Component]:
         if not self.has_atoms:
-            return super().strands(spinner)
-        kept = [*filter(None, (strand.within(self.low, self.high) for strand in self.inner.strands(spinner)))]
-        total = sp.Add(*(strand.total for strand in kept))
-        return [strand.times(1 / total) for strand in kept]
+            return super().components(maker)
+        kept = [*filter(None, (each.within(self.low, self.high) for each in self.inner.components(maker)))]
+        total = sp.Add(*(each.total for each in kept))
+        return [each.times(1 / total) for each in kept]
 
     def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
         def inside(_: int) -> Piece:
@@ -322,8 +322,8 @@ class Shifted(_Wrapper):
     def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
         return self.inner.at(point - self.by, locate)
 
-    def strands(self, spinner: Spinner) -> list[Strand]:
-        return [strand.moved(x + self.by, 1) for strand in self.inner.strands(spinner)]
+    def components(self, maker: ComponentMaker) -> list[Component]:
+        return [each.moved(x + self.by, 1) for each in self.inner.components(maker)]
 
     def map_arguments(self, substitute: Substitute) -> Law:
         return Shifted(self.inner.map_arguments(substitute), substitute(self.by, False))
@@ -361,8 +361,8 @@ class Scaled(_Wrapper):
         terms = tuple(term / self.by for term in density_terms(piece))
         return Blend(piece.cdf, piece.sf, piece.pdf / self.by, terms)
 
-    def strands(self, spinner: Spinner) -> list[Strand]:
-        return [strand.moved(x * self.by, 1) for strand in self.inner.strands(spinner)]
+    def components(self, maker: ComponentMaker) -> list[Component]:
+        return [each.moved(x * self.by, 1) for each in self.inner.components(maker)]
 
     def map_arguments(self, substitute: Substitute) -> Law:
         return Scaled(self.inner.map_arguments(substitute), substitute(self.by, True))

@@ -18,10 +18,10 @@ from infogap.core.balls.constants import nearest_float
 from infogap.core.balls.signs import by_value, compare
 from infogap.core.language.numbers import exact_number
 from infogap.core.language.printing import shown
+from infogap.derive.laws.components import Component, ComponentMaker
 from infogap.derive.laws.family import Piece
 from infogap.derive.laws.lattice import without_density
 from infogap.derive.laws.law import Law, Locate, Member, Substitute, anywhere
-from infogap.derive.laws.strands import Spinner, Strand
 from infogap.derive.notation import x
 
 _MOST_WRITTEN = 5_000  # the text of more could not be read back
@@ -74,8 +74,8 @@ class Points(Law):
     def members(self) -> tuple[Member, ...]:
         return ()
 
-    def strands(self, spinner: Spinner) -> list[Strand]:
-        return [spinner.of_points(self)]
+    def components(self, maker: ComponentMaker) -> list[Component]:
+        return [maker.of_points(self)]
 
     def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
         raise without_density(self)

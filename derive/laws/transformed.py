@@ -6,10 +6,10 @@ from sympy import Expr
 from sympy.logic.boolalg import Boolean
 
 from infogap.core.language.printing import written
+from infogap.derive.laws.components import Component, ComponentMaker
 from infogap.derive.laws.family import Piece
 from infogap.derive.laws.lattice import without_density
 from infogap.derive.laws.law import Law, Locate, Member, Substitute, anywhere
-from infogap.derive.laws.strands import Spinner, Strand
 from infogap.derive.notation import x
 
 
@@ -82,8 +82,8 @@ class MovedAtoms(Law):
     def conditions(self) -> tuple[Boolean, ...]:
         return self.inner.conditions
 
-    def strands(self, spinner: Spinner) -> list[Strand]:
-        return [strand.moved(self.function, self.direction) for strand in self.inner.strands(spinner)]
+    def components(self, maker: ComponentMaker) -> list[Component]:
+        return [component.moved(self.function, self.direction) for component in self.inner.components(maker)]
 
     def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
         raise without_density(self)

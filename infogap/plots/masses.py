@@ -13,7 +13,7 @@ from infogap.core.balls.precision import FIRST_BITS, working
 from infogap.errors import InputError
 from infogap.numeric.arrays.float64 import Array
 from infogap.numeric.laws.atomic_law import AtomicLaw
-from infogap.numeric.laws.strands import Comb
+from infogap.numeric.laws.components import Comb
 from infogap.plots.canvas import COLOURS, DASHES, abscissae, peak
 
 _MOST_STEMS = 120

@@ -20,10 +20,10 @@ from infogap.derive.notation import x
 from infogap.numeric.arrays.float64 import FLOAT64, Array, as_float
 from infogap.numeric.arrays.float_law import FloatLaw, in_balls
 from infogap.numeric.arrays.float_special import TINY
+from infogap.numeric.laws.atom_sequences import CountSequence, PointSequence
 from infogap.numeric.laws.atomic_law import AtomicLaw
 from infogap.numeric.laws.ball_law import BallLaw
-from infogap.numeric.laws.ladders import CountLadder, PointLadder
-from infogap.numeric.laws.strands import Comb
+from infogap.numeric.laws.components import Comb
 
 _BITS = 96
 _MANY = 64
@@ -65,8 +65,8 @@ class FloatAtoms:
     def hits(self, points: Array) -> Array:
         """1 at an atom and 0 elsewhere; nan where float64 cannot tell."""
         found = [
-            np.where(np.isnan(teeth), np.nan, is_hit)
-            for teeth, is_hit in (c.teeth(points) for c in self._combs)
+            np.where(np.isnan(indices), np.nan, is_hit)
+            for indices, is_hit in (c.indices(points) for c in self._combs)
         ]
         return np.max([0 * points, *found], axis=0)
 
@@ -111,25 +111,25 @@ def meant(laws: Sequence[FloatLaw], point: float) -> Expr:
 
 
 class _FloatComb:
-    """Teeth are numbered in floats, and nan is one that float64 could not number."""
+    """Atoms are numbered in floats, and nan is one that float64 could not number."""
 
     def __init__(self, comb: Comb) -> None:
         self._comb, self._weight = comb, nearest_float(comb.weight)
         self._first, self._last = (nearest_float(sp.S(end)) for end in (comb.first, comb.last))
 
     def _located(self, name: str, points: Array) -> tuple[Array, Any]:
-        """The tooth of each point, and where the quantity is 0."""
-        teeth, is_hit = self.teeth(points)
+        """The index of each point, and where the quantity is 0."""
+        indices, is_hit = self.indices(points)
         if name == "pdf":
-            return teeth, ~is_hit & ~np.isnan(teeth)
-        return teeth, teeth < self._first if name == "cdf" else teeth >= self._last
+            return indices, ~is_hit & ~np.isnan(indices)
+        return indices, indices < self._first if name == "cdf" else indices >= self._last
 
     def evaluate(self, name: str, points: Array) -> tuple[Array, Any]:
-        teeth, is_empty = self._located(name, points)
-        distinct, where = np.unique(teeth[~is_empty], return_inverse=True)
+        indices, is_empty = self._located(name, points)
+        distinct, where = np.unique(indices[~is_empty], return_inverse=True)
         values = np.full(distinct.shape, np.nan)
         known = ~np.isnan(distinct)
-        values[known] = self._at_teeth(name, distinct[known])
+        values[known] = self._at_indices(name, distinct[known])
         result = np.zeros(points.shape)
         values = _weighted(self._weight, values)
         if (failed := np.flatnonzero(known & np.isnan(values))).size:
@@ -137,22 +137,22 @@ class _FloatComb:
         result[~is_empty] = values[where]
         return result, is_empty
 
-    def _from_balls(self, name: str, teeth: Array) -> Array:
-        """At rising teeth. Beyond where a tail underflows, it and the masses do too."""
-        comb, result, start, stop = self._comb, np.zeros(teeth.shape), 0, len(teeth)
+    def _from_balls(self, name: str, indices: Array) -> Array:
+        """At rising indices. Beyond where a tail underflows, it and the masses do too."""
+        comb, result, start, stop = self._comb, np.zeros(indices.shape), 0, len(indices)
         with working(_BITS):
-            if len(teeth) > _MANY and name != "sf":
-                start = bisect_left(teeth, True, key=lambda k: not comb.tails(int(k))[0] < _UNDERFLOW)
-            if len(teeth) > _MANY and name != "cdf":
-                stop = bisect_left(teeth, True, start, key=lambda k: comb.tails(int(k) - 1)[1] < _UNDERFLOW)
-        result[start:stop] = self._swept(name, teeth[start:stop])
+            if len(indices) > _MANY and name != "sf":
+                start = bisect_left(indices, True, key=lambda k: not comb.tails(int(k))[0] < _UNDERFLOW)
+            if len(indices) > _MANY and name != "cdf":
+                stop = bisect_left(indices, True, start, key=lambda k: comb.tails(int(k) - 1)[1] < _UNDERFLOW)
+        result[start:stop] = self._swept(name, indices[start:stop])
         return result
 
-    def _swept(self, name: str, teeth: Array, *, in_logs: bool = False) -> Array:
+    def _swept(self, name: str, indices: Array, *, in_logs: bool = False) -> Array:
         """A tail that is 1 less the other may need more bits, and one that still does is nan."""
         for bits in (_BITS, 4 * _BITS, 16 * _BITS):
             with working(bits):
-                balls = self._comb.swept(name, [int(k) for k in teeth])
+                balls = self._comb.swept(name, [int(k) for k in indices])
                 values = [as_float(ball.log() if in_logs else ball) for ball in balls]
             if None not in values:
                 break
@@ -160,16 +160,16 @@ class _FloatComb:
 
     def logs(self, name: str, points: Array) -> Array:
         """Of a quantity that is too small for float64; −inf where it is 0."""
-        teeth, is_empty = self._located(name, points)
-        result, chosen = np.where(is_empty, -np.inf, np.nan), ~is_empty & ~np.isnan(teeth)
-        distinct, where = np.unique(teeth[chosen], return_inverse=True)
+        indices, is_empty = self._located(name, points)
+        result, chosen = np.where(is_empty, -np.inf, np.nan), ~is_empty & ~np.isnan(indices)
+        distinct, where = np.unique(indices[chosen], return_inverse=True)
         result[chosen] = self._swept(name, distinct, in_logs=True)[where]
         return result
 
-    def teeth(self, points: Array) -> tuple[Array, Any]:
-        """The greatest tooth at or below each point, and whether it is at the point."""
+    def indices(self, points: Array) -> tuple[Array, Any]:
+        """The index of the greatest atom at or below each point, and whether it is at the point."""
         comb, nowhere = self._comb, np.zeros(points.shape, dtype=bool)
-        if isinstance(comb.ladder, PointLadder):
+        if isinstance(comb.sequence, PointSequence):
             positions = self._positions
             if positions is None:
                 return np.full(points.shape, np.nan), nowhere
@@ -193,53 +193,53 @@ class _FloatComb:
 
     @cached_property
     def _positions(self) -> Array | None:
-        """Of the teeth of a list of points; None if two of them share a float."""
+        """Of the atoms of a list of points; None if two of them share a float."""
         comb = self._comb
-        assert isinstance(comb.ladder, PointLadder)
+        assert isinstance(comb.sequence, PointSequence)
         if comb.place == x:
-            found = comb.ladder.law.floats[comb.first : comb.last + 1]
+            found = comb.sequence.law.floats[comb.first : comb.last + 1]
         else:
             found = np.array([nearest_float(comb.position(k)) for k in range(comb.first, comb.last + 1)])
         return found if (np.diff(found) > 0).all() and np.isfinite(found).all() else None
 
-    def _at_teeth(self, name: str, teeth: Array) -> Array:
-        ladder = self._comb.ladder
-        low = np.full(teeth.shape, self._first) if name == "cdf" else teeth + (name == "sf")
-        high = np.full(teeth.shape, self._last) if name == "sf" else teeth
-        low, high = self._comb.rungs(low, high)
-        if isinstance(ladder, PointLadder):
-            below = ladder.law.below
+    def _at_indices(self, name: str, indices: Array) -> Array:
+        sequence = self._comb.sequence
+        low = np.full(indices.shape, self._first) if name == "cdf" else indices + (name == "sf")
+        high = np.full(indices.shape, self._last) if name == "sf" else indices
+        low, high = self._comb.in_sequence(low, high)
+        if isinstance(sequence, PointSequence):
+            below = sequence.law.below
             return ((below[high.astype(int) + 1] - below[low.astype(int)]) / below[-1]).astype(np.float64)
-        assert isinstance(ladder, CountLadder)
+        assert isinstance(sequence, CountSequence)
         # The arguments of a beta function must not round.
-        if ladder.shape.pieces[0].pdf.has(sp.beta) if name == "pdf" else ladder.shape.is_summed:
-            return np.full(teeth.shape, np.nan)
+        if sequence.shape.pieces[0].pdf.has(sp.beta) if name == "pdf" else sequence.shape.is_summed:
+            return np.full(indices.shape, np.nan)
         if name == "pdf":
             return self._formulas.in_floats("pdf", 0, low)
-        start, end = self._comb.rungs(self._comb.first, self._comb.last)
+        start, end = self._comb.in_sequence(self._comb.first, self._comb.last)
         is_lower = (name == "cdf") == (self._comb.direction > 0)
-        if is_lower and start == ladder.first:
+        if is_lower and start == sequence.first:
             return self._tail("cdf", high)
-        if not is_lower and end == ladder.last:
+        if not is_lower and end == sequence.last:
             return self._tail("sf", low - 1)
         return FLOAT64["Between"](
             *(self._tail(tail, ends) for ends in (low - 1, high) for tail in ("cdf", "sf"))
         )
 
-    def _tail(self, name: str, rungs: Array) -> Array:
-        ladder = self._comb.ladder
-        assert isinstance(ladder, CountLadder)
-        is_past = rungs >= nearest_float(sp.S(ladder.last))
-        inside = (rungs >= nearest_float(sp.S(ladder.first))) & ~is_past & np.isfinite(rungs)
+    def _tail(self, name: str, numbers: Array) -> Array:
+        sequence = self._comb.sequence
+        assert isinstance(sequence, CountSequence)
+        is_past = numbers >= nearest_float(sp.S(sequence.last))
+        inside = (numbers >= nearest_float(sp.S(sequence.first))) & ~is_past & np.isfinite(numbers)
         result = (is_past == (name == "cdf")).astype(np.float64)
-        distinct, where = np.unique(rungs[inside], return_inverse=True)
+        distinct, where = np.unique(numbers[inside], return_inverse=True)
         result[inside] = self._formulas.in_floats(name, 0, distinct)[where]
         return result
 
     @cached_property
     def _formulas(self) -> FloatLaw:
-        assert isinstance(self._comb.ladder, CountLadder)
-        return FloatLaw(self._comb.ladder.formulas)
+        assert isinstance(self._comb.sequence, CountSequence)
+        return FloatLaw(self._comb.sequence.formulas)
 
 
 def _weighted(weight: float, values: Array) -> Array:

@@ -18,12 +18,12 @@ from infogap.derive.notation import x
 from infogap.errors import Undecided
 from infogap.numeric.decisions.line import Line, Zone, mass
 from infogap.numeric.decisions.rules import Mixed, Zoned, order
+from infogap.numeric.thresholds.atom_axis import AtomAxis, Span
+from infogap.numeric.thresholds.atom_ranges import AtomRange, are_aligned, log_ratio, survey
 from infogap.numeric.thresholds.cells import Cell, Run, slope_runs
 from infogap.numeric.thresholds.points import Cut, Point
 from infogap.numeric.thresholds.ratio import Ratio
 from infogap.numeric.thresholds.sign_pattern import Combination, SignPattern, joined
-from infogap.numeric.thresholds.teeth import Teeth, are_aligned, log_ratio, survey
-from infogap.numeric.thresholds.terrain import Span, Terrain
 
 MAX_SPLITS = 5_000  # so about this many atoms can be taken one by one
 _MOST_KINKS = 24  # that are looked for at once
@@ -32,31 +32,31 @@ _MOST_KINKS = 24  # that are looked for at once
 class AtomicLine(Line):
     """A zone holds an atom at its upper end, unless the cut there is before the atom."""
 
-    def __init__(self, terrain: Terrain) -> None:
-        self.terrain, self.count = terrain, len(terrain.laws)
-        self.laws = terrain.smooth  # which alone can have doubts
-        self.edges = [self.terrain.cut(-sp.oo), self.terrain.cut(sp.oo)]
+    def __init__(self, atom_axis: AtomAxis) -> None:
+        self.atom_axis, self.count = atom_axis, len(atom_axis.laws)
+        self.laws = atom_axis.smooth  # which alone can have doubts
+        self.edges = [self.atom_axis.cut(-sp.oo), self.atom_axis.cut(sp.oo)]
         self._patterns = {}
         with working(FIRST_BITS):
             self._refuse_endless_regions()
             self.is_stepwise = self.is_rational = self._has_rational_masses()
 
     def _refuse_endless_regions(self) -> None:
-        for stretch in self.terrain.spans:
-            teeth = [each for own in stretch.teeth for each in own]
+        for stretch in self.atom_axis.spans:
+            ranges = [each for own in stretch.ranges for each in own]
             if stretch.has_density or stretch.size <= MAX_SPLITS or sum(stretch.classes_with_mass) == 1:
                 continue
-            if any(each.comb.ladder.ratio is None for each in teeth):
+            if any(each.comb.sequence.ratio is None for each in ranges):
                 raise Undecided(_ENDLESS.format("would have to be taken one by one"))
-            if not are_aligned(teeth):
+            if not are_aligned(ranges):
                 raise Undecided(_ENDLESS.format("are not on one lattice"))
 
     def _has_rational_masses(self) -> bool:
         """Whether there are few atoms, any density is flat, and every mass is a fraction."""
-        spans = self.terrain.spans
+        spans = self.atom_axis.spans
         if sum(each.size for each in spans if each.has_atoms) > MAX_SPLITS:
             return False
-        pieces = (law.segments.piece(i) for law in self.terrain.smooth for i in range(len(law.segments)))
+        pieces = (law.segments.piece(i) for law in self.atom_axis.smooth for i in range(len(law.segments)))
         return not any(piece.pdf.has(x) for piece in pieces) and all(
             number.is_Rational
             for leaf in self._leaves
@@ -66,21 +66,21 @@ class AtomicLine(Line):
     @cached_property
     def _leaves(self) -> list[Span]:
         found: Iterator[Leaf[Span, None]] = search(
-            self.terrain.spans, lambda _: None, lambda each: each.parts, splits=2 * MAX_SPLITS
+            self.atom_axis.spans, lambda _: None, lambda each: each.parts, splits=2 * MAX_SPLITS
         )
         return [leaf.cell for leaf in found]
 
     def masses(self, low: Point, high: Point) -> list[arb]:
-        teeth = self.terrain.teeth(self._cut(low), self._cut(high))
+        ranges = self.atom_axis.ranges(self._cut(low), self._cut(high))
         return [
             sum((each.comb.between(each.first, each.last) for each in own), arb(0))
             + (ball(law.share) * mass(law.smooth, low, high) if law.smooth else 0)
-            for law, own in zip(self.terrain.laws, teeth, strict=True)
+            for law, own in zip(self.atom_axis.laws, ranges, strict=True)
         ]
 
     def _cut(self, point: Point) -> Cut:
         """One with the same atoms below it."""
-        return self.terrain.cut(getattr(point, "after", point.exact), is_before=point.is_before)
+        return self.atom_axis.cut(getattr(point, "after", point.exact), is_before=point.is_before)
 
     def exact_masses(self, low: Point, high: Point) -> list[Expr] | None:
         start, end = low.recognise(), high.recognise()
@@ -88,7 +88,7 @@ class AtomicLine(Line):
             return None
         return [
             law.exact_cdf(end, is_before=high.is_before) - law.exact_cdf(start, is_before=low.is_before)
-            for law in self.terrain.laws
+            for law in self.atom_axis.laws
         ]
 
     def marks(self, low: Point, high: Point) -> dict[str, str]:
@@ -98,7 +98,7 @@ class AtomicLine(Line):
     @cached_property
     def _flat_ratios(self) -> list[tuple[Expr, Expr]]:
         """Those of the densities. Those of the atoms too if they are few; else `hidden_ratios` finds them."""
-        densities = [law.density for law in self.terrain.laws]
+        densities = [law.density for law in self.atom_axis.laws]
         found = Line([law.law for law in densities if law]).flat_ratios() if all(densities) else []
         if self.is_stepwise:
             found = [*found, *(leaf.exact_ratio(1) for leaf in self._leaves if leaf.has_atoms)]
@@ -118,23 +118,23 @@ class AtomicLine(Line):
         leaves = list(search(stretches, is_flat, lambda each: each.parts, splits=_MOST_KINKS))
         if any(leaf.finding is None for leaf in leaves):
             return None
-        shared = (leaf.cell for leaf in leaves if all(leaf.cell.teeth))
+        shared = (leaf.cell for leaf in leaves if all(leaf.cell.ranges))
         return [each.exact_ratio(-1 if each.has_end(-1) else 1) for each in shared]
 
     def spans_between(self, low: Point, high: Point) -> Iterator[Span]:
         start, end = self._cut(low), self._cut(high)
-        for whole in self.terrain.spans:
+        for whole in self.atom_axis.spans:
             first = start if order(start, whole.low) > 0 else whole.low
             last = end if order(end, whole.high) < 0 else whole.high
             if order(first, last) < 0:
-                yield Span(self.terrain, first, last)
+                yield Span(self.atom_axis, first, last)
 
     def _sign_pattern(self, coefficients: tuple[Expr, ...]) -> SignPattern:
         doubts: set[str] = set()
         with working(FIRST_BITS), recording(doubts):
-            signs = _Signs(self.terrain, coefficients)
+            signs = _Signs(self.atom_axis, coefficients)
             leaves = sorted(
-                search(self.terrain.spans, signs.settle, lambda each: each.parts, splits=MAX_SPLITS)
+                search(self.atom_axis.spans, signs.settle, lambda each: each.parts, splits=MAX_SPLITS)
             )
             if any(leaf.finding is None for leaf in leaves):
                 raise Undecided(
@@ -163,12 +163,12 @@ _ENDLESS = (
 class _Signs:
     """Of Σ coefficient·mass at each atom, and of Σ coefficient·density between them."""
 
-    def __init__(self, terrain: Terrain, coefficients: Sequence[Expr]) -> None:
-        self._terrain, self._coefficients = terrain, coefficients
+    def __init__(self, atom_axis: AtomAxis, coefficients: Sequence[Expr]) -> None:
+        self._atom_axis, self._coefficients = atom_axis, coefficients
 
     @cached_property
     def _densities(self) -> Combination:
-        pairs = zip(self._coefficients, self._terrain.laws, strict=True)
+        pairs = zip(self._coefficients, self._atom_axis.laws, strict=True)
         shares, laws = zip(
             *((number * law.share, law.smooth) for number, law in pairs if law.smooth), strict=True
         )
@@ -188,7 +188,7 @@ class _Signs:
 
     def _of_atoms(self, stretch: Span) -> int | None:
         first, second, has_zeros = self._sides(stretch)
-        if has_zeros and (first or second) and not are_aligned([t for own in stretch.teeth for t in own]):
+        if has_zeros and (first or second) and not are_aligned([t for own in stretch.ranges for t in own]):
             return None  # a term that is 0 may have atoms where the others have none
         if not first or not second:
             return bool(second) - bool(first)
@@ -202,21 +202,21 @@ class _Signs:
                 return -side * trend
         return None
 
-    def _sides(self, stretch: Span) -> tuple[list[Teeth], list[Teeth], bool]:
+    def _sides(self, stretch: Span) -> tuple[list[AtomRange], list[AtomRange], bool]:
         """The negative and the positive terms, and whether any is 0. Shared ones cancel exactly."""
-        weights: dict[Teeth, Expr] = {}
-        for number, own in zip(self._coefficients, stretch.teeth, strict=True):
+        weights: dict[AtomRange, Expr] = {}
+        for number, own in zip(self._coefficients, stretch.ranges, strict=True):
             for comb, first, last in own:
-                bare = Teeth(replace(comb, weight=sp.S.One, first=first, last=last), first, last)
+                bare = AtomRange(replace(comb, weight=sp.S.One, first=first, last=last), first, last)
                 weights[bare] = weights.get(bare, 0) + number * comb.weight
-        sides: dict[int, list[Teeth]] = {-1: [], 0: [], 1: []}
+        sides: dict[int, list[AtomRange]] = {-1: [], 0: [], 1: []}
         for bare, weight in weights.items():
             side = compare(weight, sp.S.Zero)
             sides[side].append(bare._replace(comb=bare.comb.times(side * weight)))
         return sides[-1], sides[1], bool(sides[0])
 
 
-def _sign_at(first: Sequence[Teeth], second: Sequence[Teeth], side: int) -> int:
+def _sign_at(first: Sequence[AtomRange], second: Sequence[AtomRange], side: int) -> int:
     def is_tie() -> bool:
         below, above = (sp.Add(*(each.exact_mass(side) for each in part)) for part in (first, second))
         return is_zero(above - below)

@@ -14,29 +14,29 @@ from infogap.numeric.decisions.atomic_line import MAX_SPLITS, AtomicLine
 from infogap.numeric.decisions.rules import OnSheet, Weights, Zoned
 from infogap.numeric.laws.atomic_law import AtomicLaw
 from infogap.numeric.laws.ball_law import BallLaw
+from infogap.numeric.thresholds.atom_axis import AtomAxis, Span
 from infogap.numeric.thresholds.points import Point
-from infogap.numeric.thresholds.terrain import Span, Terrain
 
 _AMONG = "the atoms", "the other values"
 
 
 def line_with_atoms(laws: Sequence[Law]) -> AtomicLine:
-    terrain = Terrain([AtomicLaw.of(BallLaw(law)) for law in laws])
+    atom_axis = AtomAxis([AtomicLaw.of(BallLaw(law)) for law in laws])
     is_crowded = any(
         each.has_density and each.has_atoms and each.size > MAX_SPLITS and sum(each.classes_with_mass) > 1
-        for each in terrain.spans
+        for each in atom_axis.spans
     )
-    return (TwoSheets if is_crowded else AtomicLine)(terrain)
+    return (TwoSheets if is_crowded else AtomicLine)(atom_axis)
 
 
 class TwoSheets(AtomicLine):
     """A zone that leads from one sheet to the other is empty, and takes no action. Other cuts divide both."""
 
-    def __init__(self, terrain: Terrain) -> None:
-        super().__init__(terrain)
-        laws = terrain.laws
+    def __init__(self, atom_axis: AtomAxis) -> None:
+        super().__init__(atom_axis)
+        laws = atom_axis.laws
         parts = [law.atoms_alone() for law in laws], [law.density_alone() for law in laws]
-        self._sheets = [AtomicLine(Terrain(part)) for part in parts]
+        self._sheets = [AtomicLine(AtomAxis(part)) for part in parts]
 
     def bayes_rule(self, loss: ImmutableMatrix, weights: Weights, then: Weights | None = None) -> Zoned:
         first, second = rules = [sheet.bayes_rule(loss, weights, then) for sheet in self._sheets]

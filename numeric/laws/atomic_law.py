@@ -15,7 +15,7 @@ from infogap.core.language.printing import abridged
 from infogap.derive.laws.law import Law, Mixture
 from infogap.errors import InputError
 from infogap.numeric.laws.ball_law import BallLaw
-from infogap.numeric.laws.strands import Comb, Density, Spinner
+from infogap.numeric.laws.components import Comb, ComponentMaker, Density
 
 
 class AtomicLaw:
@@ -26,11 +26,11 @@ class AtomicLaw:
 
     def __init__(self, law: Law) -> None:
         with working(FIRST_BITS), recording(set()):  # no ball that is formed here is kept
-            strands = law.strands(Spinner())
-            if not strands:
+            components = law.components(ComponentMaker())
+            if not components:
                 raise InputError(f"{abridged(str(law))} has no mass")
-            self.combs = [strand for strand in strands if isinstance(strand, Comb)]
-            densities = [strand for strand in strands if isinstance(strand, Density)]
+            self.combs = [component for component in components if isinstance(component, Comb)]
+            densities = [component for component in components if isinstance(component, Density)]
             self.share = sp.Add(*(part.total for part in densities))
             self.smooth = (
                 BallLaw(_mixed(densities, self.share) if law.has_atoms else law) if densities else None
@@ -57,20 +57,20 @@ class AtomicLaw:
 
     def at_or_below(self, point: Expr, *, is_strict: bool = False) -> Expr | None:
         """The greatest atom at or, if strict, below a point. Where atoms have no greatest, their limit."""
-        teeth = ((comb, comb.index(point, is_strict=is_strict)) for comb in self.combs)
+        indices = ((comb, comb.index(point, is_strict=is_strict)) for comb in self.combs)
         found = (
             comb.ends[1] if k is sp.oo else comb.position(k)
-            for comb, k in teeth
+            for comb, k in indices
             if k >= comb.first and k is not -sp.oo
         )
         return max(found, key=by_value, default=None)
 
     def above(self, point: Expr, *, is_strict: bool = True) -> Expr | None:
         """The least atom above a point or, unless strict, at it. Where atoms have no least, their limit."""
-        teeth = ((comb, comb.index(point, is_strict=not is_strict) + 1) for comb in self.combs)
+        indices = ((comb, comb.index(point, is_strict=not is_strict) + 1) for comb in self.combs)
         found = (
             comb.ends[0] if k is -sp.oo else comb.position(k)
-            for comb, k in teeth
+            for comb, k in indices
             if k <= comb.last and k is not sp.oo
         )
         return min(found, key=by_value, default=None)
@@ -90,7 +90,7 @@ class AtomicLaw:
         return arb(1) if sf.is_zero() else cdf, arb(1) if cdf.is_zero() else sf
 
     def mass(self, point: Expr) -> arb:
-        return sum((comb.between(k, k) for comb, k in self._teeth(point)), arb(0))
+        return sum((comb.between(k, k) for comb, k in self._atoms_at(point)), arb(0))
 
     def pdf(self, point: Expr) -> arb:
         """The mass at an atom, and elsewhere the density."""
@@ -98,7 +98,7 @@ class AtomicLaw:
         return ball(self.share) * self.smooth.pdf_at(point) if self.smooth and mass.is_zero() else mass
 
     def exact_mass(self, point: Expr) -> Expr:
-        return sp.Add(*(comb.exact_mass(k) for comb, k in self._teeth(point)))
+        return sp.Add(*(comb.exact_mass(k) for comb, k in self._atoms_at(point)))
 
     def exact_cdf(self, point: Expr, *, is_before: bool = False) -> Expr:
         """A constant for `is_zero`, and a rational where it is one and that is cheap. Its ball may cancel."""
@@ -114,8 +114,8 @@ class AtomicLaw:
             return self.smooth
         return BallLaw(Mixture((self.share,), (self.smooth.law,)))
 
-    def _teeth(self, point: Expr) -> Iterator[tuple[Comb, int]]:
-        return ((comb, k) for comb in self.combs if (k := comb.tooth(point)) is not None)
+    def _atoms_at(self, point: Expr) -> Iterator[tuple[Comb, int]]:
+        return ((comb, k) for comb in self.combs if (k := comb.index_at(point)) is not None)
 
 
 def _mixed(densities: list[Density], share: Expr) -> Law:

@@ -17,39 +17,39 @@ from infogap.derive.closed.moments import moved
 from infogap.derive.laws.family import ORDERS
 from infogap.derive.laws.points import Points
 from infogap.errors import Undecided
-from infogap.numeric.laws.ladders import MAX_SUMMED, CountLadder, Index, PointLadder
-from infogap.numeric.laws.strands import Comb
+from infogap.numeric.laws.atom_sequences import MAX_SUMMED, CountSequence, Index, PointSequence
+from infogap.numeric.laws.components import Comb
 
 _MAX_EXACT = 200  # masses of a count that are summed as formulas, so that a moment of 0 is seen to be so
 
 
 def diverging_side(comb: Comb, order: int) -> int:
     """−1 or 1 if the sum is shown to diverge at that end, and else 0. Every heavy count is heavy upwards."""
-    ladder = comb.ladder
+    sequence = comb.sequence
     if (
-        not isinstance(ladder, CountLadder)
+        not isinstance(sequence, CountSequence)
         or comb.line is None
-        or comb.rungs(comb.first, comb.last)[1] is not sp.oo
+        or comb.in_sequence(comb.first, comb.last)[1] is not sp.oo
     ):
         return 0
-    return sign(comb.line[1]) or 0 if ladder.law.moment(order) is sp.oo else 0
+    return sign(comb.line[1]) or 0 if sequence.law.moment(order) is sp.oo else 0
 
 
 @lru_cache(maxsize=64)
 def comb_moment(comb: Comb, order: int) -> Expr:
     """The family's own moment less the atoms that a truncation took, or else a sum of those that it left."""
-    ladder = comb.ladder
-    if isinstance(ladder, CountLadder) and comb.line is not None:
-        first, last = (comb.direction * end for end in (ladder.first, ladder.last)[:: comb.direction])
+    sequence = comb.sequence
+    if isinstance(sequence, CountSequence) and comb.line is not None:
+        first, last = (comb.direction * end for end in (sequence.first, sequence.last)[:: comb.direction])
         lost = [(first, comb.first - 1)] * (first != comb.first) + [(comb.last + 1, last)] * (
             last != comb.last
         )
         if sum(stop - start + 1 for start, stop in lost) < comb.last - comb.first:
-            whole = moved([ladder.law.moment(k) for k in range(order + 1)], *comb.line)
-            return comb.weight * whole - sp.Add(*(_sum(comb, *teeth, order) for teeth in lost))
-    if isinstance(ladder, PointLadder) and comb.line is not None and ladder.law.values.dtype != object:
+            whole = moved([sequence.law.moment(k) for k in range(order + 1)], *comb.line)
+            return comb.weight * whole - sp.Add(*(_sum(comb, *indices, order) for indices in lost))
+    if isinstance(sequence, PointSequence) and comb.line is not None and sequence.law.values.dtype != object:
         return comb.weight * moved(
-            _power_sums(ladder.law, *comb.rungs(comb.first, comb.last))[: order + 1], *comb.line
+            _power_sums(sequence.law, *comb.in_sequence(comb.first, comb.last))[: order + 1], *comb.line
         )
     return _sum(comb, comb.first, comb.last, order)
 
@@ -69,19 +69,19 @@ def _power_sums(law: Points, first: int, last: int) -> list[Expr]:
 
 
 def _sum(comb: Comb, first: Index, last: Index, order: int) -> Expr:
-    ladder = comb.ladder
-    if isinstance(ladder, CountLadder) and not last - first < MAX_SUMMED:
+    sequence = comb.sequence
+    if isinstance(sequence, CountSequence) and not last - first < MAX_SUMMED:
         raise Undecided(
             f"a moment of this law has no formula, and is a sum over more than {MAX_SUMMED:,} atoms"
         )
-    teeth = range(first, last + 1)
-    if not isinstance(ladder, CountLadder) or len(teeth) <= _MAX_EXACT:
-        return sp.Add(*(comb.exact_mass(k) * comb.position(k) ** order for k in teeth))
+    indices = range(first, last + 1)
+    if not isinstance(sequence, CountSequence) or len(indices) <= _MAX_EXACT:
+        return sp.Add(*(comb.exact_mass(k) * comb.position(k) ** order for k in indices))
 
     def total() -> arb:
-        return sum((comb.between(k, k) * ball(comb.position(k) ** order) for k in teeth), arb(0))
+        return sum((comb.between(k, k) * ball(comb.position(k) ** order) for k in indices), arb(0))
 
     total.__name__ = (
-        f"moment {order} of {ladder.law} from {first} to {last} at {comb.place} times {comb.weight}"
+        f"moment {order} of {sequence.law} from {first} to {last} at {comb.place} times {comb.weight}"
     )
     return Opaque(cast(type, total))

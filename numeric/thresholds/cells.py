@@ -205,11 +205,8 @@ def _settle(cell: Cell, goal: Goal) -> list[Run] | None:
     low, high = cell.low, cell.high
     if cell.ratio.is_empty:
         return [Run(low, high, 0)]
-    lower, upper, trend = cell.survey
-    if trend is None:
-        corners = [(value, *places) for value in (lower, upper) for places in ((low, high), (high, low))]
-        signs = {sign_of(goal.slope(*corner)) for corner in corners}
-        return [Run(low, high, signs.pop())] if signs in ({1}, {-1}) else None
+    if (trend := cell.survey.trend) is None:
+        return run_within(goal, cell.survey, low, high)
     if trend == 1 and goal.rules_out(cell):
         return []
     # The end that is cheaper to evaluate may settle the cell by itself.
@@ -224,6 +221,13 @@ def _settle(cell: Cell, goal: Goal) -> list[Run] | None:
         return None
     root = root_in(cell, goal, rises=trend > 0)
     return [Run(low, root, -trend), Run(root, high, trend)]
+
+
+def run_within(goal: Goal, survey: Survey, low: Point, high: Point) -> list[Run] | None:
+    """One run, if the slope has one sign for every L in its range and all errors between the two ends."""
+    corners = [(value, *places) for value in survey[:2] for places in ((low, high), (high, low))]
+    signs = {sign_of(goal.slope(*corner)) for corner in corners}
+    return [Run(low, high, signs.pop())] if signs in ({1}, {-1}) else None
 
 
 def root_in(cell: Cell, goal: Goal, *, rises: bool) -> Root:

@@ -22,10 +22,10 @@ from infogap.core.calculus.expansions import NoExpansion, approach, exactly
 from infogap.core.calculus.search import FAR
 from infogap.core.language.logarithms import log_of
 from infogap.derive.notation import x
+from infogap.numeric.laws.atom_sequences import CountSequence
 from infogap.numeric.laws.atomic_law import AtomicLaw
-from infogap.numeric.laws.ladders import CountLadder
+from infogap.numeric.laws.components import Comb
 from infogap.numeric.laws.log_density import LogDensity
-from infogap.numeric.laws.strands import Comb
 
 
 class _Tail(NamedTuple):
@@ -76,14 +76,14 @@ def _tails(law: AtomicLaw, start: Expr, axis: _Axis, side: int) -> list[_Tail | 
 
 
 def _of_comb(comb: Comb, start: Expr, axis: _Axis, side: int) -> _Tail | None:
-    ladder, way = comb.ladder, comb.direction * side
-    # Numbered outwards, k is the last tooth that is not past the start.
+    sequence, way = comb.sequence, comb.direction * side
+    # Numbered outwards, k is the last atom that is not past the start.
     k = comb.index(start) if side > 0 else -comb.index(start, is_strict=True) - 1
     innermost = comb.first if side > 0 else -comb.last
-    if not (isinstance(ladder, CountLadder) and comb.line and k - 2 >= innermost):
+    if not (isinstance(sequence, CountSequence) and comb.line and k - 2 >= innermost):
         return None
-    ratios = ladder.outward_ratios(way)
-    # f must fall, and each ratio must be monotone for the rates to bound the slope between two teeth.
+    ratios = sequence.outward_ratios(way)
+    # f must fall, and each ratio must be monotone for the rates to bound the slope between two atoms.
     if not ratios or any(
         _sign_beyond(ratio - 1, sp.S(k - 2)) != -1 or _sign_beyond(ratio.diff(x), sp.S(k - 2)) is None
         for ratio in ratios
@@ -92,7 +92,7 @@ def _of_comb(comb: Comb, start: Expr, axis: _Axis, side: int) -> _Tail | None:
     offset, step = axis.of(comb.line[0]), way * comb.line[1] / axis.unit
     places = [{x: (x - offset) / step - lag} for lag in (0, 1)]
     rates = tuple(log_of(exactly_at(ratio, place)) / step for ratio in ratios for place in places)
-    most, least = (comb.between(side * tooth, side * tooth) / ball(step) for tooth in (k - 1, k + 2))
+    most, least = (comb.between(side * index, side * index) / ball(step) for index in (k - 1, k + 2))
     return _Tail(step, rates, most, least)
 
 

@@ -17,35 +17,35 @@ from infogap.derive.paper.formulas import Branch
 from infogap.errors import Undecided
 from infogap.numeric.answers import MOST_TIES
 from infogap.numeric.laws.atomic_law import AtomicLaw
+from infogap.numeric.thresholds.atom_axis import AtomAxis, Span
 from infogap.numeric.thresholds.cells import Cell, Run, Stretch, slope_runs
 from infogap.numeric.thresholds.landscape import Landscape
 from infogap.numeric.thresholds.minimax import ErrorAtPrior, least_worst
 from infogap.numeric.thresholds.optima import Choice, Minimum, minimum
 from infogap.numeric.thresholds.points import Cut, ExactPoint, Point, Root
-from infogap.numeric.thresholds.staircase import Staircase
-from infogap.numeric.thresholds.terrain import Span, Terrain
+from infogap.numeric.thresholds.sample_axis import SampleAxis
 
 
 class StepLandscape(Landscape):
     """Its cells are any stretches, and its edges only the two ends of the line."""
 
     def _laid_out(self) -> tuple[list[ExactPoint], list[Any]]:
-        self.terrain = Terrain([AtomicLaw.of(self.class1), AtomicLaw.of(self.class2)])
-        self._axis = Staircase.of(self.class1, self.class2) or self.terrain
+        self.atom_axis = AtomAxis([AtomicLaw.of(self.class1), AtomicLaw.of(self.class2)])
+        self._axis = SampleAxis.of(self.class1, self.class2) or self.atom_axis
         with self.searching():
-            return [self.terrain.cut(-sp.oo), self.terrain.cut(sp.oo)], self._axis.cells
+            return [self.atom_axis.cut(-sp.oo), self.atom_axis.cut(sp.oo)], self._axis.cells
 
     @cached_property
     def error_free(self) -> tuple[ExactPoint, ExactPoint]:
         bottom = self.class2.support[0]
-        is_atom = not self.terrain.laws[1].mass(bottom).is_zero()
-        return self.terrain.cut(bottom, is_before=is_atom), self.terrain.cut(self.class1.support[1])
+        is_atom = not self.atom_axis.laws[1].mass(bottom).is_zero()
+        return self.atom_axis.cut(bottom, is_before=is_atom), self.atom_axis.cut(self.class1.support[1])
 
     @cached_property
     def separable(self) -> bool:
         with self.searching():
             bottom, top = self.error_free
-            is_shared = bottom.is_before and not self.terrain.laws[0].mass(top.exact).is_zero()
+            is_shared = bottom.is_before and not self.atom_axis.laws[0].mass(top.exact).is_zero()
             return compare(top.exact, bottom.exact) + is_shared <= 0
 
     @cached_property
@@ -123,7 +123,7 @@ class StepLandscape(Landscape):
 
     def _alone(self, cut: Point) -> Stretch:
         assert isinstance(cut, Cut)
-        return Span(self.terrain, cut, cut)
+        return Span(self.atom_axis, cut, cut)
 
     @cached_property
     def limiting(self) -> Choice:

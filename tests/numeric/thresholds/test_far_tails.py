@@ -45,7 +45,7 @@ def test_the_bound_holds_from_its_start_outwards(heavy, heavy_tail, light, light
 @pytest.mark.parametrize("way", [-1, 1])
 def test_the_ratio_of_skellams_masses_is_within_its_bounds(way):
     (comb,) = atomic("skellam(5, 2)").combs
-    low, high = (sp.lambdify(list(each.free_symbols), each) for each in comb.ladder.outward_ratios(way))
+    low, high = (sp.lambdify(list(each.free_symbols), each) for each in comb.sequence.outward_ratios(way))
     assert all(low(k) < skellam(way * (k + 1)) / skellam(way * k) < high(k) for k in (0, 1, 7, 100))
 
 

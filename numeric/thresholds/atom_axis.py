@@ -15,21 +15,21 @@ from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.constants import sign_of
 from infogap.core.balls.signs import by_value, compare, distinct
 from infogap.core.language.expressions import MAX_BITS
+from infogap.numeric.laws.atom_sequences import Index
 from infogap.numeric.laws.atomic_law import AtomicLaw
 from infogap.numeric.laws.ball_law import BallLaw
-from infogap.numeric.laws.ladders import Index
-from infogap.numeric.thresholds.cells import Cell, Goal, Run, Stretch
+from infogap.numeric.thresholds.atom_ranges import AtomRange, log_ratio, survey
+from infogap.numeric.thresholds.cells import Cell, Goal, Run, Stretch, run_within
 from infogap.numeric.thresholds.far_tails import log_ratio_beyond
 from infogap.numeric.thresholds.points import Cut, Point
 from infogap.numeric.thresholds.ratio import UNKNOWN, Ratio, Survey
-from infogap.numeric.thresholds.teeth import Teeth, log_ratio, survey
 
 MAX_SPLITS = 10_000
 _FEW = 4  # atoms, which are always told apart
-_FARTHEST = 2 ** (MAX_BITS // 128)  # tooth at which a span is still split
+_FARTHEST = 2 ** (MAX_BITS // 128)  # index at which a span is still split
 
 
-class Terrain:
+class AtomAxis:
     def __init__(self, laws: Sequence[AtomicLaw]) -> None:
         self.laws = laws
         self.smooth = [law.smooth for law in self.laws if law.smooth]
@@ -65,14 +65,14 @@ class Terrain:
         span = Span(self, low, high)
         return [] if span.is_empty else [span.for_search()]
 
-    def teeth(self, low: Cut, high: Cut) -> list[list[Teeth]]:
+    def ranges(self, low: Cut, high: Cut) -> list[list[AtomRange]]:
         """Of each class."""
 
-        def of(law: AtomicLaw) -> Iterator[Teeth]:
+        def of(law: AtomicLaw) -> Iterator[AtomRange]:
             for comb in law.combs:
                 before, last = (comb.index(cut.exact, is_strict=cut.is_before) for cut in (low, high))
                 if before < last:
-                    yield Teeth(comb, before + 1, last)
+                    yield AtomRange(comb, before + 1, last)
 
         return [list(of(law)) for law in self.laws]
 
@@ -96,11 +96,11 @@ class Span:
 
     splits = MAX_SPLITS
 
-    def __init__(self, terrain: Terrain, low: Cut, high: Cut, trend: int | None = None) -> None:
-        self.terrain, self.low, self.high = terrain, low, high
-        self.teeth = terrain.teeth(low, high)
-        self.has_atoms = any(self.teeth)
-        is_dense = any(_has_density(law, low.exact) for law in terrain.smooth)
+    def __init__(self, atom_axis: AtomAxis, low: Cut, high: Cut, trend: int | None = None) -> None:
+        self.atom_axis, self.low, self.high = atom_axis, low, high
+        self.ranges = atom_axis.ranges(low, high)
+        self.has_atoms = any(self.ranges)
+        is_dense = any(_has_density(law, low.exact) for law in atom_axis.smooth)
         self.has_density = is_dense and compare(low.exact, high.exact) < 0
         self.is_empty = not (self.has_atoms or self.has_density)
         self._trend = trend
@@ -111,25 +111,25 @@ class Span:
 
     @cached_property
     def _cell(self) -> Cell:
-        first, second = (law.density for law in self.terrain.laws)
+        first, second = (law.density for law in self.atom_axis.laws)
         return Cell(Ratio(first, second, self.low.exact, self.high.exact), self.low, self.high)
 
     @cached_property
     def parts(self) -> tuple["Span", ...]:
         """Two or three that fill it; none if it is one atom, or has no atom."""
-        teeth = [each for own in self.teeth for each in own]
-        if not teeth:
+        ranges = [each for own in self.ranges for each in own]
+        if not ranges:
             return ()
-        comb, first, last = max(teeth, key=lambda each: each.size)
+        comb, first, last = max(ranges, key=lambda each: each.size)
         if first < last:
             middle = _middle(first, last)
-            inner = [self.terrain.cut(comb.position(middle))] if abs(middle) < _FARTHEST else []
+            inner = [self.atom_axis.cut(comb.position(middle))] if abs(middle) < _FARTHEST else []
         else:
-            point, *others = distinct(each.comb.position(each.first) for each in teeth)
+            point, *others = distinct(each.comb.position(each.first) for each in ranges)
             sides = (False,) if others else (True, False) if self.has_density else ()
-            inner = [self.terrain.cut(point, is_before=is_before) for is_before in sides]
+            inner = [self.atom_axis.cut(point, is_before=is_before) for is_before in sides]
         trend = self._survey.trend if self._survey else None  # that of the whole holds on each part
-        spans = (Span(self.terrain, *pair, trend) for pair in pairwise([self.low, *inner, self.high]))
+        spans = (Span(self.atom_axis, *pair, trend) for pair in pairwise([self.low, *inner, self.high]))
         return tuple(span for span in spans if not span.is_empty) if inner else ()
 
     def halves(self) -> list[Stretch]:
@@ -140,7 +140,7 @@ class Span:
         """Of log(mass 2/mass 1), if it has no density."""
         if self._survey is None:
             is_known = self._trend is not None and self.size > 1
-            self._survey = UNKNOWN._replace(trend=self._trend) if is_known else survey(*self.teeth)
+            self._survey = UNKNOWN._replace(trend=self._trend) if is_known else survey(*self.ranges)
         return self._survey
 
     def settle(self, goal: Goal) -> list[Run] | None:
@@ -164,7 +164,7 @@ class Span:
         """A bound on log(tail 2/tail 1) towards its one infinite end: from above at ∞, from below at −∞."""
         if (self.high.exact is sp.oo) == (self.low.exact is -sp.oo):
             return None
-        first, second = self.terrain.laws
+        first, second = self.atom_axis.laws
         if self.high.exact is sp.oo:
             return log_ratio_beyond(first, second, self.low.exact)
         found = log_ratio_beyond(second, first, self.high.exact, -1)
@@ -172,7 +172,7 @@ class Span:
 
     @cached_property
     def classes_with_mass(self) -> list[bool]:
-        pairs = zip(self.terrain.laws, self.teeth, strict=True)
+        pairs = zip(self.atom_axis.laws, self.ranges, strict=True)
         return [
             bool(own) or (self.has_density and _has_density(law.smooth, self.low.exact)) for law, own in pairs
         ]
@@ -185,16 +185,13 @@ class Span:
     @property
     def size(self) -> Index:
         """The most atoms that one comb has in it."""
-        return max(each.size for own in self.teeth for each in own)
+        return max(each.size for own in self.ranges for each in own)
 
     def _by_ratio(self, goal: Goal) -> list[Run] | None:
         low, high = self.low, self.high
-        lower, upper, trend = self.survey
+        if (trend := self.survey.trend) is None:
+            return run_within(goal, self.survey, low, high)
         ends = [Run(low, low, 0), Run(high, high, 0)]
-        if trend is None:
-            corners = [(value, *places) for value in (lower, upper) for places in ((low, high), (high, low))]
-            signs = {sign_of(goal.slope(*corner)) for corner in corners}
-            return [Run(low, high, signs.pop())] if signs in ({1}, {-1}) else None
         sides = [side for side in (-1, 1) if self.has_end(side)]
         if trend == 0:
             side = sides[0]
@@ -209,12 +206,12 @@ class Span:
 
     def has_end(self, side: int) -> bool:
         """Whether the ratio of the masses can be had at its first (−1) or last (1) atom."""
-        teeth = [each for own in self.teeth for each in own]
-        return not all(self.teeth) or teeth[0].end(side) is not None
+        ranges = [each for own in self.ranges for each in own]
+        return not all(self.ranges) or ranges[0].end(side) is not None
 
     def _slope(self, goal: Goal, side: int) -> int | None:
         """Across its first or last atom. A cost is monotone on a line, so either side of the atom serves."""
-        first, second = self.teeth
+        first, second = self.ranges
         end = self.high if side > 0 else self.low
         found = sign_of(goal.slope(log_ratio(first, second, side), end, end))
         if found is not None:
@@ -224,16 +221,16 @@ class Span:
 
     def _after(self, side: int) -> Cut | None:
         """The cut just past its first atom."""
-        teeth = [each for own in self.teeth for each in own]
-        if side > 0 or any(each.end(-1) is None for each in teeth):
+        ranges = [each for own in self.ranges for each in own]
+        if side > 0 or any(each.end(-1) is None for each in ranges):
             return None
-        return self.terrain.cut(min((each.comb.position(each.first) for each in teeth), key=by_value))
+        return self.atom_axis.cut(min((each.comb.position(each.first) for each in ranges), key=by_value))
 
     def exact_ratio(self, side: int) -> tuple[Expr, Expr]:
-        """Two constants in the proportion mass 1 : mass 2, at one end of aligned teeth."""
-        if not all(self.teeth):
-            return sp.S(int(bool(self.teeth[0]))), sp.S(int(bool(self.teeth[1])))
-        first, second = (sp.Add(*(each.exact_mass(side) for each in own)) for own in self.teeth)
+        """Two constants in the proportion mass 1 : mass 2, at one end of aligned ranges."""
+        if not all(self.ranges):
+            return sp.S(int(bool(self.ranges[0]))), sp.S(int(bool(self.ranges[1])))
+        first, second = (sp.Add(*(each.exact_mass(side) for each in own)) for own in self.ranges)
         return first, second
 
 
@@ -242,7 +239,7 @@ def _has_density(law: BallLaw | None, after: Expr) -> bool:
 
 
 def _middle(first: Index, last: Index) -> int:
-    """A tooth short of the last. Towards an infinite end, the steps double."""
+    """An index short of the last. Towards an infinite end, the steps double."""
     if isinstance(first, int) and isinstance(last, int):
         return (first + last) // 2
     if isinstance(first, int):

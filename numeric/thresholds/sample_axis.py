@@ -29,29 +29,29 @@ _MOST_MERGED_EXACTLY = 50_000
 _SHORT = 48  # a chain that a plain loop finishes sooner than arrays would
 
 
-class Step(Cut):
+class SampleCut(Cut):
     """The cut that leaves the first `index` values below it."""
 
-    def __init__(self, stairs: "Staircase", index: int) -> None:
+    def __init__(self, axis: "SampleAxis", index: int) -> None:
         Point.__init__(self)
-        self.stairs, self.index = stairs, index
+        self.axis, self.index = axis, index
 
     @cached_property
     def exact(self) -> Expr:  # type: ignore[override]
-        value = self.stairs.values[self.index - 1] if self.index else -sp.oo
+        value = self.axis.values[self.index - 1] if self.index else -sp.oo
         return value if isinstance(value, Expr) else exact_number(value)
 
     def reported(self) -> Cut:
         return self
 
     def _compute_tails(self, law: BallLaw) -> tuple[arb, arb]:
-        below = self.stairs.below[self.stairs.classes.index(law)]
+        below = self.axis.below[self.axis.classes.index(law)]
         passed, total = int(below[self.index]), int(below[-1])
         return arb(passed) / total, arb(total - passed) / total
 
 
-class Staircase:
-    """It offers the search what a `Terrain` does."""
+class SampleAxis:
+    """It offers the search what an `AtomAxis` does."""
 
     def __init__(self, classes: tuple[BallLaw, BallLaw], first: Points, second: Points) -> None:
         self.classes = classes
@@ -59,49 +59,49 @@ class Staircase:
         below = [law.below[count] for law, count in zip((first, second), counts, strict=True)]
         fits = int(first.below[-1]) * int(second.below[-1]) < 2**62
         self.below = [column.astype(np.int64 if fits else object, copy=False) for column in below]
-        self._steps: dict[int, Step] = {}
-        self.cells: list[Stretch] = [Flight(self, 0, len(self.values))]
+        self._steps: dict[int, SampleCut] = {}
+        self.cells: list[Stretch] = [SampleSpan(self, 0, len(self.values))]
 
     @staticmethod
-    def of(class1: BallLaw, class2: BallLaw) -> "Staircase | None":
+    def of(class1: BallLaw, class2: BallLaw) -> "SampleAxis | None":
         first, second = class1.law, class2.law
         if not (isinstance(first, Points) and isinstance(second, Points)):
             return None
         are_floats = object not in (first.values.dtype, second.values.dtype)
         is_quick = are_floats or len(first) + len(second) <= _MOST_MERGED_EXACTLY
-        return Staircase((class1, class2), first, second) if is_quick else None
+        return SampleAxis((class1, class2), first, second) if is_quick else None
 
-    def step(self, index: int) -> Step:
+    def step(self, index: int) -> SampleCut:
         if index not in self._steps:
-            self._steps[index] = Step(self, index)
+            self._steps[index] = SampleCut(self, index)
         return self._steps[index]
 
     def between(self, low: Point, high: Point) -> list[Stretch]:
-        assert isinstance(low, Step) and isinstance(high, Step)
-        return [Flight(self, low.index, high.index)]
+        assert isinstance(low, SampleCut) and isinstance(high, SampleCut)
+        return [SampleSpan(self, low.index, high.index)]
 
 
-class Flight:
+class SampleSpan:
     """The cuts from one index to another."""
 
     splits = 0
 
-    def __init__(self, stairs: Staircase, first: int, last: int) -> None:
-        self.stairs, self.first, self.last = stairs, first, last
-        self.low, self.high = stairs.step(first), stairs.step(last)
+    def __init__(self, axis: SampleAxis, first: int, last: int) -> None:
+        self.axis, self.first, self.last = axis, first, last
+        self.low, self.high = axis.step(first), axis.step(last)
 
     def halves(self) -> list[Stretch]:
         middle = (self.first + self.last) // 2
         ends = ((self.first, middle), (middle, self.last)) if middle > self.first else ()
-        return [Flight(self.stairs, *pair) for pair in ends]
+        return [SampleSpan(self.axis, *pair) for pair in ends]
 
     @cached_property
     def _corners(self) -> list[int]:
-        across, up = (column[self.first : self.last + 1] for column in self.stairs.below)
+        across, up = (column[self.first : self.last + 1] for column in self.axis.below)
         return [self.first + index for index in _lower_hull(across, up)]
 
     def settle(self, goal: Goal) -> list[Run]:
-        corners, step = self._corners, self.stairs.step
+        corners, step = self._corners, self.axis.step
 
         def slope(edge: int) -> int:
             """0 also where it is undecided."""
@@ -122,14 +122,14 @@ class Flight:
 
     def _rises(self, low: int, high: int) -> tuple[int, int]:
         """In the proportion of the masses of the two classes between two cuts."""
-        first, second = self.stairs.below
+        first, second = self.axis.below
         return int(first[high] - first[low]) * int(second[-1]), int(second[high] - second[low]) * int(
             first[-1]
         )
 
     def _in_line(self, low: int, high: int) -> list[tuple[int, int]]:
         """The last runs of neighbouring cuts that lie on an edge of the hull."""
-        across, up = (column[low : high + 1] - column[low] for column in self.stairs.below)
+        across, up = (column[low : high + 1] - column[low] for column in self.axis.below)
         is_on = np.concatenate(([False], across * up[-1] == up * across[-1], [False]))
         changes = (low + np.flatnonzero(is_on[1:] != is_on[:-1])[-2 * MOST_TIES :]).tolist()
         return [(start, stop - 1) for start, stop in zip(changes[::2], changes[1::2], strict=True)]

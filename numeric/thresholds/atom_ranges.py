@@ -14,12 +14,12 @@ from sympy import Expr
 
 from infogap.core.balls.signs import compare, sign
 from infogap.derive.notation import x
-from infogap.numeric.laws.ladders import CountLadder, Index
-from infogap.numeric.laws.strands import Comb
+from infogap.numeric.laws.atom_sequences import CountSequence, Index
+from infogap.numeric.laws.components import Comb
 from infogap.numeric.thresholds.ratio import UNKNOWN, Survey
 
 
-class Teeth(NamedTuple):
+class AtomRange(NamedTuple):
     """Those of a comb from `first` to `last`: at least one."""
 
     comb: Comb
@@ -43,30 +43,30 @@ class Teeth(NamedTuple):
         return self.comb.exact_mass(self.last if side > 0 else self.first)
 
 
-Side = Sequence[Teeth]
+Side = Sequence[AtomRange]
 
 
-def are_aligned(teeth: Side) -> bool:
+def are_aligned(ranges: Side) -> bool:
     """Whether they all stand at the same points."""
-    model = teeth[0]
+    model = ranges[0]
     side = next((side for side in (-1, 1) if model.end(side) is not None), None)
-    if side is None or any(each.end(side) is None or each.size != model.size for each in teeth):
+    if side is None or any(each.end(side) is None or each.size != model.size for each in ranges):
         return False
-    starts = [each.comb.position(each.last if side > 0 else each.first) for each in teeth]
+    starts = [each.comb.position(each.last if side > 0 else each.first) for each in ranges]
     if any(compare(start, starts[0]) for start in starts):
         return False
-    if model.size == 1 or len(teeth) == 1:
+    if model.size == 1 or len(ranges) == 1:
         return True
-    if not all(isinstance(each.comb.ladder, CountLadder) for each in teeth):
+    if not all(isinstance(each.comb.sequence, CountSequence) for each in ranges):
         return False
-    if all(each.comb.line for each in teeth):
-        steps = [each.comb.line[1] * each.comb.direction for each in teeth if each.comb.line]
+    if all(each.comb.line for each in ranges):
+        steps = [each.comb.line[1] * each.comb.direction for each in ranges if each.comb.line]
         return not any(compare(step, steps[0]) for step in steps)
-    return all((each.comb.place, each.first) == (model.comb.place, model.first) for each in teeth)
+    return all((each.comb.place, each.first) == (model.comb.place, model.first) for each in ranges)
 
 
 def log_ratio(first: Side, second: Side, side: int) -> arb:
-    """L at the first (−1) or the last (1) of aligned teeth."""
+    """L at the first (−1) or the last (1) of aligned ranges."""
     if not first or not second:
         return arb.pos_inf() if second else arb.neg_inf()
     below, above = (sum((each.mass(side) for each in part), arb(0)) for part in (first, second))
@@ -74,25 +74,25 @@ def log_ratio(first: Side, second: Side, side: int) -> arb:
 
 
 def survey(first: Side, second: Side) -> Survey:
-    """Here a trend need not be strict. Any but that of a missing side means that the teeth are aligned."""
-    teeth = [*first, *second]
+    """Here a trend need not be strict. Any but that of a missing side means that the ranges are aligned."""
+    ranges = [*first, *second]
     if not first or not second:
         return UNKNOWN._replace(trend=0)
-    if not are_aligned(teeth):
+    if not are_aligned(ranges):
         return UNKNOWN
-    if teeth[0].size == 1:
+    if ranges[0].size == 1:
         return UNKNOWN._replace(trend=0)
-    order = cache(lambda i, j: _trend(teeth[i], teeth[j]))
-    trends = {order(i, j) for i in range(len(first), len(teeth)) for j in range(len(first))} - {0}
+    order = cache(lambda i, j: _trend(ranges[i], ranges[j]))
+    trends = {order(i, j) for i in range(len(first), len(ranges)) for j in range(len(first))} - {0}
     if trends in ({1}, {-1}, set()):
         return UNKNOWN._replace(trend=trends.pop() if trends else 0)
     # Against one of the parts, each of the others may still be monotone, and so lie between its ends.
     lower, upper, _ = UNKNOWN
-    for j, base in enumerate(teeth):
-        ranges = [_range(each, base, order(i, j)) for i, each in enumerate(teeth)]
+    for j, base in enumerate(ranges):
+        bounds = [_range(each, base, order(i, j)) for i, each in enumerate(ranges)]
         (low1, high1), (low2, high2) = (
             [sum(column, arb(0)) for column in zip(*part, strict=True)]
-            for part in (ranges[: len(first)], ranges[len(first) :])
+            for part in (bounds[: len(first)], bounds[len(first) :])
         )
         if low2 > 0 and high1.is_finite():
             lower = max(lower, (low2 / high1).log().lower())
@@ -101,21 +101,21 @@ def survey(first: Side, second: Side) -> Survey:
     return Survey(lower, upper, None)
 
 
-def _range(teeth: Teeth, base: Teeth, trend: int | None) -> tuple[arb, arb]:
+def _range(own: AtomRange, base: AtomRange, trend: int | None) -> tuple[arb, arb]:
     """Bounds on the mass of one over that of the other."""
     if trend is None:
         return arb(0), arb.pos_inf()
-    ends = {side: teeth.mass(side) / base.mass(side) for side in (-1, 1) if teeth.end(side) is not None}
+    ends = {side: own.mass(side) / base.mass(side) for side in (-1, 1) if own.end(side) is not None}
     if trend == 0:
         return (next(iter(ends.values())),) * 2
     return ends.get(-trend, arb(0)), ends.get(trend, arb.pos_inf())
 
 
-def _trend(teeth: Teeth, base: Teeth) -> int | None:
+def _trend(own: AtomRange, base: AtomRange) -> int | None:
     """Of the mass of one over that of the other."""
     side = -1 if base.end(-1) is not None else 1
-    shift = (teeth.end(side) or 0) - (base.end(side) or 0)
-    gap = _gap(teeth.comb.ladder, teeth.comb.direction, shift, base.comb.ladder, base.comb.direction)
+    shift = (own.end(side) or 0) - (base.end(side) or 0)
+    gap = _gap(own.comb.sequence, own.comb.direction, shift, base.comb.sequence, base.comb.direction)
     if gap is None:
         return None
     numerator, denominator = gap
@@ -127,18 +127,18 @@ def _trend(teeth: Teeth, base: Teeth) -> int | None:
 
 @lru_cache(maxsize=1024)
 def _gap(
-    ladder: CountLadder, direction: int, shift: int, base: CountLadder, base_direction: int
+    sequence: CountSequence, direction: int, shift: int, base: CountSequence, base_direction: int
 ) -> tuple[sp.Poly, sp.Poly] | None:
-    """A fraction in the base's tooth, with the sign of the difference of the two ratios of neighbours."""
-    if ladder.ratio is None or base.ratio is None:
+    """A fraction in the base's index, with the sign of the difference of the two ratios of neighbours."""
+    if sequence.ratio is None or base.ratio is None:
         return None
-    own, other = ladder.shape.ratio, base.shape.ratio
+    own, other = sequence.shape.ratio, base.shape.ratio
     assert own is not None and other is not None
     if own.is_Pow and other.is_Pow and own.base == other.base and (direction, shift) == (base_direction, 0):
-        factor = ladder.law.filled(own.exp) - base.law.filled(other.exp)  # of two powers of one base
-        gap = factor * (_upwards(ladder.law.filled(own.base), direction) - 1)
+        factor = sequence.law.filled(own.exp) - base.law.filled(other.exp)  # of two powers of one base
+        gap = factor * (_upwards(sequence.law.filled(own.base), direction) - 1)
     else:
-        gap = _upwards(ladder.ratio, direction).xreplace({x: x + shift}) - _upwards(
+        gap = _upwards(sequence.ratio, direction).xreplace({x: x + shift}) - _upwards(
             base.ratio, base_direction
         )
     if not gap.is_rational_function(x):

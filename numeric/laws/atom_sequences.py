@@ -39,7 +39,7 @@ _GUARD_BITS = 32
 _FRACTIONS = {"number": fmpq, "integer_power": pow}
 
 
-class Ladder(ABC):
+class AtomSequence(ABC):
     """Atoms of positive mass, numbered upwards from `first` to `last`."""
 
     first: Index
@@ -96,7 +96,7 @@ class Ladder(ABC):
         return self.exact_cdf(last) - self.exact_cdf(first - 1)
 
 
-class PointLadder(Ladder):
+class PointSequence(AtomSequence):
     def __init__(self, law: Points) -> None:
         self.law, self.first, self.last = law, 0, len(law) - 1
 
@@ -123,7 +123,7 @@ class PointLadder(Ladder):
         return self.law.share(0, k)
 
 
-class CountLadder(Ladder):
+class CountSequence(AtomSequence):
     """Atom k is the number k."""
 
     def __init__(self, law: Count) -> None:

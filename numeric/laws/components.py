@@ -1,4 +1,4 @@
-"""The parts of a law with atoms: combs, which are atoms in order, and densities."""
+"""The parts of a law with atoms: Dirac combs, which are atoms in order, and densities."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -20,18 +20,18 @@ from infogap.derive.laws.law import Law, Scaled, Shifted, Truncated
 from infogap.derive.laws.points import Points, exact_points
 from infogap.derive.notation import x
 from infogap.errors import Undecided
+from infogap.numeric.laws.atom_sequences import AtomSequence, CountSequence, Index, PointSequence
 from infogap.numeric.laws.ball_law import BallLaw
-from infogap.numeric.laws.ladders import CountLadder, Index, Ladder, PointLadder
 
-_NEAR = 64  # teeth, across which a recurrence is quicker than a tail
+_NEAR = 64  # atoms, across which a recurrence is quicker than a tail
 _MAX_DOUBLINGS = MAX_BITS // 128  # in the search for the atom at a point
 
 
 @dataclass(frozen=True)
 class Comb:
-    """Some atoms of a ladder, moved by `place` and weighted. Tooth k is the ladder's atom direction·k."""
+    """Some atoms of a sequence, moved by `place` and weighted. Atom k is the sequence's atom direction·k."""
 
-    ladder: Ladder
+    sequence: AtomSequence
     first: Index
     last: Index
     weight: Expr = sp.S.One
@@ -40,7 +40,7 @@ class Comb:
 
     @property
     def total(self) -> Expr:
-        return self.weight * self.ladder.exact_between(*self.rungs(self.first, self.last))
+        return self.weight * self.sequence.exact_between(*self.in_sequence(self.first, self.last))
 
     def times(self, weight: Expr) -> "Comb":
         return replace(self, weight=self.weight * weight)
@@ -53,10 +53,10 @@ class Comb:
     def moved(self, function: Expr, direction: int) -> "Comb":
         first, last = (direction * end for end in (self.first, self.last)[::direction])
         place = exactly_at(function, {x: self.place})
-        return Comb(self.ladder, first, last, self.weight, place, self.direction * direction)
+        return Comb(self.sequence, first, last, self.weight, place, self.direction * direction)
 
-    def rungs(self, first: Index, last: Index) -> tuple[Index, Index]:
-        """The ladder's numbers for a range of teeth."""
+    def in_sequence(self, first: Index, last: Index) -> tuple[Index, Index]:
+        """The sequence's numbers for a range of indices."""
         return (first, last) if self.direction > 0 else (-last, -first)
 
     @cached_property
@@ -65,23 +65,23 @@ class Comb:
         return _line(self.place)
 
     def position(self, k: int) -> Expr:
-        value = self.ladder.value(self.direction * k)
+        value = self.sequence.value(self.direction * k)
         if self.place == x:
             return value
         return self.line[0] + self.line[1] * value if self.line else exactly_at(self.place, {x: value})
 
     def index(self, point: Expr, *, is_strict: bool = False) -> Index:
-        """Of the greatest tooth at or, if strict, below a point; first − 1 if there is none."""
+        """Of the greatest atom at or, if strict, below a point; first − 1 if there is none."""
         if point in (sp.oo, -sp.oo):
             return self.last if point is sp.oo else self.first - 1
         if self.line is None:
             k = self._searched(point)
         else:
             inner = point if self.place == x else (point - self.line[0]) / self.line[1]
-            k = self.ladder.index(inner)
+            k = self.sequence.index(inner)
             if self.direction < 0:
-                is_inside = self.ladder.first <= k <= self.ladder.last
-                k = -k if is_inside and compare(self.ladder.value(k), inner) == 0 else -k - 1
+                is_inside = self.sequence.first <= k <= self.sequence.last
+                k = -k if is_inside and compare(self.sequence.value(k), inner) == 0 else -k - 1
         if k is -sp.oo or k < self.first:
             return self.first - 1
         k = min(k, self.last)
@@ -110,7 +110,7 @@ class Comb:
 
     @cached_property
     def ends(self) -> tuple[Expr, Expr]:
-        """The least and the greatest tooth, or their limits."""
+        """The least and the greatest atom, or their limits."""
 
         def end(k: Index) -> Expr:
             if k not in (sp.oo, -sp.oo):
@@ -119,7 +119,7 @@ class Comb:
 
         return end(self.first), end(self.last)
 
-    def tooth(self, point: Expr) -> int | None:
+    def index_at(self, point: Expr) -> int | None:
         """The one at a point."""
         k = self.index(point)
         return (
@@ -129,24 +129,24 @@ class Comb:
         )
 
     def between(self, first: Index, last: Index) -> arb:
-        return ball(self.weight) * self.ladder.between(*self.rungs(first, last))
+        return ball(self.weight) * self.sequence.between(*self.in_sequence(first, last))
 
     def tails(self, k: Index) -> tuple[arb, arb]:
         return self.between(self.first, k), self.between(k + 1, self.last)
 
-    def swept(self, name: str, teeth: Sequence[int]) -> list[arb]:
-        """The "pdf", "cdf" or "sf" at rising teeth. Each is had from its neighbour where that is near."""
+    def swept(self, name: str, indices: Sequence[int]) -> list[arb]:
+        """The "pdf", "cdf" or "sf" at rising indices. Each is had from its neighbour where that is near."""
         step = -1 if name == "sf" else 1  # so that a tail only grows
-        ratio, found = self.ladder.ratio is not None and self.ladder.bound_ratio(), []
+        ratio, found = self.sequence.ratio is not None and self.sequence.bound_ratio(), []
         here, mass, tail = None, arb(0), arb(0)
-        for k in teeth[::step]:
-            k += name == "sf"  # the tooth with which this tail ends
+        for k in indices[::step]:
+            k += name == "sf"  # the atom with which this tail ends
             if ratio and here is not None and abs(k - here) <= _NEAR:
-                for rung in range(self.direction * here, self.direction * k, self.direction * step):
+                for number in range(self.direction * here, self.direction * k, self.direction * step):
                     mass = (
-                        mass * ratio(arb(rung))[0]
+                        mass * ratio(arb(number))[0]
                         if self.direction == step
-                        else mass / ratio(arb(rung - 1))[0]
+                        else mass / ratio(arb(number - 1))[0]
                     )
                     tail += mass
             else:
@@ -161,13 +161,13 @@ class Comb:
         return found[::step]
 
     def exact_mass(self, k: int) -> Expr:
-        return self.weight * self.ladder.exact_mass(self.direction * k)
+        return self.weight * self.sequence.exact_mass(self.direction * k)
 
     def exact_cdf(self, k: Index) -> Expr:
         if k >= self.last:
             return self.total  # in the form that a truncation divides by
-        first, last = self.rungs(self.first, k)
-        return self.weight * (self.ladder.exact_cdf(last) - self.ladder.exact_cdf(first - 1))
+        first, last = self.in_sequence(self.first, k)
+        return self.weight * (self.sequence.exact_cdf(last) - self.sequence.exact_cdf(first - 1))
 
 
 @dataclass(frozen=True)
@@ -202,22 +202,22 @@ class Density:
         return Density(transformed_law(self.law, function), self.total)
 
 
-class Spinner:
+class ComponentMaker:
     def of_density(self, law: Law) -> Density:
         return Density(law)
 
     def of_count(self, law: Count) -> Comb:
         if (value := law.certain_value) is not None:
             return self.of_points(exact_points([value], [sp.S.One]))
-        ladder = _count_ladder(law)
-        return Comb(ladder, ladder.first, ladder.last)
+        sequence = _count_sequence(law)
+        return Comb(sequence, sequence.first, sequence.last)
 
     def of_points(self, law: Points) -> Comb:
-        return Comb(PointLadder(law), 0, len(law) - 1)
+        return Comb(PointSequence(law), 0, len(law) - 1)
 
 
 # A part that two classes share is then known to be the same.
-_count_ladder = lru_cache(maxsize=64)(CountLadder)
+_count_sequence = lru_cache(maxsize=64)(CountSequence)
 
 
 def _line(function: Expr) -> tuple[Expr, Expr] | None:
