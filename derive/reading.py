@@ -16,7 +16,8 @@ from infogap.derive.laws.catalogue import ALL_FAMILIES
 from infogap.derive.laws.family import POSITIVE, Family, required, required_at
 from infogap.derive.laws.histogram import Histogram
 from infogap.derive.laws.lattice import Count, Lattice
-from infogap.derive.laws.law import Law, Member, Mixture, Scaled, Shifted, Truncated
+from infogap.derive.laws.law import Law, Member, Mixture
+from infogap.derive.laws.wrappers import Scaled, Shifted, Truncated
 from infogap.derive.notation import OUTPUT_SYMBOLS, x
 from infogap.errors import InputError, quoted, unknown
 

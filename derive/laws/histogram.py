@@ -8,7 +8,7 @@ from sympy.logic.boolalg import Boolean
 
 from infogap.core.language.printing import shown
 from infogap.derive.laws.family import Piece, required
-from infogap.derive.laws.law import Law, Locate, Member, Substitute, anywhere, is_whole, select, still_open
+from infogap.derive.laws.law import Law, Locate, Member, Substitute, anywhere, select, still_open, sums_to_one
 from infogap.derive.notation import x
 
 
@@ -36,7 +36,7 @@ class Histogram(Law):
     @property
     def conditions(self) -> tuple[Boolean, ...]:
         rising = (required(left, "<", right) for left, right in pairwise(self.edges))
-        total = is_whole(self.below[-1])
+        total = sums_to_one(self.below[-1])
         return still_open([*rising, *(required(mass, ">=") for mass in self.masses), total])
 
     def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:

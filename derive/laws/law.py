@@ -1,4 +1,4 @@
-"""Distributions of one variable: members of families, and their mixtures and transforms.
+"""Distributions of one variable: members of families, and their mixtures.
 
 A law gives its formulas at a point. With symbols they are Piecewise; a caller that knows where the
 point lies passes its own `locate`, and gets the one analytic piece that applies.
@@ -15,7 +15,6 @@ from sympy.logic.boolalg import Boolean
 
 from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.exact import extreme
-from infogap.core.language.atoms import Between
 from infogap.core.language.printing import shown
 from infogap.derive.laws.components import Component, ComponentMaker
 from infogap.derive.laws.family import Piece, Shape, required, required_at
@@ -210,7 +209,7 @@ class Mixture(Law):
 
     @property
     def conditions(self) -> tuple[Boolean, ...]:
-        own = [*(required(weight, ">") for weight in self.weights), is_whole(sp.Add(*self.weights))]
+        own = [*(required(weight, ">") for weight in self.weights), sums_to_one(sp.Add(*self.weights))]
         return still_open([*own, *(test for part in self.parts for test in part.conditions)])
 
     def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
@@ -231,149 +230,6 @@ class Mixture(Law):
         return " + ".join(f"{weight}*{part}" for weight, part in zip(weights, self.parts, strict=True))
 
 
-@dataclass(frozen=True)
-class _Wrapper(Law):
-    """A law made from one other."""
-
-    inner: Law
-
-    @property
-    def members(self) -> tuple[Member, ...]:
-        return self.inner.members
-
-    @property
-    def has_atoms(self) -> bool:
-        return self.inner.has_atoms
-
-
-@dataclass(frozen=True)
-class Truncated(_Wrapper):
-    """An atom at either end is kept."""
-
-    low: Expr
-    high: Expr
-
-    @property
-    def support(self) -> tuple[Expr, Expr]:
-        low, high = self.inner.support
-        return extreme(sp.Max, low, self.low), extreme(sp.Min, high, self.high)
-
-    @property
-    def breaks(self) -> tuple[Expr, ...]:
-        return (self.low, self.high, *self.inner.breaks)
-
-    @property
-    def conditions(self) -> tuple[Boolean, ...]:
-        low, high = self.inner.support
-        pairs = (self.low, self.high), (self.low, high), (low, self.high)
-        order = "<=" if self.has_atoms else "<"
-        return still_open([*(required(start, order, stop) for start, stop in pairs), *self.inner.conditions])
-
-    def components(self, maker: ComponentMaker) -> list[Component]:
-        if not self.has_atoms:
-            return super().components(maker)
-        kept = [*filter(None, (each.within(self.low, self.high) for each in self.inner.components(maker)))]
-        total = sp.Add(*(each.total for each in kept))
-        return [each.times(1 / total) for each in kept]
-
-    def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
-        def inside(_: int) -> Piece:
-            low = BELOW if self.low == -sp.oo else self.inner.at(self.low, locate)
-            high = ABOVE if self.high == sp.oo else self.inner.at(self.high, locate)
-            here = self.inner.at(point, locate)
-            mass = _between(low, high)
-            if mass == 0 or here in (BELOW, ABOVE):  # with no mass at all, numerics refuse the law
-                return BELOW if mass == 0 else here
-            terms = tuple(term / mass for term in density_terms(here))
-            return Blend(_between(low, here) / mass, _between(here, high) / mass, here.pdf / mass, terms)
-
-        return select(point, (self.low, self.high), inside, locate)
-
-    def map_arguments(self, substitute: Substitute) -> Law:
-        inner = self.inner.map_arguments(substitute)
-        return Truncated(inner, substitute(self.low, False), substitute(self.high, False))
-
-    def __str__(self) -> str:
-        return f"truncated({self.inner}, {shown(self.low)}, {shown(self.high)})"
-
-
-@dataclass(frozen=True)
-class Shifted(_Wrapper):
-    by: Expr
-
-    @property
-    def support(self) -> tuple[Expr, Expr]:
-        low, high = self.inner.support
-        return low + self.by, high + self.by
-
-    @property
-    def breaks(self) -> tuple[Expr, ...]:
-        return tuple(point + self.by for point in self.inner.breaks)
-
-    @property
-    def conditions(self) -> tuple[Boolean, ...]:
-        return self.inner.conditions
-
-    @property
-    def placement(self) -> tuple[Law, Expr, Expr]:
-        law, offset, slope = self.inner.placement
-        return law, offset + self.by, slope
-
-    def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
-        return self.inner.at(point - self.by, locate)
-
-    def components(self, maker: ComponentMaker) -> list[Component]:
-        return [each.moved(x + self.by, 1) for each in self.inner.components(maker)]
-
-    def map_arguments(self, substitute: Substitute) -> Law:
-        return Shifted(self.inner.map_arguments(substitute), substitute(self.by, False))
-
-    def __str__(self) -> str:
-        return f"shifted({self.inner}, {shown(self.by)})"
-
-
-@dataclass(frozen=True)
-class Scaled(_Wrapper):
-    by: Expr  # positive
-
-    @property
-    def support(self) -> tuple[Expr, Expr]:
-        low, high = self.inner.support
-        return self._moved(low), self._moved(high)
-
-    @property
-    def breaks(self) -> tuple[Expr, ...]:
-        return tuple(map(self._moved, self.inner.breaks))
-
-    @property
-    def conditions(self) -> tuple[Boolean, ...]:
-        return still_open([required(self.by, ">"), *self.inner.conditions])
-
-    @property
-    def placement(self) -> tuple[Law, Expr, Expr]:
-        law, offset, slope = self.inner.placement
-        return law, offset * self.by, slope * self.by
-
-    def at(self, point: Expr = x, locate: Locate = anywhere) -> Piece:
-        piece = self.inner.at(point / self.by, locate)
-        if piece in (BELOW, ABOVE):
-            return piece
-        terms = tuple(term / self.by for term in density_terms(piece))
-        return Blend(piece.cdf, piece.sf, piece.pdf / self.by, terms)
-
-    def components(self, maker: ComponentMaker) -> list[Component]:
-        return [each.moved(x * self.by, 1) for each in self.inner.components(maker)]
-
-    def map_arguments(self, substitute: Substitute) -> Law:
-        return Scaled(self.inner.map_arguments(substitute), substitute(self.by, True))
-
-    def __str__(self) -> str:
-        return f"scaled({self.inner}, {shown(self.by)})"
-
-    def _moved(self, point: Expr) -> Expr:
-        return point if point in (sp.oo, -sp.oo) else point * self.by
-
-
 def select(point: Expr, edges: Sequence[Expr], piece: Callable[[int], Piece], locate: Locate) -> Piece:
     """The piece that holds a point, or else all of them by cases."""
     count = len(edges) - 1
@@ -391,19 +247,11 @@ def select(point: Expr, edges: Sequence[Expr], piece: Callable[[int], Piece], lo
     )
 
 
-def _between(left: Piece, right: Piece) -> Expr:
-    if left == BELOW:
-        return right.cdf
-    if right == ABOVE:
-        return left.sf
-    return S.Zero if left == right else Between(left.cdf, left.sf, right.cdf, right.sf)
-
-
 def _may_be_zero(symbol: Symbol) -> bool:
     return bool(symbol.is_nonnegative and not symbol.is_positive)
 
 
-def is_whole(total: Expr) -> Boolean:
+def sums_to_one(total: Expr) -> Boolean:
     """The condition that some weights or masses sum to 1."""
     return sp.true if is_zero(total - 1) else required(total, "==", S.One)
 

@@ -49,9 +49,8 @@ def _tends_to(tail: Expr, limit: Expr, end: Expr, side: int, interval: OpenInter
     edge, target = value_of(end, values), value_of(limit, values)
     width = min(value_of(interval.high - interval.low, values), max(abs(edge), 1) if mp.isfinite(edge) else 1)
     gaps: list[Any] = []
-    doublings = (
-        15 if not edge or mp.isinf(edge) else 7
-    )  # a point next to any other end soon runs out of digits
+    # A point next to a finite end other than 0 soon runs out of digits.
+    doublings = 15 if not edge or mp.isinf(edge) else 7
     for digits in (2**n for n in range(doublings)):
         distance = mp.mpf(10) ** digits
         point = edge + side * width / distance if mp.isfinite(edge) else -side * distance

@@ -52,9 +52,8 @@ def density_shape(formula: Expr, low: Expr, high: Expr, seconds: float, facts: P
     share = seconds / sum(section.formula != 0 for section in sections)
     parts: list[Part] = []
     for section in sections:
-        needs_quadrature = any(
-            part.mass.has(sp.Integral) for part in parts
-        )  # then a closed part gains little
+        # After one part that needs quadrature, a closed one gains little.
+        needs_quadrature = any(part.mass.has(sp.Integral) for part in parts)
         parts += _parts(section, min(share, 0.6) if needs_quadrature else share)
     shape = normalised(parts)
     return Shape(shape.edges, shape.pieces, (*facts.conditions, *_defined(shape, facts)))

@@ -12,8 +12,9 @@ from infogap.core.language.printing import abridged, shown, written
 from infogap.core.prover.parameters import Parameters
 from infogap.derive.laws import real_line
 from infogap.derive.laws.flattening import inner_point
-from infogap.derive.laws.law import Law, Member, Truncated
+from infogap.derive.laws.law import Law, Member
 from infogap.derive.laws.transformed import MovedAtoms
+from infogap.derive.laws.wrappers import Truncated
 from infogap.derive.notation import x
 from infogap.derive.typed.splitting import KINKS, sections_of, switches
 from infogap.derive.typed.substitution import linear

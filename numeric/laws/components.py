@@ -16,8 +16,9 @@ from infogap.core.calculus.expansions import NoExpansion, approach, exactly
 from infogap.core.language.expressions import MAX_BITS
 from infogap.core.language.printing import shown, written
 from infogap.derive.laws.lattice import Count
-from infogap.derive.laws.law import Law, Scaled, Shifted, Truncated
+from infogap.derive.laws.law import Law
 from infogap.derive.laws.points import Points, exact_points
+from infogap.derive.laws.wrappers import Scaled, Shifted, Truncated
 from infogap.derive.notation import x
 from infogap.errors import Undecided
 from infogap.numeric.laws.atom_sequences import AtomSequence, CountSequence, Index, PointSequence

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager
 from functools import reduce, wraps
 from itertools import product
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from flint import arb, ctx
 
@@ -16,6 +16,7 @@ from infogap.errors import Undecided
 T = TypeVar("T")
 
 MAX_TERMS = 1_000_000  # of a sum at low precision; longer numbers leave room for fewer
+_REMEMBERED = 256
 _NARROW_BITS = 24
 _TOLERATED_LOSS = 16
 _FLOAT_BITS = 53
@@ -54,7 +55,9 @@ def binary_exponent(point: arb) -> int:
 
 def fingerprint(ball: arb) -> Hashable:
     """A key for a cache, since balls themselves are equal only if they are exact."""
-    return (ball.mid().man_exp(), ball.rad().man_exp()) if ball.is_finite() else str(ball)
+    if not ball.is_finite():  # both infinities print alike
+        return ball.is_nan(), ball > 0, ball < 0
+    return ball.mid().man_exp(), ball.rad().man_exp()
 
 
 def within(bound: arb) -> arb:
@@ -98,17 +101,17 @@ def tail(at_point: Callable[[arb], arb], z: arb, ends: tuple[int, int], top: flo
 
 
 def remembered(function: Callable[..., T]) -> Callable[..., T]:
-    """Keeps the latest result: the two tails at a point are asked for in turn, and share their work."""
-    latest: dict[tuple[Any, ...], T] = {}
+    """Keeps its latest results, which both tails, a Taylor series and neighbouring cells ask for again."""
+    latest: dict[Hashable, T] = {}
 
     @wraps(function)
     def recall(*balls: arb) -> T:
-        if not all(ball.is_finite() for ball in balls):
-            return function(*balls)
         key = (ctx.prec, *map(fingerprint, balls))
         if (result := latest.get(key)) is None:
-            latest.clear()
-            result = latest[key] = function(*balls)
+            result = function(*balls)
+            if len(latest) >= _REMEMBERED:
+                latest.clear()
+            latest[key] = result
         return result
 
     return recall

@@ -8,17 +8,14 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 from types import FrameType
-from typing import Any, TypeVar
+from typing import Any
 
 from flint import acb, arb, ctx
 
 from infogap.core.balls.enclosing import afford, within
 from infogap.core.balls.trapezoid import Shape, rule_for
 from infogap.core.clock import check_clock
-
-T = TypeVar("T")
 
 _MOST_PANELS = 200  # on each side of the hump, each twice as wide as the last
 _SIGNALS = tuple(map(int, signal.valid_signals()))
@@ -132,13 +129,3 @@ def _holding_signals(held: list[BaseException]) -> Iterator[None]:
 def ceiling(logarithm: arb) -> arb:
     """An upper bound on the exponential. Arb's own is loose on a wide ball."""
     return logarithm.upper().exp() if logarithm.is_finite() else arb.nan()
-
-
-def recalled(function: Callable[..., T], *balls: arb) -> T:
-    """Both tails, and the ends of neighbouring cells, ask for the same integrals."""
-    return _at(function, ctx.prec, *((ball.mid().man_exp(), ball.rad().man_exp()) for ball in balls))
-
-
-@lru_cache(maxsize=512)
-def _at(function: Callable[..., Any], _: int, *parts: tuple[Any, Any]) -> Any:
-    return function(*(arb(*part) for part in parts))

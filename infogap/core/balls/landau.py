@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from flint import acb, arb, arb_mat, arb_poly, ctx
 
-from infogap.core.balls.enclosing import afford, extra, monotone, within
-from infogap.core.balls.humps import ceiling, folded, outwards, recalled
+from infogap.core.balls.enclosing import afford, extra, monotone, remembered, within
+from infogap.core.balls.humps import ceiling, folded, outwards
 from infogap.core.balls.precision import working
 from infogap.core.balls.trapezoid import Shape, rule_for
 from infogap.core.clock import check_clock
@@ -74,12 +74,12 @@ def _at(order: int, x: arb) -> arb:
             return value
     with extra(_GUARD_BITS):
         if x >= _SEAM:
-            return recalled(_along_cut, arb(order), x)
+            return _along_cut(arb(order), x)
         if order < _BLOCK and ctx.prec <= _PATCH_BITS:
-            block = recalled(_through_saddle, arb(0), arb(_BLOCK), x)
+            block = _through_saddle(arb(0), arb(_BLOCK), x)
             if order < len(block):
                 return block[order]
-        return recalled(_through_saddle, arb(order), arb(1), x)[0]
+        return _through_saddle(arb(order), arb(1), x)[0]
 
 
 def _bound(order: int, x: arb) -> arb:
@@ -95,6 +95,7 @@ def _bound(order: int, x: arb) -> arb:
     return on_cut if on_cut < on_line else on_line
 
 
+@remembered
 def _through_saddle(first: arb, count: arb, x: arb) -> list[arb]:
     """The inverse transform on the line s = saddle·(1 + i·y), for `count` orders, which share their nodes.
 
@@ -143,6 +144,7 @@ def _through_saddle(first: arb, count: arb, x: arb) -> list[arb]:
         return [area * unit * saddle**order for area, order in zip(areas, orders, strict=True)]
 
 
+@remembered
 def _along_cut(order: arb, x: arb) -> arb:
     """The integral of (−t)^(order − 1)·t^−t·exp(−x·t)·sin(π·t)/π over t > 0. At order 0 it is cdf − 1."""
     term, shape = _on_cut(order, x, arb(0))

@@ -9,8 +9,17 @@ from typing import Any, NamedTuple
 
 from flint import acb, arb, ctx
 
-from infogap.core.balls.enclosing import accuracy, at_corners, extra, is_narrow, monotone, size, within
-from infogap.core.balls.humps import ceiling, folded, outwards, recalled
+from infogap.core.balls.enclosing import (
+    accuracy,
+    at_corners,
+    extra,
+    is_narrow,
+    monotone,
+    remembered,
+    size,
+    within,
+)
+from infogap.core.balls.humps import ceiling, folded, outwards
 from infogap.core.balls.incomplete import gamma_kernel
 from infogap.core.balls.sums import phi
 from infogap.core.balls.trapezoid import Shape
@@ -137,12 +146,13 @@ def noncentral_t(df: arb, nc: arb, t: arb) -> arb:
         if not (is_narrow(df) and nc.rad() < 2**-20):
             return _UNKNOWN
         if point.mid() <= nc.mid():
-            return recalled(_t_tail, df, nc, point)
-        return 1 - recalled(_t_tail, df, -nc, -point)
+            return _t_tail(df, nc, point)
+        return 1 - _t_tail(df, -nc, -point)
 
     return monotone(at_point, t).nonnegative_part() if df > 0 and nc.is_finite() else arb.nan()
 
 
+@remembered
 def _t_tail(df: arb, nc: arb, t: arb) -> arb:
     """For t ≤ nc: the mean of Φ(t·s − nc), where df·s² is chi-squared and s = peak·exp(d)."""
     with extra(_guard(df, nc)):
@@ -170,7 +180,7 @@ def noncentral_t_density(df: arb, nc: arb, t: arb) -> arb:
 def log_chi_mgf(df: arb, w: arb) -> arb:
     if not (df > 0 and w.is_finite()):
         return arb.nan()
-    return monotone(lambda point: recalled(_log_mgf, df, point), w)
+    return monotone(lambda point: _log_mgf(df, point), w)
 
 
 def tilted_mean(df: arb, w: arb) -> arb:
@@ -187,6 +197,7 @@ def _chi_mean(df: arb) -> arb:
     return (((df + 1) / 2).lgamma() - (df / 2).lgamma()).exp() * arb(2).sqrt()
 
 
+@remembered
 def _log_mgf(df: arb, w: arb) -> arb:
     bits = (size(w) ** 2 / 2 + 2 * abs(size(w)) * math.sqrt(size(df))) / math.log(2)
     with extra(_guard(df, w)):
@@ -211,8 +222,8 @@ def hyperbolic_cdf(p: arb, rate: arb, b: arb, x: arb) -> arb:
         if not all(ball.rad() < 2**-20 * (1 + abs(ball)) for ball in (p, rate, b)):
             return _UNKNOWN
         if point.mid() <= (b * _root(rate, 2 * p, arb(1))).mid():
-            return recalled(_hyperbolic_tail, p, rate, b, point)
-        return 1 - recalled(_hyperbolic_tail, p, rate, -b, -point)
+            return _hyperbolic_tail(p, rate, b, point)
+        return 1 - _hyperbolic_tail(p, rate, -b, -point)
 
     is_law = (rate > 0 or (rate.is_zero() and p < 0)) and (p + rate + b).is_finite()
     if not is_law:
@@ -229,14 +240,16 @@ def _variances(p: arb, rate: arb, spread: arb) -> tuple[arb, Hump]:
     return peak, Hump(rate * peak / 2, spread / (2 * peak))
 
 
+@remembered
 def _mixing_area(p: arb, rate: arb) -> arb:
     return _variances(p, rate, arb(1))[1].area()
 
 
+@remembered
 def _hyperbolic_tail(p: arb, rate: arb, b: arb, x: arb) -> arb:
     """The mean of Φ((x − b·w)/√w), where w = peak·exp(d)."""
     with extra(_guard(abs(p) + rate, b)):
-        (mode, weight), area = _variances(p, rate, arb(1)), recalled(_mixing_area, p, rate)
+        (mode, weight), area = _variances(p, rate, arb(1)), _mixing_area(p, rate)
         peak, product = _variances(p, rate + b * b, 1 + x * x)
         near, far = x / peak.sqrt(), b * peak.sqrt()
 

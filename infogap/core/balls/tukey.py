@@ -2,8 +2,7 @@
 
 from flint import arb, ctx
 
-from infogap.core.balls.enclosing import extra, monotone
-from infogap.core.balls.humps import recalled
+from infogap.core.balls.enclosing import extra, monotone, remembered
 
 
 def tukey_cdf(shape: arb, x: arb) -> arb:
@@ -11,12 +10,13 @@ def tukey_cdf(shape: arb, x: arb) -> arb:
         if not point.is_finite():
             return arb.nan() if point.is_nan() else arb(int(point > 0))
         with extra(16):  # a Taylor series asks for the same tail many times
-            tail = recalled(_tail, shape, abs(point))
+            tail = _tail(shape, abs(point))
             return tail if point <= 0 else 1 - tail if point > 0 else tail.union(1 - tail)
 
     return monotone(at_point, x).nonnegative_part() if shape.is_finite() else arb.nan()
 
 
+@remembered
 def _tail(shape: arb, x: arb) -> arb:
     """The mass beyond x ≥ 0, by Newton's method on an interval that holds its log odds throughout."""
 

@@ -7,6 +7,7 @@ import mpmath
 import pytest
 from flint import acb, arb
 
+from infogap.core.balls.enclosing import remembered
 from infogap.core.balls.humps import ceiling, folded, integral, outwards
 from infogap.core.balls.landau import landau_p, landau_q, log_density
 from infogap.core.balls.precision import working
@@ -117,3 +118,8 @@ def test_the_logarithm_of_landaus_density_and_its_slope_on_a_wide_ball(x, radius
         for point in (arb(x + radius * k / 5.001) for k in range(-5, 6)):
             density = landau_p(arb(1), point)
             assert value.contains(density.log()) and slope.contains(landau_p(arb(2), point) / density)
+
+
+def test_a_remembered_function_tells_the_infinities_apart():
+    negated = remembered(lambda ball: -ball)
+    assert negated(arb.pos_inf()) < 0 < negated(arb.neg_inf())
