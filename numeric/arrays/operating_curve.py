@@ -130,19 +130,22 @@ class _Tracer:
         for branch, cell, left in (arc for arc in arcs if arc[-1]):
             low, high = (left[0].point, left[-1].point)[:: 1 if branch is Branch.PAPER else -1]
             if end := self._stand_in(low, high):
-                curve.corners.append(self._corner(branch, self._between(left), end, end))
+                curve.corners += self._corner(branch, self._between(left), end, end)
             else:
                 curve.arcs.append(self._arc(branch, cell, left[0], left[-1]))
         for branch, reported, left in corners:
             if left:
-                curve.corners.append(self._corner(branch, self._between(left), reported, left[0].point))
+                curve.corners += self._corner(branch, self._between(left), reported, left[0].point)
         return curve
 
-    def _corner(self, branch: Branch, band: Band, reported: Point, point: Point) -> Corner:
+    def _corner(self, branch: Branch, band: Band, reported: Point, point: Point) -> list[Corner]:
+        """None at θl, which meets no demand of the trade-off."""
+        if point in self.landscape.balance:
+            return []
         if not all(map(self._is_settled, errors := self.errors.at(point, point))):
             raise _Blurred
         first, second = (float(error / self.unit) for error in errors)
-        return Corner(branch, band, float(reported.ball()), (first, second))
+        return [Corner(branch, band, float(reported.ball()), (first, second))]
 
     def _is_settled(self, error: arb) -> bool:
         """To float64 by itself, or else beside any demand."""
@@ -152,7 +155,7 @@ class _Tracer:
         """An end that float64 cannot tell from all between the two, nor from the best that is there."""
         if low.ball().union(high.ball()).rel_accuracy_bits() <= _SHARP_BITS:
             return None
-        best = self.errors.at(high, low)
+        best = self.errors.at(high, high)[0], self.errors.at(low, low)[1]
         for end in (low, high):
             if all(map(self._is_settled, map(arb.union, self.errors.at(end, end), best))):
                 return end
@@ -242,7 +245,7 @@ class _Tracer:
         leaves = sorted(search(roots, is_rising, halves, splits=_MAX_SPLITS))
         for cell in (cell for _, cell, rises in leaves if rises is None):
             if (band := self._band(cell)) and (end := self._stand_in(cell.low, cell.high)):
-                curve.corners.append(self._corner(branch, band, end, end))
+                curve.corners += self._corner(branch, band, end, end)
             elif band:
                 curve.unsure.append(band)
         joined: list[Cell] = []

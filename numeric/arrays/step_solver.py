@@ -2,6 +2,7 @@
 
 Under a linear model the greatest α̂ is the upper envelope of lines in the demand, one for each cut. So a cut
 that is proved best at two demands is best between them, and only a few demands need the certified solver.
+Under another distance that holds on each side of θl, and the other side must be shown to stay behind.
 """
 
 from typing import Any
@@ -16,6 +17,7 @@ from infogap.numeric.arrays.float64 import Array
 from infogap.numeric.arrays.float_atoms import meant
 from infogap.numeric.arrays.float_solver import FloatSolver, worst_odds
 from infogap.numeric.arrays.one_by_one import OneByOne
+from infogap.numeric.thresholds.sides import losing_robustness
 
 _AGREEMENT = 1e-11  # between float64 and the certified solver, at both ends of a range that float64 fills
 
@@ -70,7 +72,7 @@ class StepSolver(FloatSolver):
         ).T
         if first.regime != TRADEOFF:
             return np.repeat(ends[:, :1], len(levels), axis=1)
-        if self._distance:  # then the better side may change, and change back
+        if self._distance and not self._stays_ahead(first.robustness, float(levels[-1])):
             return None
         at = np.array([first.threshold])
         above, below = (
@@ -82,6 +84,12 @@ class StepSolver(FloatSolver):
             prior = (1 if self._reported else odds) / (1 + odds)
         filled = np.array([np.broadcast_to(at, levels.shape), self.robustness(levels, at), prior])
         return filled if np.allclose(filled[:, [0, -1]], ends, rtol=_AGREEMENT, atol=0) else None
+
+    def _stays_ahead(self, least: float, greatest_demand: float) -> bool:
+        """On each side α̂ rises with the demand."""
+        with self._solver.landscape.searching():
+            rival = losing_robustness(self._solver.landscape, exact(greatest_demand, "the demand"))
+            return bool(rival < least * (1 - _AGREEMENT))
 
     def _exact_threshold(self, threshold: float) -> Expr:
         return meant(self._laws, threshold)

@@ -13,18 +13,19 @@ from sympy import Expr
 from infogap.core.balls.algebra import is_zero
 from infogap.core.balls.constants import is_infinite, sign_of
 from infogap.core.balls.exact import exactly_at
-from infogap.core.balls.precision import working
+from infogap.core.balls.precision import FIRST_BITS, working
 from infogap.derive.models.infogap import KL, ODDS
 from infogap.derive.notation import Q
 from infogap.derive.paper import formulas
+from infogap.derive.paper.formulas import Branch
 from infogap.numeric.thresholds.cells import slope_runs
 from infogap.numeric.thresholds.goals import Fragility
 from infogap.numeric.thresholds.landscape import Landscape
 from infogap.numeric.thresholds.optima import TIE_BITS, Minimum, minimum, preferred, undecided_between
 
 
-def best_side(landscape: Landscape, goals: Sequence[Fragility], bits: int) -> Minimum:
-    """`goals` has one for each side, from left to right."""
+def _best_on_each(landscape: Landscape, goals: Sequence[Fragility], bits: int) -> list[Minimum]:
+    """For the sides on which some threshold meets the demand."""
     found = []
     for goal in goals:
         runs = slope_runs(landscape.sides[goal.branch], goal, bits)
@@ -33,6 +34,21 @@ def best_side(landscape: Landscape, goals: Sequence[Fragility], bits: int) -> Mi
             is_out = all(is_infinite(goal.cost(end, end)) for end in ends)
         if not is_out or any(run.sign is None for run in runs):
             found.append(minimum([(goal, runs)], bits))
+    return found
+
+
+def losing_robustness(landscape: Landscape, demand: Expr) -> arb:
+    """The greatest α̂ on the side that does worse; nan if that is in doubt."""
+    goals = [Fragility(landscape.errors, demand, branch) for branch in Branch]
+    found = _best_on_each(landscape, goals, FIRST_BITS)
+    if any(each.doubts for each in found):
+        return arb.nan()
+    return -arb.max(*map(_cost, found)) if len(found) == 2 else arb(0)
+
+
+def best_side(landscape: Landscape, goals: Sequence[Fragility], bits: int) -> Minimum:
+    """`goals` has one for each side, from left to right."""
+    found = _best_on_each(landscape, goals, bits)
     if len(found) == 1:
         return found[0]
     left, right = found

@@ -33,6 +33,7 @@ PROBLEMS = {
     "locations that float64 cannot hold": ("normal(1e9 + 0.1, 1)", "normal(1e9 + 2.3, 1)", 0.8),
     "optima that share one float": ("exponential(1)", "shifted(gamma(1.05, 1), 6)", 0.2),
     "an arc 1e-195 from an edge": ("uniform_sum(3)", "gumbel_min(-0.36, 0.496)", 0.81, (5, 4)),
+    "a limiting threshold at an edge": ("half_normal(0.4)", "shifted(log_cauchy(-2, 2), 10)", 0.26),
     "an edge with no expansion": ("gumbel(0, 1)", "kappa4(109/32, 159/512)", 0.5, (1, 3)),
 }
 

@@ -10,6 +10,7 @@ from count_oracle import Cuts, close, masses, mp
 from scipy import stats
 
 import infogap as ig
+from infogap.numeric.thresholds.solver import ThresholdSolver
 
 ROUNDS = int(os.environ.get("INFOGAP_ROUNDS", "1"))  # more, for a longer run by hand
 FAR = 70  # past it, the tables of infinite supports are too short to rank the cuts
@@ -160,6 +161,18 @@ def test_arrays_agree_with_the_certified_answers(options):
         expected = np.array([getattr(problem.robust(demand), name) for demand in demands], dtype=float)
         assert getattr(found, name).ravel() == pytest.approx(expected, rel=1e-11, nan_ok=True)
     assert set(found.regime.flat) == {"infeasible", "tradeoff", "guaranteed"}
+
+
+@pytest.mark.parametrize("model", ["odds", "kl"])
+def test_many_demands_under_a_distance_need_few_searches_although_the_sides_compete(model, monkeypatch):
+    classes = "points([0, 2], [0.6, 0.4])", "points([1, 3], [0.45, 0.55])"
+    problem, searches = ig.Problem(*classes, 0.55, uncertainty=model), []
+    demands = np.linspace(problem.bayes().error, problem.limiting().error, 5_002)[1:-1]
+    expected = [float(problem.robust(demand.hex(), 17).robustness) for demand in demands[::100]]
+    search = ThresholdSolver.robust
+    monkeypatch.setattr(ThresholdSolver, "robust", lambda *given: searches.append(1) or search(*given))
+    assert problem.robust(demands).robustness[::100] == pytest.approx(expected, rel=1e-9)
+    assert len(searches) < 300
 
 
 @pytest.mark.parametrize("seed", range(6 * ROUNDS))
