@@ -75,12 +75,21 @@ def log_formula(piece: Piece) -> Expr:
     return reduce(LogAddExp, map(log_of, terms))
 
 
+class _LogSize(sp.Function):
+    """log |f|, whose derivative is f′/f. sympy's own would bring in sign(f)."""
+
+    def fdiff(self, argindex: int = 1) -> Expr:
+        return 1 / self.args[0]
+
+
 @lru_cache(maxsize=1024)
 def _derivative(formula: Expr) -> Expr:
-    """The derivative of log |f| is that of log f, and sympy's would bring in sign(f)."""
-    logs = (node for node in formula.atoms(sp.log) if isinstance(node.args[0], sp.Abs))
-    bare = formula.xreplace({node: sp.log(node.args[0].args[0], evaluate=False) for node in logs})
-    return formula.diff(x) if bare == formula else _derivative(bare)  # the bars may be nested
+    """The bars must come back: the derivative of a mixture's logarithm holds the values of its terms."""
+    hidden = formula.replace(
+        lambda node: isinstance(node, sp.log) and isinstance(node.args[0], sp.Abs),
+        lambda node: _LogSize(node.args[0].args[0]),
+    )
+    return hidden.diff(x).replace(_LogSize, lambda f: sp.log(sp.Abs(f, evaluate=False), evaluate=False))
 
 
 @lru_cache(maxsize=1024)
