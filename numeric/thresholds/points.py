@@ -150,6 +150,17 @@ class Root(InnerPoint):
             self.recognise()
         return self._bracket.ball() if self.exact is None else ball(self.exact)
 
+    def _compute_tails(self, law: BallLaw) -> tuple[arb, arb]:
+        cdf, sf = super()._compute_tails(law)
+        return self._or_between_ends(cdf, law, "cdf"), self._or_between_ends(sf, law, "sf")
+
+    def _tail(self, law: BallLaw, name: str) -> arb:
+        return self._or_between_ends(super()._tail(law, name), law, name)
+
+    def _or_between_ends(self, tail: arb, law: BallLaw, name: str) -> arb:
+        """A root may hug an edge at which the formula is singular. A tail is monotone."""
+        return tail if tail.is_finite() else arb.union(*(end.tail(law, name) for end in self._bracket.ends))
+
     def recognise(self) -> Expr | None:
         if self.exact is None and (guess := simplest_in(self._bracket.ball())) is not None:
             low, high = self._bracket.ends

@@ -241,3 +241,10 @@ def test_a_robustness_that_overflows_is_still_a_tradeoff(prior):
     assert found.regime.tolist() == ["tradeoff", "guaranteed"]
     assert found.threshold[0] == pytest.approx(float(certified.threshold), rel=1e-14)
     assert problem.robust(0.07).regime == "tradeoff"
+
+
+def test_an_optimum_that_hugs_a_singular_edge_is_compared_with_the_others():
+    """Just below 9, class 1 has no mass left and class 2 all of it. So ε2 = 6, and Q = 1 − 5.28/6."""
+    classes = "generalised_pareto(-1/3, 0, 3)", "shifted(generalised_gamma(2/3, 7/2, 1/2), 1/4)"
+    found = Problem(*classes, "2/5", (9, 6), "constant").robust("5.28", digits=20)
+    assert found.certified and close(found.threshold, 9, 19) and close(found.robustness, "0.28", 19)
