@@ -2,17 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, lru_cache
 
 from flint import arb, ctx
 from sympy import Expr
 
 from infogap.core.balls.constants import ball, simplest_in
+from infogap.core.balls.precision import working
 from infogap.core.calculus.roots import Bracket
 from infogap.derive.laws.family import Piece
+from infogap.errors import Undecided
 from infogap.numeric.laws.ball_law import BallLaw
 
 Anchors = dict[tuple[BallLaw, str, int], tuple[arb, arb]]  # by law, tail and precision: a point and its tail
+_VAST_BITS = 1_024  # for a double exponential far out: Arb gives up on exp(x) unless it has the bits of x
 
 
 class Point(ABC):
@@ -119,6 +123,9 @@ class InnerPoint(Point):
                 if density.rad() * between.rad() < known.rad():
                     return known + density * (point - start if name == "cdf" else start - point)
         (value,) = law.evaluate((getattr(piece, name),), point)
+        if not value.is_finite() and point.is_exact():
+            with suppress(Undecided), working(ctx.prec + _VAST_BITS):
+                (value,) = law.evaluate((getattr(piece, name),), point)
         if point.is_exact():
             self._anchors[key] = point, value
         return value

@@ -248,3 +248,12 @@ def test_an_optimum_that_hugs_a_singular_edge_is_compared_with_the_others():
     classes = "generalised_pareto(-1/3, 0, 3)", "shifted(generalised_gamma(2/3, 7/2, 1/2), 1/4)"
     found = Problem(*classes, "2/5", (9, 6), "constant").robust("5.28", digits=20)
     assert found.certified and close(found.threshold, 9, 19) and close(found.robustness, "0.28", 19)
+
+
+def test_tiny_units_leave_a_double_exponential_certified():
+    def robust(unit):
+        first = f"scaled(0.5*lognormal(-1.25, 0.5) + 0.5*exponentiated_weibull(0.85, 3.4, 0.8), {unit})"
+        return Problem(first, f"scaled(beta_prime(2.2, 2.3), {unit})", 0.97, (5, 3)).robust("0.6", digits=20)
+
+    tiny, plain = robust("1e-100"), robust(1)
+    assert tiny.certified and str(tiny.robustness) == str(plain.robustness)
