@@ -166,14 +166,15 @@ above 1e5, where it loses digits.
 
 ## Random problems
 
-`python benchmarks/campaign.py --seed 2000 --count 5000` draws seeded problems from every family, from
+`python benchmarks/campaign.py --seed 200000 --count 20000` draws seeded problems from every family, from
 mixtures, counts and typed densities, in units from 1e-100 to 1e100, up to 1e9 units from 0, with priors down
 to 1e-30. It asks for the Bayes, limiting and most robust thresholds to 30 digits. These counts are from one
-run, in batches of 500, on seeds that no tuning had seen; this page's generator does not repeat it.
+run, in batches of 2,000; this page's generator does not repeat it. Two faults that these seeds had shown
+were mended before it, so expect fresh seeds to show a fault now and then.
 
 | Problems | Right | Wrong | Crashed | Uncertified | Late |
 |--:|--:|--:|--:|--:|--:|
-| 5,000 | 4,911 | 2 | 2 | 26 | 59 |
+| 20,000 | 19,913 | 0 | 0 | 31 | 56 |
 
 - The oracle integrates textbook densities from mpmath, to 1e-10 in each tail. A threshold must have the
   error that it claims, and none on a grid through both classes may have less. Below 1e-10 that says little.
@@ -182,12 +183,10 @@ run, in batches of 500, on seeds that no tuning had seen; this page's generator 
 - Each problem is solved again shifted, scaled or with its classes swapped, and its errors must agree to 28
   digits; or in float64, and its robustness and threshold must agree to 7.
 - Late means over 5 s of processor time for either of the two, not counting the reading of a formula in the
-  worker. Of the 59, 38 have a `landau`, `generalised_hyperbolic`, `normal_inverse_gaussian`, `noncentral_t`
+  worker. Of the 56, 37 have a `landau`, `generalised_hyperbolic`, `normal_inverse_gaussian`, `noncentral_t`
   or `tukey_lambda` class, whose tails are slow.
-- No certified answer was wrong. Both wrong ones are a float64 robustness, off by 7e-7 and 4e-6, for classes
-  1e9 units from 0 whose locations float64 cannot hold. Pass `digits` for such classes.
-- Both crashes are an exception from Arb's integrator, in a tail of `landau` or `noncentral_t`, which reaches
-  the caller as `Undecided`.
+- Uncertified means a doubt on an answer, or `Undecided`. Most often a threshold in a far tail could not be
+  ruled out.
 """
 
 
