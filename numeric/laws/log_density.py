@@ -78,6 +78,10 @@ def log_formula(piece: Piece) -> Expr:
 class _LogSize(sp.Function):
     """log |f|, whose derivative is f′/f. sympy's own would bring in sign(f)."""
 
+    @classmethod
+    def eval(cls, f: Expr) -> Expr | None:
+        return cls(*f.args) if isinstance(f, sp.Abs) else None
+
     def fdiff(self, argindex: int = 1) -> Expr:
         return 1 / self.args[0]
 
@@ -87,7 +91,7 @@ def _derivative(formula: Expr) -> Expr:
     """The bars must come back: the derivative of a mixture's logarithm holds the values of its terms."""
     hidden = formula.replace(
         lambda node: isinstance(node, sp.log) and isinstance(node.args[0], sp.Abs),
-        lambda node: _LogSize(node.args[0].args[0]),
+        lambda node: _LogSize(*node.args),
     )
     return hidden.diff(x).replace(_LogSize, lambda f: sp.log(sp.Abs(f, evaluate=False), evaluate=False))
 
